@@ -1,0 +1,1 @@
+"""One read interface over directories and git revisions."""

@@ -1,0 +1,159 @@
+"""A tree on disk."""
+
+import errno
+import os
+import re
+import stat
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from crddoc.errors import CrddocError, MissingFileError, ReadError
+from crddoc.files.git import GitError, find_repository, git, records
+from crddoc.files.tree import Tree, escapes, parent, refuse_oversized
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+# Without O_NONBLOCK, opening a named pipe would wait for a writer.
+_READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Directory(Tree):
+    """Any directory. It is listed by walking it, honouring `.gitignore` files."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__()
+        self.root = os.path.realpath(root)
+        self._prefix = os.path.join(self.root, "")
+        self._contained = {"": True}
+
+    def paths(self) -> Sequence[str]:
+        return self._paths
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return sorted(self._list())
+
+    def _list(self) -> Iterator[str]:
+        pending: list[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = [("", [])]
+        while pending:
+            prefix, ignores = pending.pop()
+            if self.is_file(prefix + ".gitignore"):
+                ignores = [(prefix, self._gitignore(prefix + ".gitignore")), *ignores]
+            for entry in self._entries(prefix.rstrip("/")):
+                is_directory = entry.is_dir(follow_symlinks=False)
+                path = prefix + entry.name + "/" * is_directory
+                verdicts = (spec.check_file(path[len(at) :]).include for at, spec in ignores)
+                if entry.name == ".git" or next((v for v in verdicts if v is not None), False):
+                    continue
+                if is_directory:
+                    pending.append((path, ignores))
+                else:
+                    yield path
+
+    def _gitignore(self, path: str) -> "GitIgnoreSpec":
+        import pathspec
+
+        try:
+            return pathspec.GitIgnoreSpec.from_lines(os.fsdecode(self.source(path)).splitlines())
+        except (ValueError, re.error) as error:
+            raise ReadError(path, 0, f"invalid pattern: {error}") from None
+
+    def _entries(self, directory: str) -> list[os.DirEntry[str]]:
+        try:
+            return list(os.scandir(self._prefix + directory)) if self._contains(directory) else []
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise ReadError(directory or ".", 0, str(error.strerror).lower()) from None
+
+    def files_in(self, directory: str) -> list[str]:
+        prefix = directory and directory + "/"
+        entries = self._entries(directory)
+        return sorted(prefix + e.name for e in entries if not e.is_dir(follow_symlinks=False))
+
+    def is_file(self, path: str) -> bool:
+        return self._contains(path) and os.path.isfile(self._prefix + path)
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(self._prefix + path)
+
+    def _contains(self, path: str) -> bool:
+        """Whether a path stays under the root, with every link on the way followed."""
+        if path not in self._contained:
+            self._contained[path] = (
+                not escapes(path)
+                and "\0" not in path
+                and self._contains(parent(path))
+                and (
+                    not self.is_link(path)
+                    or (os.path.realpath(self._prefix + path) + os.sep).startswith(self._prefix)
+                )
+            )
+        return self._contained[path]
+
+    def read(self, path: str) -> bytes:
+        if not self._contains(path):
+            raise ReadError(path, 0, "it leads out of the repository, and was not followed")
+        try:
+            with open(os.open(self._prefix + path, _READ), "rb", buffering=0) as file:
+                status = os.fstat(file.fileno())
+                if not stat.S_ISREG(status.st_mode):
+                    raise ReadError(path, 0, "not a regular file")
+                refuse_oversized(path, status.st_size)
+                return file.readall()
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            raise MissingFileError(path, 0, "no such file") from None
+        except OSError as error:
+            loop = error.errno == errno.ELOOP
+            cause = "a loop of symbolic links" if loop else str(error.strerror).lower()
+            raise ReadError(path, 0, cause) from None
+
+
+class WorkTree(Directory):
+    """A git work tree, which git lists far faster than a walk would."""
+
+    @cached_property
+    def _listing(self) -> list[str]:
+        options = ("--cached", "--others", "--exclude-standard")
+        return records(git(self.root, "ls-files", "-z", "-t", *options))
+
+    def _list(self) -> Iterator[str]:
+        # A conflicted file is listed once for each side, and a nested repository as `name/`.
+        return iter({record[2:] for record in self._listing if not record.endswith("/")})
+
+    def untracked(self) -> list[str]:
+        return [record[2:] for record in self._listing if record[0] == "?"]
+
+
+def open_directory(path: str) -> tuple[Directory, str]:
+    """The tree that holds a directory, and where the directory lies in it.
+
+    The tree reaches up to the repository or the Go module, so that imports resolve.
+    """
+    if not os.path.isdir(path):
+        cause = "not a directory" if os.path.exists(path) else "no such directory"
+        raise CrddocError(f"{path}: {cause}")
+    directory = os.path.realpath(path)
+    if root := find_repository(directory):
+        tree, scope = WorkTree(root), _scope(directory, root)
+        try:
+            if any(listed.startswith(scope and scope + "/") for listed in tree.paths()):
+                return tree, scope
+        except GitError:
+            pass  # no git, or a repository that it refuses: the files can still be checked
+    root = _module_root(directory) or directory
+    return Directory(root), _scope(directory, root)
+
+
+def _scope(directory: str, root: str) -> str:
+    return "" if directory == root else os.path.relpath(directory, root).replace(os.sep, "/")
+
+
+def _module_root(directory: str) -> str | None:
+    while not os.path.isfile(os.path.join(directory, "go.mod")):
+        directory, name = os.path.split(directory)
+        if not name or os.path.exists(os.path.join(directory, ".git")):
+            return None
+    return directory

@@ -1,0 +1,108 @@
+"""The read interface that everything above the file system uses."""
+
+import codecs
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+from crddoc import limits
+from crddoc.errors import ReadError
+
+T = TypeVar("T")
+
+
+class Tree(ABC):
+    """Files under one root. Paths are relative to it, with `/`; the root itself is ""."""
+
+    def __init__(self) -> None:
+        self._memo: dict[tuple[Callable[..., Any], str], Any] = {}
+
+    @abstractmethod
+    def paths(self) -> Sequence[str]:
+        """Every file that git would not ignore, sorted."""
+
+    @abstractmethod
+    def files_in(self, directory: str) -> list[str]:
+        """The files directly in a directory, sorted, ignored ones too."""
+
+    @abstractmethod
+    def is_file(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def is_link(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def read(self, path: str) -> bytes:
+        """The exact bytes. Raises ReadError, and never follows a link out of the tree."""
+
+    def source(self, path: str) -> bytes:
+        """The bytes with no byte order mark and with LF line ends."""
+        data = self.read(path).removeprefix(codecs.BOM_UTF8)
+        return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+    def text(self, path: str) -> str:
+        return decode(self.source(path), path)
+
+    def memo(self, reader: Callable[["Tree", str], T], path: str) -> T:
+        """`reader(tree, path)`, computed once, also across the two trees of `--since`.
+
+        The result must depend on that one file alone.
+        """
+        key = (reader, path)
+        if key not in self._memo:
+            try:
+                self._memo[key] = reader(self, path)
+            except ReadError as error:
+                self._memo[key] = error
+        result = self._memo[key]
+        if isinstance(result, ReadError):
+            raise result.with_traceback(None)
+        return cast(T, result)
+
+
+def decode(data: bytes, file: str, first_line: int = 1) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = first_line + data.count(b"\n", 0, error.start)
+        cause = f"byte 0x{data[error.start]:02x} is not UTF-8; save the file as UTF-8"
+        raise ReadError(file, line, cause) from None
+
+
+def refuse_oversized(path: str, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise ReadError(path, 0, f"larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+
+
+def join(directory: str, relative: str) -> str:
+    """A normalised path, which starts with `..` or `/` if it leaves the tree."""
+    path = posixpath.normpath(posixpath.join(directory, relative))
+    return "" if path == "." else path
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def ancestors(directory: str) -> list[str]:
+    """The directory and each one above it, nearest first, ending with the root."""
+    found = [directory]
+    while directory:
+        directory = parent(directory)
+        found.append(directory)
+    return found
+
+
+def is_within(path: str, directory: str) -> bool:
+    return not directory or path == directory or path.startswith(directory + "/")
+
+
+def escapes(path: str) -> bool:
+    """Whether a normalised path lies outside the tree."""
+    return path == ".." or path.startswith(("../", "/"))
+
+
+def shared_depth(first: str, second: str) -> int:
+    """How many leading directories two paths have in common."""
+    return len(set(ancestors(first)) & set(ancestors(second))) - 1

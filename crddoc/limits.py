@@ -1,0 +1,6 @@
+"""Bounds on input, each far above real use. docs/limits.md states them."""
+
+FILE_BYTES = 64 * 1024 * 1024
+NESTING = 256
+ALIAS_NODES = 1_000_000
+SCHEMA_NODES = 1_000_000
