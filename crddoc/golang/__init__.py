@@ -1,0 +1,1 @@
+"""Go source as plain data: declarations, comments, packages and modules."""

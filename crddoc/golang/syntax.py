@@ -1,0 +1,88 @@
+"""Parses Go with tree-sitter."""
+
+import ast
+import re
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter_go
+from tree_sitter import Language, Node, Parser
+
+from crddoc.errors import ReadError
+from crddoc.files.tree import Tree, decode
+
+# Valid Go that the grammar does not know yet: `new(value)`, generic methods, and a constant
+# group on one line.
+_GRAMMAR_GAPS = re.compile(rb"\bnew\(|\Afunc \([^)]*\) \w+\[|\Aconst \(.*\)\Z")
+_CODE = ("function_declaration", "method_declaration", "var_declaration", "const_declaration")
+
+
+class Syntax(NamedTuple):
+    source: bytes
+    root: Node
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode()
+
+    def gap_above(self, node: Node) -> bytes:
+        """The comments and white space between a node and the code before it."""
+        previous = node.prev_sibling
+        while previous and (previous.type == "comment" or not self.text(previous).strip()):
+            previous = previous.prev_sibling
+        return self.source[previous.end_byte if previous else 0 : node.start_byte]
+
+
+@cache
+def language() -> Language:
+    return Language(tree_sitter_go.language())
+
+
+def parse(tree: Tree, path: str) -> Syntax:
+    """A file's syntax tree. Raises ReadError if it is not Go."""
+    source = tree.source(path).replace(b"\r", b"")
+    decode(source, path)
+    if not source.endswith(b"\n"):
+        source += b"\n"
+    syntax = Syntax(source, Parser(language()).parse(source).root_node)
+    if syntax.root.has_error:
+        _refuse_errors(syntax, path)
+    return syntax
+
+
+def _refuse_errors(syntax: Syntax, path: str) -> None:
+    for node in [syntax.root] if syntax.root.is_error else syntax.root.children:
+        if not node.has_error:
+            continue
+        code = syntax.source[node.start_byte : node.end_byte]
+        if node.type in _CODE and _GRAMMAR_GAPS.search(code) and b"\ntype " not in code:
+            continue
+        while broken := next((child for child in node.children if child.has_error), None):
+            node = broken
+        found = syntax.source[node.start_byte : node.end_byte].decode(errors="replace")
+        cause = f"missing {node.type!r}" if node.is_missing else f"near {found[:30]!r}"
+        raise ReadError(path, line_of(node), f"Go syntax error: {cause}")
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def last_line_of(node: Node) -> int:
+    return node.end_point[0] + 1
+
+
+def unquote(literal: str) -> str:
+    """The value of a Go string literal. Raises ValueError if it is not one."""
+    if len(literal) < 2 or literal[0] not in '"`' or literal[-1] != literal[0]:
+        raise ValueError(f"not a string: {literal}")
+    if literal[0] == "`" or "\\" not in literal:
+        return literal[1:-1]
+    if not _ESCAPED.fullmatch(literal):
+        raise ValueError(f"invalid escape in {literal}")
+    try:
+        return str(ast.literal_eval(literal))  # Python has every escape that Go has
+    except SyntaxError as error:
+        raise ValueError(f"invalid escape in {literal}") from error
+
+
+_ESCAPED = re.compile(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')
