@@ -1,0 +1,84 @@
+"""Finds CRDs by content, searching the bytes before anything is parsed."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crddoc.crds.model import Crd, Document
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import Tree, ancestors, decode, join, parent
+from crddoc.yamldata import dig
+
+SUFFIXES = (".yaml", ".yml", ".json")
+
+_KIND = "CustomResourceDefinition"
+_KIND_VALUE = rb"""kind["']?\s*:\s*["']?"""
+_ANY_KIND = re.compile(_KIND_VALUE + _KIND.encode() + rb"\b")
+_TOP_KIND = re.compile(rb"""(?m)^["']?%b(?:%b|\w*List)\b""" % (_KIND_VALUE, _KIND.encode()))
+_SEPARATOR = re.compile(rb"\n---(?=\s|\Z)")
+
+
+class Broken(NamedTuple):
+    """A document that looks like a CRD, or a file that might hold one, and cannot be read."""
+
+    error: ReadError
+    source: bytes
+
+
+class CrdFile(NamedTuple):
+    crds: list[Crd]
+    broken: list[Broken]
+
+
+def read_crds(tree: Tree, path: str) -> CrdFile:
+    """The CRDs in a file. Documents with no schema, such as kustomize patches, are not CRDs."""
+    found = CrdFile([], [])
+    try:
+        source = tree.source(path)
+        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            decode(source, path)  # the search below would pass over it in silence
+    except MissingFileError:
+        return found
+    except ReadError as error:
+        return CrdFile([], [Broken(error, b"")])
+    if _KIND.encode() not in source:
+        return found
+    for document in _documents(path, source):
+        if not (_ANY_KIND.search(document.source) and b"openAPIV3Schema" in document.source):
+            continue
+        try:
+            found.crds.extend(_crds_in(document))
+        except ReadError as error:
+            if document.is_json or _TOP_KIND.search(document.source):
+                found.broken.append(Broken(error, document.source))
+    return found
+
+
+def _documents(path: str, source: bytes) -> Iterator[Document]:
+    start, line = 0, 1
+    for separator in _SEPARATOR.finditer(source):
+        end = separator.start() + 1
+        yield Document(path, source[start:end], line)
+        line += source.count(b"\n", start, end)
+        start = end
+    yield Document(path, source[start:], line)
+
+
+def _crds_in(document: Document) -> Iterator[Crd]:
+    header = document.header
+    if dig(header, "kind") == _KIND:
+        yield Crd(document, header)
+    elif isinstance(items := dig(header, "items"), list):
+        for index, item in enumerate(items):
+            if dig(item, "kind") == _KIND:
+                yield Crd(document, item, ("items", index))
+
+
+def is_chart_template(tree: Tree, path: str) -> bool:
+    """Whether Helm renders a file, so that `{{` in it starts an action."""
+    return any(
+        directory.rpartition("/")[2] == "templates"
+        and tree.is_file(join(parent(directory), "Chart.yaml"))
+        for directory in ancestors(parent(path))
+    )

@@ -1,0 +1,1 @@
+"""Walks and compares OpenAPI schemas."""

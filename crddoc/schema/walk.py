@@ -1,0 +1,38 @@
+"""The nodes of a schema, found by position: a property may itself be named `description`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from crddoc.yamldata import Keys
+
+Schema = dict[str, Any]
+
+# Keywords that hold one node, and how a schema path spells the step.
+ELEMENTS = {"items": "[]", "additionalProperties": "{}"}
+
+
+def subschemas(node: Schema) -> Iterator[tuple[Keys, Schema]]:
+    """The nodes directly below a node, each with the keys that lead to it."""
+    if isinstance(properties := node.get("properties"), dict):
+        for name, child in properties.items():
+            if isinstance(child, dict):
+                yield ("properties", name), child
+    for keyword in ELEMENTS:
+        if isinstance(child := node.get(keyword), dict):
+            yield (keyword,), child
+
+
+def walk(node: Schema, keys: Keys = ()) -> Iterator[tuple[Keys, Schema]]:
+    """A node and everything below it, parents first."""
+    pending = [(keys, node)]
+    while pending:
+        keys, node = pending.pop()
+        yield keys, node
+        pending.extend(reversed([(keys + step, child) for step, child in subschemas(node)]))
+
+
+def schema_path(keys: Keys) -> str:
+    """Keys from a schema's root as `.spec.rules[].name`, `.spec.labels{}` or `.`."""
+    steps = iter(keys)
+    parts = [f".{next(steps)}" if key == "properties" else ELEMENTS[str(key)] for key in steps]
+    return "".join(parts) or "."
