@@ -1,0 +1,3 @@
+from crddoc.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,62 @@
+"""Parses the command line, and turns failures into a line on stderr and exit status 2."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from crddoc import __version__
+from crddoc.cli.output import complain
+from crddoc.errors import CrddocError
+
+# Each command is a module of this package with `configure(parser)` and `run(arguments)`.
+_COMMANDS = {
+    "check": "Check that comments, CRDs, READMEs and chart values agree",
+    "diff": "Compare the CRDs of two revisions, with descriptions stripped",
+    "fix": "Rewrite stale descriptions and mirrored lists in place",
+    "explain": "Show what `kubectl explain` will print, and the Go line behind it",
+    "rules": "List the rules, or explain one",
+}
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    gc.disable()  # a run builds large trees and few cycles, so collecting only costs time
+    sys.setrecursionlimit(10_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        arguments = _parse(sys.argv[1:] if argv is None else argv)
+        return int(arguments.run(arguments))
+    except CrddocError as error:
+        complain(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flush fails
+        return _PIPE_CLOSED
+    except OSError as error:
+        complain(f"{error.filename or 'output'}: {error.strerror}")
+        return 2
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="crddoc",
+        description="Check Go doc comments against the CRDs generated from them.",
+        epilog="Exit status: 0 passed, 1 findings, 2 crddoc could not do its job.",
+    )
+    parser.add_argument("--version", action="version", version=f"crddoc {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary + ".")
+        if name in argv[:1]:  # only the command that runs is imported
+            module = import_module(f"crddoc.cli.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser.parse_args(argv)

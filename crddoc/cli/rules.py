@@ -1,0 +1,26 @@
+"""`crddoc rules`."""
+
+import textwrap
+from argparse import ArgumentParser, Namespace
+
+from crddoc.cli.output import write
+from crddoc.rules import RULES, rule_named
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID", help="the rule to explain")
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.id is None:
+        width = max(map(len, RULES))
+        write("".join(f"{r.id:{width}}  {r.level:7}  {r.summary}\n" for r in RULES.values()))
+        return 0
+    rule = rule_named(arguments.id)
+    write(
+        f"{rule.id} ({rule.level})\n{rule.summary}.\n\n{textwrap.fill(rule.why, 88)}\n\n"
+        f"To silence it for one Go declaration:\n    //crddoc:ignore {rule.id} REASON\n"
+        f'or in crddoc.toml:\n    [[ignore]]\n    rule = "{rule.id}"\n    file = "PATTERN"\n\n'
+        f"Examples are in docs/rules/{rule.id}.md.\n"
+    )
+    return 0

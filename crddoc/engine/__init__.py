@@ -1,0 +1,1 @@
+"""Runs the rules, then applies levels, ignores and `--since`."""

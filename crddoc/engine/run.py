@@ -1,0 +1,129 @@
+"""One check, from a directory to a report."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from crddoc.config import Config, load_config
+from crddoc.engine import directives
+from crddoc.engine.ignores import UNUSED_IGNORE, Ignores, validate_ignores
+from crddoc.errors import CrddocError, ReadError
+from crddoc.files.directory import WorkTree, open_directory
+from crddoc.files.tree import Tree
+from crddoc.findings import Finding, Note, Outcome, Report, Skip, Tally, Unchecked
+from crddoc.project import Progress, Project
+from crddoc.rules import RULES, rule_named
+from crddoc.rules.rule import Rule
+
+T = TypeVar("T")
+
+
+def open_project(
+    path: str,
+    *,
+    since: str | None = None,
+    base: str | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Project:
+    """`since` compares with the merge base of that revision, and `base` with the very commit."""
+    tree, scope = open_directory(path)
+    config = load_config(tree, scope)
+    validate_ignores(config)
+    changes = None
+    if since is not None or base is not None:
+        from crddoc.files.changes import Changes
+        from crddoc.files.git import merge_base
+
+        if not isinstance(tree, WorkTree):
+            raise CrddocError(f"--since needs a git repository, and git does not track {path}")
+        changes = Changes(tree, base or merge_base(tree.root, since or "", "HEAD"))
+    needles = [directives.NEEDLE, *(needle for rule in RULES.values() for needle in rule.needles)]
+    return Project(
+        tree, tree.root, scope, config, needles=needles, changes=changes, progress=progress
+    )
+
+
+def choose_rules(
+    config: Config, select: Sequence[str], ignore: Sequence[str], since: bool
+) -> list[Rule]:
+    """The rules to run, at their configured levels. The command line beats the configuration."""
+    levels = config.settings.rules
+    for names, where in ((levels, config.file), (select, "--select"), (ignore, "--ignore")):
+        for name in names:
+            rule_named(name, where)
+    chosen = []
+    for rule in RULES.values():
+        on_by_default = since or not rule.follows_changes
+        level = levels.get(rule.id, rule.level if on_by_default else "off")
+        if (rule.id in select if select else level != "off") and rule.id not in ignore:
+            chosen.append(rule if level == "off" else rule._replace(level=level))
+    return chosen
+
+
+def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
+    rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
+    report = _run(project, rules)
+    if project.changes is not None:
+        report = _hold_back_old(project, rules, report)
+    return report._replace(findings=_with_source_lines(project.tree, report.findings))
+
+
+def _run(project: Project, rules: list[Rule]) -> Report:
+    outcomes = [outcome for rule in rules for outcome in _outcomes(project, rule)]
+    raw = _distinct(outcomes, Finding)
+    ignores = Ignores(project)
+    findings = list(filter(None, map(ignores.apply, raw)))
+    ignored = len(raw) - len(findings)
+    failures = {str(error): error for error in outcomes if isinstance(error, ReadError)}
+    if not failures:  # an ignore may be meant for what could not be read
+        findings += ignores.unused([rule.id for rule in rules])
+    failed_files = {error.file for error in failures.values()}
+    return Report(
+        scope=project.scope,
+        findings=sorted(findings, key=lambda f: (f.file, f.line, f.rule, f.message)),
+        skipped=sorted(skip for skip in _distinct(outcomes, Skip) if skip.file not in failed_files),
+        unchecked=sorted(_distinct(outcomes, Unchecked)),
+        tallies=dict(_distinct(outcomes, Tally)),
+        notes=_distinct(outcomes, Note),
+        failures=[failures[text] for text in sorted(failures)],
+        ignored=ignored,
+    )
+
+
+def _outcomes(project: Project, rule: Rule) -> Iterable[Outcome]:
+    try:
+        for outcome in rule.check(project):
+            if isinstance(outcome, Finding):
+                yield outcome._replace(rule=rule.id, level=rule.level)
+            else:
+                yield outcome
+    except ReadError as error:
+        yield error
+
+
+def _distinct(outcomes: list[Outcome], kind: type[T]) -> list[T]:
+    return list(dict.fromkeys(outcome for outcome in outcomes if isinstance(outcome, kind)))
+
+
+def _hold_back_old(project: Project, rules: list[Rule], report: Report) -> Report:
+    from crddoc.engine.since import new_findings
+
+    # The base is asked only about rules that found something, so a clean head never reads it.
+    fired = {finding.rule for finding in report.findings}
+    rules = [r for r in rules if not r.follows_changes and (fired & {r.id, UNUSED_IGNORE})]
+    if not rules or (base := project.base) is None:
+        return report
+    base.suspects = None if UNUSED_IGNORE in fired else report.findings
+    findings = new_findings(report.findings, _run(base, rules).findings)
+    return report._replace(findings=findings, held_back=len(report.findings) - len(findings))
+
+
+def _with_source_lines(tree: Tree, findings: list[Finding]) -> list[Finding]:
+    quoted = []
+    file, lines = "", [b""]
+    for finding in findings:
+        if finding.file != file:
+            file = finding.file
+            lines = tree.source(file).split(b"\n") if tree.is_file(file) else []
+        line = b"".join(lines[finding.line - 1 : finding.line])
+        quoted.append(finding._replace(source_line=line.decode(errors="replace")))
+    return quoted

@@ -1,0 +1,109 @@
+"""What rules yield and renderers show. Files are paths from the root of the tree."""
+
+from typing import Literal, NamedTuple
+
+from crddoc.errors import ReadError
+
+Level = Literal["error", "warning"]
+
+
+class Place(NamedTuple):
+    """Somewhere else that a finding concerns."""
+
+    file: str
+    line: int
+    path: str = ""  # a schema path, or a few words on what stands there
+    crd: str = ""
+    version: str = ""
+
+
+class Finding(NamedTuple):
+    """Something that a reviewer would ask to have fixed."""
+
+    file: str
+    line: int
+    message: str
+    # What makes it the same finding in another revision: its texts, never a file or a line.
+    identity: tuple[str, ...]
+    related: tuple[Place, ...] = ()
+    advice: str = ""
+    # The committed text and the text that should replace it, for a word-level difference.
+    texts: tuple[str, str] | None = None
+    end_line: int = 0  # the last line of a finding that spans several
+    # The engine fills in the rest.
+    rule: str = ""
+    level: Level = "error"
+    source_line: str = ""
+
+
+class Skip(NamedTuple):
+    """A file, or a part of one, that was left out. `--strict` fails on an unreadable one."""
+
+    file: str
+    reason: str
+    unreadable: bool = False
+
+
+class Unchecked(NamedTuple):
+    """Things that should have been checked and could not be. `--strict` fails on them."""
+
+    reason: str
+    nodes: int = 0  # schema nodes, where that is what they are
+
+
+class Tally(NamedTuple):
+    """How many things of one kind were checked. Rules that share work repeat the same tally."""
+
+    name: str
+    number: int
+
+
+class Note(NamedTuple):
+    """A line of explanation for `--verbose`."""
+
+    file: str
+    line: int
+    text: str
+
+
+# A ReadError that a rule yields makes the run fail once everything else has been checked.
+Outcome = Finding | Skip | Unchecked | Tally | Note | ReadError
+
+
+def skip_unreadable(error: ReadError) -> Skip:
+    """A broken file that nothing of the repository's own depends on."""
+    where = f"line {error.line}: " if error.line else ""
+    return Skip(error.file, f"unreadable: {where}{error.cause}", unreadable=True)
+
+
+class Report(NamedTuple):
+    """Everything that one check found."""
+
+    scope: str  # the checked directory; "" is the root of the tree
+    findings: list[Finding]
+    skipped: list[Skip]
+    unchecked: list[Unchecked]
+    tallies: dict[str, int]
+    notes: list[Note]
+    failures: list[ReadError]
+    ignored: int = 0
+    held_back: int = 0
+
+    @property
+    def unchecked_nodes(self) -> int:
+        return sum(item.nodes for item in self.unchecked)
+
+    @property
+    def checked_nothing(self) -> bool:
+        # Reading comments is no comfort to someone who asked for CRDs to be compared.
+        incidental = "comments" if "crds" in self.tallies else ""
+        counted = any(number for name, number in self.tallies.items() if name != incidental)
+        return not (counted or self.findings or self.held_back or self.ignored)
+
+    def exit_status(self, strict: bool) -> int:
+        if self.failures or self.checked_nothing:
+            return 2
+        if strict:
+            unreadable = any(skip.unreadable for skip in self.skipped)
+            return int(bool(self.findings or self.unchecked or unreadable))
+        return int(any(finding.level == "error" for finding in self.findings))

@@ -1,0 +1,127 @@
+"""What every rule is given: one tree, its configuration, and work that rules share."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+
+from crddoc.config import Config
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import Tree, parent
+from crddoc.golang.packages import Package, Workspace
+
+if TYPE_CHECKING:
+    from crddoc.files.changes import Changes
+    from crddoc.findings import Finding
+
+T = TypeVar("T")
+
+# Told how many of how many steps of some long work are done.
+Progress = Callable[[int, int], None]
+
+_GROUP_MARKER = b"+groupName"
+_NOT_OWNED = ("/vendor/", "/node_modules/")
+
+
+class ApiPackages(NamedTuple):
+    packages: list[Package]
+    broken: list[ReadError]
+
+
+class Project:
+    def __init__(
+        self,
+        tree: Tree,
+        root: str,
+        scope: str,
+        config: Config,
+        *,
+        needles: Iterable[bytes] = (),
+        changes: "Changes | None" = None,
+        progress: Progress = lambda done, total: None,
+    ) -> None:
+        self.tree = tree
+        self.root = root  # where the tree lies on disk
+        self.scope = scope
+        self.config = config
+        self.changes = changes  # only with --since, and never for the base
+        self.progress = progress
+        self.go = Workspace(tree, root)
+        # For the base of --since: the newer findings. Work that cannot match one may be left out.
+        self.suspects: list[Finding] | None = None
+        self._needles = frozenset([_GROUP_MARKER, *needles])
+        self._shared: dict[Callable[..., Any], Any] = {}
+
+    @cached_property
+    def base(self) -> "Project | None":
+        """The same project before the change, with --since."""
+        if self.changes is None:
+            return None
+        tree = self.changes.base_tree
+        return Project(tree, self.root, self.scope, self.config, needles=self._needles)
+
+    def shared(self, compute: Callable[["Project"], T]) -> T:
+        """`compute(project)`, worked out once for all the rules that need it."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return cast(T, self._shared[compute])
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """The files to check: under the scope, not excluded and not vendored."""
+        prefix = self.scope and self.scope + "/"
+        paths = [path for path in self.tree.paths() if path.startswith(prefix)]
+        for directory in _NOT_OWNED:
+            paths = [path for path in paths if directory not in "/" + path[len(prefix) :]]
+        if self.config.settings.exclude:
+            paths = [path for path in paths if not self.config.excludes(path)]
+        return paths
+
+    @cached_property
+    def go_paths(self) -> list[str]:
+        """The Go files to check, without tests."""
+        return [p for p in self.paths if p.endswith(".go") and not p.endswith("_test.go")]
+
+    def go_files_containing(self, needle: bytes) -> list[str]:
+        """The Go files that hold one of the needles declared by the rules."""
+        return self._go_search[0][needle]
+
+    @property
+    def unreadable_go_files(self) -> list[ReadError]:
+        return self._go_search[1]
+
+    @cached_property
+    def _go_search(self) -> tuple[dict[bytes, list[str]], list[ReadError]]:
+        hits: dict[bytes, list[str]] = {needle: [] for needle in self._needles}
+        unreadable = []
+        search = _searcher(self._needles)
+        for path in self.go_paths:
+            try:
+                for needle in self.tree.memo(search, path):
+                    hits[needle].append(path)
+            except MissingFileError:
+                continue
+            except ReadError as error:
+                unreadable.append(error)
+        return hits, unreadable
+
+    @cached_property
+    def api(self) -> ApiPackages:
+        """The packages that have a group."""
+        found = ApiPackages([], [])
+        for directory in dict.fromkeys(map(parent, self.go_files_containing(_GROUP_MARKER))):
+            try:
+                package = self.go.package(directory)
+                if package.group:
+                    found.packages.append(package)
+            except ReadError as error:
+                found.broken.append(error)
+        return found
+
+
+@cache
+def _searcher(needles: frozenset[bytes]) -> Callable[[Tree, str], list[bytes]]:
+    def search(tree: Tree, path: str) -> list[bytes]:
+        source = tree.read(path)
+        return [needle for needle in needles if needle in source]
+
+    return search

@@ -1,0 +1,81 @@
+"""Word-level differences between two texts."""
+
+import re
+from typing import Literal, NamedTuple
+
+from crddoc.render.style import Style
+
+_CONTEXT_WORDS = 8
+# difflib is quadratic at worst; past this, the changed middle is shown as one replacement.
+_MOST_ALIGNED_WORDS = 2000
+_VISIBLE_SPACE = str.maketrans({" ": "·", "\n": "↵", "\t": "→", "\r": "␍", "\xa0": "⍽"})
+
+
+class Segment(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+def word_diff(old: str, new: str) -> list[Segment]:
+    """Segments to join with spaces. White space is made visible when nothing else differs."""
+    before, after = old.split(), new.split()
+    spacing_only = before == after
+    if spacing_only:
+        before, after = re.findall(r"\S+|\s+", old), re.findall(r"\S+|\s+", new)
+    blocks = _blocks(before, after)
+    segments = []
+    for index, (kind, words) in enumerate(blocks):
+        if kind == "same":
+            words = _shortened(" ".join(words).split(), index > 0, index < len(blocks) - 1)
+        text = " ".join(words)
+        if spacing_only and kind != "same":
+            text = text.translate(_VISIBLE_SPACE)
+        if text:
+            segments.append(Segment(kind, text))
+    return segments
+
+
+def _blocks(
+    before: list[str], after: list[str]
+) -> list[tuple[Literal["same", "removed", "added"], list[str]]]:
+    from difflib import SequenceMatcher
+
+    start = _shared_length(before, after)
+    end = _shared_length(before[start:][::-1], after[start:][::-1])
+    old, new = before[start : len(before) - end], after[start : len(after) - end]
+    blocks: list[tuple[Literal["same", "removed", "added"], list[str]]] = [("same", before[:start])]
+    if max(len(old), len(new)) > _MOST_ALIGNED_WORDS:
+        blocks += [("removed", old), ("added", new)]
+    else:
+        for tag, i1, i2, j1, j2 in SequenceMatcher(None, old, new).get_opcodes():
+            if tag == "equal":
+                blocks.append(("same", old[i1:i2]))
+            else:
+                blocks += [("removed", old[i1:i2]), ("added", new[j1:j2])]
+    blocks.append(("same", before[len(before) - end :]))
+    return [block for block in blocks if block[1]]
+
+
+def _shared_length(first: list[str], second: list[str]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _shortened(words: list[str], follows_change: bool, precedes_change: bool) -> list[str]:
+    head, tail = _CONTEXT_WORDS * follows_change, _CONTEXT_WORDS * precedes_change
+    if len(words) <= head + tail + 1:
+        return words
+    return [*words[:head], "…", *words[len(words) - tail :]]
+
+
+def marked_words(old: str, new: str, style: Style | None = None) -> str:
+    """One printable line in the manner of `git diff --word-diff`: `[-old-] {+new+}`."""
+    style = style or Style()
+    return " ".join(
+        style(f"[-{text}-]", "red")
+        if kind == "removed"
+        else style(f"{{+{text}+}}", "green")
+        if kind == "added"
+        else style(text)
+        for kind, text in word_diff(old, new)
+    )

@@ -1,0 +1,41 @@
+"""The rules. Each is one file here and one line in the list below."""
+
+from crddoc.errors import CrddocError, did_you_mean
+from crddoc.rules import (
+    claim_unstamped,
+    comment_leak,
+    crd_missing,
+    description_drift,
+    field_drift,
+    marker_drift,
+    sanitisation_list,
+    stamp_stale,
+    temporary_note,
+    values_doc_drift,
+    values_undefined,
+)
+from crddoc.rules.rule import Rule
+
+RULES = {
+    rule.id: rule
+    for rule in (
+        description_drift.RULE,
+        field_drift.RULE,
+        marker_drift.RULE,
+        crd_missing.RULE,
+        comment_leak.RULE,
+        sanitisation_list.RULE,
+        claim_unstamped.RULE,
+        stamp_stale.RULE,
+        temporary_note.RULE,
+        values_doc_drift.RULE,
+        values_undefined.RULE,
+    )
+}
+
+
+def rule_named(name: str, where: str = "") -> Rule:
+    if name not in RULES:
+        hint = did_you_mean(name, RULES) or "; `crddoc rules` lists them"
+        raise CrddocError(f"{where and where + ': '}unknown rule {name!r}{hint}")
+    return RULES[name]

@@ -1,0 +1,18 @@
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from crddoc.findings import Level, Outcome
+from crddoc.project import Project
+
+
+class Rule(NamedTuple):
+    id: str
+    level: Level
+    summary: str
+    why: str  # a short paragraph for `crddoc rules ID` and SARIF
+    check: Callable[[Project], Iterable[Outcome]]
+    # Byte strings to look for in every Go file, in the one search that all rules share.
+    needles: tuple[bytes, ...] = ()
+    # Runs only with --since, or when selected or given a level. With --since it must keep to
+    # the lines that the change touched, for nothing is subtracted from what it finds.
+    follows_changes: bool = False
