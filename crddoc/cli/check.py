@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
     with progress_bar() as progress:
         project = open_project(arguments.path, since=arguments.since, progress=progress)
         report = check(project, arguments.select, arguments.ignore)
-    write(_render(report, arguments))
+    write(_render(report, arguments), arguments.format)
     complain_of_failures(report)
     return report.exit_status(arguments.strict)
 

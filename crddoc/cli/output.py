@@ -5,8 +5,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, TextIO
 
+from crddoc.render import log
 from crddoc.render.style import Style, printable
 
 _PROGRESS_AFTER_SECONDS = 1.0
@@ -17,15 +18,36 @@ def terminal_style() -> Style:
     return Style(colour=bool(wanted) and not os.environ.get("NO_COLOR"))
 
 
-def write(text: str) -> None:
-    """Print a result that a renderer has made safe."""
+def write(text: str, format: str = "text") -> None:
+    """Print what a renderer made: a value of `--format`, or a "patch".
+
+    Only the "github" format can act on a runner that reads the output.
+    """
+    if format in ("json", "sarif"):
+        text = log.inert_json(text)
+    elif format == "patch":
+        text = log.fenced(text) if _runner_reads(sys.stdout) else text
+    elif format != "github":
+        text = _inert(text, sys.stdout)
     sys.stdout.write(text)
     sys.stdout.flush()
 
 
 def complain(message: str) -> None:
     """Print a failure, which may quote a stranger's text."""
-    sys.stderr.write("".join(f"crddoc: {printable(line)}\n" for line in message.split("\n")))
+    lines = "".join(f"crddoc: {printable(line)}\n" for line in message.split("\n"))
+    sys.stderr.write(_inert(lines, sys.stderr))
+
+
+def _inert(text: str, stream: TextIO) -> str:
+    # Commands are broken everywhere, because a container does not inherit the runner's variables.
+    text = log.without_commands(text)
+    return log.without_matches(text) if _runner_reads(stream) else text
+
+
+def _runner_reads(stream: TextIO) -> bool:
+    """Whether this is GitHub Actions, and the stream is not redirected to a file."""
+    return os.environ.get("GITHUB_ACTIONS") == "true" and not stream.seekable()
 
 
 @contextmanager
