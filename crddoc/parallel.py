@@ -1,0 +1,93 @@
+"""Spreads large work over the cores. Results never depend on how many there are."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, BinaryIO, NoReturn, TypeVar
+
+from crddoc.errors import CrddocError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Weights are bytes to parse. A smaller share is done before a process has paid for itself.
+_LEAST_SHARE = 1_500_000
+_MOST_PROCESSES = 4
+
+
+def parallel_map(
+    function: Callable[[T], R],
+    items: Sequence[T],
+    weights: Sequence[int],
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[R]:
+    """`[function(item) for item in items]`, with this process taking the first share.
+
+    Workers are forked, so they inherit what has been read and only results are pickled. Each
+    share is a run of neighbouring items, which tend to need the same files. multiprocessing's
+    pools leave the parent idle, and importing them costs a quarter of a typical check.
+    """
+    first, *others = _shares(weights)
+    workers: dict[int, BinaryIO] = {}
+    try:
+        for share in others:
+            reader, writer = os.pipe()
+            if (pid := os.fork()) == 0:
+                os.close(reader)
+                _work(function, items[share], writer)
+            os.close(writer)
+            workers[pid] = open(reader, "rb")  # noqa: SIM115
+        results = []
+        for done, item in enumerate(items[first]):
+            progress(done * len(items) // first.stop, len(items))
+            results.append(function(item))
+        for pipe in workers.values():
+            results += _collect(pipe)
+        return results
+    finally:
+        for pid, pipe in workers.items():
+            import signal
+
+            pipe.close()
+            os.kill(pid, signal.SIGKILL)
+
+
+def _shares(weights: Sequence[int]) -> Iterator[slice]:
+    total = sum(weights)
+    # Forking is missing on Windows and unsafe on macOS.
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    count = max(1, min(cores, _MOST_PROCESSES, total // _LEAST_SHARE))
+    start, weight_so_far, cuts = 0, 0, 1
+    for index, weight in enumerate(weights):
+        if cuts < count and index and weight_so_far + weight / 2 > total * cuts / count:
+            yield slice(start, index)
+            start, cuts = index, cuts + 1
+        weight_so_far += weight
+    yield slice(start, len(weights))
+
+
+def _work(function: Callable[[T], Any], items: Sequence[T], writer: int) -> NoReturn:
+    try:
+        import pickle
+
+        outcome: Any
+        try:
+            outcome = [function(item) for item in items]
+        except Exception as error:
+            outcome = error
+        with open(writer, "wb") as pipe:
+            pickle.dump(outcome, pipe)
+    finally:
+        os._exit(0)
+
+
+def _collect(pipe: BinaryIO) -> list[Any]:
+    import pickle
+
+    try:
+        outcome = pickle.load(pipe)
+    except (EOFError, pickle.UnpicklingError):
+        raise CrddocError("a worker process died; the machine may be out of memory") from None
+    if isinstance(outcome, Exception):
+        raise outcome
+    return list(outcome)
