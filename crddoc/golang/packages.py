@@ -119,6 +119,10 @@ class Package:
                 index.setdefault(name, []).append(path)
         return index
 
+    def declares(self, name: str) -> bool:
+        """Whether a type of that name is declared outside a group, without parsing anything."""
+        return name in self._paths_by_type
+
     def find(self, name: str, thorough: bool = True) -> Declared | None:
         """The type of that name. `thorough` also looks in files that gofmt has not laid out."""
         if found := self._types.get(name):
