@@ -44,18 +44,28 @@ def read_crds(tree: Tree, path: str) -> CrdFile:
         return CrdFile([], [Broken(error, b"")])
     if _KIND.encode() not in source:
         return found
-    for document in _documents(path, source):
-        if not (_ANY_KIND.search(document.source) and b"openAPIV3Schema" in document.source):
+    for document in documents(path, source):
+        if not (mentions_crd(document) and b"openAPIV3Schema" in document.source):
             continue
         try:
-            found.crds.extend(_crds_in(document))
+            found.crds.extend(crds_in(document))
         except ReadError as error:
-            if document.is_json or _TOP_KIND.search(document.source):
+            if declares_crd(document):
                 found.broken.append(Broken(error, document.source))
     return found
 
 
-def _documents(path: str, source: bytes) -> Iterator[Document]:
+def mentions_crd(document: Document) -> bool:
+    """Whether the CRD kind appears at any depth, judged by the bytes alone."""
+    return _KIND.encode() in document.source and bool(_ANY_KIND.search(document.source))
+
+
+def declares_crd(document: Document) -> bool:
+    """Whether a document that mentions the kind is itself a CRD or a List, by the bytes alone."""
+    return document.is_json or bool(_TOP_KIND.search(document.source))
+
+
+def documents(path: str, source: bytes) -> Iterator[Document]:
     start, line = 0, 1
     for separator in _SEPARATOR.finditer(source):
         end = separator.start() + 1
@@ -65,7 +75,7 @@ def _documents(path: str, source: bytes) -> Iterator[Document]:
     yield Document(path, source[start:], line)
 
 
-def _crds_in(document: Document) -> Iterator[Crd]:
+def crds_in(document: Document) -> Iterator[Crd]:
     header = document.header
     if dig(header, "kind") == _KIND:
         yield Crd(document, header)

@@ -5,6 +5,8 @@ import re
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+import yaml
+
 from crddoc import limits, yamldata
 from crddoc.crds.helm import Action, mask_actions
 from crddoc.errors import ReadError
@@ -90,10 +92,9 @@ class Document:
 
     @cached_property
     def positions(self) -> Positions:
-        import yaml
-
+        masked = self.parse().masked if b"{{" in self.source else ""
         try:
-            return Positions(self.parse().masked or self.text, self.first_line)
+            return Positions(masked or self.text, self.first_line)
         except yaml.YAMLError:
             return Positions("", self.first_line)  # the rare JSON that is not also YAML
 

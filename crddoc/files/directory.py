@@ -123,6 +123,10 @@ class WorkTree(Directory):
         # A conflicted file is listed once for each side, and a nested repository as `name/`.
         return iter({record[2:] for record in self._listing if not record.endswith("/")})
 
+    def not_checked_out(self) -> Sequence[str]:
+        skipped = (record[2:] for record in self._listing if record[0] == "S")
+        return [path for path in skipped if not self.is_file(path)]
+
     def untracked(self) -> list[str]:
         return [record[2:] for record in self._listing if record[0] == "?"]
 

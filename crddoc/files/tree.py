@@ -36,6 +36,10 @@ class Tree(ABC):
     def read(self, path: str) -> bytes:
         """The exact bytes. Raises ReadError, and never follows a link out of the tree."""
 
+    def not_checked_out(self) -> Sequence[str]:
+        """The listed files that a sparse checkout leaves out."""
+        return ()
+
     def source(self, path: str) -> bytes:
         """The bytes with no byte order mark and with LF line ends."""
         data = self.read(path).removeprefix(codecs.BOM_UTF8)

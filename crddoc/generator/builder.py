@@ -264,7 +264,8 @@ class Builder:
         target = self._target(context, expr)
         is_local = not expr.qualifier
         if isinstance(target, Declared) and target.decl.is_alias:
-            if (draft := self._draft_of_alias(target, is_local)) is not None:
+            draft = self._draft_of_alias(target, is_local)
+            if draft is not None:
                 return draft
         draft = {REFERENCE: target}
         if has_markers and (seen_as := self._seen_as(target, is_local)):

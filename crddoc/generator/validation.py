@@ -43,7 +43,8 @@ def _apply(node: Schema, marker: Marker, release: Release) -> None:
     keyword, value = marker.spec.keyword, marker.value
     seen_as = node.get("type") or node.get(SEEN_AS, "")
     if marker.name == "k8s:required" and release >= (23, 0):
-        if bound := _NOT_EMPTY.get(seen_as, "minProperties" if REFERENCE in node else ""):
+        bound = _NOT_EMPTY.get(seen_as, "minProperties" if REFERENCE in node else "")
+        if bound:
             node.setdefault(bound, 1)
     if keyword in ("", "required") or marker.name == "k8s:enum" or value is None:
         return
