@@ -172,7 +172,9 @@ class Positions:
         # JSON spells an emoji as two surrogates, which libyaml refuses. Lengths must not change.
         text = re.sub(r"\\u[dD](?=[89a-fA-F])", r"\\u0", text)
         start: Any = yaml.Mark("", 0, 0, 0, None, 0)
-        self.root = yaml.CBaseLoader(text).get_node() or yaml.ScalarNode("", "", start, start)
+        loader = yaml.CBaseLoader(text)
+        empty = yaml.ScalarNode("", "", start, start)
+        self.root = (loader.get_node() if loader.check_node() else None) or empty
         self._first_line = first_line
         self._entries: dict[int, dict[str | int, tuple[yaml.Node, yaml.Node]]] = {}
 

@@ -1,0 +1,1 @@
+"""Binds committed CRDs to their Go types, and works out where they disagree."""

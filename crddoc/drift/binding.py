@@ -1,0 +1,65 @@
+"""Which Go package each version of a CRD comes from."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from crddoc.config import CrdSetting
+from crddoc.crds.model import Crd
+from crddoc.errors import CrddocError
+from crddoc.files.tree import parent, shared_depth
+from crddoc.generator.kinds import find_kind
+from crddoc.golang.packages import Declared, Package
+from crddoc.project import Project
+
+API_VERSION = re.compile(r"v[0-9]+(?:[a-z]+[0-9]*)?")
+
+
+def packages_by_group(project: Project) -> dict[str, list[Package]]:
+    groups: dict[str, list[Package]] = {}
+    for package in project.api.packages:
+        groups.setdefault(package.group, []).append(package)
+    return groups
+
+
+def setting_for(project: Project, crd: Crd) -> CrdSetting:
+    """What the configuration forces for a copy. Later tables win, key by key."""
+    merged = CrdSetting()
+    for table in project.config.settings.crd:
+        if fnmatchcase(crd.name, table.name or "*") and (
+            not table.file or project.config.matches([table.file], crd.file)
+        ):
+            given = {
+                key: value for key, value in table._asdict().items() if value not in ("", None)
+            }
+            merged = merged._replace(**given)
+    return merged
+
+
+def candidates(project: Project, crd: Crd) -> list[Declared]:
+    """The Go kinds that a CRD could come from, in any version. Raises ReadError."""
+    packages = project.shared(packages_by_group).get(crd.group, [])
+    if not (forced := setting_for(project, crd).package):
+        return _kinds_in(packages, crd.kind)
+    directory = project.config.resolve(forced)
+    if not (kinds := _kinds_in([project.go.package(directory)], crd.kind)):
+        raise CrddocError(f"{project.config.file}: the package {forced} has no kind {crd.kind}")
+    siblings = [p for p in packages if parent(p.directory) == parent(directory)]
+    return kinds + _kinds_in([p for p in siblings if p.directory != directory], crd.kind)
+
+
+def _kinds_in(packages: Sequence[Package], kind: str) -> list[Declared]:
+    for package in packages:
+        # Without this, a declaration that no longer parses would make its CRD look foreign.
+        if not package.declares(kind) and any(
+            re.search(rb"\b%b\s+struct\b" % re.escape(kind.encode()), package.tree.source(path))
+            for path in package.paths
+        ):
+            package.find(kind)
+    return list(filter(None, (find_kind(package, kind) for package in packages)))
+
+
+def nearest(kinds: Sequence[Declared], crd: Crd) -> list[Declared]:
+    """The kinds that share the longest path with a CRD's file."""
+    depths = [shared_depth(kind.package.directory, parent(crd.file)) for kind in kinds]
+    return [kind for kind, depth in zip(kinds, depths, strict=True) if depth == max(depths)]

@@ -1,0 +1,164 @@
+"""Compares all the CRDs of a project with its Go types, once, for the drift rules and `fix`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from crddoc.crds.discover import SUFFIXES, Broken, read_crds
+from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
+from crddoc.drift import binding
+from crddoc.drift.copies import Comparer
+from crddoc.drift.missing import kinds_without_crd
+from crddoc.drift.model import Agreement, Comparison, Copy, CopyResult, Result, Site, Skipped
+from crddoc.errors import ReadError
+from crddoc.files.tree import parent
+from crddoc.findings import Outcome, Skip, Tally, Unchecked, skip_unreadable
+from crddoc.parallel import parallel_map
+from crddoc.project import Project
+
+
+def compare_crds(project: Project) -> Comparison:
+    """Use it through `project.shared`."""
+    crds, broken = _discover(project)
+    results, lacking = _compare_own(project, crds)
+    results |= _stubs(project, results)
+    copies = [Copy(crd, at) for crd, at in results.items() if isinstance(at, CopyResult)]
+    copies = _settled(project, copies)
+    coverage: list[Outcome] = [*project.api.broken, *_unreadable(project, broken, copies)]
+    for crd in crds:
+        result = results.get(crd, Skipped("foreign: no Go package has its group"))
+        if isinstance(result, Skipped):
+            coverage.append(Skip(crd.file, f"{crd.name}: {result.reason}"))
+            if result.reason.startswith("ambiguous"):
+                coverage.append(Unchecked(f"{crd.file}: {result.reason}"))
+        elif isinstance(result, ReadError):
+            coverage.append(result)
+    unchecked = sum((copy.result.unchecked for copy in copies), Counter[str]())
+    coverage += [Unchecked(reason, nodes) for reason, nodes in unchecked.items()]
+    coverage.append(Tally("crds", len({copy.crd.name for copy in copies})))
+    coverage.append(Tally("compared", sum(copy.result.compared for copy in copies)))
+    live = {directory for copy in copies for directory in copy.result.packages.values()}
+    return Comparison(copies, coverage, [site for site in lacking if parent(site.file) in live])
+
+
+def _discover(project: Project) -> tuple[list[Crd], list[Broken]]:
+    crds, broken = [], []
+    for path in project.paths:
+        if path.endswith(SUFFIXES):
+            found = project.tree.memo(read_crds, path)
+            broken += found.broken
+            # The target of a link is found under its own name.
+            if found.crds and not project.tree.is_link(path):
+                crds += found.crds
+    return crds, broken
+
+
+def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], list[Site]]:
+    groups = project.shared(binding.packages_by_group)
+    wanted = None
+    if project.suspects is not None:
+        # A CRD's name is its plural, a dot and its group; a kind with no CRD has no name.
+        names = {place.crd for finding in project.suspects for place in finding.related}
+        wanted = {name.partition(".")[2] for name in names}
+        if any(finding.rule == "crd-missing" for finding in project.suspects):
+            wanted = None
+    by_kind: dict[tuple[str, str], list[Crd]] = {}
+    for crd in sorted(crds, key=lambda crd: (crd.group, crd.kind)):
+        is_own = crd.group in groups or binding.setting_for(project, crd).package
+        if is_own and crd.kind and (wanted is None or crd.group in wanted):
+            by_kind.setdefault((crd.group, crd.kind), []).append(crd)
+    kinds: dict[str, list[str]] = {}
+    for group, kind in by_kind:
+        kinds.setdefault(group, []).append(kind)
+    comparer = project.shared(Comparer)
+
+    def work(key: tuple[str, str]) -> tuple[list[Result], list[Site]]:
+        results = comparer.compare(by_kind[key])
+        group, kind = key
+        if kind != kinds[group][-1]:
+            return results, []
+        return results, kinds_without_crd(groups.get(group, []), kinds[group])
+
+    weights = [max(len(crd.document.source) for crd in copies) for copies in by_kind.values()]
+    done = parallel_map(work, list(by_kind), weights, project.progress)
+    found = {
+        crd: result
+        for copies, (results, _) in zip(by_kind.values(), done, strict=True)
+        for crd, result in zip(copies, results, strict=True)
+    }
+    return {crd: found[crd] for crd in crds if crd in found}, [s for _, at in done for s in at]
+
+
+def _stubs(project: Project, results: dict[Crd, Result]) -> dict[Crd, Result]:
+    """CRDs that match a Go kind by name, but were not generated from it."""
+    by_source: dict[tuple[str, ...], list[tuple[Crd, Agreement]]] = {}
+    for crd, result in results.items():
+        if isinstance(result, CopyResult) and not binding.setting_for(project, crd).package:
+            key = (parent(crd.file), *sorted(result.packages.values()))
+            by_source.setdefault(key, []).append((crd, result.agreement))
+    stubs: dict[Crd, Result] = {}
+    for (_, *packages), members in by_source.items():
+        total = Agreement(*map(sum, zip(*(agreement for _, agreement in members), strict=True)))
+        # Rewording or deleting every comment is drift, so the fields must be far apart too.
+        unrelated_text = total.matching_descriptions * 10 <= total.descriptions
+        many_fields_lacking = total.extra_fields >= 3 and total.extra_nodes * 3 >= total.nodes
+        if unrelated_text and many_fields_lacking:
+            reason = f"foreign: the Go in {', '.join(packages)} is a client's stub of it"
+            stubs |= {crd: Skipped(reason) for crd, _ in members}
+    return stubs
+
+
+def _settled(project: Project, copies: list[Copy]) -> list[Copy]:
+    """The copies with excused mismatches counted as unchecked, and the rest given their lines."""
+    stale = [index for index, copy in enumerate(copies) if copy.result.mismatches]
+    if not stale:
+        return copies
+    from crddoc.drift.excuses import Excuses
+
+    excuses = Excuses(project)
+    settled = list(copies)
+    for index in stale:
+        crd, result = copies[index]
+        kept, unchecked, doubted = [], Counter(result.unchecked), set()
+        for mismatch in result.mismatches:
+            if not (reason := excuses.excuse(crd, mismatch)):
+                kept.append(mismatch)
+            elif mismatch.aspect == "field" or not mismatch.path:
+                unchecked[reason] += max(mismatch.nodes, 1)
+            elif (mismatch.version, mismatch.path) not in doubted:
+                doubted.add((mismatch.version, mismatch.path))
+                unchecked[reason] += 1
+        compared = result.compared - len(doubted)
+        settled[index] = Copy(
+            crd, result._replace(mismatches=kept, unchecked=unchecked, compared=compared)
+        )
+    return settled
+
+
+def _unreadable(
+    project: Project, broken: Sequence[Broken], copies: Sequence[Copy]
+) -> Iterator[Outcome]:
+    """A failure for each broken file that may be the repository's own, and a skip for the rest."""
+    groups = project.shared(binding.packages_by_group)
+    homes = {
+        parent(copy.crd.file) for copy in copies if GENERATOR_ANNOTATION in copy.crd.annotations
+    }
+    for error, source in broken:
+        words = {word.strip("\"',") for word in source.decode(errors="replace").split()}
+        is_own = (
+            any(group in words for group in groups)
+            if source
+            else parent(error.file) in homes or any(group in error.file for group in groups)
+        )
+        yield error if is_own else skip_unreadable(error)
+    api_directories = {package.directory for package in project.api.packages}
+    for error in project.unreadable_go_files:
+        directory = parent(error.file)
+        is_api = directory in api_directories or binding.API_VERSION.fullmatch(
+            directory.rpartition("/")[2]
+        )
+        yield error if is_api else skip_unreadable(error)
+    for path in project.tree.not_checked_out():
+        if path.endswith(SUFFIXES) and (
+            parent(path) in homes or any(group in path for group in groups)
+        ):
+            yield Skip(path, "it is outside the sparse checkout", unreadable=True)

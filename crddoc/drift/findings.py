@@ -1,0 +1,72 @@
+"""Groups mismatches into one finding per cause."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from crddoc.crds.model import Crd
+from crddoc.drift.comparison import compare_crds
+from crddoc.drift.model import Aspect, Mismatch, Site
+from crddoc.findings import Finding, Outcome, Place
+from crddoc.project import Project
+
+REGENERATE = "Regenerate the CRDs with controller-gen (usually `make manifests`)"
+
+
+class Cause(NamedTuple):
+    """One thing in the Go, and everywhere that the CRDs disagree with it."""
+
+    site: Site
+    mismatches: list[tuple[Crd, Mismatch]]
+
+    @property
+    def first(self) -> Mismatch:
+        return self.mismatches[0][1]
+
+    def finding(self, message: str, advice: str, texts: tuple[str, str] | None = None) -> Finding:
+        site = self.site
+        values = sorted({f"{m.keyword} {m.expected!r} {m.actual!r}" for _, m in self.mismatches})
+        names = sorted({str(m.keys[-1]) for _, m in self.mismatches if m.aspect == "field"})
+        places = tuple(dict.fromkeys(place_of(crd, mismatch) for crd, mismatch in self.mismatches))
+        identity = (site.label, *names, *values)
+        return Finding(
+            site.file, site.line, message, identity, places, advice, texts, site.end_line
+        )
+
+
+def place_of(crd: Crd, mismatch: Mismatch) -> Place:
+    path = mismatch.path or "."
+    return Place(crd.file, crd.line(mismatch.keys), path, crd.name, mismatch.version)
+
+
+def causes(project: Project, aspect: Aspect) -> list[Cause]:
+    found = [
+        (copy.crd, mismatch)
+        for copy in project.shared(compare_crds).copies
+        for mismatch in copy.result.mismatches
+        if mismatch.aspect == aspect
+    ]
+    fields_of_type: dict[tuple[Site | None, str], set[Site]] = {}
+    for _, mismatch in found:
+        fields_of_type.setdefault(_on_type(mismatch), set()).add(mismatch.site)
+    grouped: dict[tuple[Site, str], Cause] = {}
+    for crd, mismatch in found:
+        site = mismatch.site
+        if mismatch.type_site and len(fields_of_type[_on_type(mismatch)]) > 1:
+            site = mismatch.type_site
+        # All that a dependency changes behind one field has one cause: its new version.
+        what = mismatch.keyword or f"{mismatch.keys[-1] if mismatch.path else mismatch.version}"
+        key = (site, "" if site.module else what)
+        grouped.setdefault(key, Cause(site, [])).mismatches.append((crd, mismatch))
+    return list(grouped.values())
+
+
+def _on_type(mismatch: Mismatch) -> tuple[Site | None, str]:
+    return mismatch.type_site, f"{mismatch.keyword} {mismatch.actual!r}"
+
+
+def report(
+    project: Project, aspect: Aspect, describe: Callable[[Cause], Finding]
+) -> Iterator[Outcome]:
+    """What a drift rule yields."""
+    yield from project.shared(compare_crds).coverage
+    yield from map(describe, causes(project, aspect))

@@ -1,0 +1,151 @@
+"""Works out how the generator was run for one copy of a CRD, from the copy itself."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version
+from crddoc.drift.model import CopyResult, Mismatch
+from crddoc.drift.scripts import Scripts
+from crddoc.generator.builder import Options
+from crddoc.generator.channels import channel_of
+from crddoc.generator.gates import enabled_gates
+from crddoc.generator.release import (
+    DISTINCT_RELEASES,
+    ERAS,
+    SPACE_JOINED,
+    Release,
+    era_of,
+    parse_release,
+)
+from crddoc.generator.text import truncate
+from crddoc.schema.walk import walk
+from crddoc.yamldata import dig
+
+Attempt = Callable[[Options], CopyResult]
+
+# Fewer texts than this could be cut short or re-wrapped by an edit of the comments.
+_MANY = 3
+
+
+def stated_release(crd: Crd) -> Release | None:
+    return parse_release(crd.annotations.get(GENERATOR_ANNOTATION))
+
+
+def library_text(versions: Sequence[Version]) -> str:
+    """The description of `apiVersion`: nobody edits it, so its shape is the generator's."""
+    texts = (dig(version.schema, "properties", "apiVersion", "description") for version in versions)
+    return next((text for text in texts if isinstance(text, str)), "")
+
+
+def descriptions(versions: Sequence[Version]) -> Iterable[str]:
+    nodes = (node for version in versions for _, node in walk(version.schema or {}))
+    return (text for node in nodes if isinstance(text := node.get("description"), str) and text)
+
+
+def best_fit(
+    attempt: Attempt,
+    crd: Crd,
+    versions: Sequence[Version],
+    scripts: Scripts,
+    *,
+    release: Release | None,
+    likely_release: Release | None,
+    max_desc_len: int | None,
+) -> CopyResult:
+    """The comparison under the options that explain the copy best.
+
+    `release` and `max_desc_len` are what the configuration forces, and `likely_release` is what
+    other copies say.
+    """
+    stated = release or stated_release(crd)
+    eras = [era_of(release)] if release else _possible_eras(library_text(versions))
+    is_known = stated is not None and era_of(stated) in eras
+    first = next(r for r in (stated, likely_release, *DISTINCT_RELEASES) if r and era_of(r) in eras)
+    if max_desc_len is None and not any(descriptions(versions)):
+        max_desc_len = 0
+    options = Options(
+        first,
+        -1 if max_desc_len is None else max_desc_len,
+        channel=channel_of(crd.annotations),
+        gates=enabled_gates(crd.annotations),
+    )
+
+    def in_era(options: Options) -> CopyResult:
+        result = attempt(options)
+        if max_desc_len is None and (limit := _cut_length(result, versions, scripts)) is not None:
+            result = attempt(options._replace(max_desc_len=limit))
+        if result.mismatches and (16, 0) <= options.release < (17, 0):
+            return _fewest([result, attempt(result.options._replace(alias_docs=True))])
+        return result
+
+    best = in_era(options)
+    # An annotation can be wrong, but only much evidence outweighs it.
+    if len(_stale_texts(best)) >= (_MANY if is_known else 1):
+        others = [_newest_in(era) for era in eras if era != era_of(first)]
+        rival = _fewest([best, *(in_era(options._replace(release=other)) for other in others)])
+        if len(_stale_texts(best)) - len(_stale_texts(rival)) >= (_MANY if is_known else 1):
+            best, is_known = rival, False
+    return best if is_known else _in_any_release(attempt, best)
+
+
+def _possible_eras(library: str) -> list[Release]:
+    # That comment wraps before its hundredth character.
+    if "\n" in library.strip():
+        return [era for era in ERAS if era != SPACE_JOINED]
+    return [SPACE_JOINED] if len(library) > 100 else list(ERAS)
+
+
+def _newest_in(era: Release) -> Release:
+    return next(release for release in DISTINCT_RELEASES if era_of(release) == era)
+
+
+def _stale_texts(result: CopyResult) -> set[tuple[Any, Any]]:
+    stale = (m for m in result.mismatches if m.aspect == "description")
+    return {(str(mismatch.expected), str(mismatch.actual)) for mismatch in stale}
+
+
+def _fewest(results: list[CopyResult]) -> CopyResult:
+    return min(results, key=lambda result: (len(_stale_texts(result)), len(result.mismatches)))
+
+
+def _in_any_release(attempt: Attempt, best: CopyResult) -> CopyResult:
+    """Keep the mismatches that every release of the era has."""
+
+    def place(mismatch: Mismatch) -> tuple[Any, ...]:
+        return mismatch.keys, mismatch.path
+
+    mismatches = best.mismatches
+    for release in DISTINCT_RELEASES:
+        if (
+            mismatches
+            and release != best.options.release
+            and era_of(release) == era_of(best.options.release)
+        ):
+            theirs = set(map(place, attempt(best.options._replace(release=release)).mismatches))
+            mismatches = [mismatch for mismatch in mismatches if place(mismatch) in theirs]
+    return best._replace(mismatches=mismatches)
+
+
+def _cut_length(result: CopyResult, versions: Sequence[Version], scripts: Scripts) -> int | None:
+    """The `maxDescLen` that a copy was generated with, if it shows one."""
+    cut = {
+        (full, short)
+        for full, short in _stale_texts(result)
+        if full.startswith(short.removesuffix("...").rstrip("\ufffd"))
+    }
+    if not cut:
+        return None
+    # No description is longer than the limit, but for the dots that mark a cut.
+    least = max(len(text.removesuffix("...").encode()) for text in descriptions(versions))
+    release = result.options.release
+
+    def explained(limit: int) -> int:
+        return sum(truncate(full, limit, release) == short for full, short in cut)
+
+    named = [limit for limit in scripts.max_desc_lens if limit >= least - 2 and explained(limit)]
+    if named:
+        return max(named, key=explained)
+    limit = max(range(least, least + 4), key=explained)
+    library = library_text(versions)
+    needed = 1 if library and not library.rstrip().endswith("#resources") else _MANY
+    return limit if explained(limit) >= needed else None

@@ -1,0 +1,44 @@
+"""Kinds that have no CRD."""
+
+from collections.abc import Collection, Sequence
+
+from crddoc.drift.model import Site
+from crddoc.drift.settings import kind_site
+from crddoc.errors import ReadError
+from crddoc.generator.kinds import is_skipped, roots
+from crddoc.golang.packages import Declared, Package
+
+_KIND_MARKERS = (
+    "kubebuilder:object:root",
+    "kubebuilder:resource",
+    "k8s:deepcopy-gen:int",
+    "genclient",
+)
+
+
+def kinds_without_crd(packages: Sequence[Package], with_crd: Collection[str]) -> list[Site]:
+    """The kinds of one group, other than those named, that are meant to be served."""
+    found = []
+    for package in packages:
+        try:
+            lacking = [kind for kind in roots(package) if kind.decl.name not in with_crd]
+        except ReadError:
+            continue  # reported if a CRD depends on the file
+        found += [kind_site(kind) for kind in lacking if not is_skipped(kind) and _is_served(kind)]
+    return found
+
+
+def _is_served(kind: Declared) -> bool:
+    """A struct that embeds both metas may also be just a template inside another kind."""
+    if any(
+        text.startswith(_KIND_MARKERS) and "=false" not in text for text, _ in kind.decl.doc.markers
+    ):
+        return True
+    name = kind.decl.name
+    return not any(
+        name in (field.type.name, field.type.element and field.type.element.name)
+        for file in map(kind.package.file, kind.package.type_paths)
+        for decl in file.types.values()
+        if decl.name != name + "List"
+        for field in decl.type.fields
+    )

@@ -1,0 +1,79 @@
+"""What comparing a CRD with its Go types yields. It is plain data, so workers can return it."""
+
+from collections import Counter
+from typing import Any, Literal, NamedTuple
+
+from crddoc.crds.model import Crd
+from crddoc.errors import ReadError
+from crddoc.findings import Outcome
+from crddoc.generator.builder import Options
+from crddoc.yamldata import Keys
+
+Aspect = Literal["description", "field", "marker"]
+
+
+class Site(NamedTuple):
+    """A place in the repository's own Go, and the declaration it belongs to."""
+
+    file: str
+    line: int
+    end_line: int
+    label: str  # `Type` or `Type.Field`
+    # Where the text or marker is really a dependency's, its module; the place then only uses it.
+    module: str = ""
+
+
+class Mismatch(NamedTuple):
+    aspect: Aspect
+    site: Site
+    version: str
+    path: str  # a schema path, or for the CRD's own settings their name
+    keys: Keys  # from the top of the CRD to the keyword, or to where it should be
+    keyword: str
+    expected: Any  # ABSENT on the side that lacks it; True for a field on the side that has it
+    actual: Any
+    nodes: int = 1
+    # The node's named type, when nothing in the Go accounts for the keyword. If several fields
+    # of that type share the mismatch, it is the type that changed.
+    type_site: Site | None = None
+    # What a build step would have had to do for this to be deliberate; see excuses.py.
+    excuse: str = ""
+
+
+class Agreement(NamedTuple):
+    """How well a CRD fits the repository's own types, leaving out what dependencies give."""
+
+    matching_descriptions: int = 0
+    descriptions: int = 0
+    extra_fields: int = 0
+    extra_nodes: int = 0
+    nodes: int = 0
+
+
+class CopyResult(NamedTuple):
+    """One copy of a CRD, compared."""
+
+    packages: dict[str, str]  # the directory of each version that is bound
+    options: Options
+    mismatches: list[Mismatch]
+    compared: int
+    unchecked: Counter[str]  # nodes by reason
+    agreement: Agreement
+
+
+class Skipped(NamedTuple):
+    reason: str
+
+
+Result = CopyResult | Skipped | ReadError
+
+
+class Copy(NamedTuple):
+    crd: Crd
+    result: CopyResult
+
+
+class Comparison(NamedTuple):
+    copies: list[Copy]  # the live ones
+    coverage: list[Outcome]  # tallies, skips, unchecked nodes and failures
+    kinds_without_crd: list[Site]
