@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from crddoc.findings import Outcome
 from crddoc.project import Project
 from crddoc.rules.rule import Rule
+from crddoc.sanitisers.discover import NEEDLE
 
 
 def check(project: Project) -> Iterator[Outcome]:
@@ -15,4 +16,5 @@ RULE = Rule(
     summary="A sanitiser whose code, doc-comment list and README disagree",
     why="",
     check=check,
+    needles=(NEEDLE,),
 )

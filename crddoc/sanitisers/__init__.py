@@ -1,0 +1,1 @@
+"""Holds the doc comment and README of a sanitiser to the steps in its code."""

@@ -1,0 +1,1 @@
+"""Derives the steps of a sanitiser by following its input through the code."""

@@ -1,0 +1,71 @@
+"""The functions, constants and variables of Go files, as syntax."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from crddoc.files.tree import Tree
+from crddoc.golang.syntax import Syntax, parse
+
+
+class Function(NamedTuple):
+    name: str
+    receiver: str  # the type, for a method
+    file: str
+    node: Node
+
+    @property
+    def label(self) -> str:
+        return f"{self.receiver}.{self.name}" if self.receiver else self.name
+
+    def is_called(self, name: str) -> bool:
+        """Whether `Name`, `Type.Name` or `(*Type).Name` means this function."""
+        return name.translate(str.maketrans("", "", "(*)")) in (self.name, self.label)
+
+
+class Declarations(NamedTuple):
+    syntax: Syntax
+    package: str
+    functions: dict[str, list[Function]]
+    values: dict[str, Node]  # the initial value of each constant and variable
+
+
+def read_declarations(tree: Tree, path: str) -> Declarations:
+    found = Declarations(tree.memo(parse, path), "", {}, {})
+    for node in found.syntax.root.named_children:
+        if node.type == "package_clause":
+            found = found._replace(package=text(children(node)[-1]))
+        elif node.type in ("function_declaration", "method_declaration"):
+            receivers = children(field(node, "receiver"))
+            receiver = type_name(field(receivers[0], "type")) if receivers else ""
+            name = text(field(node, "name"))
+            found.functions.setdefault(name, []).append(Function(name, receiver, path, node))
+        elif node.type in ("const_declaration", "var_declaration"):
+            for spec in specs(node):
+                names = map(text, spec.children_by_field_name("name"))
+                found.values.update(zip(names, children(field(spec, "value")), strict=False))
+    return found
+
+
+def specs(declaration: Node) -> Iterator[Node]:
+    for child in children(declaration):
+        yield from children(child) if child.type == "var_spec_list" else [child]
+
+
+def text(node: Node | None) -> str:
+    return node.text.decode() if node and node.text else ""
+
+
+def field(node: Node, name: str) -> Node | None:
+    return node.child_by_field_name(name)
+
+
+def children(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def type_name(node: Node | None) -> str:
+    """The bare name of a named type or a pointer to one, or nothing."""
+    name = text(node).partition("[")[0].strip("*() ").rpartition(".")[2]
+    return name if name.isidentifier() and name not in ("map", "any") else ""

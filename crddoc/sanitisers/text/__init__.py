@@ -1,0 +1,1 @@
+"""Reads what a doc comment or README says about steps."""
