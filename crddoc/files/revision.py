@@ -14,6 +14,10 @@ _LINK_MODE = "120000"
 _MOST_LINKS = 40
 
 
+class AbsentBlobError(ReadError):
+    """The commit has the file, and the clone lacks its content."""
+
+
 class Blob(NamedTuple):
     mode: str
     id: str
@@ -59,10 +63,14 @@ class Revision(Tree):
         return path in self.blobs and self.blobs[path].mode == _LINK_MODE
 
     def read(self, path: str) -> bytes:
+        return self._blob(self.target(path))
+
+    def target(self, path: str) -> str:
+        """Where a path leads once links are followed."""
         target = path
         for _ in range(_MOST_LINKS):
             if not self.is_link(target):
-                return self._blob(target)
+                return target
             target = join(parent(target), fsdecode(self._blob(target)))
             if escapes(target):
                 raise ReadError(path, 0, "it leads out of the repository, and was not followed")
@@ -76,8 +84,8 @@ class Revision(Tree):
         if isinstance(content, bytes):
             return content
         refuse_oversized(path, content or 0)
-        remedy = "get it with `git fetch --refetch`, or clone without --filter"
-        raise ReadError(path, 0, f"its blob is absent from this clone; {remedy}")
+        remedy = f"in a partial clone, `git cat-file -s {self.blobs[path].id}` fetches it"
+        raise AbsentBlobError(path, 0, f"its blob is absent from this clone; {remedy}")
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """Read many blobs with one git process, where `read` would start one each."""

@@ -5,15 +5,20 @@ A property named `description`, or that key inside a `default`, `example` or `en
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-_Rules = dict[str, Callable[[Any], Any]]
+_Rule = Callable[[Any], Any]
 
 
 def strip_crd(crd: dict[str, Any]) -> dict[str, Any]:
     """A copy with no descriptions, with `required` sorted and whole numbers as integers."""
-    return Stripper().crd(crd)
+    stripped: dict[str, Any] = _CRD(crd)
+    return stripped
+
+
+def strip_schema(node: Any) -> Any:
+    return _described(node, _KEYWORDS)
 
 
 def canonical(value: Any) -> str:
@@ -21,65 +26,25 @@ def canonical(value: Any) -> str:
     return json.dumps(value, sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
-class Stripper:
-    """Strips many CRDs. What they share is stripped once, and is shared by the results."""
-
-    def __init__(self) -> None:
-        self._done: dict[int, tuple[Any, Any]] = {}  # holding the original keeps its id taken
-        schemas, named = _each(self._schema), _values(self._schema)
-        self._keywords: _Rules = {
-            **dict.fromkeys(("items", "additionalItems", "additionalProperties", "not"), schemas),
-            **dict.fromkeys(("allOf", "anyOf", "oneOf"), schemas),
-            **dict.fromkeys(("properties", "patternProperties"), named),
-            **dict.fromkeys(("definitions", "dependencies"), named),
-            "externalDocs": _described,
-            "required": _sorted,
-        }
-        holder = _mapping({"openAPIV3Schema": self._schema})
-        columns = {"additionalPrinterColumns": _each(_described)}
-        versions = _each(_mapping({"schema": holder, **columns}))
-        # Before apiextensions v1, the schema and the columns could stand in `spec` itself.
-        self._crd = _mapping(
-            {"spec": _mapping({"versions": versions, "validation": holder, **columns})}
-        )
-
-    def crd(self, crd: dict[str, Any]) -> dict[str, Any]:
-        stripped: dict[str, Any] = self._crd(crd)
-        return stripped
-
-    def _schema(self, node: Any) -> Any:
-        if id(node) not in self._done:
-            self._done[id(node)] = node, _described(node, self._keywords)
-        return self._done[id(node)][1]
-
-
-def _described(node: Any, rules: _Rules | None = None) -> Any:
+def _described(node: Any, rules: Mapping[str, _Rule]) -> Any:
     if type(node) is not dict:
         return _data(node)
-    rules = rules or {}
     stripped = {}
     for key, value in node.items():
-        if key == "description" and not isinstance(value, (dict, list)):
-            continue
-        stripped[key] = value if type(value) is str else rules.get(key, _data)(value)
+        if key != "description" or isinstance(value, (dict, list)):
+            stripped[key] = value if type(value) is str else rules.get(key, _data)(value)
     return stripped
 
 
-def _mapping(rules: _Rules) -> Callable[[Any], Any]:
+def _mapping(rules: Mapping[str, _Rule], other: _Rule) -> _Rule:
     return lambda value: (
-        {key: rules.get(key, _data)(item) for key, item in value.items()}
+        {key: rules.get(key, other)(item) for key, item in value.items()}
         if type(value) is dict
         else _data(value)
     )
 
 
-def _values(rule: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda value: (
-        {key: rule(item) for key, item in value.items()} if type(value) is dict else _data(value)
-    )
-
-
-def _each(rule: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def _each(rule: _Rule) -> _Rule:
     return lambda value: list(map(rule, value)) if type(value) is list else rule(value)
 
 
@@ -95,3 +60,19 @@ def _data(value: Any) -> Any:
     if type(value) is float and not math.isfinite(value):
         return repr(value)  # JSON has no spelling for it
     return int(value) if type(value) is float and value.is_integer() else value
+
+
+_SCHEMAS = ("items", "additionalItems", "additionalProperties", "not", "allOf", "anyOf", "oneOf")
+_NAMED_SCHEMAS = ("properties", "patternProperties", "definitions", "dependencies")
+_NOTES = _each(lambda node: _described(node, {}))
+_KEYWORDS: dict[str, _Rule] = {
+    **dict.fromkeys(_SCHEMAS, _each(strip_schema)),
+    **dict.fromkeys(_NAMED_SCHEMAS, _mapping({}, strip_schema)),
+    "externalDocs": _NOTES,
+    "required": _sorted,
+}
+_HOLDER = _mapping({"openAPIV3Schema": strip_schema}, _data)
+_VERSION = _mapping({"schema": _HOLDER, "additionalPrinterColumns": _NOTES}, _data)
+# Before apiextensions v1, the schema and the columns could stand in `spec` itself.
+_SPEC = {"versions": _each(_VERSION), "validation": _HOLDER, "additionalPrinterColumns": _NOTES}
+_CRD = _mapping({"spec": _mapping(_SPEC, _data)}, _data)

@@ -1,0 +1,64 @@
+"""`crddoc diff`."""
+
+from argparse import ArgumentParser, Namespace
+
+from crddoc.cli.output import progress_bar, terminal_style, write
+from crddoc.diff.result import FAIL_ON, Result
+from crddoc.diff.run import diff
+from crddoc.diff.sides import open_sides
+from crddoc.errors import CrddocError
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("base", metavar="BASE", help="a revision, REV:PATH, a directory or a file; or A...B")
+    add("head", metavar="HEAD", nargs="?", help="the same (default: the work tree)")
+    add(
+        "--fail-on",
+        choices=FAIL_ON,
+        default="schema",
+        help="exit 1 on anything beyond descriptions (schema, the default), "
+        "on breaking and review (breaking), or never",
+    )
+    add("--path", action="append", default=[], help="compare only this file or directory")
+    add("--exclude", action="append", default=[], metavar="PATTERN", help="as in .gitignore")
+    add("--patch", action="store_true", help="print the unified diff of the stripped forms")
+    add("--format", choices=("text", "json", "github", "markdown"), default="text")
+    add("-v", "--verbose", action="store_true", help="list every file and every place of a text")
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.patch and arguments.format == "github":
+        raise CrddocError("--patch does not go with --format github")
+    sides = open_sides(arguments.base, arguments.head, arguments.path, arguments.exclude)
+    with progress_bar() as progress:
+        result = diff(sides, arguments.patch, progress)
+    if not result.has_crds:
+        narrowed = sides.within or sides.exclude or sides.config.settings.exclude
+        raise CrddocError(
+            f"no CRD in {result.base} or in {result.head}, so nothing was compared"
+            + ("; check --path and what is excluded" if narrowed else "")
+        )
+    if arguments.patch and arguments.format == "text":
+        write("".join(dict.fromkeys(crd.patch for crd in result.crds)), "patch")
+    else:
+        write(_render(result, arguments), arguments.format)
+    return int(result.fails(arguments.fail_on))
+
+
+def _render(result: Result, arguments: Namespace) -> str:
+    if arguments.format == "json":
+        from crddoc.render.diff_json import render_json
+
+        return render_json(result, arguments.patch)
+    if arguments.format == "markdown":
+        from crddoc.render.diff_markdown import render_markdown
+
+        return render_markdown(result)
+    if arguments.format == "github":
+        from crddoc.render.diff_github import render_github
+
+        return render_github(result, arguments.fail_on)
+    from crddoc.render.diff_text import render_text
+
+    return render_text(result, terminal_style(), arguments.verbose)

@@ -1,0 +1,1 @@
+"""Compares the CRDs of two trees, and tells wording from everything else."""

@@ -1,0 +1,103 @@
+"""The copies of one CRD on the two sides, and which is to be compared with which."""
+
+import hashlib
+import re
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from crddoc.crds.model import Crd
+from crddoc.diff.inventory import Source
+from crddoc.diff.values import distinct
+from crddoc.schema.strip import canonical, strip_crd
+from crddoc.yamldata import dig
+
+if TYPE_CHECKING:
+    from crddoc.diff.helm_actions import Placed
+
+Pair = tuple["Copy | None", "Copy | None"]
+
+
+class Copy:
+    """One CRD of one document, loaded. Raises ReadError."""
+
+    def __init__(self, source: Source, crd: Crd) -> None:
+        self.source = source
+        self.crd = crd
+        self.file = source.side.shown(crd.file)
+        self.actions: list[Placed] = []
+        parsed = None if source.is_template else source.document.parse()
+        if parsed is None or parsed.actions:
+            from crddoc.diff.helm_actions import read_template
+
+            data, self.actions = read_template(source)
+        else:
+            data = parsed.data
+        self.body: dict[str, Any] = dig(data, *crd.keys) or {}
+        self.stripped = strip_crd(self.body)
+
+    @cached_property
+    def form(self) -> dict[str, Any]:
+        """What identity is judged by."""
+        actions = [
+            {"text": action.text, "at": action.at, "reads": action.reads}
+            for action in self.actions
+            if action.reaches_spec
+        ]
+        return {"spec": self.stripped.get("spec")} | ({"template": actions} if actions else {})
+
+    @cached_property
+    def _canonical(self) -> bytes:
+        return canonical(self.form).encode()
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self._canonical).hexdigest()
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(re.findall(r"[^\W_]+", self.source.key))
+
+    def distance(self, other: "Copy") -> tuple[int, int]:
+        """Smallest for the copy that this one most likely became, or came from."""
+        return len(self._words ^ other._words), abs(len(self._canonical) - len(other._canonical))
+
+
+def pair_up(base: list[Copy], head: list[Copy]) -> list[Pair]:
+    """Every copy, with its counterpart if it has one. A split or merged copy comes twice."""
+    old, new = list(base), list(head)
+    pairs = _take(old, new, lambda copy: (copy.source.key, copy.digest))
+    pairs += _take(old, new, lambda copy: copy.source.key)
+    sources, targets = list(old), list(new)  # those that left a file, and those that entered one
+    pairs += _take(old, new, lambda copy: (copy.digest, copy.source.key.rpartition("/")[2]))
+    pairs += _take(old, new, lambda copy: copy.digest)
+    for before, after in sorted(
+        ((before, after) for before in old for after in new),
+        key=lambda pair: pair[0].distance(pair[1]),
+    ):
+        if before in old and after in new:
+            pairs.append((before, after))
+            old.remove(before)
+            new.remove(after)
+    # What is left goes with its twin's counterpart, or else is a merge or a split.
+    ends = {a.digest: a for _, a in pairs}, {b.digest: b for b, _ in pairs}
+    became = {before.digest: after for before, after in pairs} | ends[0]
+    came_from = {after.digest: before for before, after in pairs} | ends[1]
+    return [
+        *pairs,
+        *((c, became.get(c.digest) or min(targets, key=c.distance, default=None)) for c in old),
+        *((came_from.get(c.digest) or min(sources, key=c.distance, default=None), c) for c in new),
+    ]
+
+
+def _take(
+    old: list[Copy], new: list[Copy], identity: Callable[[Copy], Hashable]
+) -> list[tuple[Copy, Copy]]:
+    """Remove and return the pairs that agree in something."""
+    before, after = (
+        dict(zip(distinct(str(identity(copy)) for copy in side), side, strict=True))
+        for side in (old, new)
+    )
+    old[:] = [copy for name, copy in before.items() if name not in after]
+    new[:] = [copy for name, copy in after.items() if name not in before]
+    return [(before[name], copy) for name, copy in after.items() if name in before]

@@ -1,0 +1,204 @@
+"""Finds the CRD documents that differ between two sides, by their bytes alone."""
+
+import codecs
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from crddoc.crds.discover import SUFFIXES, declares_crd, documents, is_chart_template, mentions_crd
+from crddoc.crds.model import Document
+from crddoc.diff.sides import Side, Sides
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.revision import Revision
+from crddoc.files.tree import ancestors, decode, is_within, join, parent
+
+SCHEMA_KEY = b"openAPIV3Schema"
+
+_KIND = "CustomResourceDefinition"
+_DOTTED_NAME = re.compile(rb"""name["']?\s*+:\s*+["']?([\w-]++\.[\w.-]++)""")
+_LFS_POINTER = b"version https://git-lfs"
+_FIRST_BATCH, _LARGEST_BATCH = 16, 1024
+
+
+class Source(NamedTuple):
+    """A document that may hold CRDs."""
+
+    side: Side
+    key: str
+    document: Document
+    is_template: bool = False
+    outer_actions: tuple[str, ...] = ()  # those of earlier documents that still bear on it
+    inputs: str = ""  # stands for the values, helpers and files that its actions read
+
+    @property
+    def content(self) -> tuple[bytes, tuple[str, ...], str]:
+        """Equal for two documents that render alike."""
+        return self.document.source.removeprefix(b"---\n"), self.outer_actions, self.inputs
+
+
+class Failure(NamedTuple):
+    side: Side
+    error: ReadError
+
+
+class Inventory:
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+        self._paths = sides.base.paths(), sides.head.paths()
+        self.base: list[Source] = []
+        self.head: list[Source] = []
+        self.moved: list[tuple[Source, Source]] = []
+        self.failures: list[Failure] = []
+        self._kept: list[Source] = []  # the unchanged documents of changed files
+        manifests = [key for key in self._paths[0] | self._paths[1] if _is_manifest(key)]
+        suspects = self._suspects(manifests)
+        self._unchanged = sorted(set(manifests) - set(suspects))
+        self._sort_out(suspects)
+        self._set_aside_moved()
+
+    def _suspects(self, manifests: list[str]) -> list[str]:
+        changed = self._sides.changed
+        if changed is not None:
+            paths = self._paths[0] | self._paths[1]
+            charts = _charts_with_changed_inputs(self._sides.head, changed)
+            links = self._links_to(changed, [paths[key] for key in manifests])
+            manifests = [
+                key
+                for key in manifests
+                if (path := paths[key]) in changed
+                or path in links
+                or (charts and not charts.isdisjoint(ancestors(path)))
+            ]
+        return sorted(filter(self._sides.selects, manifests))
+
+    def _links_to(self, changed: Collection[str], paths: list[str]) -> set[str]:
+        """Links to a changed file that would not be compared under its own name."""
+        side = self._with_every_blob()
+        assert isinstance(side.tree, Revision)
+        links = list(filter(side.tree.is_link, paths))
+        side.prefetch(links)
+        found = set()
+        for link in links:
+            try:
+                target = side.tree.target(link)
+            except ReadError:
+                continue
+            key = target[len(side.scope) :].lstrip("/")
+            compared = is_within(target, side.scope) and key.endswith(SUFFIXES)
+            if target in changed and not (compared and self._sides.selects(key)):
+                found.add(link)
+        return found
+
+    def _with_every_blob(self) -> Side:
+        """A side to read unchanged files from. A sparse work tree would lack some."""
+        return self._sides.head if self._sides.head.commit else self._sides.base
+
+    def _sort_out(self, keys: list[str]) -> None:
+        pair = list(zip(self._sides[:2], self._paths, strict=True))
+        for side, paths in pair:
+            side.prefetch(paths[key] for key in keys if key in paths)
+        for key in keys:
+            old, new = (self._sources(side, key, paths.get(key)) for side, paths in pair)
+            before, after = ({source.content for source in side} for side in (old, new))
+            self.base += [source for source in old if source.content not in after]
+            for source in new:
+                (self._kept if source.content in before else self.head).append(source)
+
+    def _sources(self, side: Side, key: str, path: str | None) -> list[Source]:
+        try:
+            return _read(side, key, path) if path else []
+        except MissingFileError:
+            return []
+        except ReadError as error:
+            self.failures.append(Failure(side, error))
+            return []
+
+    def _set_aside_moved(self) -> None:
+        """Documents that went unchanged from a deleted file to a new one."""
+        gone: dict[object, list[Source]] = {}
+        for source in self.base:
+            if not self.has_file(self._sides.head, source.key):
+                gone.setdefault(source.content, []).append(source)
+        for source in self.head if gone else ():
+            if gone.get(source.content) and not self.has_file(self._sides.base, source.key):
+                self.moved.append((gone[source.content].pop(), source))
+        moved = {id(source) for pair in self.moved for source in pair}
+        self.base = [source for source in self.base if id(source) not in moved]
+        self.head = [source for source in self.head if id(source) not in moved]
+
+    @staticmethod
+    def has_file(side: Side, key: str) -> bool:
+        return side.tree.is_file(join(side.scope, key))
+
+    def unchanged(self) -> Iterator[Source]:
+        """The CRD documents that are the same on both sides, read only as far as asked for."""
+        yield from filter(looks_complete, self._kept)
+        side = self._with_every_blob()
+        keys = [key for key in self._unchanged if self.has_file(side, key)]
+        # The likeliest come first, so that asking whether there is any reads little.
+        keys.sort(key=lambda key: "crd" not in key.lower())
+        start, size = 0, _FIRST_BATCH
+        while start < len(keys):
+            batch = {k: join(side.scope, k) for k in keys[start : start + size]}
+            batch = {key: path for key, path in batch.items() if self._sides.selects(key)}
+            side.prefetch(batch.values())
+            for key, path in batch.items():
+                try:
+                    yield from filter(looks_complete, _read(side, key, path))
+                except ReadError:
+                    continue  # whatever it holds, it did not change
+            start, size = start + size, min(size * 4, _LARGEST_BATCH)
+
+
+def looks_complete(source: Source) -> bool:
+    """Whether a document is more than a patch, as far as its bytes tell."""
+    document = source.document
+    return declares_crd(document) and (SCHEMA_KEY in document.source or source.is_template)
+
+
+def names_in(source: Source) -> set[str]:
+    """The names of the CRDs in a document, and perhaps a few other dotted words."""
+    return {name.decode() for name in _DOTTED_NAME.findall(source.document.source)}
+
+
+def _is_manifest(key: str) -> bool:
+    return key.endswith(SUFFIXES) or not key  # a file named outright may have any name
+
+
+def _charts_with_changed_inputs(side: Side, changed: Collection[str]) -> set[str]:
+    """The `templates` directories whose files may render otherwise although they are the same."""
+    directories = {
+        directory
+        for path in changed
+        if "/templates/" not in "/" + path or path.rpartition("/")[2].startswith("_")
+        for directory in ancestors(parent(path))
+    }
+    return {join(d, "templates") for d in directories if side.tree.is_file(join(d, "Chart.yaml"))}
+
+
+def _read(side: Side, key: str, path: str) -> list[Source]:
+    source = side.tree.source(path)
+    if source.startswith(_LFS_POINTER):
+        raise ReadError(path, 0, "it is a Git LFS pointer; compare two checked-out directories")
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if _KIND in source.decode("utf-16", "ignore"):
+            decode(source, path)  # raises, with the remedy
+        return []
+    if _KIND.encode() not in source:
+        return []
+    every = list(documents(path, source))
+    sources = [Source(side, key, document) for document in every]
+    # No plain YAML starts a line with an action.
+    if b"{{" in source and (is_chart_template(side.tree, path) or b"\n{{" in b"\n" + source):
+        from crddoc.diff.helm_inputs import contexts
+
+        sources = [
+            Source(side, key, document, True, outer, inputs)
+            for document, (outer, inputs) in zip(every, contexts(side.tree, every), strict=True)
+        ]
+    return [
+        source
+        for source in sources
+        if mentions_crd(source.document)
+        and (declares_crd(source.document) or SCHEMA_KEY in source.document.source)
+    ]

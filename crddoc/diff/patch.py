@@ -1,0 +1,64 @@
+"""The unified diff of two stripped forms."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from crddoc.diff.copies import Copy
+from crddoc.yamldata import plain_scalar
+
+_PLAIN = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)
+
+
+def unified_patch(name: str, old: Copy | None, new: Copy | None) -> str:
+    """Empty exactly when the digests are equal."""
+    if old and new and old.digest == new.digest:
+        return ""
+    places: dict[tuple[int, str], int] = {}
+    before, after = (
+        list(_lines(copy.form, "", "", 0, places)) if copy else [] for copy in (old, new)
+    )
+    patch = difflib.unified_diff(
+        before,
+        after,
+        fromfile=f"a/{_scalar(name)}" if old else "/dev/null",
+        tofile=f"b/{_scalar(name)}" if new else "/dev/null",
+        fromfiledate=_scalar(old.file) if old else "",
+        tofiledate=_scalar(new.file) if new else "",
+        lineterm="",
+    )
+    return "".join(line.partition("\0")[0] + "\n" for line in patch)
+
+
+def _lines(
+    value: Any, first: str, rest: str, place: int, places: dict[tuple[int, str], int]
+) -> Iterator[str]:
+    """YAML with sorted keys. Each line ends in a number for its place in the document.
+
+    That keeps difflib from aligning one `type: string` with thousands of others.
+    """
+    if not (value and isinstance(value, (dict, list))):
+        yield f"{first}{_scalar(value)}\0{place}"
+    elif isinstance(value, list):
+        for item in value:
+            label = item.get("name") or item.get("rule") if isinstance(item, dict) else ""
+            below = places.setdefault((place, str(label)), len(places) + 1)
+            yield from _lines(item, first + "- ", rest + "  ", below, places)
+            first = rest
+    else:
+        for key, item in sorted(value.items()):
+            below = places.setdefault((place, key), len(places) + 1)
+            if item and isinstance(item, (dict, list)):
+                yield f"{first}{_scalar(key)}:\0{below}"
+                yield from _lines(item, rest + "  ", rest + "  ", below, places)
+            else:
+                yield f"{first}{_scalar(key)}: {_scalar(item)}\0{below}"
+            first = rest
+
+
+def _scalar(value: Any) -> str:
+    if isinstance(value, str) and _PLAIN.fullmatch(value) and plain_scalar(value) == value:
+        return value
+    return json.dumps(value)

@@ -1,0 +1,136 @@
+"""What a comparison found, as plain data."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple, get_args
+
+from crddoc.config import Accept
+from crddoc.schema.compare import ABSENT
+from crddoc.yamldata import Keys
+
+Verdict = Literal["identical", "descriptions-only", "compatible", "review", "breaking"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # mildest first
+
+# docs/diff.md gives the verdict of each.
+Kind = Literal[
+    "description-edited", "description-added", "description-lost",
+    "crd-added", "crd-removed", "copy-added", "copy-removed", "metadata-changed",
+    "group-changed", "scope-changed", "names-changed", "conversion-changed",
+    "version-added", "version-removed", "version-served", "version-unserved",
+    "storage-changed", "deprecation-changed",
+    "subresource-added", "subresource-removed", "subresource-changed",
+    "column-added", "column-removed", "column-changed", "selectable-fields-changed",
+    "field-added", "field-removed", "required-added", "required-removed", "type-changed",
+    "enum-added", "enum-removed", "enum-value-added", "enum-value-removed",
+    "default-added", "default-removed", "default-changed",
+    "bound-tightened", "bound-loosened", "pattern-added", "pattern-removed", "pattern-changed",
+    "format-changed", "nullable-changed", "list-type-changed", "map-type-changed",
+    "unknown-fields-changed", "alternatives-changed", "documentation-changed",
+    "cel-rule-added", "cel-rule-removed", "cel-rule-changed", "cel-message-changed",
+    "helm-action-changed", "reordered", "no-effect", "unrecognised",
+]  # fmt: skip
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+# The mildest verdict that each value of --fail-on fails on.
+FAIL_ON: dict[str, Verdict | None] = {"schema": "compatible", "breaking": "review", "never": None}
+
+LONGEST_QUOTE = 160
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=VERDICTS.index, default="identical")
+
+
+class Change(NamedTuple):
+    kind: Kind
+    verdict: Verdict
+    message: str
+    old: Any = ABSENT
+    new: Any = ABSENT
+    version: str = ""
+    path: str = ""  # `.spec.size` in a schema, `spec.scope` in the CRD around it
+    keys: Keys = ()  # from the top of the head's CRD, as far as they exist there
+    line: int = 0
+    accepted: Accept | None = None
+
+    @property
+    def is_wording(self) -> bool:
+        return self.verdict == "descriptions-only"
+
+    def fails(self, fail_on: str) -> bool:
+        mildest = FAIL_ON[fail_on]
+        if mildest is None or self.accepted:
+            return False
+        return VERDICTS.index(self.verdict) >= VERDICTS.index(mildest)
+
+
+class CrdDiff(NamedTuple):
+    """The copies of one CRD that changed in the same way. Lines are those of `file`."""
+
+    name: str
+    base_files: list[str]
+    head_files: list[str]
+    base_digest: str | None
+    head_digest: str | None
+    changes: list[Change]
+    patch: str = ""
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(change.verdict for change in self.changes)
+
+    @property
+    def file(self) -> str:
+        return (self.head_files or self.base_files)[0]
+
+
+class Result(NamedTuple):
+    base: str
+    head: str
+    crds: list[CrdDiff]  # worst first; none for a document that is the same on both sides
+    has_crds: bool  # whether either side has any, changed or not
+    unused_accepts: list[Accept]
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(crd.verdict for crd in self.crds)
+
+    def changes(self) -> Iterator[Change]:
+        return (change for crd in self.crds for change in crd.changes)
+
+    def fails(self, fail_on: str) -> bool:
+        return any(change.fails(fail_on) for change in self.changes())
+
+
+def quote(value: Any) -> str:
+    """A value for use in a sentence. Strings are not escaped, so that patterns stay readable."""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = text.strip("\n").replace("\n", " ")
+    text = text[:LONGEST_QUOTE] + "…" * (len(text) > LONGEST_QUOTE)
+    return f'"{text}"' if isinstance(value, str) else text
+
+
+def edit(subject: str, old: Any, new: Any) -> str:
+    """How a sentence says that something was added, removed or changed."""
+    if old is ABSENT:
+        return f"{subject} {quote(new)} was added"
+    if new is ABSENT:
+        return f"{subject} {quote(old)} was removed"
+    return f"{subject} changed from {quote(old)} to {quote(new)}"
+
+
+def edited(kind: Kind, verdict: Verdict, subject: str, old: Any, new: Any, so: str = "") -> Change:
+    return Change(kind, verdict, edit(subject, old, new) + (so and f", so {so}"), old, new)
+
+
+def no_effect(subject: str, old: Any, new: Any) -> Change:
+    return Change("no-effect", "compatible", f"{edit(subject, old, new)}, to no effect", old, new)
+
+
+def reordered(subject: str, old: Any, new: Any) -> Change:
+    return Change("reordered", "compatible", f"the order of {subject} changed", old, new)
+
+
+def unrecognised(subject: str, old: Any, new: Any) -> Change:
+    message = f"{edit(subject, old, new)}, and crddoc does not know its effect"
+    return Change("unrecognised", "review", message, old, new)

@@ -1,0 +1,228 @@
+"""Turns BASE and HEAD into two sets of files."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from crddoc import limits
+from crddoc.config import Config, load_config
+from crddoc.errors import CrddocError
+from crddoc.files.changes import Changes
+from crddoc.files.directory import Directory, WorkTree, open_directory
+from crddoc.files.git import GitError, find_repository, git, merge_base, resolve
+from crddoc.files.revision import Revision, list_blobs
+from crddoc.files.tree import Tree, escapes, is_within, join, refuse_oversized
+
+# A colon inside braces belongs to the revision, as in `main@{10:30}`.
+_REVISION_AND_PATH = re.compile(r"((?:[^:{]|\{[^}]*+\})++):(.*)", re.DOTALL)
+
+
+class Side(NamedTuple):
+    """The files under `scope` in a tree. A file's key, its path from there, pairs it up."""
+
+    label: str
+    tree: Tree
+    scope: str = ""
+    commit: str = ""
+    typed: str = ""  # how the user spelled `scope`, if it is outside the current repository
+
+    def paths(self) -> dict[str, str]:
+        start = len(self.scope) + bool(self.scope)
+        return {path[start:]: path for path in self.tree.paths() if is_within(path, self.scope)}
+
+    def shown(self, path: str) -> str:
+        return join(self.typed, path[len(self.scope) :].lstrip("/")) if self.typed else path
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        if isinstance(self.tree, Revision):
+            self.tree.prefetch(paths)
+
+
+class Sides(NamedTuple):
+    base: Side
+    head: Side
+    config: Config
+    anchor: str  # the directory, in the configuration's tree, that keys count from
+    changed: Collection[str] | None  # the paths that git does not vouch for; None for all
+    within: Sequence[str] = ()  # the keys to narrow to
+    exclude: Sequence[str] = ()
+
+    def selects(self, key: str) -> bool:
+        if self.within and not any(is_within(key, prefix) for prefix in self.within):
+            return False
+        return not key or not (
+            self.config.excludes(join(self.anchor, key)) or Config().matches(self.exclude, key)
+        )
+
+
+class _OneFile(Tree):
+    """A file named on the command line, which may be a pipe."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__()
+        self.name = os.path.basename(path)
+        with open(path, "rb") as file:
+            self._content = file.read(limits.FILE_BYTES + 1)
+        refuse_oversized(path, len(self._content))
+
+    def paths(self) -> Sequence[str]:
+        return [self.name]
+
+    def files_in(self, directory: str) -> list[str]:
+        return [] if directory else [self.name]
+
+    def is_file(self, path: str) -> bool:
+        return path == self.name
+
+    def is_link(self, path: str) -> bool:
+        return False
+
+    def read(self, path: str) -> bytes:
+        return self._content
+
+
+def against_work_tree(changes: Changes, scope: str, config: Config) -> Sides:
+    base = _revision(changes.work.root, changes.base, changes.base[:12], scope)
+    head = Side("the work tree", changes.work, scope)
+    return Sides(base, head, config, scope, changes.paths)
+
+
+def open_sides(
+    base: str, head: str | None, within: Sequence[str] = (), exclude: Sequence[str] = ()
+) -> Sides:
+    """The sides that the command line names. With no head, it is the work tree."""
+    here = _Here()
+    first, dots, second = re.split(r"(\.\.\.?|$)", base, maxsplit=1)
+    if dots and (first or second) and not os.path.exists(base) and not second.startswith("/"):
+        first, second = first or "HEAD", second or "HEAD"
+        if dots == "...":
+            commit = merge_base(here.root_for(base), first, second)
+            old = _revision(here.root, commit, f"the merge base of {first} and {second}")
+        else:
+            old = here.revision(first)
+        new = here.revision(second) if head is None else here.side(head)
+    else:
+        old = here.side(base)
+        new = here.work_tree() if head is None else here.side(head)
+    old, new = _narrowed(old, new), _narrowed(new, old)
+    config, anchor = here.config(new)
+    prefixes = [here.prefix(path, old, new) for path in within]
+    return Sides(old, new, config, anchor, _changed(old, new), prefixes, exclude)
+
+
+def _revision(root: str, commit: str, label: str, scope: str = "") -> Side:
+    return Side(label, Revision(root, list_blobs(root, commit)), scope, commit)
+
+
+def _narrowed(side: Side, other: Side) -> Side:
+    """A whole revision is compared with a part of the work tree at that part, if it has it."""
+    if side.commit and not side.scope and not other.commit and not other.typed:
+        part = side._replace(scope=other.scope)
+        if part.paths():
+            return part
+    return side
+
+
+def _changed(base: Side, head: Side) -> Collection[str] | None:
+    old, new = base.tree, head.tree
+    if base.scope != head.scope or base.typed or head.typed:
+        return None
+    if isinstance(old, Revision) and isinstance(new, Revision):
+        return {path for path, _ in old.blobs.items() ^ new.blobs.items()}
+    for commit, tree in ((base.commit, new), (head.commit, old)):
+        if commit and isinstance(tree, WorkTree):
+            return Changes(tree, commit).paths
+    return None
+
+
+class _Here:
+    """The current directory, and the repository that revisions are looked up in."""
+
+    def __init__(self) -> None:
+        directory = os.path.realpath(os.getcwd())
+        top = find_repository(directory)
+        self.work = WorkTree(top) if top else None
+        self.root = top or directory  # a bare repository has no top
+
+    def in_repository(self, path: str) -> str | None:
+        """A path on disk as a path from the top of the work tree."""
+        directory, name = (path, "") if os.path.isdir(path) else os.path.split(path)
+        inside = os.path.relpath(os.path.join(os.path.realpath(directory), name), self.root)
+        inside = join("", inside.replace(os.sep, "/"))
+        return None if escapes(inside) else inside
+
+    def root_for(self, argument: str) -> str:
+        try:
+            if not self.work:
+                git(self.root, "rev-parse", "--git-dir")
+        except GitError:
+            cause = "no such file or directory, and there is no git repository here"
+            raise CrddocError(f"{argument}: {cause}") from None
+        return self.root
+
+    def side(self, argument: str) -> Side:
+        if not os.path.exists(argument):
+            if argument.startswith(("/", "./", "../")):
+                raise CrddocError(f"{argument}: no such file or directory")
+            return self.revision(argument)
+        if self.work and not argument.startswith(("/", ".")) and self._is_revision(argument):
+            choice = f"write ./{argument} for the path or {argument}^0 for the revision"
+            raise CrddocError(f"{argument!r} is both a path and a revision: {choice}")
+        return self._directory(argument) if os.path.isdir(argument) else self._file(argument)
+
+    def _is_revision(self, argument: str) -> bool:
+        try:
+            return bool(resolve(self.root, argument))
+        except CrddocError:
+            return False
+
+    def revision(self, argument: str) -> Side:
+        match = _REVISION_AND_PATH.fullmatch(argument)
+        name, path = match.groups() if match else (argument, "")
+        scope = self.in_repository(path) if path.startswith(("./", "../")) else join("", path)
+        side = _revision(self.root, resolve(self.root_for(argument), name), argument, scope or "")
+        if path and (scope is None or not side.paths()):
+            raise CrddocError(f"{argument}: {name} has no such file or directory")
+        return side
+
+    def work_tree(self) -> Side:
+        if not self.work:
+            raise CrddocError("there is no git work tree here to compare with; name HEAD as well")
+        return Side("the work tree", self.work)
+
+    def _directory(self, path: str) -> Side:
+        tree, scope = open_directory(path)
+        if not isinstance(tree, WorkTree):
+            tree, scope = Directory(path), ""  # named outright, so no .gitignore above it counts
+        is_here = self.work and tree.root == self.work.root
+        return Side(path, tree, scope, typed="" if is_here else path)
+
+    def _file(self, path: str) -> Side:
+        inside = self.in_repository(path)
+        if self.work and inside and not os.path.islink(path) and inside in self.work.paths():
+            return Side(path, self.work, inside)
+        tree = _OneFile(path)
+        return Side(path, tree, tree.name, typed=path)
+
+    def config(self, head: Side) -> tuple[Config, str]:
+        """The configuration nearest to the head, or else to the current directory."""
+        if isinstance(head.tree, Directory) and (head.scope or head.typed):
+            config = load_config(head.tree, head.scope)
+            if config.file:
+                return config, head.scope
+        if self.work:
+            config = load_config(self.work, self.in_repository(".") or "")
+        else:
+            config = load_config(head.tree if head.commit else Directory(self.root))
+        return config, config.directory if head.typed else head.scope
+
+    def prefix(self, path: str, base: Side, head: Side) -> str:
+        """A value of --path as a key: from the current directory if both sides are whole trees."""
+        is_whole = not any(side.scope or side.typed for side in (base, head))
+        prefix = self.in_repository(path) if is_whole else join("", path)
+        if prefix is None or not any(
+            is_within(key, prefix) for side in (base, head) for key in side.paths()
+        ):
+            raise CrddocError(f"--path {path}: neither side has such a file or directory")
+        return prefix

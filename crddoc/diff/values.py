@@ -1,0 +1,57 @@
+"""Small comparisons of lists and mappings that the judges share."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from crddoc.schema.compare import ABSENT, same_value
+from crddoc.schema.strip import canonical
+from crddoc.yamldata import dig
+
+Name = tuple[str, int]  # with how often it came before, so that a repeated name hides nothing
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def are(kind: type | tuple[type, ...], *values: Any) -> bool:
+    """Whether each value is absent or exactly of a type, so that `true` is not a number."""
+    kinds = kind if isinstance(kind, tuple) else (kind,)
+    return all(value is ABSENT or type(value) in kinds for value in values)
+
+
+def only_in(first: Any, second: Any) -> list[Any]:
+    """The items of one list that another lacks."""
+    known = set(map(canonical, as_list(second)))
+    return [item for item in as_list(first) if canonical(item) not in known]
+
+
+def changed_keys(
+    old: dict[str, Any], new: dict[str, Any], but: Iterable[str] = ()
+) -> Iterator[tuple[str, Any, Any]]:
+    for key in sorted((old | new).keys() - set(but)):
+        before, after = old.get(key, ABSENT), new.get(key, ABSENT)
+        if not same_value(before, after):
+            yield key, before, after
+
+
+def distinct(names: Iterable[str]) -> Iterator[Name]:
+    seen: Counter[str] = Counter()
+    for name in names:
+        yield name, seen[name]
+        seen[name] += 1
+
+
+def by_name(items: Any) -> dict[Name, int]:
+    """The index of each item of a list of named mappings."""
+    names = distinct(str(dig(item, "name")) for item in as_list(items))
+    return {name: index for index, name in enumerate(names)}
+
+
+def in_other_order(old: dict[Name, Any], new: dict[Name, Any]) -> bool:
+    return [name for name in old if name in new] != [name for name in new if name in old]
