@@ -5,7 +5,7 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from crddoc import __version__
@@ -24,14 +24,22 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    def command() -> int:
+        arguments = _parse(sys.argv[1:] if argv is None else argv)
+        return int(arguments.run(arguments))
+
+    return guarded(command)
+
+
+def guarded(job: Callable[[], int]) -> int:
+    """Set the process up, run a job, and turn its failure into an exit status."""
     gc.disable()  # a run builds large trees and few cycles, so collecting only costs time
     sys.setrecursionlimit(10_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        arguments = _parse(sys.argv[1:] if argv is None else argv)
-        return int(arguments.run(arguments))
+        return job()
     except CrddocError as error:
         complain(str(error))
         return 2

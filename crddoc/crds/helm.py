@@ -8,13 +8,14 @@ from typing import NamedTuple
 # What an action that prints a value leaves behind, padded to the action's length.
 PLACEHOLDER = "\ue000"
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"|`[^`]*+`'
+STRING = r'"(?:[^"\\\n]++|\\.)*+"|`[^`]*+`'
 # An action that is never closed runs to the end, which keeps the search linear.
-_ACTION = re.compile(
-    rf"\{{\{{(?:-?\s*+/\*.*?(?:\*/\s*+-?|\Z)|(?:{_STRING}|[^}}]|\}}(?!\}}))*+)(?:\}}\}}|\Z)",
+ACTION = re.compile(
+    r"\{\{(?:-?\s*+/\*.*?(?:\*/\s*+-?|\Z)"
+    rf"""|(?:[^}}"`'\\]++|{STRING}|'["`]'|\\"|[^}}]|\}}(?!\}}))*+)(?:\}}\}}|\Z)""",
     re.DOTALL,
 )
-_LITERAL = re.compile(rf"\{{\{{\s*+({_STRING})\s*+\}}\}}")
+_LITERAL = re.compile(rf"\{{\{{\s*+({STRING})\s*+\}}\}}")
 _SILENT = re.compile(
     r"\{\{-?\s*+(?:/\*|(?:if|else|end|with|range|define|block)\b|\$\w*\s*:?=|fail\b)"
 )
@@ -41,7 +42,7 @@ def mask_actions(text: str, first_line: int = 1) -> tuple[str, list[Action]]:
     starts = [start for start, _ in descriptions]
     pieces, actions = [], []
     position, line, line_is_blank = 0, first_line, True
-    for match in _ACTION.finditer(text):
+    for match in ACTION.finditer(text):
         start, end = match.span()
         before, action = text[position:start], match[0]
         line += before.count("\n")
