@@ -15,6 +15,9 @@ from crddoc.findings import Outcome, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.parallel import parallel_map
 from crddoc.project import Project
 
+_FOREIGN = "foreign: no Go package has its group"
+_PARTIAL = "a patch: it names no kind"
+
 
 def compare_crds(project: Project) -> Comparison:
     """Use it through `project.shared`."""
@@ -25,7 +28,7 @@ def compare_crds(project: Project) -> Comparison:
     copies = _settled(project, copies)
     coverage: list[Outcome] = [*project.api.broken, *_unreadable(project, broken, copies)]
     for crd in crds:
-        result = results.get(crd, Skipped("foreign: no Go package has its group"))
+        result = results.get(crd, Skipped(_FOREIGN if crd.kind else _PARTIAL))
         if isinstance(result, Skipped):
             coverage.append(Skip(crd.file, f"{crd.name}: {result.reason}"))
             if result.reason.startswith("ambiguous"):
@@ -76,7 +79,8 @@ def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], 
         group, kind = key
         if kind != kinds[group][-1]:
             return results, []
-        return results, kinds_without_crd(groups.get(group, []), kinds[group])
+        is_stock = any(GENERATOR_ANNOTATION in crd.annotations for crd in by_kind[key])
+        return results, kinds_without_crd(groups.get(group, []), kinds[group], is_stock)
 
     weights = [max(len(crd.document.source) for crd in copies) for copies in by_kind.values()]
     done = parallel_map(work, list(by_kind), weights, project.progress)

@@ -8,15 +8,15 @@ from typing import Any
 from crddoc.crds.discover import is_chart_template
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version, versions
 from crddoc.drift import binding, settings, sites
-from crddoc.drift.frozen import frozen_copies
+from crddoc.drift.frozen import frozen_copies, is_generator_output
 from crddoc.drift.inference import best_fit, stated_release
 from crddoc.drift.judge import Judged, judge
-from crddoc.drift.model import Agreement, CopyResult, Mismatch, Result, Skipped
+from crddoc.drift.model import UNMARKED, Agreement, CopyResult, Mismatch, Result, Skipped
 from crddoc.drift.scripts import Scripts
 from crddoc.drift.stripped import mark_stripped, without_reformatted
 from crddoc.errors import CrddocError, ReadError
 from crddoc.generator.builder import Builder, Options
-from crddoc.generator.kinds import is_skipped
+from crddoc.generator.kinds import crd_markers, is_skipped
 from crddoc.generator.release import Release, parse_release
 from crddoc.golang.packages import Declared
 from crddoc.project import Project
@@ -58,7 +58,7 @@ class Comparer:
                         results[crd] = self._bind(crd, candidates[crd], likely)
                 except ReadError as error:
                     results[crd] = error
-        return [results[crd] for crd in copies]
+        return _without_split_versions([results[crd] for crd in copies])
 
     def _bind(self, crd: Crd, kinds: list[Declared], likely: Release | None) -> Result:
         body = crd.load()
@@ -76,7 +76,7 @@ class Comparer:
         }
         if not rivals:
             names = ", ".join(version.name for version in listed)
-            if not self._is_own_output(crd, kinds):
+            if not is_generator_output(crd):
                 return Skipped(f"foreign: no Go kind {crd.kind} in the version {names}")
         results = []
         for choice in range(max(map(len, rivals.values()), default=1)):
@@ -88,10 +88,6 @@ class Comparer:
             advice = "name one under [[crd]] in crddoc.toml"
             return Skipped(f"ambiguous: it fits {' and '.join(packages)} equally; {advice}")
         return best
-
-    def _is_own_output(self, crd: Crd, kinds: list[Declared]) -> bool:
-        """Whether a CRD with no version in common with the Go is still the generator's own file."""
-        return GENERATOR_ANNOTATION in crd.annotations and "config/crd" in crd.file and bool(kinds)
 
     def _fit(
         self,
@@ -154,6 +150,8 @@ class Comparer:
             mismatches += settings.name_mismatches(bound, body, options)
             if GENERATOR_ANNOTATION in crd.annotations and not is_template:
                 mismatches += settings.metadata_mismatches(bound, body, options)
+            if not any(map(crd_markers, bound.values())):
+                mismatches = [m if m.path else m._replace(excuse=UNMARKED) for m in mismatches]
         agreement = Agreement(*map(sum, zip(*agreements, strict=True)))
         return CopyResult({}, options, mismatches, compared, unchecked, agreement)
 
@@ -188,6 +186,24 @@ class Comparer:
                 site, keys = settings.kind_site(kind), ("spec", "versions")
                 found.append(Mismatch("field", site, name, "", keys, FIELD, True, ABSENT, 0))
         return found
+
+
+def _without_split_versions(results: list[Result]) -> list[Result]:
+    """A version is not missing where the project generates a separate CRD for each."""
+    held = [set(result.packages) for result in results if isinstance(result, CopyResult)]
+
+    def is_elsewhere(mismatch: Mismatch, result: CopyResult) -> bool:
+        return mismatch.keys == ("spec", "versions") and any(
+            mismatch.version in versions and versions.isdisjoint(result.packages)
+            for versions in held
+        )
+
+    return [
+        result._replace(mismatches=[m for m in result.mismatches if not is_elsewhere(m, result)])
+        if isinstance(result, CopyResult)
+        else result
+        for result in results
+    ]
 
 
 def _agreement(judged: Judged, version: Version, release: Release) -> Agreement:

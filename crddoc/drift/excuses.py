@@ -10,13 +10,13 @@ from typing import Any
 
 from crddoc.crds.discover import SUFFIXES
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, versions
-from crddoc.drift.model import Mismatch
+from crddoc.drift.model import MAYBE_STRIPPED, PRUNED, STRIPPED, UNMARKED, Mismatch
 from crddoc.drift.scripts import Scripts
-from crddoc.drift.stripped import MAYBE_STRIPPED, STRIPPED
 from crddoc.errors import ReadError
-from crddoc.files.tree import Tree
+from crddoc.files.tree import Tree, parent
+from crddoc.generator.markers import PRESERVE_UNKNOWN
 from crddoc.project import Project
-from crddoc.schema.compare import ABSENT, FIELD
+from crddoc.schema.compare import ABSENT
 from crddoc.yamldata import Keys, dig, load_all
 
 _SCHEMA_ROOT = "openAPIV3Schema"
@@ -64,27 +64,28 @@ class Excuses:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._scripts = project.shared(Scripts)
-        self._editors: dict[str, str] = {}
 
     def excuse(self, crd: Crd, mismatch: Mismatch) -> str:
         """Why a mismatch is not drift, or nothing."""
         if mismatch.excuse == STRIPPED:
             return "descriptions were removed after generation"
         if mismatch.excuse == MAYBE_STRIPPED:
-            if script := self._editing("description"):
+            if script := self._editor("description"):
                 return f"descriptions were removed after generation, perhaps by {script}"
             if not self._scripts.runs_generator:
                 return "descriptions seem to have been removed after generation"
+        if mismatch.excuse == PRUNED and (script := self._editor(PRESERVE_UNKNOWN)):
+            return f"part of the schema was left open after generation by {script}"
+        if mismatch.excuse == UNMARKED and GENERATOR_ANNOTATION not in crd.annotations:
+            return "names, columns and subresources are written by hand, with no marker for any"
         if self._is_printed_by_helm(crd, mismatch):
             return "a Helm action prints part of the schema"
         if source := self._patch(crd, mismatch) or self._edit_by_name(crd, mismatch):
             return f"patched after generation by {source}"
         return ""
 
-    def _editing(self, word: str) -> str:
-        if word not in self._editors:
-            self._editors[word] = self._scripts.editing(word)
-        return self._editors[word]
+    def _editor(self, word: str) -> str:
+        return self._scripts.editing(word) or self._scripts.tool_naming(word)
 
     def _is_printed_by_helm(self, crd: Crd, mismatch: Mismatch) -> bool:
         """Whether something is absent from a mapping in which an action prints whole lines."""
@@ -112,7 +113,7 @@ class Excuses:
             (at, file) for file in self._manifests for at in tree.memo(_json_patch_paths, file)
         ]
         named += [
-            (at, file) for file, text in self._scripts.texts.items() for at in _paths_in(text)
+            (at, file) for file, line in self._scripts.lines("versions") for at in _paths_in(line)
         ]
         return dict(reversed(named))
 
@@ -138,15 +139,32 @@ class Excuses:
                 return file
         for file, partial in self._partials.get(crd.name, ()):
             entries = [v.entry for v in versions(partial) if v.name == mismatch.version]
-            if mismatch.actual is not ABSENT and any(dig(at, *steps) is not None for at in entries):
+            if any(steps[-1] in (dig(entry, *steps[:-1]) or ()) for entry in entries):
                 return file
         return ""
 
     def _edit_by_name(self, crd: Crd, mismatch: Mismatch) -> str:
-        """A script that names a field which is gone, or a keyword that no marker accounts for."""
-        if mismatch.keyword == FIELD and mismatch.path and mismatch.actual is ABSENT:
-            return self._editing(str(mismatch.keys[-1])) if mismatch.site.module else ""
-        if mismatch.aspect == "marker" and mismatch.expected is ABSENT:
-            is_plain = GENERATOR_ANNOTATION in crd.annotations
-            return "" if is_plain else self._editing(mismatch.keyword)
+        """A script or program that edits every field or keyword of some name."""
+        scripts, (aspect, site) = self._scripts, mismatch[:2]
+        names = re.findall(r"[\w-]+", mismatch.path)[-2:]
+        is_plain = GENERATOR_ANNOTATION in crd.annotations
+        if not names:
+            return ""
+        if site.module and not is_plain and (tool := scripts.tool_naming()):
+            return tool  # what it does to a dependency's types cannot be told from here
+        if aspect == "marker":
+            keyword = mismatch.keyword
+            return scripts.editing(keyword) or ("" if is_plain else scripts.tool_naming(keyword))
+        if aspect == "field":
+            if not site.module or mismatch.actual is not ABSENT:
+                return ""
+            return scripts.editing(names[-1]) or next(
+                filter(None, map(scripts.tool_naming, names)), ""
+            )
+        if mismatch.actual is ABSENT:
+            return scripts.editing(names[-1], "description")
+        if mismatch.actual in (site.label.rpartition(".")[2], site.label):
+            # The comments were swapped for bare names while the generator ran.
+            lines = scripts.lines(parent(site.file))
+            return next((file for file, line in lines if "comment" in line.lower()), "")
         return ""

@@ -74,6 +74,8 @@ def best_fit(
         result = attempt(options)
         if max_desc_len is None and (limit := _cut_length(result, versions, scripts)) is not None:
             result = attempt(options._replace(max_desc_len=limit))
+        if _is_squeezed(result, versions, scripts):
+            result = attempt(result.options._replace(squeezed=True))
         if result.mismatches and (16, 0) <= options.release < (17, 0):
             return _fewest([result, attempt(result.options._replace(alias_docs=True))])
         return result
@@ -124,6 +126,16 @@ def _in_any_release(attempt: Attempt, best: CopyResult) -> CopyResult:
             theirs = set(map(place, attempt(best.options._replace(release=release)).mismatches))
             mismatches = [mismatch for mismatch in mismatches if place(mismatch) in theirs]
     return best._replace(mismatches=mismatches)
+
+
+def _is_squeezed(result: CopyResult, versions: Sequence[Version], scripts: Scripts) -> bool:
+    """Whether the blank lines are gone from a copy, and not just new in the comments."""
+    lost = [m for m in result.mismatches if m.aspect == "description" and "\n\n" in str(m.expected)]
+    return (
+        any(str(m.expected).split() == str(m.actual).split() for m in lost)
+        and not any("\n\n" in text for text in descriptions(versions))
+        and (any(m.site.module for m in lost) or any(scripts.lines("$/d")))
+    )
 
 
 def _cut_length(result: CopyResult, versions: Sequence[Version], scripts: Scripts) -> int | None:

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 from crddoc.crds.helm import PLACEHOLDER, render_literals
 from crddoc.crds.model import Version
 from crddoc.drift import sites
-from crddoc.drift.model import Aspect, Mismatch, Site
-from crddoc.generator.markers import RULES
+from crddoc.drift.model import PRUNED, Aspect, Mismatch, Site
+from crddoc.generator.known import META
+from crddoc.generator.markers import PRESERVE_UNKNOWN, RULES
 from crddoc.generator.nodes import DOCUMENTATION, Node, make_node
 from crddoc.generator.release import Release
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path, walk
 from crddoc.yamldata import Keys
 
+_BEYOND_MARKERS = ("oneOf", "anyOf", "not")
 _TEMPLATED = "a Helm action prints the value"
 
 
@@ -97,7 +99,10 @@ class _Judge:
             elif reason := self._doubt(difference):
                 self._note_doubt(difference, reason)
                 continue
-            mismatches += self._mismatches(difference)
+            made = self._mismatches(difference)
+            mismatches += (
+                (m._replace(excuse=PRUNED) for m in made) if _is_pruned(difference) else made
+            )
         self._unchecked.update(self._doubted.values())
         compared = self._root.size - self._uncommitted - len(self._doubted)
         return Judged(self._root, mismatches, compared, self._unchecked)
@@ -128,6 +133,8 @@ class _Judge:
         )
         if unknown and not _contradicts(difference):
             return str(unknown)
+        if keyword in _BEYOND_MARKERS and expected is ABSENT and _has_marker_for(node, keyword):
+            return f"{keyword} comes from a marker that controller-gen does not have"
         if keyword == "allOf" and expected is ABSENT and doubts.keywords:
             return str(next(iter(doubts.keywords.values())))
         return ""
@@ -161,6 +168,8 @@ class _Judge:
             yield mismatch._replace(nodes=_size(actual))
         elif not expected.doubts.may_be_absent:
             site = sites.site(sites.declaration(nodes), nodes)
+            if not expected.origins:  # the generator has ObjectMeta's fields built in
+                site = site._replace(module=META)
             yield self._at("field", site, keys, FIELD, True, ABSENT)._replace(nodes=0)
 
     def _required(self, difference: Difference) -> Iterator[Mismatch]:
@@ -194,6 +203,16 @@ class _Judge:
         return Mismatch(
             aspect, site, version.name, path, full_keys, keyword, expected, actual, 1, type_site
         )
+
+
+def _has_marker_for(node: Node, keyword: str) -> bool:
+    texts = (text for origin in node.origins + node.inlined for text, _ in origin.decl.doc.markers)
+    return any(keyword.lower() in text.partition("=")[0].lower().split(":") for text in texts)
+
+
+def _is_pruned(difference: Difference) -> bool:
+    ours, theirs = difference.old_node, difference.new_node
+    return "properties" in ours and "properties" not in theirs and PRESERVE_UNKNOWN in theirs
 
 
 def _names(value: Any) -> set[str]:

@@ -8,34 +8,39 @@ from crddoc.errors import ReadError
 from crddoc.generator.kinds import is_skipped, roots
 from crddoc.golang.packages import Declared, Package
 
-_KIND_MARKERS = (
-    "kubebuilder:object:root",
-    "kubebuilder:resource",
-    "k8s:deepcopy-gen:int",
-    "genclient",
-)
+_KIND_MARKERS = ("kubebuilder:object:root", "kubebuilder:resource")
 
 
-def kinds_without_crd(packages: Sequence[Package], with_crd: Collection[str]) -> list[Site]:
-    """The kinds of one group, other than those named, that are meant to be served."""
+def kinds_without_crd(
+    packages: Sequence[Package], with_crd: Collection[str], is_stock: bool
+) -> list[Site]:
+    """The kinds of one group, other than those named, that are meant to be served.
+
+    `is_stock`: controller-gen itself writes the group's CRDs, so a kind needs no marker.
+    """
     found = []
     for package in packages:
         try:
             lacking = [kind for kind in roots(package) if kind.decl.name not in with_crd]
         except ReadError:
             continue  # reported if a CRD depends on the file
-        found += [kind_site(kind) for kind in lacking if not is_skipped(kind) and _is_served(kind)]
+        found += [
+            kind_site(kind)
+            for kind in lacking
+            if not is_skipped(kind) and (_is_marked(kind) or (is_stock and not _is_template(kind)))
+        ]
     return found
 
 
-def _is_served(kind: Declared) -> bool:
-    """A struct that embeds both metas may also be just a template inside another kind."""
-    if any(
-        text.startswith(_KIND_MARKERS) and "=false" not in text for text, _ in kind.decl.doc.markers
-    ):
-        return True
+def _is_marked(kind: Declared) -> bool:
+    markers = kind.decl.doc.markers
+    return any(text.startswith(_KIND_MARKERS) and "=false" not in text for text, _ in markers)
+
+
+def _is_template(kind: Declared) -> bool:
+    """A struct that embeds both metas may be just a part of another kind."""
     name = kind.decl.name
-    return not any(
+    return any(
         name in (field.type.name, field.type.element and field.type.element.name)
         for file in map(kind.package.file, kind.package.type_paths)
         for decl in file.types.values()

@@ -11,6 +11,12 @@ from crddoc.yamldata import Keys
 
 Aspect = Literal["description", "field", "marker"]
 
+# Patterns that a build step leaves. excuses.py decides whether the evidence bears them out.
+STRIPPED = "many descriptions are gone, a dependency's among them, which nobody here can have added"
+MAYBE_STRIPPED = "many of the repository's own are gone, or else they were all just written"
+PRUNED = "an object has no properties, and keeps unknown fields instead"
+UNMARKED = "the CRD has settings, and the kind has no marker for any"
+
 
 class Site(NamedTuple):
     """A place in the repository's own Go, and the declaration it belongs to."""
@@ -36,8 +42,7 @@ class Mismatch(NamedTuple):
     # The node's named type, when nothing in the Go accounts for the keyword. If several fields
     # of that type share the mismatch, it is the type that changed.
     type_site: Site | None = None
-    # What a build step would have had to do for this to be deliberate; see excuses.py.
-    excuse: str = ""
+    excuse: str = ""  # one of the patterns above
 
 
 class Agreement(NamedTuple):

@@ -1,6 +1,7 @@
 """What a repository's build files say about how its CRDs are made. They are only read as text."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from crddoc.errors import ReadError
@@ -8,90 +9,115 @@ from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
 
 _NAMES = ("makefile", "gnumakefile", "justfile", "taskfile", "earthfile", "magefile")
-_SUFFIXES = (".mk", ".sh", ".bash", ".jq", ".yq", ".py")
-_TOOL_DIRECTORIES = re.compile(r"(?:^|/)(?:hack|tools?|scripts?|build|generate|codegen|[\w-]*gen)/")
-_GO_GENERATE = b"//go:generate"
-_GENERATOR_LIBRARY = b'controller-tools/pkg/crd"'
-NEEDLES = (_GO_GENERATE, _GENERATOR_LIBRARY)
+_FILTERS = (".jq", ".yq")
+_SUFFIXES = (".mk", ".sh", ".bash", ".py", *_FILTERS)
+_GO_GENERATE, _SCHEMA_KEY = b"//go:generate", b"penAPIV3Schema"
+NEEDLES = (_GO_GENERATE, _SCHEMA_KEY)
 
-_ABOUT_CRDS = re.compile(r"crd|controller.gen|CustomResourceDefinition|openAPIV3Schema", re.I)
-_EDITS = re.compile(
-    r"(?<![a-z])(?:[yj]q|sed|awk|perl|del|delete|pop|remove|strip|prune)(?![a-z])", re.I
-)
+_TOPICS = ("crd", "controller-gen", "controller_gen", "customresourcedefinition", "openapiv3")
+_EDITORS = r"(?i)(?<![a-z])(?:[yj]q|sed|awk|perl|del|delete|pop|remove|strip|prune)(?![a-z])"
+# Keywords that are also everyday words of a script count only when written as a path's step.
+_EVERYDAY = ("type", "format", "default", "required", "items", "pattern", "enum", "not", "title")
 
 
-def _about_crds(tree: Tree, path: str) -> str:
-    """A script's text with continued lines joined, or nothing if it has no bearing on CRDs."""
+def _text(tree: Tree, path: str) -> str:
     try:
-        source = tree.source(path)
+        return tree.source(path).decode(errors="replace")
     except ReadError:
         return ""
-    text = source.decode(errors="replace")
-    return text.replace("\\\n", " ") if _ABOUT_CRDS.search(text) else ""
+
+
+def _script(tree: Tree, path: str) -> list[str]:
+    """A script's commands, or nothing if it has no bearing on CRDs."""
+    text = _text(tree, path)
+    lowered = (path + text).lower()
+    if not any(topic in lowered for topic in _TOPICS):
+        return []
+    lines = text.replace("\\\n", " ").split("\n")
+    if path.endswith(".go"):
+        return [line for line in lines if line.startswith(_GO_GENERATE.decode())]
+    return [line for line in lines if not line.lstrip("@ \t").startswith("#")]
 
 
 class Scripts:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._editors: dict[tuple[str, ...], str] = {}
 
     @cached_property
-    def texts(self) -> dict[str, str]:
+    def _scripts(self) -> dict[str, list[str]]:
         project = self._project
         paths = [
             path
             for path in project.tree.paths()
-            if "vendor/" not in path
-            and (path.endswith(_SUFFIXES) or path.rpartition("/")[2].lower().startswith(_NAMES))
+            if (path.endswith(_SUFFIXES) or path.rpartition("/")[2].lower().startswith(_NAMES))
+            and "vendor/" not in path
         ]
         paths += project.go_files_containing(_GO_GENERATE)
-        found = {path: project.tree.memo(_about_crds, path) for path in paths}
-        return {path: text for path, text in found.items() if text}
+        return {path: project.tree.memo(_script, path) for path in paths}
+
+    def lines(self, needle: str) -> Iterator[tuple[str, str]]:
+        """Each command that holds a text, with its file."""
+        for path, lines in self._scripts.items():
+            yield from ((path, line) for line in lines if needle in line)
 
     @cached_property
-    def tool_texts(self) -> dict[str, str]:
-        """Go programs that look like part of the build and handle CRD schemas."""
-        project = self._project
-        paths = filter(_TOOL_DIRECTORIES.search, project.go_paths)
-        found = {path: project.tree.memo(_about_crds, path) for path in paths}
-        return {path: text for path, text in found.items() if "openapiv3schema" in text.lower()}
+    def _tools(self) -> dict[str, str]:
+        """The repository's own programs that write CRD schemas."""
+        paths = self._project.go_files_containing(_SCHEMA_KEY)
+        texts = {path: self._project.tree.memo(_text, path) for path in paths}
+        return {
+            path: text
+            for path, text in texts.items()
+            if "\npackage main" in "\n" + text and re.search(r"WriteFile|os\.Create|Encode\(", text)
+        }
 
-    @cached_property
-    def own_generator(self) -> str:
-        """A program of the repository's that runs controller-gen's CRD generator as a library."""
-        return next(iter(self._project.go_files_containing(_GENERATOR_LIBRARY)), "")
+    def tool_naming(self, word: str = "") -> str:
+        """One of those programs, which if a word is given has it as a string or sets that field."""
+        setter = word.replace("-kubernetes", "").title().replace("-", "") if "-" in word else word
+        forms = (f'"{word}"', f".{setter[:1].upper()}{setter[1:]} = ") if word else ("",)
+        return next(
+            (path for path, text in self._tools.items() if any(f in text for f in forms)), ""
+        )
 
     @cached_property
     def runs_generator(self) -> bool:
-        return any(re.search("controller.gen", text, re.I) for text in self.texts.values())
+        return any(any(self.lines(name)) for name in ("controller-gen", "CONTROLLER_GEN"))
 
     @cached_property
     def max_desc_lens(self) -> list[int]:
-        found = (re.findall(r"maxDescLen=([0-9]{1,6})", text) for text in self.texts.values())
-        return sorted({int(limit) for limits in found for limit in limits})
+        lines = (line for _, line in self.lines("maxDescLen="))
+        return sorted({int(n) for line in lines for n in re.findall(r"Len=([0-9]{1,6})", line)})
 
-    def editing(self, word: str) -> str:
-        """A script or tool that seems to edit CRDs at a field or keyword of this name."""
-        mention = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
-        for path, text in self.texts.items():
-            lines = (line for line in text.split("\n") if word in line) if word in text else ()
-            if any(mention.search(line) and _is_edit(path, line) for line in lines):
-                return path
-        named = re.compile(rf'"{re.escape(word)}"|\.{re.escape(word[:1].upper() + word[1:])} = ')
-        return next((path for path, text in self.tool_texts.items() if named.search(text)), "")
+    def editing(self, *words: str) -> str:
+        """A script that edits CRDs wherever these fields or keywords stand, not at one path."""
+        if words not in self._editors:
+            mentions = [
+                (r"\." if word in _EVERYDAY else r"(?<![\w-])") + re.escape(word) + r"(?![\w-])"
+                for word in words
+            ]
+            self._editors[words] = next(
+                (
+                    path
+                    for path, line in self.lines(words[0])
+                    if (path.endswith(_FILTERS) or re.search(_EDITORS, line))
+                    and all(re.search(mention, _without_paths(line)) for mention in mentions)
+                ),
+                "",
+            )
+        return self._editors[words]
 
     def leaving_out(self, directory: str, siblings: list[str]) -> str:
         """A script that runs the generator on sibling packages by name, but not on this one."""
         name = directory.rpartition("/")[2]
         others = {at.rpartition("/")[2] for at in siblings if parent(at) == parent(directory)}
-        for path, text in self.texts.items():
-            for line in text.split("\n") if "paths=" in text else ():
-                words = set(re.findall(r"[\w-]+", line.partition("paths=")[2]))
-                if words & others and name not in words and "crd" in line.lower():
-                    return path
+        for path, line in self.lines("paths="):
+            words = set(re.findall(r"[\w-]+", line.partition("paths=")[2]))
+            if words & others and name not in words and "crd" in line.lower():
+                return path
         return ""
 
 
-def _is_edit(path: str, line: str) -> bool:
-    if line.lstrip().startswith("#"):
-        return False
-    return path.endswith((".jq", ".yq")) or "properties" in line or bool(_EDITS.search(line))
+def _without_paths(line: str) -> str:
+    """A command, unless it names its one place: then what it does there is no general edit."""
+    return "" if "openAPIV3Schema.properties." in line and ".." not in line else line

@@ -5,15 +5,11 @@ from collections.abc import Sequence
 
 from crddoc.crds.model import Crd, Version
 from crddoc.drift.inference import library_text, stated_release
-from crddoc.drift.model import Mismatch
+from crddoc.drift.model import MAYBE_STRIPPED, STRIPPED, Mismatch
 from crddoc.generator.release import DOUBLE_BLANKS
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.walk import walk
 from crddoc.yamldata import Keys
-
-# Excuses. Nobody here can have added a dependency's comments, so their loss speaks for itself;
-# the same pattern among the repository's own comments could also be new documentation.
-STRIPPED, MAYBE_STRIPPED = "stripped", "maybe stripped"
 
 
 def mark_stripped(mismatches: list[Mismatch], versions: Sequence[Version]) -> list[Mismatch]:

@@ -51,6 +51,7 @@ class Options(NamedTuple):
     max_desc_len: int = -1
     # Go's `gotypesalias` was on in a release that normally has it off, so aliases keep their docs.
     alias_docs: bool = False
+    squeezed: bool = False  # a build step deleted the blank lines of the YAML
     channel: str = ""
     gates: frozenset[str] | None = None  # None: gated fields may or may not be there
 
@@ -117,6 +118,8 @@ class Builder:
             text = description(doc, release)
             if self.options.max_desc_len >= 0:
                 text = truncate(text, self.options.max_desc_len, release)
+            if self.options.squeezed:
+                text = "\n".join(filter(None, text.split("\n"))) + "\n" * text.endswith("\n")
             markers = markers_of(doc, FIELD if type(decl) is Field else TYPE, release)
             doubts = gates.gated_keywords(doc) | {
                 marker.spec.keyword: f"cannot read the marker +{marker.text[:80]}: {marker.error}"

@@ -109,6 +109,8 @@ def _settle(keyword: str, first: Any, second: Any, release: Release) -> Any:
         return second + first
     if keyword in _FIELD_WINS_SINCE and release >= _FIELD_WINS_SINCE[keyword]:
         return second
+    if keyword in ("default", LIST_TYPE) and first is second:
+        return first  # copies of one marker's value keep its address
     counts_properties = keyword.endswith("Properties") and release >= (22, 0)
     return (
         first if first == second and (keyword in _COMPARED_BY_VALUE or counts_properties) else None
@@ -123,4 +125,8 @@ def _merge_twins(first: Node, second: Node, release: Release) -> Node:
     for twin in (second, first) if is_named else (first, second):
         merge_into(merged, twin, release)
     doubts = second.doubts if first.doubts is NO_DOUBTS else first.doubts
+    if "allOf" in merged:
+        reason = "a field is declared twice, and the generator's merge of the two is erratic"
+        clashing = ["allOf", *(keyword for part in merged["allOf"] for keyword in part)]
+        doubts = doubts._replace(keywords={**doubts.keywords, **dict.fromkeys(clashing, reason)})
     return make_node(merged, first.origins, doubts, first.inlined + second.origins)

@@ -34,8 +34,7 @@ def _is_accounted_for(project: Project, group: str, kind: str) -> bool:
                 kind.encode() in source or _names(path, kind) for _, source in broken
             ):
                 return True
-    scripts = project.shared(Scripts).texts.values()
-    removals = [line for text in scripts for line in text.split("\n") if "rm " in line]
+    removals = [line for _, line in project.shared(Scripts).lines("rm ")]
     return any(_names(text, kind) for text in (*removals, *tree.not_checked_out()) if ".y" in text)
 
 
