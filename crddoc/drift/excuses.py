@@ -76,8 +76,13 @@ class Excuses:
                 return "descriptions seem to have been removed after generation"
         if mismatch.excuse == PRUNED and (script := self._editor(PRESERVE_UNKNOWN)):
             return f"part of the schema was left open after generation by {script}"
-        if mismatch.excuse == UNMARKED and GENERATOR_ANNOTATION not in crd.annotations:
-            return "names, columns and subresources are written by hand, with no marker for any"
+        if (
+            mismatch.aspect == "marker"
+            and not mismatch.path
+            and GENERATOR_ANNOTATION not in crd.annotations
+            and (mismatch.excuse == UNMARKED or any(self._scripts.lines("schemapatch:")))
+        ):
+            return "only the schema is generated; names, columns and subresources are by hand"
         if self._is_printed_by_helm(crd, mismatch):
             return "a Helm action prints part of the schema"
         if source := self._patch(crd, mismatch) or self._edit_by_name(crd, mismatch):
@@ -163,8 +168,6 @@ class Excuses:
             )
         if mismatch.actual is ABSENT:
             return scripts.editing(names[-1], "description")
-        if mismatch.actual in (site.label.rpartition(".")[2], site.label):
-            # The comments were swapped for bare names while the generator ran.
-            lines = scripts.lines(parent(site.file))
-            return next((file for file, line in lines if "comment" in line.lower()), "")
-        return ""
+        # Some builds rewrite a package's comments for the length of the generator's run.
+        lines = () if is_plain else scripts.lines(parent(site.file))
+        return next((file for file, line in lines if "comments" in line.lower()), "")

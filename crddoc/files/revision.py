@@ -11,7 +11,7 @@ from crddoc.files.git import GitError, git, records
 from crddoc.files.tree import Tree, escapes, join, parent, refuse_oversized
 
 _LINK_MODE = "120000"
-_MOST_LINKS = 40
+MOST_LINKS = 40
 
 
 class AbsentBlobError(ReadError):
@@ -63,20 +63,21 @@ class Revision(Tree):
         return path in self.blobs and self.blobs[path].mode == _LINK_MODE
 
     def read(self, path: str) -> bytes:
-        return self._blob(self.target(path))
+        return self.blob(self.target(path))
 
     def target(self, path: str) -> str:
         """Where a path leads once links are followed."""
         target = path
-        for _ in range(_MOST_LINKS):
+        for _ in range(MOST_LINKS):
             if not self.is_link(target):
                 return target
-            target = join(parent(target), fsdecode(self._blob(target)))
+            target = join(parent(target), fsdecode(self.blob(target)))
             if escapes(target):
                 raise ReadError(path, 0, "it leads out of the repository, and was not followed")
         raise ReadError(path, 0, "a loop of symbolic links")
 
-    def _blob(self, path: str) -> bytes:
+    def blob(self, path: str) -> bytes:
+        """A file's own bytes: for a link, its target's name."""
         if path not in self.blobs:
             raise MissingFileError(path, 0, "no such file")
         self.prefetch([path])
