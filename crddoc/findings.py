@@ -6,6 +6,11 @@ from crddoc.errors import ReadError
 
 Level = Literal["error", "warning"]
 
+NOTHING_CHECKED = (
+    "nothing was checked: found no CRD that belongs to a Go package with a +groupName marker, "
+    "no chart and no sanitiser; `crddoc check --verbose` lists what was skipped"
+)
+
 
 class Place(NamedTuple):
     """Somewhere else that a finding concerns."""
@@ -15,6 +20,15 @@ class Place(NamedTuple):
     path: str = ""  # a schema path, or a few words on what stands there
     crd: str = ""
     version: str = ""
+
+
+class Anchor(NamedTuple):
+    """The lines that an annotation sits on."""
+
+    file: str
+    line: int
+    end_line: int
+    touched: bool = False  # by the change that is being checked
 
 
 class Finding(NamedTuple):
@@ -34,6 +48,11 @@ class Finding(NamedTuple):
     rule: str = ""
     level: Level = "error"
     source_line: str = ""
+    anchor: Anchor | None = None  # only for the formats that annotate
+
+    @property
+    def shown_at(self) -> Anchor:
+        return self.anchor or Anchor(self.file, self.line, max(self.line, self.end_line))
 
 
 class Skip(NamedTuple):

@@ -8,6 +8,7 @@ from crddoc.engine import directives
 from crddoc.engine.ignores import UNUSED_IGNORE, Ignores, validate_ignores
 from crddoc.errors import CrddocError, ReadError
 from crddoc.files.directory import WorkTree, open_directory
+from crddoc.files.git import GitError, git, work_tree_base
 from crddoc.files.tree import Tree
 from crddoc.findings import Finding, Note, Outcome, Report, Skip, Tally, Unchecked
 from crddoc.project import Progress, Project
@@ -31,15 +32,22 @@ def open_project(
     changes = None
     if since is not None or base is not None:
         from crddoc.files.changes import Changes
-        from crddoc.files.git import merge_base
 
         if not isinstance(tree, WorkTree):
-            raise CrddocError(f"--since needs a git repository, and git does not track {path}")
-        changes = Changes(tree, base or merge_base(tree.root, since or "", "HEAD"))
+            raise CrddocError(f"--since needs a git repository: {_why_untracked(path)}")
+        changes = Changes(tree, base or work_tree_base(tree.root, since or ""))
     needles = [directives.NEEDLE, *(needle for rule in RULES.values() for needle in rule.needles)]
     return Project(
         tree, tree.root, scope, config, needles=needles, changes=changes, progress=progress
     )
+
+
+def _why_untracked(path: str) -> str:
+    try:
+        git(path, "rev-parse", "--git-dir")
+    except GitError as error:
+        return str(error)
+    return f"git tracks nothing in {path}"
 
 
 def choose_rules(
@@ -59,10 +67,16 @@ def choose_rules(
     return chosen
 
 
-def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
+def check(
+    project: Project,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    *,
+    keep_old: bool = False,
+) -> Report:
     rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
     report = _run(project, rules)
-    if project.changes is not None:
+    if not keep_old:
         report = _hold_back_old(project, rules, report)
     return report._replace(findings=_with_source_lines(project.tree, report.findings))
 
@@ -105,16 +119,15 @@ def _distinct(outcomes: list[Outcome], kind: type[T]) -> list[T]:
 
 
 def _hold_back_old(project: Project, rules: list[Rule], report: Report) -> Report:
-    from crddoc.engine.since import new_findings
-
     # The base is asked only about rules that found something, so a clean head never reads it.
     fired = {finding.rule for finding in report.findings}
     rules = [r for r in rules if not r.follows_changes and (fired & {r.id, UNUSED_IGNORE})]
-    if not rules or (base := project.base) is None:
+    if not rules or project.changes is None or (base := project.base) is None:
         return report
+    from crddoc.engine.since import subtract
+
     base.suspects = None if UNUSED_IGNORE in fired else report.findings
-    findings = new_findings(report.findings, _run(base, rules).findings)
-    return report._replace(findings=findings, held_back=len(report.findings) - len(findings))
+    return subtract(report, _run(base, rules), project.changes)
 
 
 def _with_source_lines(tree: Tree, findings: list[Finding]) -> list[Finding]:

@@ -1,25 +1,48 @@
 """Subtracts the findings that the base already had."""
 
 from collections import Counter
+from collections.abc import Callable
 
-from crddoc.findings import Finding
+from crddoc.engine.anchors import Anchors
+from crddoc.errors import ReadError
+from crddoc.files.changes import Changes
+from crddoc.findings import Finding, Report, Unchecked
 
 
-def new_findings(head: list[Finding], base: list[Finding]) -> list[Finding]:
+def subtract(head: Report, base: Report, changes: Changes) -> Report:
+    anchors = Anchors(changes.work, changes.work.root, changes)
+    new = new_findings(head.findings, base.findings, lambda finding: anchors.of(finding).touched)
+    report = head._replace(findings=new, held_back=len(head.findings) - len(new))
+    if not new:
+        return report
+    # A base that could not be read in full makes old findings look new.
+    absent = [ReadError(e.file, 0, f"at the base, {e.cause}") for e in changes.absent()]
+    reported = {error.file for error in (*head.failures, *absent)}
+    doubts = [
+        Unchecked(f"older findings may be shown as new, because the base has a fault at {error}")
+        for error in base.failures
+        if error.file not in reported
+    ]
+    return report._replace(failures=head.failures + absent, unchecked=head.unchecked + doubts)
+
+
+def new_findings(
+    head: list[Finding], base: list[Finding], is_touched: Callable[[Finding], bool]
+) -> list[Finding]:
     """The head's findings that the base lacks, in order. Files may have been renamed."""
-    in_file = Counter((f.rule, f.identity, f.file) for f in base)
-    anywhere = Counter((f.rule, f.identity) for f in base)
-    # Pair within a file first, so that a copy in another file is the one that is new.
-    unpaired = []
-    for finding in head:
-        if in_file[finding.rule, finding.identity, finding.file] > 0:
-            in_file[finding.rule, finding.identity, finding.file] -= 1
-            anywhere[finding.rule, finding.identity] -= 1
-        else:
-            unpaired.append(finding)
-    new = []
-    for finding in unpaired:
-        anywhere[finding.rule, finding.identity] -= 1
-        if anywhere[finding.rule, finding.identity] < 0:
-            new.append(finding)
-    return new
+    before = Counter((f.rule, f.identity) for f in base)
+    now = Counter((f.rule, f.identity) for f in head)
+    old_files = {(f.rule, f.identity, f.file) for f in base}
+
+    def novelty(finding: Finding) -> tuple[bool, bool]:
+        """Where there are more copies than before, which of them are the new ones."""
+        key = finding.rule, finding.identity
+        is_open = 0 < before[key] < now[key]
+        return is_open and is_touched(finding), (*key, finding.file) not in old_files
+
+    new = set()
+    for finding in sorted(head, key=novelty):
+        before[finding.rule, finding.identity] -= 1
+        if before[finding.rule, finding.identity] < 0:
+            new.add(finding)
+    return [finding for finding in head if finding in new]

@@ -1,97 +1,147 @@
 """What differs between a base commit and the work tree, uncommitted work included."""
 
+import posixpath
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import TypeVar
 
+from crddoc.errors import CrddocError, ReadError
+from crddoc.files.base import BaseTree
 from crddoc.files.directory import WorkTree
-from crddoc.files.git import git, records, without_filters
-from crddoc.files.revision import Blob, Revision
-from crddoc.files.tree import Tree
+from crddoc.files.git import UNFILTER, GitError, git, records, without_filters
+from crddoc.files.revision import Blob
+from crddoc.files.tree import Tree, is_within
 
-T = TypeVar("T")
-
-_SUBMODULE_MODE = "160000"
+_NO_BLOB_MODES = ("000000", "160000")  # nothing, and a submodule
 _EVERY_LINE = range(1, sys.maxsize)
+_LEAST_SIMILARITY = 0.5  # as git asks of a rename
+# Whatever the repository or the user has configured, a plain patch with no context.
+_PLAIN_PATCH = (
+    *("--no-ext-diff", "--no-textconv", "--no-color", "--text", "--ignore-cr-at-eol"),
+    *("--unified=0", "--inter-hunk-context=0", "--diff-algorithm=myers"),
+)
 
 
 class Changes:
     def __init__(self, work: WorkTree, base: str) -> None:
         self.work = work
         self.base = base
-        self._no_filters = without_filters(work.root)
-        self.old_blobs: dict[str, Blob] = {}
-        # May include files whose time stamp alone has changed.
+        self._config = without_filters(work.root) | {"diff.autoRefreshIndex": "false"}
+        # Added, edited and deleted files. A renamed one is here under both names.
         self.paths = set(work.untracked())
-        fields = records(self._diff("--raw", "-z", "--no-renames", base))
-        for header, path in zip(fields[::2], fields[1::2], strict=True):
-            old_mode, _, old_id, _, status = header[1:].split()
+        self.old_blobs: dict[str, Blob] = {}
+        for path, old in self._differences():
             self.paths.add(path)
-            if status != "A" and old_mode != _SUBMODULE_MODE:
-                self.old_blobs[path] = Blob(old_mode, old_id)
-        self._lines: dict[str, Collection[int]] = {}
+            if old.mode not in _NO_BLOB_MODES:
+                self.old_blobs[path] = old
+        self._hunks: dict[str, list[range]] = {}
 
-    def _diff(self, *arguments: str) -> bytes:
-        options = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
-        return git(self.work.root, "diff-index", *options, *arguments, config=self._no_filters)
+    def _differences(self) -> Iterator[tuple[str, Blob]]:
+        command = ("diff-index", "--raw", "-z", "--no-renames", "--ignore-submodules=all")
+        try:
+            fields = records(git(self.work.root, *command, self.base, "--", config=self._config))
+        except GitError as error:
+            raise CrddocError(f"cannot read commit {self.base}: {error}; {UNFILTER}") from None
+        for header, path in zip(fields[::2], fields[1::2], strict=True):
+            old_mode, new_mode, old_id, new_id, _ = header[1:].split()
+            # git trusts time stamps here, and could correct itself only by writing the index.
+            is_guess = old_mode == new_mode and not new_id.strip("0")
+            if not (is_guess and self._still_holds(path, old_id)):
+                yield path, Blob(old_mode, old_id)
+
+    def _still_holds(self, path: str, blob_id: str) -> bool:
+        import hashlib
+
+        algorithm = hashlib.sha1 if len(blob_id) == 40 else hashlib.sha256
+        try:
+            data = self.work.read(path)
+        except ReadError:
+            return False
+        return any(
+            algorithm(b"blob %d\0%b" % (len(form), form)).hexdigest() == blob_id
+            for form in {data, data.replace(b"\r\n", b"\n")}
+        )
+
+    @cached_property
+    def base_tree(self) -> BaseTree:
+        return BaseTree(self.work, self.paths, self.old_blobs)
+
+    def absent(self) -> list[ReadError]:
+        """The old files that a partial clone lacks, unless a sparse checkout leaves them out."""
+        left_out = set(self.work.not_checked_out())
+        return [error for error in self.base_tree.absent() if error.file not in left_out]
 
     def touched_lines(self, path: str) -> Collection[int]:
         """The lines of a work tree file that the change added or edited."""
-        if path not in self.paths:
-            return ()
-        if path not in self.old_blobs:
-            return _EVERY_LINE
-        if path not in self._lines:
-            from unidiff.patch import PatchSet
+        hunks = self.hunks(path)
+        return _EVERY_LINE if hunks == [_EVERY_LINE] else {n for hunk in hunks for n in hunk}
 
-            patch = self._diff("--patch", "--unified=0", "--text", self.base, "--", path)
-            self._lines[path] = {
-                number
-                for file in PatchSet(patch.decode(errors="replace"))
-                for hunk in file
-                for number in range(hunk.target_start, hunk.target_start + hunk.target_length)
-            }
-        return self._lines[path]
+    def hunks(self, path: str) -> list[range]:
+        """Each run of touched lines. An empty range starts at the line after a deletion."""
+        if path not in self.paths or not self.work.is_file(path):
+            return []
+        if path not in self._hunks:
+            old = self.old_path(path)
+            self._hunks[path] = [_EVERY_LINE] if old is None else self._read_patch(old, path)
+        return self._hunks[path]
+
+    def _read_patch(self, old: str, path: str) -> list[range]:
+        from unidiff.patch import PatchSet
+
+        if self.work.is_link(path):
+            return []
+        # A blob against a file, so that it does not matter what the index knows.
+        command = ("diff", *_PLAIN_PATCH, self.old_blobs[old].id, "--", path)
+        try:
+            patch = git(self.work.root, *command, config=self._config)
+        except GitError as error:
+            raise ReadError(old, 0, f"cannot read it at the base: {error}; {UNFILTER}") from None
+        # The header is of no use, and unidiff cannot read every file name.
+        _, first, rest = patch.decode(errors="replace").partition("\n@@ ")
+        return [
+            range(start := hunk.target_start + (not hunk.target_length), start + hunk.target_length)
+            for file in PatchSet(f"--- a\n+++ b{first}{rest}")
+            for hunk in file
+        ]
+
+    def old_path(self, path: str) -> str | None:
+        """What a work tree file was called at the base, or None if it is new.
+
+        git cannot say: it sees no rename until both names are staged.
+        """
+        if path in self.old_blobs or path not in self.paths:
+            return path
+        suffix = posixpath.splitext(path)[1]
+        candidates = [old for old in self._deleted if posixpath.splitext(old)[1] == suffix]
+        if not candidates:
+            return None
+        lines = self.work.memo(_distinct_lines, path)
+
+        def likeness(old: str) -> tuple[float, int]:
+            before = self.base_tree.memo(_distinct_lines, old)
+            shared_ending = posixpath.commonprefix([old[::-1], path[::-1]])
+            return len(lines & before) / max(len(lines), len(before), 1), len(shared_ending)
+
+        best = max(candidates, key=likeness)
+        return best if likeness(best)[0] >= _LEAST_SIMILARITY else None
 
     @cached_property
-    def base_tree(self) -> Tree:
-        return _BaseTree(self)
+    def _deleted(self) -> list[str]:
+        return [path for path in self.old_blobs if not self.work.is_file(path)]
+
+    def old_directory(self, directory: str) -> str:
+        """What a directory was called at the base."""
+        if any(is_within(path, directory) for path in self.base_tree.paths()):
+            return directory
+        for path in self.work.paths():
+            ending = path.removeprefix(directory)
+            if is_within(path, directory) and (old := f"/{self.old_path(path)}").endswith(ending):
+                return old.removesuffix(ending)[1:]
+        return directory
 
 
-class _BaseTree(Tree):
-    """The base as the work tree with the change undone, so both share what they have read."""
-
-    def __init__(self, changes: Changes) -> None:
-        super().__init__()
-        self._work = changes.work
-        self._changed = changes.paths
-        self._old = Revision(changes.work.root, changes.old_blobs)
-        self._old.prefetch(changes.old_blobs)
-
-    def _side(self, path: str) -> Tree:
-        return self._old if path in self._changed else self._work
-
-    def paths(self) -> Sequence[str]:
-        return self._paths
-
-    @cached_property
-    def _paths(self) -> list[str]:
-        unchanged = [path for path in self._work.paths() if path not in self._changed]
-        return sorted([*unchanged, *self._old.blobs])
-
-    def files_in(self, directory: str) -> list[str]:
-        unchanged = [path for path in self._work.files_in(directory) if path not in self._changed]
-        return sorted([*unchanged, *self._old.files_in(directory)])
-
-    def is_file(self, path: str) -> bool:
-        return self._side(path).is_file(path)
-
-    def is_link(self, path: str) -> bool:
-        return self._side(path).is_link(path)
-
-    def read(self, path: str) -> bytes:
-        return self._side(path).read(path)
-
-    def memo(self, reader: Callable[[Tree, str], T], path: str) -> T:
-        return self._side(path).memo(reader, path)
+def _distinct_lines(tree: Tree, path: str) -> frozenset[bytes]:
+    try:
+        return frozenset(map(bytes.strip, tree.source(path).split(b"\n"))) - {b""}
+    except ReadError:
+        return frozenset()

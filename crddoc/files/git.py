@@ -1,6 +1,7 @@
 """Runs git's plumbing so that it executes, fetches and writes nothing."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping
 
@@ -13,16 +14,14 @@ _OPTIONS = (
     *("-c", f"core.hooksPath={os.devnull}"),
     *("-c", "core.quotePath=false"),
 )
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 # Allowing no protocol stops a partial clone from fetching on a git without GIT_NO_LAZY_FETCH.
-_ENVIRONMENT = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_TERMINAL_PROMPT": "0",
-    "LC_ALL": "C",
-}
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 # Hooks export these relative to their own working directory, and we choose the repository.
-_DROPPED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_DIFF_OPTS")
+_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+_DROPPED = (*_LOCATING, "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+
+UNFILTER = "in a partial clone, get it with `git fetch --refetch --no-filter`"
 
 
 class GitError(CrddocError):
@@ -30,14 +29,14 @@ class GitError(CrddocError):
 
 
 def git(
-    directory: str, *arguments: str, stdin: bytes = b"", config: Mapping[str, str] | None = None
+    directory: str,
+    *arguments: str,
+    stdin: bytes = b"",
+    config: Mapping[str, str] | None = None,
+    may_fetch: bool = False,
 ) -> bytes:
     environment = {k: v for k, v in os.environ.items() if k not in _DROPPED} | _ENVIRONMENT
-    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    for index, (key, value) in enumerate((config or {}).items(), first):
-        environment[f"GIT_CONFIG_KEY_{index}"] = key
-        environment[f"GIT_CONFIG_VALUE_{index}"] = value
-        environment["GIT_CONFIG_COUNT"] = str(index + 1)
+    environment |= config_variables(config or {}) | ({} if may_fetch else _OFFLINE)
     command = ["git", "-C", directory, *_OPTIONS, *arguments]
     try:
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment)
@@ -48,6 +47,17 @@ def git(
         fatal = [line for line in lines if line.startswith("fatal: ")] or lines[-1:]
         raise GitError(fatal[0].removeprefix("fatal: ") if fatal else f"git {arguments[0]} failed")
     return done.stdout
+
+
+def config_variables(config: Mapping[str, str]) -> dict[str, str]:
+    """Environment variables that add to git's configuration. Unlike `-c`, they take any key."""
+    variables = {}
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    for index, (key, value) in enumerate(config.items(), first):
+        variables[f"GIT_CONFIG_KEY_{index}"] = key
+        variables[f"GIT_CONFIG_VALUE_{index}"] = value
+        variables["GIT_CONFIG_COUNT"] = str(index + 1)
+    return variables
 
 
 def records(output: bytes) -> list[str]:
@@ -79,25 +89,42 @@ def is_shallow(root: str) -> bool:
 _DEEPEN = "run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`)"
 
 
-def resolve(root: str, revision: str) -> str:
-    """The commit that a revision names."""
+def find_commit(root: str, revision: str) -> str | None:
+    """The commit that a revision names, if this clone has it."""
     if revision.startswith("-"):
         raise CrddocError(f"{revision!r} is not a revision: it starts with a dash")
+    # On stdin it cannot be an option or a range. `:/text` would search for the suffix too.
+    name = os.fsencode(revision if revision.startswith(":/") else revision + "^{commit}")
     try:
-        return git(root, "rev-parse", "--verify", f"{revision}^{{commit}}").decode().strip()
+        answer = git(root, "cat-file", "--batch-check", stdin=name)
     except GitError:
-        remedy = (
-            f"this clone is shallow, so {_DEEPEN}"
-            if is_shallow(root)
-            else "check the spelling, or get it with `git fetch`"
-        )
-        raise CrddocError(f"unknown revision {revision!r}: {remedy}") from None
+        return None
+    match = re.fullmatch(rb"([0-9a-f]+) commit \d+\n", answer)
+    return match[1].decode() if match else None
 
 
-def merge_base(root: str, first: str, second: str) -> str:
+def resolve(root: str, revision: str) -> str:
+    """The commit that a revision names."""
+    if commit := find_commit(root, revision):
+        return commit
+    remedy = (
+        f"this clone is shallow, so {_DEEPEN}"
+        if is_shallow(root)
+        else "check the spelling, or get it with `git fetch`"
+    )
+    raise CrddocError(f"unknown revision {revision!r}: {remedy}")
+
+
+def merge_base(root: str, first: str, second: str, *also: str) -> str:
+    """With `also`, the merge base of `first` and a merge of the others."""
     commits = resolve(root, first), resolve(root, second)
     try:
-        return git(root, "merge-base", *commits).decode().strip()
+        return git(root, "merge-base", *commits, *also).decode().strip()
     except GitError:
         cause = f"this clone is shallow, so {_DEEPEN}" if is_shallow(root) else "they are unrelated"
         raise CrddocError(f"no merge base of {first!r} and {second!r}: {cause}") from None
+
+
+def work_tree_base(root: str, revision: str) -> str:
+    """The merge base of a revision and the work tree, which may hold an unfinished merge."""
+    return merge_base(root, revision, "HEAD", *filter(None, [find_commit(root, "MERGE_HEAD")]))
