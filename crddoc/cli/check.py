@@ -3,10 +3,13 @@
 from argparse import ArgumentParser, Namespace
 
 from crddoc.cli.output import complain, progress_bar, terminal_style, write
+from crddoc.engine.ignores import UNUSED_IGNORE
 from crddoc.engine.run import check, open_project
 from crddoc.errors import ReadError
-from crddoc.findings import Report
+from crddoc.findings import NOTHING_CHECKED, Report
+from crddoc.project import Project
 from crddoc.render.style import relative
+from crddoc.rules import RULES
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     for option, text in (("--select", "run only these rules"), ("--ignore", "skip these rules")):
         add(option, metavar="IDS", type=_ids, action="extend", default=[], help=f"{text}, as a,b")
     add("--strict", action="store_true", help="also fail on warnings and on anything unchecked")
-    add("--format", choices=("text", "json"), default="text")
+    add("--format", choices=("text", "json", "github", "markdown", "sarif"), default="text")
     add("-v", "--verbose", action="store_true", help="list every place, skipped file and step")
 
 
@@ -28,26 +31,45 @@ def run(arguments: Namespace) -> int:
     with progress_bar() as progress:
         project = open_project(arguments.path, since=arguments.since, progress=progress)
         report = check(project, arguments.select, arguments.ignore)
-    write(_render(report, arguments), arguments.format)
+    write(_render(project, report, arguments), arguments.format)
     complain_of_failures(report)
     return report.exit_status(arguments.strict)
 
 
-def _render(report: Report, arguments: Namespace) -> str:
+def _render(project: Project, report: Report, arguments: Namespace) -> str:
+    if arguments.format == "text":
+        from crddoc.render.check_text import render_text
+
+        return render_text(report, terminal_style(), arguments.verbose)
     if arguments.format == "json":
         from crddoc.render.check_json import render_json
 
         return render_json(report)
-    from crddoc.render.check_text import render_text
+    from crddoc.engine.anchors import with_anchors
 
-    return render_text(report, terminal_style(), arguments.verbose)
+    report = with_anchors(project, report)
+    if arguments.format == "github":
+        from crddoc.render.check_github import render_github
+
+        return render_github(report)
+    if arguments.format == "markdown":
+        from crddoc.render.check_markdown import render_markdown
+
+        return render_markdown(report)
+    return sarif_of(project, report)
+
+
+def sarif_of(project: Project, report: Report) -> str:
+    from crddoc.render.check_sarif import RuleText, render_sarif
+
+    rules = [RuleText(rule.id, rule.level, rule.summary, rule.why) for rule in RULES.values()]
+    why = "An ignore that has outlived its finding would hide the next one in the same place."
+    rules.append(RuleText(UNUSED_IGNORE, "warning", "An ignore that matches nothing", why))
+    return render_sarif(report, rules, project.tree.read)
 
 
 def complain_of_failures(report: Report) -> None:
     for error in report.failures:
         complain(str(ReadError(relative(error.file, report.scope), error.line, error.cause)))
     if report.checked_nothing and not report.failures:
-        complain(
-            "nothing was checked: found no CRD that belongs to a Go package with a +groupName "
-            "marker, no chart and no sanitiser; --verbose lists what was skipped"
-        )
+        complain(NOTHING_CHECKED)

@@ -52,12 +52,12 @@ def command(annotation: Annotation) -> str:
         "file": "\n".join(map(printable, file.split("\n"))),
         "line": file and line,
         "endLine": file and 0 < line < end_line and end_line,
-        "title": _cut(without_commands(printable(title)), _LONGEST_TITLE),
+        "title": cut(without_commands(printable(title)), _LONGEST_TITLE),
     }
     keys = ",".join(f"{k}={str(v).translate(_PROPERTY)}" for k, v in properties.items() if v)
     # The runner copies the decoded message to the log, where the viewer obeys escapes and `##[`.
     message = without_commands("\n".join(map(printable, message.split("\n"))))
-    return f"::{level}{keys and ' '}{keys}::{_cut(message, _LONGEST_MESSAGE).translate(_MESSAGE)}\n"
+    return f"::{level}{keys and ' '}{keys}::{cut(message, _LONGEST_MESSAGE).translate(_MESSAGE)}\n"
 
 
 def log_line(text: str) -> str:
@@ -68,12 +68,12 @@ def log_line(text: str) -> str:
 def _as_log_line(annotation: Annotation) -> str:
     level, message, file, line, _, title = annotation
     place = f"{file}:{line}" if file and line else file
-    headline = _cut(message.partition("\n")[0], _LONGEST_MESSAGE)
+    headline = cut(message.partition("\n")[0], _LONGEST_MESSAGE)
     return log_line(" ".join(filter(None, (level, place, title and f"({title})", headline))))
 
 
-def _cut(text: str, limit: int) -> str:
-    """The runner counts UTF-16 code units."""
+def cut(text: str, limit: int) -> str:
+    """At most `limit` characters as GitHub counts them, in UTF-16 code units."""
     units = text.encode("utf-16-le", "replace")
     if len(units) <= 2 * limit:
         return text

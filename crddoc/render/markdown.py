@@ -21,7 +21,17 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8288
 
 def escape(text: str) -> str:
     """One line that shows as it is written, in a paragraph, heading, list item or table cell."""
-    text = _ACTIVE.sub(r"\\\g<0>", printable(text).strip())
+    return _escape(text.strip(" \t"))
+
+
+def prose(text: str) -> str:
+    """Like `escape`, but what one of our sentences puts in backticks is shown as code."""
+    parts = re.split(r"(?<!\S)`([^`]++)`(?!`)", text.strip(" \t"))
+    return "".join(code(part) if index % 2 else _escape(part) for index, part in enumerate(parts))
+
+
+def _escape(text: str) -> str:
+    text = _ACTIVE.sub(r"\\\g<0>", printable(text))
     return re.sub(r"^(\d++)([.)])(?=\s|$)", r"\1\\\2", text).translate(_ENTITIES)
 
 

@@ -1,0 +1,62 @@
+"""A check's report for a job summary or a comment. Paths start at the root of the repository."""
+
+from collections.abc import Iterator
+
+from crddoc.findings import NOTHING_CHECKED, Finding, Report
+from crddoc.render.check_github import by_importance, other_places
+from crddoc.render.check_text import coverage_line, outcome_line, place_text, unchecked_lines
+from crddoc.render.markdown import SUMMARY_BYTES, changed_words, code, escape, fit, prose, size
+from crddoc.render.style import plural
+
+_PLACES_SHOWN = 3
+_GAPS_BYTES = 20_000
+
+
+def render_markdown(report: Report, limit: int = SUMMARY_BYTES) -> str:
+    head = f"## crddoc check\n\n**{outcome_line(report)}** {escape(coverage_line(report))}.\n\n"
+    if report.checked_nothing and not report.failures:
+        head += f"Error: {NOTHING_CHECKED}.\n\n"
+    tail = _gaps(report)
+    room = limit - size(head + tail)
+    failures = [
+        f"- **unreadable** {code(_at(error.file, error.line))}: {prose(error.cause)}\n"
+        for error in report.failures
+    ]
+    findings = by_importance(report.findings)
+    items = failures + [_headline(f) + "".join(_details(f)) for f in findings]
+    if sum(map(size, items)) > room:  # every finding in brief is better than some in full
+        items = failures + list(map(_headline, findings))
+    return head + fit(items, room, _omitted) + tail
+
+
+def _headline(finding: Finding) -> str:
+    where = code(_at(finding.shown_at.file, finding.shown_at.line))
+    return f"- **{finding.level}** `{finding.rule}` {where}: {prose(finding.message)}\n"
+
+
+def _details(finding: Finding) -> Iterator[str]:
+    if finding.texts:
+        yield f"  - Text: {changed_words(*finding.texts)}\n"
+    if places := other_places(finding):
+        shown = ", ".join(code(place_text(place, "")) for place in places[:_PLACES_SHOWN])
+        hidden = len(places[_PLACES_SHOWN:])
+        yield f"  - See {shown}{f' and {hidden:,} more' if hidden else ''}\n"
+    if finding.advice:
+        yield f"  - {prose(finding.advice)}\n"
+
+
+def _gaps(report: Report) -> str:
+    items = [f"- {prose(line)}\n" for line in unchecked_lines(report, verbose=True)]
+    items += [f"- {code(s.file)}: {escape(s.reason)}\n" for s in report.skipped if s.unreadable]
+    if not items:
+        return ""
+    listing = fit(items, _GAPS_BYTES, _omitted)
+    return f"\n<details><summary>What could not be checked</summary>\n\n{listing}\n</details>\n"
+
+
+def _omitted(number: int) -> str:
+    return f"\n{plural(number, 'more item')} did not fit; `crddoc check --verbose` lists all.\n"
+
+
+def _at(file: str, line: int) -> str:
+    return f"{file}:{line}" if line else file
