@@ -1,0 +1,20 @@
+# A finding spans files, so each hook runs once over the repository and is given no file names.
+- id: crddoc
+  name: crddoc check
+  description: Check that Go doc comments, CRDs, READMEs and chart values agree
+  entry: crddoc check
+  language: python
+  pass_filenames: false
+  types_or: [go, go-mod, yaml, json, markdown, toml]
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: crddoc-fix
+  name: crddoc fix
+  description: Rewrite stale descriptions and mirrored lists in place
+  entry: crddoc fix
+  language: python
+  pass_filenames: false
+  types_or: [go, yaml, json, markdown]
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -1,0 +1,54 @@
+"""The Action's inputs, which action.yml passes as CRDDOC_* variables."""
+
+import os
+from typing import NamedTuple
+
+from crddoc.errors import CrddocError
+
+
+class Inputs(NamedTuple):
+    path: str
+    base: str
+    findings: str
+    fail_on: str
+    fail_on_schema: str
+    select: list[str]
+    ignore: list[str]
+    sarif_file: str
+    token: str
+
+
+def read_inputs() -> Inputs:
+    return Inputs(
+        path=_path("path") or ".",
+        base=_text("base"),
+        findings=_choice("findings", "new", "all"),
+        fail_on=_choice("fail-on", "error", "warning", "never"),
+        fail_on_schema=_choice("fail-on-schema", "never", "breaking", "schema"),
+        select=_text("select").replace(",", " ").split(),
+        ignore=_text("ignore").replace(",", " ").split(),
+        sarif_file=_path("sarif-file"),
+        token=_text("token"),
+    )
+
+
+def _text(name: str) -> str:
+    return os.environ.get("CRDDOC_" + name.upper().replace("-", "_"), "").strip()
+
+
+def _choice(name: str, default: str, *others: str) -> str:
+    value = _text(name) or default
+    if value not in (default, *others):
+        choices = ", ".join((default, *others))
+        raise CrddocError(f"the input {name} is {value!r}, and must be one of {choices}")
+    return value
+
+
+def _path(name: str) -> str:
+    """A pull request could replace any part of the path with a link to somewhere else."""
+    path = _text(name)
+    workspace = os.path.realpath(os.environ.get("GITHUB_WORKSPACE", "."))
+    written = os.path.abspath(path)
+    if path and written.startswith(workspace + os.sep) and os.path.realpath(path) != written:
+        raise CrddocError(f"the input {name}, {path!r}, leads through a symbolic link")
+    return path
