@@ -1,0 +1,1 @@
+"""What comments say about other people's software, and the versions that the repository pins."""

@@ -1,0 +1,140 @@
+"""The general English that the grammar of claims needs."""
+
+from crddoc.claims.prose import vocabulary_of
+
+DETERMINERS = vocabulary_of("the a an this that these those its their each every any all no our")
+PREPOSITIONS = vocabulary_of(
+    """
+    about across against as at by during for from in inside into of on onto over per through to
+    under using via with within without
+    """
+)
+# What follows one of these is supposed or asked about, not asserted.
+SUBORDINATORS = vocabulary_of(
+    "if when whenever whether unless until once before after while where how what why"
+)
+CONJUNCTIONS = vocabulary_of("and or but so then yet also thus hence therefore however")
+# These introduce an explanation, which is seldom just the meaning of the field.
+EXPLAINERS = vocabulary_of("because since meaning otherwise although though whereas else")
+PRONOUNS = vocabulary_of("it they we you i one which who there them both either neither none some")
+MODALS = vocabulary_of("will would can could may might must does do")
+NEGATIONS = vocabulary_of("not never cannot can't won't doesn't don't isn't aren't no")
+COPULAS = vocabulary_of("is are be been being was were isn't aren't")
+ADVERBS = vocabulary_of("also still always only just then now itself already often first even yet")
+FUNCTION_WORDS = (
+    DETERMINERS
+    | PREPOSITIONS
+    | SUBORDINATORS
+    | CONJUNCTIONS
+    | EXPLAINERS
+    | PRONOUNS
+    | MODALS
+    | NEGATIONS
+    | COPULAS
+    | ADVERBS
+    | vocabulary_of("has have should shall")
+)
+
+# A part that acts for the whole, as in "the X webhook rejects".
+ROLES = vocabulary_of(
+    """
+    webhook controller operator server sidecar agent plugin client api cli binary process daemon
+    scheduler router proxy parser validation admission library sdk engine runtime broker compactor
+    querier ruler init join install upgrade rollback uninstall action command itself
+    """
+)
+MODIFIERS = vocabulary_of("the a an underlying current stock vanilla embedded bundled")
+
+# Failing and refusing.
+_FAILING = """
+    fail reject refuse deny forbid disallow prohibit crash panic hang stall abort deadlock complain
+    choke
+"""
+# Ignoring, defaulting, taking precedence and demanding.
+_DECIDING = """
+    ignore disregard discard drop skip strip truncate prune overwrite override default fall prefer
+    prioritize prioritise assume treat interpret require expect need enforce mandate insist honor
+    honour respect cap clamp coerce lack lose forget deprecate derive infer
+"""
+_ACTING = """
+    accept add adjust allocate allow append apply assign attempt begin bind calculate choose close
+    collect combine compare compute connect consider consume continue convert copy create decide
+    delete detect determine disable discover emit enable evaluate exclude exit expand expire expose
+    fetch fill flush follow generate give handle include inherit inject insert invoke keep leave
+    listen load look maintain make manage measure merge normalize omit parse perform pick populate
+    prepend preserve prevent produce propagate publish put read recognize recreate refresh
+    reload remove rename render replace report reserve reset resolve respond restart retain retry
+    return reuse rewrite rotate round run save scrape select send serve set sort split start stop
+    substitute support take terminate throw translate try turn understand use validate verify wait
+    warn write
+"""
+# Verbs with which a comment says what a field is, whose subject is the field's name.
+DESCRIBING = vocabulary_of(
+    """
+    defines specifies describes contains holds represents configures indicates references refers
+    controls provides declares identifies denotes carries means is has was as its this plus
+    """
+)
+
+
+def _third_person(verb: str) -> str:
+    if verb.endswith("y") and verb[-2] not in "aeou":
+        return verb[:-1] + "ies"
+    return verb + ("es" if verb.endswith(("s", "sh", "ch", "x")) else "s")
+
+
+def _forms(verbs: str) -> tuple[frozenset[str], frozenset[str]]:
+    base = vocabulary_of(verbs)
+    return base, frozenset(map(_third_person, base))
+
+
+FAIL, FAILS = _forms(_FAILING)
+DECIDE, DECIDES = _forms(_DECIDING)
+ACT, ACTS = _forms(_ACTING)
+# After a name these are as often plural nouns: "Helm defaults", "Prometheus reports".
+ALSO_NOUNS = vocabulary_of(
+    """
+    defaults overrides caps crashes copies attempts reports runs sets starts stops reads writes
+    restarts reloads retries scrapes returns merges loads exits splits rounds inserts deletes
+    """
+)
+REFUSED = vocabulary_of(
+    """
+    ignored rejected refused denied forbidden disallowed prohibited dropped discarded skipped
+    stripped truncated pruned overwritten overridden defaulted unsupported deprecated capped
+    enforced imposed treated interpreted
+    """
+)
+INABLE = vocabulary_of("unable limited known strict case-sensitive case-insensitive incompatible")
+FAULTS = vocabulary_of("bug bugs limitation limitations quirk regression restriction")
+FAILURES = FAIL | FAILS | vocabulary_of("failing crashing hanging crash-loop crashloop no-op")
+CAUSING = vocabulary_of("make makes making cause causes causing leave leaves lead leads")
+PREVENTING = vocabulary_of("prevent prevents stop stops keep keeps")
+INSTRUCTING = CAUSING | vocabulary_of("tell tells instruct instructs ask asks force forces")
+
+# The field is left alone, so whatever the component then does is its default.
+UNSET = vocabulary_of(
+    "unset empty omitted unspecified absent missing nil null undefined blank zero"
+)
+SET = vocabulary_of("set specified defined provided configured given present true false enabled")
+SET |= vocabulary_of("disabled selected used")
+# The writer expects the reader to be surprised.
+SURPRISES = vocabulary_of(
+    """
+    only still silently always never automatically unless even regardless currently internally
+    implicitly unconditionally actually anyway practice note warning caution beware
+    """
+)
+PASSING = vocabulary_of("silently currently yet today")
+CAVEATS = vocabulary_of("unless however except caveat only")
+MATCHING = vocabulary_of("match matches matching mirror mirrors mirroring same line consistent")
+MATCHING |= vocabulary_of("aligned aligns follows following equal equals like")
+
+
+def is_adverb(word: str) -> bool:
+    return word in ADVERBS or (word.endswith("ly") and word not in ("apply", "rely", "reply"))
+
+
+def is_present_verb(word: str) -> bool:
+    """Whether a word after a name makes the name the subject of what it does today."""
+    return any(word in words for words in (FAILS, DECIDES, ACTS, MODALS, NEGATIONS, SURPRISES))

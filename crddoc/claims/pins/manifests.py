@@ -1,0 +1,117 @@
+"""Images in manifests, kustomizations and chart values.
+
+Files are read by line: a chart's templates are not YAML, and a bundle may be megabytes long.
+"""
+
+import re
+from collections.abc import Iterator
+
+from crddoc import limits
+from crddoc.claims.pins.images import DIGEST, REFERENCE, Found, Image, Setting, tagged
+from crddoc.files.tree import Tree
+
+Fields = dict[str, tuple[str, int]]  # the value and line of each key of one mapping
+
+_SEPARATOR = b"\n---"
+# Most documents name no image, or leave it to a template. Each search starts with a literal.
+_IMAGE_HINTS = (
+    re.compile(rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{)"""),
+    re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
+    re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
+)
+_VERSION_HINT = re.compile(rb" version: ")
+_ENTRY = re.compile(
+    r"""\n([ ]*+(?:-[ ]++)?)(?:["']?([\w.-]++)["']?[ ]*+:(?=\s|\Z)|(?=["']?--|\{))([^\n]*+)"""
+)
+_FLOW_MAPPING = re.compile(r"(?<!\{)\{[^{}]*+\}")
+_FLOW_ENTRY = re.compile(r"""[{,] *+["']?(\w++)["']? *+: *+["']?([^\s,{}"']*+)""")
+_TAG_KEYS = ("tag", "imageTag", "version")
+_IMAGE_KEYS = ("image", "Image", "IMAGE", "mageName", "mageRef")
+_NO_VALUE = ("", "null", "~", "true", "false")
+
+
+def read_manifest(tree: Tree, path: str) -> Found:
+    source = tree.source(path)
+    found = Found([], [])
+    is_values = path.endswith("values.yaml")
+    hints = (*_IMAGE_HINTS, _VERSION_HINT) if is_values else _IMAGE_HINTS
+    line, counted, start = 1, 0, 0
+    for document in source.split(_SEPARATOR):
+        # What a CRD's descriptions say of images is documentation.
+        if b"openAPIV3Schema:" not in document and any(hint.search(document) for hint in hints):
+            line, counted = line + source.count(b"\n", counted, start), start
+            for keys, fields in _mappings(document.decode(errors="replace"), line):
+                found.images.extend(_images(keys, fields))
+                if is_values and keys and "version" in fields:  # `talos: {version: v1.9}`
+                    text, at = fields["version"]
+                    if "." in (version := _scalar(text)) and "{{" not in version:
+                        found.settings.append(Setting(keys[-1], version, at))
+        start += len(document) + len(_SEPARATOR)
+    return found
+
+
+def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
+    """Each mapping with the keys that lead to it. A flag in a list is a mapping of its own."""
+    text = "\n" + text
+    stack: list[tuple[int, tuple[str, ...], Fields]] = []  # by column
+    line, position, last_key = line - 1, 0, ""
+    for entry in _ENTRY.finditer(text):
+        indent, key, rest = entry.groups()
+        line, position = line + text.count("\n", position, entry.start() + 1), entry.start() + 1
+        if "{" in rest:
+            for flow in _FLOW_MAPPING.findall(rest):
+                keys = (*(stack[-1][1] if stack else ()), key or "")
+                yield keys, {name: (value, line) for name, value in _FLOW_ENTRY.findall(flow)}
+        if key is None:
+            yield (), {"flag": (rest.partition("=")[2].rstrip("\"' "), line)}
+            continue
+        column = len(indent)
+        while stack and stack[-1][0] > column - ("-" in indent):
+            yield stack.pop()[1:]
+            last_key = next(reversed(stack[-1][2])) if stack else ""
+        if not stack or stack[-1][0] < column:
+            keys = (*stack[-1][1][: limits.NESTING], last_key) if stack else ()
+            stack.append((column, keys, {}))
+        stack[-1][2][key], last_key = (rest, line), key
+    yield from (mapping[1:] for mapping in stack)
+
+
+def _scalar(text: str) -> str:
+    text = text.partition(" #")[0].strip()
+    if text.startswith("&"):
+        text = text.partition(" ")[2].strip()
+    text = text.strip("\"'")
+    return "" if text in _NO_VALUE else text
+
+
+def _images(keys: tuple[str, ...], fields: Fields) -> Iterator[Image]:
+    names: Fields = {}
+    for key, (text, line) in fields.items():
+        is_image = key.endswith(_IMAGE_KEYS) or key == "repository"
+        if not is_image and (":" not in text or key in ("description", "example")):
+            continue
+        value = _scalar(text)
+        if found := next(tagged(value, line, needs_registry=not is_image), None):
+            yield found._replace(keys=(*keys, key))
+        elif key in ("image", "repository") and value:
+            names[key] = value, line
+    if "newTag" in fields:
+        old, new, tag = (_scalar(fields.get(k, ("",))[0]) for k in ("name", "newName", "newTag"))
+        yield Image(new or old, tag, fields["newTag"][1], replaces=old)
+    elif names or (keys and keys[-1].endswith(_IMAGE_KEYS)):
+        yield from _split_image(keys, fields, names)
+
+
+def _split_image(keys: tuple[str, ...], fields: Fields, names: Fields) -> Iterator[Image]:
+    """An image whose name and tag have a key each."""
+    is_block = bool(keys) and keys[-1].endswith(_IMAGE_KEYS)
+    if is_block and "name" in fields and "image" not in names:
+        names["name"] = _scalar(fields["name"][0]), fields["name"][1]
+    parts = [names[key] for key in ("repository", "image", "name") if key in names]
+    name = "/".join(part for part, _ in parts if part)
+    tags = [(_scalar(fields[key][0]), fields[key][1]) for key in _TAG_KEYS if key in fields]
+    tag, line = next((found for found in tags if found[0]), ("", parts[-1][1] if parts else 0))
+    if "{{" in tag or "$" in tag or not (REFERENCE.fullmatch(name) if name else tag):
+        return
+    if is_block or "image" in names or "tag" in fields:
+        yield Image(name, tag.partition("@")[0] or (tag and DIGEST), line, keys=keys)

@@ -1,0 +1,80 @@
+"""From a comment's text to sentences and tokens."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+_BREAK = re.compile(
+    r"""
+    [.!?]["')\]]?(?=\s)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:eg|ie|vs|cf)\.)
+    | \n(?=[ \t]*+(?:
+        \n | [-*•][ ]
+        # Comments often leave out the full stop at the end of a line.
+        | (?:If|When|The|This|It|By|For|Defaults?|Note|NOTE|TODO|Deprecated|Checked|See)\b
+    ))
+    """,
+    re.VERBOSE,
+)
+_TOKEN = re.compile(r"https?://[^\s)>]++|\w++(?:[-./]\w++|'t\b)*+|'s\b|[<>=]=|\S")
+_QUOTES = frozenset('`"')
+_PLAIN_MARKS = str.maketrans("\u2019\u201c\u201d\u2013", '\'""-')
+
+
+def vocabulary_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def key_of(name: str) -> str:
+    """What the spellings of one name share: `Cluster API` and `cluster-api` have one key."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+class Sentence(NamedTuple):
+    text: str  # on one line, with single spaces
+    start: int  # offsets into the comment's text
+    end: int
+
+
+def sentences(text: str) -> Iterator[Sentence]:
+    start = 0
+    for end in (*(match.end() for match in _BREAK.finditer(text)), len(text)):
+        part = text[start:end]
+        if words := part.split():
+            yield Sentence(" ".join(words), end - len(part.lstrip()), start + len(part.rstrip()))
+        start = end
+
+
+class Tokens:
+    """The words and punctuation of a sentence. Indexing gives lower case, or "" past either end."""
+
+    def __init__(self, text: str) -> None:
+        text = text if text.isascii() else text.translate(_PLAIN_MARKS)
+        self.written: list[str] = _TOKEN.findall(text)
+        self.quoted: set[int] = set()
+        if "`" in text or '"' in text:
+            self._drop_quotes()
+        self.lower = list(map(str.lower, self.written))
+
+    def _drop_quotes(self) -> None:
+        tokens, self.written, open_quote = self.written, [], ""
+        for token in tokens:
+            if token in _QUOTES and open_quote in ("", token):
+                open_quote = "" if open_quote else token
+                continue
+            if open_quote:
+                self.quoted.add(len(self.written))
+            self.written.append(token)
+
+    def __getitem__(self, index: int) -> str:
+        return self.lower[index] if 0 <= index < len(self.lower) else ""
+
+    def between(self, start: int, end: int) -> list[str]:
+        return self.lower[max(start, 0) : max(end, 0)]
+
+    @cached_property
+    def _distinct(self) -> frozenset[str]:
+        return frozenset(self.lower)
+
+    def has(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self._distinct)

@@ -1,0 +1,1 @@
+"""Comments that call something temporary and do not say what will end it."""

@@ -1,0 +1,26 @@
+import pytest
+from claimkit import deployment, judge_of, operator
+from harness import Repo
+
+
+@pytest.fixture(scope="session")
+def judge(tmp_path_factory):
+    repo = operator(Repo(tmp_path_factory.mktemp("claims")), "Mode is the mode.")
+    repo.write(
+        "deploy/more.yaml", deployment("registry.example/gears/gearbox-api-controller:v3.1.0")
+    )
+    repo.write("deploy/own.yaml", deployment("ghcr.io/acme/widget-operator/cog-agent:v0.3.0"))
+    repo.write("deploy/cam.yaml", deployment("registry.example/gears/camshaft:2.2.0"))
+    repo.write("deploy/scale.yaml", deployment("registry.example/gears/pool-resizer:2.2.0"))
+    repo.write("charts/all/Chart.yaml", "name: all\ndependencies:\n- name: torque\n")
+    repo.write(
+        "internal/run.go",
+        """
+        package internal
+
+        import gearsv2 "github.com/gears/sprocket-controller/api/v2"
+
+        var drive gearsv2.ChainDrive
+        """,
+    )
+    return judge_of(repo)
