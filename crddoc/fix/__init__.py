@@ -1,0 +1,1 @@
+"""Rewrites stale descriptions and mirrored lists, leaving every other byte alone."""
