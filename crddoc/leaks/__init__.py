@@ -1,0 +1,1 @@
+"""Text and markers in API comments that do not do what their author meant."""

@@ -1,0 +1,108 @@
+"""Finds the declarations of API types whose comments deserve a closer look."""
+
+import re
+from collections.abc import Iterator
+
+from crddoc.drift.comparison import compare_crds
+from crddoc.drift.copies import Comparer
+from crddoc.drift.sites import documenting
+from crddoc.errors import ReadError
+from crddoc.files.tree import Tree, parent
+from crddoc.generator.builder import Options
+from crddoc.generator.kinds import roots
+from crddoc.generator.nodes import Node, Origin
+from crddoc.generator.release import NEWEST
+from crddoc.golang.declarations import Field, TypeDecl
+from crddoc.golang.packages import Declared, Package
+from crddoc.leaks.slips import intended_marker
+from crddoc.project import Project
+from crddoc.schema.walk import subschemas
+
+_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b"nolint")
+_PLUS = re.compile(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n=]{0,100}=?\w{0,9})")
+_NO_PLUS = re.compile(
+    rb"//[ \t]*+(?:kubebuilder:|k8s:|(?:list|map|struct)[TM]\w+=|(?:optional|required|nullable)$"
+    rb"|[^+\n]++\+(?:kubebuilder:|optional$|required$))",
+    re.MULTILINE,
+)
+_API_ROOT = re.compile(r"(?:^|.*/)apis?/")
+
+
+def is_suspect(source: bytes) -> bool:
+    return (
+        any(word in source for word in _WORDS)
+        or any(
+            intended_marker(text.decode(errors="replace")) for text in set(_PLUS.findall(source))
+        )
+        or _NO_PLUS.search(source) is not None
+    )
+
+
+def _is_suspect_file(tree: Tree, path: str) -> bool:
+    source = tree.source(path)
+    return b"\ntype " in source and is_suspect(source)
+
+
+def suspects(project: Project) -> Iterator[Origin | ReadError]:
+    """In packages with a group, and in those beside them that hold shared types."""
+    directories = {package.directory for package in project.api.packages}
+    shared = tuple({root[0] for at in directories if (root := _API_ROOT.match(at + "/"))})
+    for path in project.go_paths:
+        if not (parent(path) in directories or path.startswith(shared)):
+            continue
+        try:
+            package = project.go.package(parent(path))
+            if path not in package.type_paths or not project.tree.memo(_is_suspect_file, path):
+                continue
+            file = package.file(path)
+        except ReadError as error:
+            yield error
+            continue
+        for decl in file.types.values():
+            owner = Declared(package, file, decl)
+            members: list[Field | TypeDecl] = [decl, *decl.type.fields]
+            yield from (Origin(owner, member) for member in members if is_suspect(member.gap))
+
+
+class Shipping:
+    """Which comments reach a CRD, and as what text."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._options: dict[str, Options] = {}
+        for copy in project.shared(compare_crds).copies:
+            for directory in copy.result.packages.values():
+                if directory not in self._options or self._options[directory].max_desc_len >= 0:
+                    self._options[directory] = copy.result.options
+        self._texts: dict[tuple[str, int], tuple[str, Options]] = {}
+        self._pending = list(project.api.packages)
+
+    def text_of(self, origin: Origin) -> tuple[str, Options] | None:
+        key = (origin.owner.file.path, origin.decl.line)
+        home = origin.owner.package
+        # A package with kinds keeps its types to its group; one with none may serve any.
+        serves_any = not any(roots(home))
+        related = [p for p in self._pending if serves_any or p.group == home.group]
+        for package in sorted(related, key=lambda package: package is not home):
+            if key not in self._texts:
+                self._expand(package)
+        return self._texts.get(key)
+
+    def _expand(self, package: Package) -> None:
+        self._pending.remove(package)
+        if self._options and package.directory not in self._options:
+            return  # the project commits CRDs, and none of them comes from this package
+        options = self._options.get(package.directory, Options(NEWEST))
+        builder = self._project.shared(Comparer).builder(options)
+        try:
+            pending: list[Node] = [builder.kind(kind) for kind in roots(package)]
+        except ReadError:
+            return  # the drift rules report it
+        seen: dict[int, Node] = {}
+        while pending:
+            if id(node := pending.pop()) not in seen:
+                seen[id(node)] = node
+                if origin := documenting(node, options.release):
+                    key = (origin.owner.file.path, origin.decl.line)
+                    self._texts[key] = node["description"], options
+                pending += [child for _, child in subschemas(node) if isinstance(child, Node)]
