@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from crddoc.config import Config
-from crddoc.errors import MissingFileError, ReadError
+from crddoc.config import Config, load_config
+from crddoc.errors import CrddocError, MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.golang.packages import Package, Workspace
 
@@ -56,8 +56,12 @@ class Project:
         """The same project before the change, with --since."""
         if self.changes is None:
             return None
-        tree = self.changes.base_tree
-        return Project(tree, self.root, self.scope, self.config, needles=self._needles)
+        tree, scope = self.changes.base_tree, self.changes.old_directory(self.scope)
+        try:
+            config = load_config(tree, scope)
+        except CrddocError:
+            config = self.config  # the change may be the one that mends it
+        return Project(tree, self.root, scope, config, needles=self._needles)
 
     def shared(self, compute: Callable[["Project"], T]) -> T:
         """`compute(project)`, worked out once for all the rules that need it."""

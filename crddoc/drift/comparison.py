@@ -1,7 +1,7 @@
 """Compares all the CRDs of a project with its Go types, once, for the drift rules and `fix`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from crddoc.crds.discover import SUFFIXES, Broken, read_crds
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
@@ -15,14 +15,27 @@ from crddoc.findings import Outcome, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.parallel import parallel_map
 from crddoc.project import Project
 
+_NEED_EVERY_GROUP = ("crd-missing", "comment-leak")  # their findings name no CRD
 _FOREIGN = "foreign: no Go package has its group"
 _PARTIAL = "a patch: it names no kind"
 
 
 def compare_crds(project: Project) -> Comparison:
     """Use it through `project.shared`."""
-    crds, broken = _discover(project)
-    results, lacking = _compare_own(project, crds)
+    suspects = project.suspects
+    if suspects is None or any(finding.rule in _NEED_EVERY_GROUP for finding in suspects):
+        return compare_groups(project, None)
+    # A CRD's name is its plural, a dot and its group.
+    names = {place.crd for finding in suspects for place in finding.related}
+    return compare_groups(project, {name.partition(".")[2] for name in names})
+
+
+def compare_groups(project: Project, wanted: Collection[str] | None) -> Comparison:
+    """Compare the CRDs of some groups, or of all."""
+    crds, broken = discover(project)
+    results, lacking = _compare_own(
+        project, [c for c in crds if wanted is None or c.group in wanted]
+    )
     results |= _stubs(project, results)
     copies = [Copy(crd, at) for crd, at in results.items() if isinstance(at, CopyResult)]
     copies = _settled(project, copies)
@@ -43,7 +56,7 @@ def compare_crds(project: Project) -> Comparison:
     return Comparison(copies, coverage, [site for site in lacking if parent(site.file) in live])
 
 
-def _discover(project: Project) -> tuple[list[Crd], list[Broken]]:
+def discover(project: Project) -> tuple[list[Crd], list[Broken]]:
     crds, broken = [], []
     for path in project.paths:
         if path.endswith(SUFFIXES):
@@ -57,17 +70,10 @@ def _discover(project: Project) -> tuple[list[Crd], list[Broken]]:
 
 def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], list[Site]]:
     groups = project.shared(binding.packages_by_group)
-    wanted = None
-    if project.suspects is not None:
-        # A CRD's name is its plural, a dot and its group; a kind with no CRD has no name.
-        names = {place.crd for finding in project.suspects for place in finding.related}
-        wanted = {name.partition(".")[2] for name in names}
-        if any(finding.rule == "crd-missing" for finding in project.suspects):
-            wanted = None
     by_kind: dict[tuple[str, str], list[Crd]] = {}
     for crd in sorted(crds, key=lambda crd: (crd.group, crd.kind)):
         is_own = crd.group in groups or binding.setting_for(project, crd).package
-        if is_own and crd.kind and (wanted is None or crd.group in wanted):
+        if is_own and crd.kind:
             by_kind.setdefault((crd.group, crd.kind), []).append(crd)
     kinds: dict[str, list[str]] = {}
     for group, kind in by_kind:

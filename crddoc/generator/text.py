@@ -35,7 +35,8 @@ def shipped_lines(doc: Doc, release: Release = NEWEST) -> list[Located]:
 
 
 def description(doc: Doc, release: Release) -> str:
-    lines = [text for text, _ in shipped_lines(doc, release)]
+    # The generator's detour through JSON and YAML turns U+0085 into a space.
+    lines = [text.replace("\x85", " ") for text, _ in shipped_lines(doc, release)]
     if release >= TODOS_DROPPED:
         return "\n".join(lines)
     return ("\n" if release >= DOUBLE_BLANKS else " ").join(text or "\n" for text in lines)

@@ -1,0 +1,28 @@
+"""`crddoc explain`."""
+
+from argparse import ArgumentParser, Namespace
+
+from crddoc.cli.output import write
+from crddoc.drift.explain import explain
+from crddoc.engine.run import open_project
+from crddoc.render.explain_text import render_explanation
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="KIND[.field.path]", help="a kind, plural or short name, in any case")
+    add("path", nargs="?", default=".", metavar="PATH", help="where to look (default: .)")
+    add(
+        "--api-version",
+        "--version",
+        default="",
+        metavar="[GROUP/]VERSION",
+        help="the version to show (default: the one that the API server prefers)",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    project = open_project(arguments.path)
+    explanation = explain(project, arguments.target, arguments.api_version)
+    write(render_explanation(explanation, project.scope))
+    return 0
