@@ -1,10 +1,12 @@
 """Finds the charts of a repository, from the list of its files alone."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from crddoc.errors import ReadError
 from crddoc.files.tree import ancestors, join, parent
-from crddoc.findings import Skip
+from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
 
 MANIFEST = "Chart.yaml"
@@ -40,8 +42,32 @@ def own_charts(project: Project) -> list[Chart]:
     return [chart for chart in project.shared(all_charts) if everything or not chart.vendored]
 
 
-def vendored_skips(project: Project) -> Iterator[Skip]:
-    if not project.config.settings.charts.vendored:
-        for chart in project.shared(all_charts):
-            if chart.vendored:
-                yield Skip(chart.file(MANIFEST), "a vendored subchart")
+def files_of(project: Project, chart: Chart) -> list[str]:
+    """The files below a chart, relative to it."""
+    paths, prefix = project.paths, chart.directory and chart.directory + "/"
+    end = bisect_left(paths, chart.directory + "0") if prefix else len(paths)  # "0" follows "/"
+    return [path[len(prefix) :] for path in paths[bisect_left(paths, prefix) : end]]
+
+
+def check_charts(
+    project: Project, check: Callable[[Chart], Iterable[Outcome]]
+) -> Iterator[Outcome]:
+    """Check each chart, so that a broken one does not stop the others."""
+    charts = project.shared(own_charts)
+    for chart in set(project.shared(all_charts)).difference(charts):
+        yield Skip(chart.file(MANIFEST), "a vendored subchart")
+    for chart in charts:
+        outcomes: list[Outcome] = []
+        try:
+            outcomes.extend(check(chart))
+        except ReadError as error:
+            outcomes.append(error)
+        # A test's chart may be broken on purpose.
+        is_fixture = "testdata" in chart.directory[len(project.scope) :].split("/")
+        for outcome in outcomes:
+            if is_fixture and isinstance(outcome, ReadError):
+                yield skip_unreadable(outcome)
+            else:
+                yield outcome
+    if charts:
+        yield Tally("charts", len(charts))

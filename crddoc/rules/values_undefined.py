@@ -1,18 +1,28 @@
 from collections.abc import Iterator
 
+from crddoc.charts.discover import Chart, check_charts
 from crddoc.findings import Outcome
 from crddoc.project import Project
 from crddoc.rules.rule import Rule
 
 
 def check(project: Project) -> Iterator[Outcome]:
-    yield from ()
+    def check_chart(chart: Chart) -> Iterator[Outcome]:
+        from crddoc.charts.undefined import undefined_values
+
+        return undefined_values(project, chart)
+
+    return check_charts(project, check_chart)
 
 
 RULE = Rule(
     id="values-undefined",
     level="warning",
     summary="A template that prints a value the chart does not have",
-    why="",
+    why=(
+        "Helm prints nothing for a value that does not exist, so a renamed or misspelt path"
+        " becomes a null in the manifest. The chart installs until something stops dropping"
+        " that null, and the setting that users change has no effect meanwhile."
+    ),
     check=check,
 )

@@ -1,0 +1,157 @@
+"""Checks each chart's README and schemas against the comments in its values.yaml."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from crddoc.charts import schema_drift
+from crddoc.charts.discover import Chart, own_charts
+from crddoc.charts.drift_findings import findings, refusals
+from crddoc.charts.generators import Generator, has_first_cozy_syntax, param_generator
+from crddoc.charts.model import GeneratedSchema, Mismatch, plain_text
+from crddoc.charts.schema_drift import Copy
+from crddoc.charts.table_drift import compare_rows, mismatches
+from crddoc.charts.tables import Table, read_tables
+from crddoc.charts.values import SCHEMA, optional_text, read_schema, read_values
+from crddoc.errors import ReadError
+from crddoc.findings import Outcome, Place, Skip, skip_unreadable
+from crddoc.project import Project
+from crddoc.schema.compare import ABSENT, FIELD, Difference
+from crddoc.yamldata import Positions
+
+_BY_HAND = "hand-written: not generated from the comments in values.yaml"
+_GENERATOR_COMMAND = re.compile(r"(?:cozyvalues-gen|readme-generator)(.*)")
+_PARAMETERS_HEADING = re.compile(r"^(##++) Parameters", re.MULTILINE)
+
+
+def check_documents(project: Project, chart: Chart) -> Iterator[Outcome]:
+    if not chart.values:
+        return
+    tree = project.tree
+    values = tree.memo(read_values, chart.values)
+    if "@param" in values.text and has_first_cozy_syntax(values):
+        yield Skip(chart.values, "its annotations are for a cozyvalues-gen older than v1")
+        return
+    readme = chart.file("README.md")
+    text = optional_text(tree, readme)
+    tables = read_tables(text) if "|" in text or "<table" in text else []
+    generator = param_generator(tree, values)
+    ours = _in_parameters_section(text, tables, generator.columns) if generator else []
+    schema = tree.memo(read_schema, chart.file(SCHEMA))
+    has_schema = generator is not None and schema_drift.is_generated(schema)
+    if generator and generator.errors and (ours or has_schema):
+        yield from generator.errors
+        return
+    if generator:  # where nothing is generated from them, annotations are only comments
+        yield from map(skip_unreadable, [*generator.errors, *generator.ignored])
+
+    found: list[Mismatch] = []
+    tool = generator.name if generator else "helm-docs"
+    if generator and has_schema:
+        found += _schema_mismatches(project, chart, generator.schema())
+        yield from map(skip_unreadable, project.shared(_bind_copies)[1])
+    elif schema is not None:
+        yield Skip(chart.file(SCHEMA), _BY_HAND)
+    in_table = None
+    if generator and ours:
+        if not _is_kept_by_hand(project, chart, ours):
+            in_table = _param_table(generator, ours, readme, text, proven=has_schema)
+        if in_table is not None:
+            yield from refusals(generator, values, in_table + found)
+    elif tables:
+        from crddoc.charts.helmdocs_drift import table_mismatches
+
+        in_table = table_mismatches(project, chart, values, tables, text)
+        tool = "helm-docs" if in_table else tool
+    if tables and in_table is None:
+        yield Skip(readme, _BY_HAND)
+    yield from findings((in_table or []) + found, values, chart.directory, tool)
+
+
+def _in_parameters_section(text: str, tables: list[Table], columns: tuple[str, ...]) -> list[Table]:
+    tables = [table for table in tables if table.columns == columns]
+    if not tables or not (heading := _PARAMETERS_HEADING.search(text)):
+        return tables  # Bitnami's generator can be given another heading
+    # A default that spans lines may hold what looks like a heading, but not after a blank line.
+    end = text.find(f"\n\n{heading[1]} ", heading.end())
+    first, last = (text.count("\n", 0, at) for at in (heading.end(), len(text) if end < 0 else end))
+    return [table for table in tables if first < table.line <= last]
+
+
+def _is_kept_by_hand(project: Project, chart: Chart, tables: list[Table]) -> bool:
+    """Whether the chart's own Makefile leaves the README out of what it generates."""
+    makefile = optional_text(project.tree, chart.file("Makefile")).replace("\\\n", " ")
+    if commands := _GENERATOR_COMMAND.findall(makefile):
+        return not any(" -r" in line or " --readme" in line or "$" in line for line in commands)
+    return bool(makefile) and not any(table.is_tightly_padded for table in tables)
+
+
+def _param_table(
+    generator: Generator, tables: list[Table], readme: str, text: str, proven: bool
+) -> list[Mismatch] | None:
+    """None for a hand-written table. A generated schema proves that the generator is in use."""
+    rows = [row for table in tables for row in table.rows]
+    comparison = compare_rows(generator.rows(), rows, text)
+    if not (proven or comparison.mostly_agrees):
+        return None
+    return list(mismatches(comparison, readme, tables[0].line, lambda pairing, cell: True))
+
+
+def _schema_mismatches(
+    project: Project, chart: Chart, generated: GeneratedSchema
+) -> Iterator[Mismatch]:
+    path = chart.file(SCHEMA)
+    committed = project.tree.memo(read_schema, path)
+    differences = schema_drift.schema_differences(committed, generated)
+    positions = cache(lambda: Positions(project.tree.text(path)))
+    for difference in differences:
+        line = positions().line((*difference.keys, difference.keyword))
+        yield _mismatch(difference, generated, Place(path, line, difference.path))
+    for copy in project.shared(_bind_copies)[0].get(chart, ()):
+        is_same = copy.schema == committed
+        for item in (
+            differences if is_same else schema_drift.schema_differences(copy.schema, generated)
+        ):
+            yield _mismatch(item, generated, Place(copy.file, copy.line, item.path))
+
+
+def _mismatch(difference: Difference, generated: GeneratedSchema, place: Place) -> Mismatch:
+    name = difference.path[1:].replace("[]", "[i]").replace("{}", "[name]")
+    if difference.keyword == FIELD and difference.new is ABSENT:
+        return Mismatch(name, 0, "left over", place)
+    line = generated.origins[difference.keys].line
+    if difference.keyword == FIELD:
+        return Mismatch(name, line, "missing", place)
+    old, new = ("" if value is ABSENT else _shown(value) for value in difference[2:4])
+    return Mismatch(name, line, difference.keyword, place, (old, new))
+
+
+def _shown(value: object) -> str:
+    return (
+        " ".join(map(plain_text, value)) if isinstance(value, list) and value else plain_text(value)
+    )
+
+
+def _bind_copies(project: Project) -> tuple[dict[Chart, list[Copy]], list[ReadError]]:
+    """Each copy belongs to the chart that it is named after, or else to the one most like it."""
+    schemas = {}
+    for chart in project.shared(own_charts):
+        try:
+            if schema_drift.is_generated(
+                schema := project.tree.memo(read_schema, chart.file(SCHEMA))
+            ):
+                schemas[chart] = schema
+        except ReadError:
+            continue  # reported with its chart
+    bound: dict[Chart, list[Copy]] = {}
+    errors = []
+    for copy in schema_drift.find_copies(project):
+        if isinstance(copy, ReadError):
+            errors.append(copy)
+            continue
+        named = [chart for chart in schemas if chart.directory.rpartition("/")[2] in copy.names]
+        scores = [(schema_drift.likeness(copy.schema, schemas[c]), c) for c in named or schemas]
+        score, chart = max(scores)
+        if score > (0 if named else 0.6):
+            bound.setdefault(chart, []).append(copy)
+    return bound, errors

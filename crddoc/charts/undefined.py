@@ -1,0 +1,108 @@
+"""Finds the undefined values that a chart prints, following only templates that might."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from crddoc.charts.discover import Chart, all_charts, files_of
+from crddoc.charts.flow import Flow, Use
+from crddoc.charts.known import Known
+from crddoc.charts.templates import Template, read_template
+from crddoc.charts.values import dependencies, ignore_file, read_values
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import join
+from crddoc.findings import Finding
+from crddoc.project import Project
+
+_MENTION = re.compile(r"\.Values\b((?:\.\w++)*+)")
+# Ways to reach below a value without spelling out the whole path.
+_REBINDS = re.compile(r"=|\b(?:index|include|dict)\b")
+_GUARDED = re.compile(
+    r"(?:default|required)\b[^(|]*+(?:\|[^(]*+)?|[^(|]*+\|\s*+(?:default|required)\b[^(]*+"
+)
+
+
+def undefined_values(project: Project, chart: Chart) -> Iterator[Finding | ReadError]:
+    tree = project.tree
+    files = files_of(project, chart)
+    templates = []
+    found: list[Finding | ReadError] = []
+    for path in (chart.file(file) for file in files if file.startswith("templates/")):
+        try:
+            templates.append(tree.memo(read_template, path))
+        except MissingFileError:
+            continue  # a link to a directory, or to nothing
+        except ReadError as error:
+            found.append(error)
+    if found := found + _findings(project, chart, files, templates):
+        is_ignored = ignore_file(tree, chart.directory, ".helmignore")
+        yield from (item for item in found if not is_ignored(item.file))
+
+
+def _findings(
+    project: Project, chart: Chart, files: list[str], templates: list[Template]
+) -> list[Finding]:
+    mentioning = [template for template in templates if ".Values" in template.text]
+    if not mentioning:
+        return []
+    known = Known(project.tree, chart, files, _passed_down(project, chart))
+    suspects = [template for template in mentioning if _may_print_undefined(template, known)]
+    rendered = [t for t in templates if not t.file.rpartition("/")[2].startswith("_")]
+    if not suspects:
+        return []
+    flow = Flow(templates, known)
+    if not any(template.defines for template in suspects):
+        rendered_suspects = [template for template in suspects if template in rendered]
+        if not any(map(flow.prints, rendered_suspects)):
+            return []
+    uses = [use for template in rendered for use in flow.prints(template)]
+    by_file = {template.file: template for template in templates}
+    return [
+        _finding(use, by_file[use.file].line(use.offset), known)
+        for use in sorted(set(uses))
+        if not any(("Values", *use.path)[:n] in flow.provided for n in range(len(use.path) + 2))
+        and not known.is_commented_out(use.missing)
+    ]
+
+
+def _may_print_undefined(template: Template, known: Known) -> bool:
+    for keyword, expression in template.expressions:
+        if ".Values" not in expression or keyword.endswith("if") or keyword == "range":
+            continue
+        binds = keyword.endswith("with")
+        for mention in _MENTION.findall(expression):
+            path = tuple(mention.split(".")[1:])
+            if known.missing(path):
+                if not binds and not _GUARDED.fullmatch(expression):
+                    return True
+            elif (keyword or _REBINDS.search(expression)) and known.has_fields(path):
+                return True
+    return False
+
+
+def _passed_down(project: Project, chart: Chart) -> list[Any]:
+    """The values that the chart around a subchart gives it."""
+    home, _, name = chart.directory.rpartition("/")
+    return [
+        project.tree.memo(read_values, outer.file("values.yaml")).data.get(str(key))
+        for outer in (project.shared(all_charts) if chart.vendored else ())
+        if join(outer.directory, "charts") == home
+        for key in (name, *(d.get("alias") for d in dependencies(project.tree, outer)))
+    ]
+
+
+def _finding(use: Use, line: int, known: Known) -> Finding:
+    name = _spelled(use.path)
+    if use.missing == use.path:
+        message = f"{name} is printed, but the chart has no such value"
+    else:
+        message = f"{name} is printed, but the chart has no {_spelled(use.missing)}"
+    if near := known.near(use.path, use.missing):
+        message += f"; did you mean {' or '.join('.'.join(path) for path in near)}?"
+    effect = "It renders empty" if use.missing == use.path else "Rendering fails here"
+    advice = f"{effect}. Correct the path, add it to values.yaml, or use `default` or `required`."
+    return Finding(use.file, line, message, (name,), advice=advice)
+
+
+def _spelled(path: tuple[str, ...]) -> str:
+    return ".".join((".Values", *path))

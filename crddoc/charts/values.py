@@ -1,0 +1,113 @@
+"""A chart's values.yaml, and the other small files that describe the chart."""
+
+import json
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import yaml
+
+from crddoc import limits
+from crddoc.charts.discover import MANIFEST, Chart
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import Tree, join
+from crddoc.yamldata import Positions, dig, load, plain_scalar
+
+SCHEMA = "values.schema.json"
+_CORE_WORDS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False}
+_CORE_WORDS["FALSE"] = False
+
+
+class Values:
+    """Each reading of the file is made only when it is asked for."""
+
+    def __init__(self, text: str, file: str) -> None:
+        self.text = text
+        self.file = file
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        data = load(self.text, self.file)
+        if not isinstance(data, dict | None):
+            raise ReadError(self.file, 1, "the values must be a mapping")
+        return data or {}
+
+    @cached_property
+    def positions(self) -> Positions:
+        return Positions(self.text if self.data else "")
+
+
+def read_values(tree: Tree, path: str) -> Values:
+    return Values(optional_text(tree, path), path)
+
+
+def optional_text(tree: Tree, path: str) -> str:
+    try:
+        return tree.text(path)
+    except MissingFileError:
+        return ""
+
+
+def read_schema(tree: Tree, path: str) -> Any:
+    text = optional_text(tree, path)
+    return parse_json(text, path) if text.strip() else None
+
+
+def parse_json(text: str, file: str, first_line: int = 1) -> Any:
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ReadError(file, first_line + error.lineno - 1, f"invalid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise ReadError(file, first_line, "invalid JSON: too deep, or too long a number") from None
+    level = [data]
+    for _ in range(limits.NESTING):
+        level = [item for each in level if type(each) is dict for item in each.values()]
+        if not level:
+            return data
+    raise ReadError(file, first_line, f"nested past the limit of {limits.NESTING} levels")
+
+
+def core_value(node: yaml.Node) -> Any:
+    """A node as YAML 1.2 reads it, like the generators: `yes` and `off` are strings."""
+    if isinstance(node, yaml.MappingNode):
+        return {key.value: core_value(value) for key, value in node.value}
+    if isinstance(node, yaml.SequenceNode):
+        return [core_value(item) for item in node.value]
+    if getattr(node, "style", None):
+        return node.value
+    value = plain_scalar(node.value)
+    return _CORE_WORDS.get(node.value, node.value) if isinstance(value, bool) else value
+
+
+def dependencies(tree: Tree, chart: Chart) -> list[dict[str, Any]]:
+    found = []
+    for path in map(chart.file, (MANIFEST, "requirements.yaml")):
+        if "dependencies" in (text := optional_text(tree, path)):
+            listed = dig(load(text, path), "dependencies")
+            found += (
+                [item for item in listed if isinstance(item, dict)] if type(listed) is list else []
+            )
+    return found
+
+
+def dependency_names(tree: Tree, chart: Chart) -> set[str]:
+    """The keys under which the chart's values hold those of its declared subcharts."""
+    return {str(item.get("alias") or item.get("name")) for item in dependencies(tree, chart)}
+
+
+def ignore_file(tree: Tree, directory: str, name: str) -> Callable[[str], bool]:
+    """Whether a file such as `.helmignore` matches a path of the tree below its directory."""
+    if not (text := optional_text(tree, join(directory, name))):
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(text.splitlines())
+    except ValueError as error:
+        raise ReadError(join(directory, name), 0, f"invalid pattern: {error}") from None
+    return lambda path: spec.match_file(path[len(directory) :].lstrip("/"))
