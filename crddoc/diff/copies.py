@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from crddoc.crds.model import Crd
@@ -71,18 +72,15 @@ def pair_up(base: list[Copy], head: list[Copy]) -> list[Pair]:
     sources, targets = list(old), list(new)  # those that left a file, and those that entered one
     pairs += _take(old, new, lambda copy: (copy.digest, copy.source.key.rpartition("/")[2]))
     pairs += _take(old, new, lambda copy: copy.digest)
-    for before, after in sorted(
-        ((before, after) for before in old for after in new),
-        key=lambda pair: pair[0].distance(pair[1]),
-    ):
-        if before in old and after in new:
+    taken: set[Copy] = set()
+    for before, after in sorted(product(old, new), key=lambda pair: pair[0].distance(pair[1])):
+        if taken.isdisjoint((before, after)):
             pairs.append((before, after))
-            old.remove(before)
-            new.remove(after)
+            taken |= {before, after}
+    old, new = ([copy for copy in side if copy not in taken] for side in (old, new))
     # What is left goes with its twin's counterpart, or else is a merge or a split.
-    ends = {a.digest: a for _, a in pairs}, {b.digest: b for b, _ in pairs}
-    became = {before.digest: after for before, after in pairs} | ends[0]
-    came_from = {after.digest: before for before, after in pairs} | ends[1]
+    became = {b.digest: a for b, a in pairs} | {a.digest: a for _, a in pairs}
+    came_from = {a.digest: b for b, a in pairs} | {b.digest: b for b, _ in pairs}
     return [
         *pairs,
         *((c, became.get(c.digest) or min(targets, key=c.distance, default=None)) for c in old),

@@ -110,7 +110,9 @@ class Inventory:
         except MissingFileError:
             return []
         except ReadError as error:
-            self.failures.append(Failure(side, error))
+            changed = self._sides.changed
+            if changed is None or error.file in changed or side.tree.is_link(path or ""):
+                self.failures.append(Failure(side, error))
             return []
 
     def _set_aside_moved(self) -> None:
@@ -152,8 +154,9 @@ class Inventory:
 
 def looks_complete(source: Source) -> bool:
     """Whether a document is more than a patch, as far as its bytes tell."""
-    document = source.document
-    return declares_crd(document) and (SCHEMA_KEY in document.source or source.is_template)
+    content = source.document.source
+    has_spec = SCHEMA_KEY in content or b"scope" in content or source.is_template
+    return has_spec and declares_crd(source.document)
 
 
 def names_in(source: Source) -> set[str]:

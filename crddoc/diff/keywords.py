@@ -71,7 +71,11 @@ def _no_effect(difference: Difference) -> Change:
 def _field(difference: Difference) -> Iterator[Change]:
     keys, _, old, new, old_parent, new_parent = difference
     if new is ABSENT:
-        yield Change("field-removed", "breaking", "the field was removed", old, new)
+        if new_parent.get(_PRESERVE) is True:
+            message = "the field was removed, though its values are kept as unknown fields"
+            yield Change("field-removed", "review", message, old, new)
+        else:
+            yield Change("field-removed", "breaking", "the field was removed", old, new)
         return
     of_type = f" of type {new['type']}" if "type" in new else ""
     if keys[-1] in as_list(new_parent.get("required")):

@@ -3,15 +3,16 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from crddoc import limits
 from crddoc.config import Config, load_config
-from crddoc.errors import CrddocError
+from crddoc.errors import CrddocError, MissingFileError
 from crddoc.files.changes import Changes
 from crddoc.files.directory import Directory, WorkTree, open_directory
-from crddoc.files.git import GitError, find_repository, git, merge_base, resolve
-from crddoc.files.revision import Revision, list_blobs
+from crddoc.files.git import GitError, find_repository, git, merge_base, records, resolve
+from crddoc.files.revision import Blob, Revision, list_blobs
 from crddoc.files.tree import Tree, escapes, is_within, join, refuse_oversized
 
 # A colon inside braces belongs to the revision, as in `main@{10:30}`.
@@ -82,9 +83,32 @@ class _OneFile(Tree):
         return self._content
 
 
+class _UnsparseWorkTree(WorkTree):
+    """A work tree in which the files that a sparse checkout leaves out come from the index."""
+
+    @cached_property
+    def _left_out(self) -> Revision:
+        blobs = {}
+        for record in records(git(self.root, "ls-files", "-z", "-t", "--stage")):
+            header, _, path = record.partition("\t")
+            tag, mode, identifier, _ = header.split()
+            if tag == "S":
+                blobs[path] = Blob(mode, identifier)
+        return Revision(self.root, blobs)
+
+    def is_file(self, path: str) -> bool:
+        return super().is_file(path) or self._left_out.is_file(path)
+
+    def read(self, path: str) -> bytes:
+        try:
+            return super().read(path)
+        except MissingFileError:
+            return self._left_out.read(path)
+
+
 def against_work_tree(changes: Changes, scope: str, config: Config) -> Sides:
     base = _revision(changes.work.root, changes.base, changes.base[:12], scope)
-    head = Side("the work tree", changes.work, scope)
+    head = Side("the work tree", _UnsparseWorkTree(changes.work.root), scope)
     return Sides(base, head, config, scope, changes.paths)
 
 
@@ -99,8 +123,10 @@ def open_sides(
         if dots == "...":
             commit = merge_base(here.root_for(base), first, second)
             old = _revision(here.root, commit, f"the merge base of {first} and {second}")
-        else:
+        elif head is None:
             old = here.revision(first)
+        else:
+            raise CrddocError(f"{base} already names both sides; to narrow them, use --path")
         new = here.revision(second) if head is None else here.side(head)
     else:
         old = here.side(base)
@@ -142,7 +168,7 @@ class _Here:
     def __init__(self) -> None:
         directory = os.path.realpath(os.getcwd())
         top = find_repository(directory)
-        self.work = WorkTree(top) if top else None
+        self.work = _UnsparseWorkTree(top) if top else None
         self.root = top or directory  # a bare repository has no top
 
     def in_repository(self, path: str) -> str | None:
@@ -166,7 +192,10 @@ class _Here:
             if argument.startswith(("/", "./", "../")):
                 raise CrddocError(f"{argument}: no such file or directory")
             return self.revision(argument)
-        if self.work and not argument.startswith(("/", ".")) and self._is_revision(argument):
+        may_be_git = self.work or os.path.isfile("HEAD")
+        if may_be_git and not argument.startswith(("/", ".")) and self._is_revision(argument):
+            if not self.work:
+                return self.revision(argument)  # in a bare repository, HEAD is also a file
             choice = f"write ./{argument} for the path or {argument}^0 for the revision"
             raise CrddocError(f"{argument!r} is both a path and a revision: {choice}")
         return self._directory(argument) if os.path.isdir(argument) else self._file(argument)
@@ -195,8 +224,9 @@ class _Here:
         tree, scope = open_directory(path)
         if not isinstance(tree, WorkTree):
             tree, scope = Directory(path), ""  # named outright, so no .gitignore above it counts
-        is_here = self.work and tree.root == self.work.root
-        return Side(path, tree, scope, typed="" if is_here else path)
+        if self.work and tree.root == self.work.root:
+            return Side(path, self.work, scope)
+        return Side(path, tree, scope, typed=path)
 
     def _file(self, path: str) -> Side:
         inside = self.in_repository(path)

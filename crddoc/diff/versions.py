@@ -71,17 +71,18 @@ def wording_changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Change
 def version_changes(old_crd: dict[str, Any], new_crd: dict[str, Any]) -> Iterator[Change]:
     """The changes to the versions of two stripped CRDs."""
     old, new = _versions(old_crd), _versions(new_crd)
+    pairs = _pairs(old, new)
     for name, version in old.items():
         if name not in new:
             yield _at(version, _removed(version, old_crd))._replace(keys=("spec", "versions"))
     for name, version in new.items():
         if name not in old:
-            yield _at(version, _added(version, old.values(), new, new_crd))
+            yield _at(version, _added(version, [pair.new for pair in pairs], new_crd))
     if in_other_order(old, new):
         change = reordered("the versions", *([name for name, _ in side] for side in (old, new)))
         yield change._replace(path="spec.versions", keys=("spec", "versions"))
     yield from _storage(old.values(), new.values())
-    for pair in _pairs(old, new):
+    for pair in pairs:
         yield from _entry_changes(pair)
         if pair.old.schema is not None and pair.new.schema is not None:
             yield from pair.in_schema(schema_changes(pair.old.schema, pair.new.schema))
@@ -103,18 +104,17 @@ def _removed(version: Version, crd: dict[str, Any]) -> Change:
     return Change("version-removed", "breaking", message, old=name)
 
 
-def _added(
-    version: Version, old: Iterable[Version], new: dict[Name, Version], crd: dict[str, Any]
-) -> Change:
-    """Without a webhook, the objects of the old storage version are served as they are."""
+def _added(version: Version, others: list[Version], crd: dict[str, Any]) -> Change:
+    """Without a webhook, objects written in the other versions are served in it as they are."""
     message = f"version {version.name} was added"
-    stored = next((new.get((v.name, 0)) for v in old if v.entry.get("storage") is True), None)
     converts = dig(crd, "spec", "conversion", "strategy") == "Webhook"
-    if stored and stored.schema and version.schema and version.entry.get("served") and not converts:
-        for change in schema_changes(stored.schema, version.schema):
+    for other in others if version.entry.get("served") and not converts else ():
+        if not (other.entry.get("served") or other.entry.get("storage")):
+            continue
+        for change in schema_changes(other.schema or {}, version.schema or {}):
             if change.verdict != "compatible":
                 message += (
-                    f" with no conversion webhook, and may not fit the objects of {stored.name}:"
+                    f" with no conversion webhook, and may not fit the objects of {other.name}:"
                     f" at {change.path}, {change.message}"
                 )
                 return Change("version-added", "review", message, new=version.name)

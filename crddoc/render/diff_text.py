@@ -1,12 +1,13 @@
 """A diff for a person at a terminal. The verdict comes last, where the eye lands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crddoc.diff.result import Change, CrdDiff, Result, Verdict
 from crddoc.render import diff_summary as summary
 from crddoc.render.style import Colour, Style, plural
 from crddoc.render.words import marked_words
 
+_TEXTS_SHOWN = 200
 _PLACES_SHOWN = 3
 _LOST_PLACES_SHOWN = 10
 _FILES_SHOWN = 3
@@ -14,7 +15,11 @@ _COLOURS: dict[Verdict, Colour] = {"breaking": "red", "review": "yellow", "compa
 
 
 def render_text(result: Result, style: Style, verbose: bool) -> str:
-    blocks = [_wording(wording, style, verbose) for wording in summary.wordings(result.crds)]
+    wordings = summary.wordings(result.crds)
+    shown = wordings if verbose else wordings[:_TEXTS_SHOWN]
+    blocks: list[Iterable[str]] = [_wording(wording, style, verbose) for wording in shown]
+    if hidden := len(wordings) - len(shown):
+        blocks.append([f"and {plural(hidden, 'more changed text')} (--verbose lists them)"])
     blocks += [_crd(crd, style, verbose) for crd in result.crds]
     lines = [line for block in blocks for line in (*block, "")]
     lines += [style(summary.unused_line(accept)) for accept in result.unused_accepts]
