@@ -13,6 +13,7 @@ from harness import Repo, crddoc
 
 PLAIN, TIGHT, REWORDED = crd_text(), crd_text(minimum=1), crd_text(description="New words.")
 GADGETS = crd_text("gadgets")
+PARTIAL = PLAIN[: PLAIN.index("  group")] + PLAIN[PLAIN.index("  versions") :]
 BROKEN = PLAIN.replace("type: integer", "type: [integer")
 
 
@@ -172,6 +173,7 @@ def test_copies_that_changed_alike_are_one_entry(repo):
         ({"a": PLAIN}, {"a": TIGHT, "frozen": PLAIN}, ["bound-tightened"]),
         ({"a": PLAIN}, {"a": None, "b": TIGHT, "frozen": PLAIN}, ["bound-tightened"]),
         ({"a": PLAIN, "b": TIGHT}, {"a": None, "b": None, "c": TIGHT}, ["bound-tightened"]),
+        ({"a": PLAIN, "part": PARTIAL}, {"part": None, "b": TIGHT}, ["copy-removed", "copy-added"]),
         ({"a": PLAIN}, {"a": None}, ["crd-removed"]),
     ],
 )

@@ -1,6 +1,7 @@
 """The copies of one CRD on the two sides, and which is to be compared with which."""
 
 import hashlib
+import math
 import re
 from collections.abc import Callable, Hashable
 from functools import cached_property
@@ -48,20 +49,27 @@ class Copy:
         return {"spec": self.stripped.get("spec")} | ({"template": actions} if actions else {})
 
     @cached_property
-    def _canonical(self) -> bytes:
-        return canonical(self.form).encode()
+    def _canonical(self) -> str:
+        return canonical(self.form)
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self._canonical).hexdigest()
+        return hashlib.sha256(self._canonical.encode()).hexdigest()
 
     @cached_property
-    def _words(self) -> set[str]:
-        return set(re.findall(r"[^\W_]+", self.source.key))
+    def _features(self) -> tuple[set[str], set[str]]:
+        return set(re.findall(r"[^\W_]+", self.source.key)), set(self._canonical.split("{"))
 
-    def distance(self, other: "Copy") -> tuple[int, int]:
-        """Smallest for the copy that this one most likely became, or came from."""
-        return len(self._words ^ other._words), abs(len(self._canonical) - len(other._canonical))
+    def distance(self, other: "Copy") -> float:
+        """How unlike two copies are in path and content. A partial CRD never became a whole one."""
+        if bool(self.crd.kind) != bool(other.crd.kind):
+            return math.inf
+        features = zip(self._features, other._features, strict=True)
+        return sum(len(mine ^ theirs) / (len(mine | theirs) or 1) for mine, theirs in features)
+
+    def nearest(self, others: list["Copy"]) -> "Copy | None":
+        related = (other for other in others if self.distance(other) < math.inf)
+        return min(related, key=self.distance, default=None)
 
 
 def pair_up(base: list[Copy], head: list[Copy]) -> list[Pair]:
@@ -74,7 +82,7 @@ def pair_up(base: list[Copy], head: list[Copy]) -> list[Pair]:
     pairs += _take(old, new, lambda copy: copy.digest)
     taken: set[Copy] = set()
     for before, after in sorted(product(old, new), key=lambda pair: pair[0].distance(pair[1])):
-        if taken.isdisjoint((before, after)):
+        if taken.isdisjoint((before, after)) and before.distance(after) < math.inf:
             pairs.append((before, after))
             taken |= {before, after}
     old, new = ([copy for copy in side if copy not in taken] for side in (old, new))
@@ -83,8 +91,8 @@ def pair_up(base: list[Copy], head: list[Copy]) -> list[Pair]:
     came_from = {a.digest: b for b, a in pairs} | {b.digest: b for b, _ in pairs}
     return [
         *pairs,
-        *((c, became.get(c.digest) or min(targets, key=c.distance, default=None)) for c in old),
-        *((came_from.get(c.digest) or min(sources, key=c.distance, default=None), c) for c in new),
+        *((c, became.get(c.digest) or c.nearest(targets)) for c in old),
+        *((came_from.get(c.digest) or c.nearest(sources), c) for c in new),
     ]
 
 

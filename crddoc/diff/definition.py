@@ -83,7 +83,7 @@ def metadata_changes(old_crd: _Crd, new_crd: _Crd) -> Iterator[Change]:
         if key in ("labels", "annotations") and are((dict, type(None)), before, after):
             entries = changed_keys(as_mapping(before), as_mapping(after), but=_TOOL_ANNOTATIONS)
             for name, old, new in entries:
-                change = edited("metadata-changed", "compatible", f"the {key[:-1]}", old, new)
+                change = edited("metadata-changed", "compatible", f"{key[:-1]} {name}", old, new)
                 yield change._replace(path=f"metadata.{key}[{name}]", keys=("metadata", key, name))
         else:
             yield _at(edited("metadata-changed", "review", key, before, after), "metadata", key)

@@ -10,7 +10,7 @@ from crddoc.crds.helm import PLACEHOLDER
 from crddoc.crds.model import Crd
 from crddoc.diff.copies import Copy
 from crddoc.diff.crd import Named, compare_copies
-from crddoc.diff.inventory import SCHEMA_KEY, Inventory, Source, looks_complete, names_in
+from crddoc.diff.inventory import SCHEMA_KEY, Failure, Inventory, Source, looks_complete, names_in
 from crddoc.diff.result import KINDS, VERDICTS, Change, CrdDiff, Result
 from crddoc.diff.sides import Side, Sides, against_work_tree
 from crddoc.errors import CrddocError, ReadError, did_you_mean
@@ -33,7 +33,9 @@ def diff(
     """Raises CrddocError if any changed file cannot be read: there is no partial verdict."""
     accepts = _checked_accepts(sides.config)
     inventory = Inventory(sides)
-    failures = [_failure(*failure) for failure in inventory.failures]
+    if inventory.failures:
+        raise _unreadable(inventory.failures, sides)
+    failures: list[str] = []
     groups = _by_name(inventory, failures)
     weights = [sum(len(s.document.source) for s, _ in (*g.base, *g.head)) for g in groups]
     crds = []
@@ -43,7 +45,7 @@ def diff(
         else:
             crds += [_accepted(crd, accepts) for crd in outcome]
     if failures:
-        raise CrddocError(_no_verdict(failures, sides, inventory))
+        raise _no_verdict(failures)
     crds.sort(key=lambda crd: -VERDICTS.index(crd.verdict))
     used = {change.accepted for crd in crds for change in crd.changes}
     return Result(
@@ -118,19 +120,24 @@ def _failure(side: Side, error: ReadError) -> str:
     return f"in {side.label}, {text}" if side.commit else text
 
 
-def _no_verdict(failures: list[str], sides: Sides, inventory: Inventory) -> str:
+def _unreadable(failures: list[Failure], sides: Sides) -> CrddocError:
+    remedies = []
+    if any(isinstance(error, AbsentBlobError) for _, error in failures):
+        commits = " ".join(side.commit[:12] for side in sides[:2] if side.commit)
+        remedies = [f"`git diff --shortstat {commits}` fetches all that a partial clone lacks"]
+    return _no_verdict([_failure(*failure) for failure in failures], *remedies)
+
+
+def _no_verdict(failures: list[str], *remedies: str) -> CrddocError:
     failures = list(dict.fromkeys(failures))
     lines = failures[:_FAILURES_SHOWN]
     if hidden := len(failures) - len(lines):
         lines.append(f"and {hidden:,} more")
-    if any(isinstance(error, AbsentBlobError) for _, error in inventory.failures):
-        commits = " ".join(side.commit[:12] for side in sides[:2] if side.commit)
-        lines.append(f"`git diff --shortstat {commits}` fetches all that a partial clone lacks")
-    lines.append(
+    last = (
         "no verdict, because a changed file that may hold a CRD cannot be read; to compare the "
         "rest, use --exclude PATTERN or --path PATH, or `exclude` in crddoc.toml"
     )
-    return "\n".join(lines)
+    return CrddocError("\n".join([*lines, *remedies, last]))
 
 
 def _checked_accepts(config: Config) -> list[Accept]:
