@@ -130,7 +130,7 @@ def _coordinated(text: str, start: int, end: int, default: Mood) -> list[Clause]
     """Splits at commas and conjunctions. A part with no verb shares that of its neighbour."""
     found: list[Clause] = []
     waiting: list[Clause] = []  # perhaps the subjects of a verb yet to come
-    current, is_settled, joint = default, False, None
+    current, is_settled, joint, word = default, False, None, ""
     for match in [*_JOINT.finditer(text, start, end), None]:
         stop = match.start() if match else end
         part = text[start:stop]
@@ -138,7 +138,10 @@ def _coordinated(text: str, start: int, end: int, default: Mood) -> list[Clause]
         if joint in ("cause", "consequence", "exception"):
             found, waiting, is_settled = found + waiting, [], True
             current = "reason" if joint != "exception" else "edit" if current == "keep" else "keep"
-        if current == "reason" and (joint == "cause" or _HYPOTHETICAL.search(part)):
+        is_deed = word in ("that", "which") and EDITS.match(part.lstrip())  # "a hook that strips"
+        if current == "reason" and (
+            (joint == "cause" and not is_deed) or _HYPOTHETICAL.search(part)
+        ):
             mood = None
         if mood:
             found += [clause._replace(mood=mood) for clause in waiting]
@@ -148,5 +151,5 @@ def _coordinated(text: str, start: int, end: int, default: Mood) -> list[Clause]
         elif part.strip():
             (found if is_settled else waiting).append(Clause(start, stop, current))
         if match:
-            start, joint = match.end(), match.lastgroup
+            start, joint, word = match.end(), match.lastgroup, match[0]
     return found + waiting

@@ -1,0 +1,79 @@
+"""The words in a name, and the forms in which two spellings of them compare equal."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+")
+_ABBREVIATIONS = {
+    "address": "addr",
+    "argument": "arg",
+    "certificate": "cert",
+    "concurrency": "concurrent",
+    "configuration": "config",
+    "environment": "env",
+    "finaliser": "finalizer",
+    "reference": "ref",
+    "variable": "var",
+}
+# What prose calls the elements of a collection, where that is not the field's name.
+_NOUNS = {
+    "arg": ("flag", "option"),
+    "command": ("flag", "arg"),
+    "env": ("var", "envvar"),
+    "envvar": ("env", "var"),
+    "objectmeta": ("metadata",),
+    "matchlabel": ("label", "selector"),
+    "volumemount": ("mount",),
+}
+# Too common in Kubernetes names to say alone which of them is meant.
+_VAGUE = (
+    "a all and api app com config container context controller data default dev enable field for "
+    "host http https id in io is k8s key kube kubernetes label annotation list max meta metadata "
+    "min mode name no node object of on or path pod policy port ref resource second server service "
+    "set source spec status system template the time to type url use value version with"
+)
+
+
+def words_in(name: str) -> list[str]:
+    return _WORD.findall(name)
+
+
+def boundaries(name: str) -> list[int]:
+    """Where each word but the first starts."""
+    return [match.start() for match in _WORD.finditer(name)][1:]
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    word = word.removesuffix("s").lower() if word[:-1].isupper() else word.lower()
+    if len(word) > 4 and word.endswith("ies"):
+        word = word[:-3] + "y"
+    elif word.endswith(("sses", "uses", "xes", "ases")):
+        word = word[:-2]
+    elif len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "ias")):
+        word = word[:-1]
+    elif len(word) > 6 and word.endswith("ing"):
+        word = word[:-3]
+    return _ABBREVIATIONS.get(word, word)
+
+
+def squashed(words: Iterable[str]) -> str:
+    """One string for `DNSPolicy`, `dns_policy` and "DNS policies"."""
+    return "".join(map(stem, words))
+
+
+def stems_in(name: str) -> list[str]:
+    return [stem(word) for word in words_in(name)]
+
+
+VAGUE = frozenset(map(stem, _VAGUE.split()))
+
+
+def telling_stems(name: str) -> list[str]:
+    return [word for word in stems_in(name) if word not in VAGUE and len(word) > 2]
+
+
+def nouns_for(collection: str) -> tuple[str, ...]:
+    own = squashed(words_in(collection))
+    return own, *_NOUNS.get(own, ())

@@ -1,0 +1,5 @@
+package keys
+
+const Domain = "shop.example.com"
+
+const Owner = Domain + "/owner"
