@@ -235,6 +235,8 @@ def test_links_count_once_and_are_followed_out_of_a_narrowed_path(repo):
         (PLAIN[: PLAIN.index("  versions")] + "  versions: [", "invalid YAML"),
         (PLAIN.replace("  scope", "<<<<<<< HEAD\n  scope"), "invalid YAML"),
         (PLAIN.replace("parts", "pièces").encode("latin-1"), "not UTF-8"),
+        ("{{{ not: [yaml", "invalid YAML"),
+        (b"\x1f\x8b\x00", "not UTF-8"),
         (PLAIN.encode("utf-16"), "not UTF-8"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS"),
     ],

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from crddoc import yamldata
 from crddoc.crds.discover import SUFFIXES, declares_crd, documents, is_chart_template, mentions_crd
 from crddoc.crds.model import Document
 from crddoc.diff.sides import Side, Sides
@@ -99,6 +100,8 @@ class Inventory:
             side.prefetch(paths[key] for key in keys if key in paths)
         for key in keys:
             old, new = (self._sources(side, key, paths.get(key)) for side, paths in pair)
+            if bool(old) != bool(new) and not (old or new)[0].is_template:
+                self._check_readable(self._sides.head if old else self._sides.base, key)
             before, after = ({source.content for source in side} for side in (old, new))
             self.base += [source for source in old if source.content not in after]
             for source in new:
@@ -114,6 +117,17 @@ class Inventory:
             if changed is None or error.file in changed or side.tree.is_link(path or ""):
                 self.failures.append(Failure(side, error))
             return []
+
+    def _check_readable(self, side: Side, key: str) -> None:
+        """A file that holds a CRD on the other side only may be damaged, not rewritten."""
+        path = join(side.scope, key)
+        try:
+            if not is_chart_template(side.tree, path):
+                yamldata.load_all(side.tree.text(path), path)
+        except MissingFileError:
+            pass
+        except ReadError as error:
+            self.failures.append(Failure(side, error))
 
     def _set_aside_moved(self) -> None:
         """Documents that went unchanged from a deleted file to a new one."""
