@@ -106,7 +106,11 @@ class Report(NamedTuple):
     notes: list[Note]
     failures: list[ReadError]
     ignored: int = 0
-    held_back: int = 0
+    older: tuple[Finding, ...] = ()  # what --since holds back
+
+    @property
+    def held_back(self) -> int:
+        return len(self.older)
 
     @property
     def unchecked_nodes(self) -> int:

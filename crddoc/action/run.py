@@ -10,7 +10,7 @@ from crddoc.action.inputs import Inputs, read_inputs
 from crddoc.cli.check import sarif_of
 from crddoc.cli.output import write
 from crddoc.diff.run import diff_against_work_tree
-from crddoc.engine.anchors import with_anchors
+from crddoc.engine.anchors import with_anchors, with_older
 from crddoc.engine.run import check, open_project
 from crddoc.errors import CrddocError
 from crddoc.files.git import config_variables, find_repository
@@ -47,8 +47,10 @@ def run() -> int:
 def _run(inputs: Inputs) -> int:
     base = _find_base(inputs)
     project = open_project(inputs.path, base=base)
-    report = check(project, inputs.select, inputs.ignore, keep_old=inputs.findings == "all")
+    report = check(project, inputs.select, inputs.ignore)
     report = with_anchors(project, report)
+    if inputs.findings == "all":
+        report = with_older(project, report)
     schemas = _compare_schemas(project, inputs.fail_on_schema)
     if inputs.sarif_file:
         _save(inputs.sarif_file, sarif_of(project, report))

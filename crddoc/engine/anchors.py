@@ -18,6 +18,13 @@ def with_anchors(project: Project, report: Report) -> Report:
     return report._replace(findings=[f._replace(anchor=anchors.of(f)) for f in report.findings])
 
 
+def with_older(project: Project, report: Report) -> Report:
+    """With what was held back put last, on its own lines: code scanning knows it by them."""
+    anchors = Anchors(project.tree, project.root, None)
+    older = [finding._replace(anchor=anchors.of(finding)) for finding in report.older]
+    return report._replace(findings=report.findings + older, older=())
+
+
 class Anchors:
     def __init__(self, tree: Tree, root: str, changes: "Changes | None") -> None:
         self._tree = tree
@@ -35,7 +42,7 @@ class Anchors:
             return own
         places = [own, *(Anchor(self._real(at.file), at.line, at.line) for at in finding.related)]
         changed = [place for place in places if self._hunks(place.file)]
-        touched = (self._touched(place, widen) for place in changed for widen in (False, True))
+        touched = (self._touched(place, widen) for widen in (False, True) for place in changed)
         # Failing that, a pull request shows annotations beside its diff only in changed files.
         return next(filter(None, touched), changed[0] if changed else own)
 

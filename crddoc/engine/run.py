@@ -67,17 +67,9 @@ def choose_rules(
     return chosen
 
 
-def check(
-    project: Project,
-    select: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    *,
-    keep_old: bool = False,
-) -> Report:
+def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
     rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
-    report = _run(project, rules)
-    if not keep_old:
-        report = _hold_back_old(project, rules, report)
+    report = _hold_back_old(project, rules, _run(project, rules))
     return report._replace(findings=_with_source_lines(project.tree, report.findings))
 
 

@@ -11,8 +11,11 @@ from crddoc.findings import Finding, Report, Unchecked
 
 def subtract(head: Report, base: Report, changes: Changes) -> Report:
     anchors = Anchors(changes.work, changes.work.root, changes)
-    new = new_findings(head.findings, base.findings, lambda finding: anchors.of(finding).touched)
-    report = head._replace(findings=new, held_back=len(head.findings) - len(new))
+    new = _new_findings(head.findings, base.findings, lambda finding: anchors.of(finding).touched)
+    report = head._replace(
+        findings=[finding for finding in head.findings if finding in new],
+        older=tuple(finding for finding in head.findings if finding not in new),
+    )
     if not new:
         return report
     # A base that could not be read in full makes old findings look new.
@@ -26,10 +29,10 @@ def subtract(head: Report, base: Report, changes: Changes) -> Report:
     return report._replace(failures=head.failures + absent, unchecked=head.unchecked + doubts)
 
 
-def new_findings(
+def _new_findings(
     head: list[Finding], base: list[Finding], is_touched: Callable[[Finding], bool]
-) -> list[Finding]:
-    """The head's findings that the base lacks, in order. Files may have been renamed."""
+) -> set[Finding]:
+    """The head's findings that the base lacks. Files may have been renamed."""
     before = Counter((f.rule, f.identity) for f in base)
     now = Counter((f.rule, f.identity) for f in head)
     old_files = {(f.rule, f.identity, f.file) for f in base}
@@ -45,4 +48,4 @@ def new_findings(
         before[finding.rule, finding.identity] -= 1
         if before[finding.rule, finding.identity] < 0:
             new.add(finding)
-    return [finding for finding in head if finding in new]
+    return new

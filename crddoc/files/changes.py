@@ -14,6 +14,7 @@ from crddoc.files.tree import Tree, is_within
 
 _NO_BLOB_MODES = ("000000", "160000")  # nothing, and a submodule
 _EVERY_LINE = range(1, sys.maxsize)
+_FILES_TRACED = 50  # to find where a directory came from
 _LEAST_SIMILARITY = 0.5  # as git asks of a rename
 # Whatever the repository or the user has configured, a plain patch with no context.
 _PLAIN_PATCH = (
@@ -133,10 +134,11 @@ class Changes:
         """What a directory was called at the base."""
         if any(is_within(path, directory) for path in self.base_tree.paths()):
             return directory
-        for path in self.work.paths():
-            ending = path.removeprefix(directory)
-            if is_within(path, directory) and (old := f"/{self.old_path(path)}").endswith(ending):
-                return old.removesuffix(ending)[1:]
+        inside = [path for path in self.work.paths() if is_within(path, directory)]
+        for path in inside[:_FILES_TRACED]:
+            old, ending = self.old_path(path), path.removeprefix(directory)
+            if old and f"/{old}".endswith(ending):
+                return old[: -len(ending)]
         return directory
 
 
