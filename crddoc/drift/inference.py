@@ -147,14 +147,15 @@ def _cut_length(result: CopyResult, versions: Sequence[Version], scripts: Script
     }
     if not cut:
         return None
-    # No description is longer than the limit, but for the dots that mark a cut.
-    least = max(len(text.removesuffix("...").encode()) for text in descriptions(versions))
+    # No description is longer than the limit, but for the dots and U+FFFD that mark a cut.
+    kept = (text.removesuffix("...").replace("\ufffd", "?") for text in descriptions(versions))
+    least = max(len(text.encode()) for text in kept)
     release = result.options.release
 
     def explained(limit: int) -> int:
         return sum(truncate(full, limit, release) == short for full, short in cut)
 
-    named = [limit for limit in scripts.max_desc_lens if limit >= least - 2 and explained(limit)]
+    named = [limit for limit in scripts.max_desc_lens if limit >= least and explained(limit)]
     if named:
         return max(named, key=explained)
     limit = max(range(least, least + 4), key=explained)

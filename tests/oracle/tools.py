@@ -7,11 +7,11 @@ from pathlib import Path
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "crddoc-tools"
 
 
-def go_install(package, version):
+def go_install(package, version, environment=os.environ):
     """The path of a program built by `go install package@version`."""
     name = package.rpartition("/")[2]
     directory = CACHE / f"{name}-{version}"
     if not (directory / name).exists():
-        environment = os.environ | {"GOBIN": str(directory)}
+        environment = environment | {"GOBIN": str(directory)}
         subprocess.run(["go", "install", f"{package}@{version}"], env=environment, check=True)
     return directory / name
