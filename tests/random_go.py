@@ -3,7 +3,23 @@
 import random
 
 WORDS = [
-    *"the a of bed water grows when unless quickly k8s.io e.g. it's 100% a_b x/y".split(),
+    *[
+        "the",
+        "a",
+        "of",
+        "bed",
+        "water",
+        "grows",
+        "when",
+        "unless",
+        "quickly",
+        "k8s.io",
+        "e.g.",
+        "it's",
+        "100%",
+        "a_b",
+        "x/y",
+    ],
     *("Note:", "#tag", "'single'", '"double"', "`code`", "back\\slash", "<b>&</b>", "{{ .x }}"),
     *(
         "größer",

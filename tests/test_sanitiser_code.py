@@ -1,7 +1,5 @@
 """Steps are derived from each shape of code, and nothing else is taken for a step."""
 
-import random
-
 import pytest
 from harness import TESTDATA, Repo
 

@@ -76,6 +76,8 @@ def best_fit(
             result = attempt(options._replace(max_desc_len=limit))
         if _is_squeezed(result, versions, scripts):
             result = attempt(result.options._replace(squeezed=True))
+        if result.mismatches and options.channel:
+            result = _fewest([result, attempt(result.options._replace(keeps_tags=True))])
         if result.mismatches and (16, 0) <= options.release < (17, 0):
             return _fewest([result, attempt(result.options._replace(alias_docs=True))])
         return result

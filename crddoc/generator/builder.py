@@ -53,6 +53,7 @@ class Options(NamedTuple):
     alias_docs: bool = False
     squeezed: bool = False  # a build step deleted the blank lines of the YAML
     channel: str = ""
+    keeps_tags: bool = False  # early versions of the channel generator left its tags in the text
     gates: frozenset[str] | None = None  # None: gated fields may or may not be there
 
 
@@ -87,7 +88,8 @@ class Builder:
             metadata = make_node({"type": "object"}, properties["metadata"].origins)
             keywords = root | {"properties": properties | {"metadata": metadata}}
             root = make_node(keywords, root.origins, root.doubts, root.inlined)
-        return for_channel(root, self.options.channel) if self.options.channel else root
+        channel = self.options.channel
+        return for_channel(root, channel, self.options.keeps_tags) if channel else root
 
     def _named(self, declared: Declared) -> Node:
         key = (declared.package, declared.decl.name)

@@ -15,13 +15,13 @@ def channel_of(annotations: Mapping[str, Any]) -> str:
     return next((value for value in channels if value in (STANDARD, "experimental")), "")
 
 
-def for_channel(root: Node, channel: str) -> Node:
+def for_channel(root: Node, channel: str, keeps_tags: bool) -> Node:
     """A kind's schema as one channel has it. The root's own description is left alone."""
     done: dict[int, Node | None] = {}
 
     def edit(node: Node) -> Node | None:
         if id(node) not in done:
-            done[id(node)] = _edited(with_children(node), channel)
+            done[id(node)] = _edited(with_children(node), channel, keeps_tags)
         return done[id(node)]
 
     def with_children(node: Node) -> Node:
@@ -36,7 +36,7 @@ def for_channel(root: Node, channel: str) -> Node:
     return with_children(root)
 
 
-def _edited(node: Node, channel: str) -> Node | None:
+def _edited(node: Node, channel: str, keeps_tags: bool) -> Node | None:
     """Edits a node that `for_channel` has just copied."""
     text = node.pop("description", "")
     # Projects that copied the generator use a prefix of their own.
@@ -46,8 +46,8 @@ def _edited(node: Node, channel: str) -> Node | None:
         return None
     if f"<{prefix}:" in text:
         _add_validations(node, text, prefix, channel)
-        text = _without_tags(text, prefix, channel)
-    if text := re.sub(r"\n{4,}", "\n\n\n", text).strip("\n"):
+        text = text if keeps_tags else _without_tags(text, prefix, channel)
+    if text := text if keeps_tags else re.sub(r"\n{4,}", "\n\n\n", text).strip("\n"):
         node["description"] = text
     return node
 

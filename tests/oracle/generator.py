@@ -52,7 +52,7 @@ def go_environment(release):
 
 
 def lay_fixture(name, release, directory):
-    """Copy a fixture without the files, named `since_MINOR_PATCH.go`, that a release cannot read."""
+    """Copy a fixture without the `since_MINOR_PATCH.go` files that a release cannot read."""
     shutil.copytree(TESTDATA / name, directory, dirs_exist_ok=True)
     for path in directory.rglob("since_*.go"):
         if tuple(map(int, re.findall(r"\d+", path.stem))) > release_number(release):

@@ -70,7 +70,9 @@ class Coverage:
 
     def _lend_traits(self, edits: Sequence[Edit]) -> None:
         """A filter is also known by the fields that its condition reads."""
-        filters = {(edit.file, edit.line): edit for edit in self.required if edit.action == "filter"}
+        filters = {
+            (edit.file, edit.line): edit for edit in self.required if edit.action == "filter"
+        }
         for edit in edits:
             if edit.name.form == "trait" and (owner := filters.get((edit.file, edit.line))):
                 for word in telling_stems(edit.name.text):

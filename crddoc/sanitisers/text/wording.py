@@ -89,7 +89,12 @@ class Wording:
 
     def _atoms(self, statement: int, token: re.Match[str]) -> Iterator[_Atom]:
         """Indexes a token's spellings, and gives the parts that may stand in a phrase."""
-        text = token[0].lstrip("[$" if "}" in token[0] else "[${").removeprefix("**").removesuffix("**")
+        text = (
+            token[0]
+            .lstrip("[$" if "}" in token[0] else "[${")
+            .removeprefix("**")
+            .removesuffix("**")
+        )
         start = token.start() + token[0].index(text)
         text = re.sub(r"\.\.\.$|\u2026$|<\w+>", "*", text[:_LONGEST_NAME]).rstrip(".:!?[]")
         span = Span(statement, start, min(token.end(), start + len(text)))
