@@ -153,3 +153,10 @@ def test_an_unchanged_template_that_cannot_be_read_does_not_matter(chart):
     chart.commit()
     chart.edit(VALUES, "replicas: 1", "replicas: 2")
     assert diff(chart, "HEAD")["verdict"] == "identical"
+
+
+def test_a_crd_defined_in_a_partial(chart):
+    chart.write("c/templates/_crd.tpl", '{{- define "crd" -}}\n' + crd_text("a") + "{{- end }}\n")
+    chart.commit()
+    chart.edit("c/templates/_crd.tpl", "integer", "string")
+    assert diff(chart, "HEAD")["kinds"] == ["type-changed"]

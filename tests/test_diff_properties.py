@@ -173,13 +173,20 @@ def test_lines_found_by_indentation_are_the_parsers():
         assert lines_of(found, crd, wanted) == [found.line(keys) for keys in wanted]
 
 
-def test_the_patch_of_an_added_crd_is_its_stripped_form(repo):
-    _, crd, described = random_crd(3)
+def test_patches_build_the_stripped_form_and_then_change_it(repo):
+    repo.write(".gitignore", "*.example.com")
     repo.commit()
-    repo.write("crd.yaml", to_yaml(crd))
-    patch = repo.run("diff", "HEAD", "--patch").stdout
-    subprocess.run(["git", "apply"], input=patch, text=True, cwd=repo.root, check=True)
-    for node in described:
-        node.pop("description", None)
-        node.get("required", []).sort()
-    assert yaml.safe_load(repo.read("case3.example.com")) == {"spec": crd["spec"]}
+    for step in (0, 1):
+        fields, described = {}, []
+        for seed in range(40):
+            fields[f"f{seed}"] = random_schema(random.Random(seed + step * (seed % 3)), described)
+        crd = make_crd()
+        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = {"properties": fields}
+        repo.write("crd.yaml", to_yaml(crd))
+        repo.commit()
+        patch = repo.run("diff", "HEAD^", "HEAD", "--patch").stdout
+        subprocess.run(["git", "apply"], input=patch, text=True, cwd=repo.root, check=True)
+        for node in described:
+            node.pop("description", None)
+            node.get("required", []).sort()
+        assert yaml.safe_load(repo.read("widgets.example.com")) == {"spec": crd["spec"]}

@@ -174,6 +174,7 @@ def test_copies_that_changed_alike_are_one_entry(repo):
         ({"a": PLAIN}, {"a": None, "b": TIGHT, "frozen": PLAIN}, ["bound-tightened"]),
         ({"a": PLAIN, "b": TIGHT}, {"a": None, "b": None, "c": TIGHT}, ["bound-tightened"]),
         ({"a": PLAIN, "part": PARTIAL}, {"part": None, "b": TIGHT}, ["copy-removed", "copy-added"]),
+        ({"a": f"{PLAIN}---\n{PLAIN}"}, {"a": f"{PLAIN}---\n{TIGHT}"}, ["bound-tightened"]),
         ({"a": PLAIN}, {"a": None}, ["crd-removed"]),
     ],
 )

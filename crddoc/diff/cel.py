@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from crddoc.diff.result import Change, Verdict, edited, no_effect, quote, reordered, unrecognised
-from crddoc.diff.values import as_list, as_mapping, changed_keys, distinct
+from crddoc.diff.values import as_list, as_mapping, changed_keys, keyed
 from crddoc.schema.compare import Difference
 from crddoc.schema.walk import Schema, walk
 
@@ -44,9 +44,8 @@ def _take_pairs(old: _Rules, new: _Rules) -> list[tuple[int, dict[str, Any], dic
     pairs = []
 
     def take(identity: Callable[[dict[str, Any]], Any]) -> None:
-        waiting = dict(zip(distinct(str(identity(r)) for r in old.values()), old, strict=True))
-        names = distinct(str(identity(rule)) for rule in new.values())
-        for name, index in list(zip(names, new, strict=True)):
+        waiting = keyed(old, lambda index: str(identity(old[index])))
+        for name, index in keyed(new, lambda index: str(identity(new[index]))).items():
             if name in waiting and identity(new[index]):
                 pairs.append((index, old.pop(waiting[name]), new.pop(index)))
 

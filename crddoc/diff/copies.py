@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from crddoc.crds.model import Crd
 from crddoc.diff.inventory import Source
-from crddoc.diff.values import distinct
+from crddoc.diff.values import keyed
 from crddoc.schema.strip import canonical, strip_crd
 from crddoc.yamldata import dig
 
@@ -100,10 +100,7 @@ def _take(
     old: list[Copy], new: list[Copy], identity: Callable[[Copy], Hashable]
 ) -> list[tuple[Copy, Copy]]:
     """Remove and return the pairs that agree in something."""
-    before, after = (
-        dict(zip(distinct(str(identity(copy)) for copy in side), side, strict=True))
-        for side in (old, new)
-    )
+    before, after = keyed(old, identity), keyed(new, identity)
     old[:] = [copy for name, copy in before.items() if name not in after]
     new[:] = [copy for name, copy in after.items() if name not in before]
     return [(before[name], copy) for name, copy in after.items() if name in before]

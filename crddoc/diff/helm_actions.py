@@ -12,7 +12,7 @@ from crddoc.crds.helm import PLACEHOLDER, Action, mask_actions
 from crddoc.diff.helm_inputs import inputs, role
 from crddoc.diff.inventory import Source
 from crddoc.diff.result import Change, edit, quote
-from crddoc.diff.values import distinct
+from crddoc.diff.values import keyed
 from crddoc.schema.compare import ABSENT
 from crddoc.yamldata import Keys, Positions
 
@@ -130,14 +130,11 @@ def action_changes(old: list[Placed], new: list[Placed]) -> Iterator[Change]:
 def _differences(
     old: list[Placed], new: list[Placed], by_place: bool
 ) -> Iterator[tuple[str, Placed | None, Placed | None]]:
-    before, after = (
-        dict(zip(distinct(f"{by_place and a.at}\0{a.text}" for a in side), side, strict=True))
-        for side in (old, new)
-    )
+    before, after = (keyed(side, lambda a: (by_place and a.at, a.text)) for side in (old, new))
     gone = [action for name, action in before.items() if name not in after]
-    replaced = dict(zip(distinct(action.at for action in gone), gone, strict=True))
     come = [action for name, action in after.items() if name not in before]
-    for place, now in zip(distinct(action.at for action in come), come, strict=True):
+    replaced = keyed(gone, lambda action: action.at)
+    for place, now in keyed(come, lambda action: action.at).items():
         was = replaced.pop(place, None)
         yield edit("the template text", was.text if was else ABSENT, now.text), was, now
     for was in replaced.values():

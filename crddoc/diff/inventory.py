@@ -9,6 +9,7 @@ from crddoc import yamldata
 from crddoc.crds.discover import SUFFIXES, declares_crd, documents, is_chart_template, mentions_crd
 from crddoc.crds.model import Document
 from crddoc.diff.sides import Side, Sides
+from crddoc.diff.values import keyed
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.revision import Revision
 from crddoc.files.tree import ancestors, decode, is_within, join, parent
@@ -85,7 +86,7 @@ class Inventory:
             except ReadError:
                 continue
             key = target[len(side.scope) :].lstrip("/")
-            compared = is_within(target, side.scope) and key.endswith(SUFFIXES)
+            compared = is_within(target, side.scope) and _is_manifest(key)
             if target in changed and not (compared and self._sides.selects(key)):
                 found.add(link)
         return found
@@ -102,10 +103,10 @@ class Inventory:
             old, new = (self._sources(side, key, paths.get(key)) for side, paths in pair)
             if bool(old) != bool(new) and not (old or new)[0].is_template:
                 self._check_readable(self._sides.head if old else self._sides.base, key)
-            before, after = ({source.content for source in side} for side in (old, new))
-            self.base += [source for source in old if source.content not in after]
-            for source in new:
-                (self._kept if source.content in before else self.head).append(source)
+            before, after = (keyed(side, lambda source: source.content) for side in (old, new))
+            self.base += [source for content, source in before.items() if content not in after]
+            for content, source in after.items():
+                (self._kept if content in before else self.head).append(source)
 
     def _sources(self, side: Side, key: str, path: str | None) -> list[Source]:
         try:
@@ -179,7 +180,7 @@ def names_in(source: Source) -> set[str]:
 
 
 def _is_manifest(key: str) -> bool:
-    return key.endswith(SUFFIXES) or not key  # a file named outright may have any name
+    return key.endswith((*SUFFIXES, ".tpl")) or not key  # a file named outright may have any name
 
 
 def _charts_with_changed_inputs(side: Side, changed: Collection[str]) -> set[str]:

@@ -3,6 +3,7 @@
 A change is compatible when every object that was valid still is, and is stored as it was.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -78,13 +79,19 @@ def _field(difference: Difference) -> Iterator[Change]:
             yield Change("field-removed", "breaking", "the field was removed", old, new)
         return
     of_type = f" of type {new['type']}" if "type" in new else ""
-    if keys[-1] in as_list(new_parent.get("required")):
+    if _is_required(str(keys[-1]), new_parent):
         yield _now_required(f"a required field{of_type} was added", new)._replace(new=new)
     elif _takes_any_field(old_parent) and new != {_PRESERVE: True} and not _is_built_in(keys):
         message = f"an optional field{of_type} was added where any value was allowed before"
         yield Change("field-added", "review", message, old, new)
     else:
         yield Change("field-added", "compatible", f"an optional field{of_type} was added", old, new)
+
+
+def _is_required(name: str, node: Schema) -> bool:
+    required = as_list(node.get("required"))  # stripping has sorted it
+    index = bisect_left(required, name, key=str)
+    return required[index : index + 1] == [name]
 
 
 def _takes_any_field(node: Schema) -> bool:

@@ -1,14 +1,15 @@
 """The unified diff of two stripped forms."""
 
-import difflib
 import json
 import re
 from collections.abc import Iterator
+from difflib import Match, SequenceMatcher
 from typing import Any
 
 from crddoc.diff.copies import Copy
 from crddoc.yamldata import plain_scalar
 
+_WINDOW = 100  # lines
 _PLAIN = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)
 
 
@@ -20,16 +21,38 @@ def unified_patch(name: str, old: Copy | None, new: Copy | None) -> str:
     before, after = (
         list(_lines(copy.form, "", "", 0, places)) if copy else [] for copy in (old, new)
     )
-    patch = difflib.unified_diff(
-        before,
-        after,
-        fromfile=f"a/{_scalar(name)}" if old else "/dev/null",
-        tofile=f"b/{_scalar(name)}" if new else "/dev/null",
-        fromfiledate=_scalar(old.file) if old else "",
-        tofiledate=_scalar(new.file) if new else "",
-        lineterm="",
-    )
-    return "".join(line.partition("\0")[0] + "\n" for line in patch)
+    header = [
+        f"{sign} {side}/{_scalar(name)}\t{_scalar(copy.file)}" if copy else f"{sign} /dev/null"
+        for sign, side, copy in (("---", "a", old), ("+++", "b", new))
+    ]
+    return "".join(line.partition("\0")[0] + "\n" for line in (*header, *_hunks(before, after)))
+
+
+class _Matcher(SequenceMatcher[str]):
+    """Splits a long range near its middle. difflib scans all of it again for every change."""
+
+    def find_longest_match(
+        self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
+    ) -> Match:
+        if ahi is not None and ahi - alo > 2 * _WINDOW:
+            middle = (alo + ahi) // 2
+            match = super().find_longest_match(middle, middle + _WINDOW, blo, bhi)
+            if match.size:
+                return match
+        return super().find_longest_match(alo, ahi, blo, bhi)
+
+
+def _hunks(before: list[str], after: list[str]) -> Iterator[str]:
+    for group in _Matcher(None, before, after).get_grouped_opcodes():
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
+        yield f"@@ -{_range(old_start, old_end)} +{_range(new_start, new_end)} @@"
+        for tag, i1, i2, j1, j2 in group:
+            yield from ((" " if tag == "equal" else "-") + line for line in before[i1:i2])
+            yield from ("+" + line for line in after[j1:j2] if tag != "equal")
+
+
+def _range(start: int, end: int) -> str:
+    return f"{start + (end > start)},{end - start}"
 
 
 def _lines(

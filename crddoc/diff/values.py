@@ -1,14 +1,17 @@
 """Small comparisons of lists and mappings that the judges share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 from crddoc.schema.compare import ABSENT, same_value
 from crddoc.schema.strip import canonical
 from crddoc.yamldata import dig
 
-Name = tuple[str, int]  # with how often it came before, so that a repeated name hides nothing
+T = TypeVar("T")
+K = TypeVar("K")
+
+Name = tuple[str, int]  # a key of `keyed`
 
 
 def as_list(value: Any) -> list[Any]:
@@ -40,17 +43,20 @@ def changed_keys(
             yield key, before, after
 
 
-def distinct(names: Iterable[str]) -> Iterator[Name]:
-    seen: Counter[str] = Counter()
-    for name in names:
-        yield name, seen[name]
-        seen[name] += 1
+def keyed(items: Iterable[T], identity: Callable[[T], K]) -> dict[tuple[K, int], T]:
+    """Items by their identity and how often it came before, so that a repeat hides nothing."""
+    seen: Counter[K] = Counter()
+    found = {}
+    for item in items:
+        key = identity(item)
+        found[key, seen[key]] = item
+        seen[key] += 1
+    return found
 
 
 def by_name(items: Any) -> dict[Name, int]:
     """The index of each item of a list of named mappings."""
-    names = distinct(str(dig(item, "name")) for item in as_list(items))
-    return {name: index for index, name in enumerate(names)}
+    return keyed(range(len(as_list(items))), lambda index: str(dig(items, index, "name")))
 
 
 def in_other_order(old: dict[Name, Any], new: dict[Name, Any]) -> bool:

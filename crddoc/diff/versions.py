@@ -13,8 +13,8 @@ from crddoc.diff.values import (
     as_mapping,
     by_name,
     changed_keys,
-    distinct,
     in_other_order,
+    keyed,
     only_in,
 )
 from crddoc.diff.wording import own_wording, schema_wording
@@ -41,7 +41,7 @@ def _versions(body: dict[str, Any]) -> dict[Name, Version]:
     if "versions" not in spec:
         shared |= {"served": True, "storage": True}
     found = [version._replace(entry=shared | version.entry) for version in versions(body)]
-    return dict(zip(distinct(version.name for version in found), found, strict=True))
+    return keyed(found, lambda version: version.name)
 
 
 def _pairs(old: dict[Name, Version], new: dict[Name, Version]) -> list[_Pair]:
