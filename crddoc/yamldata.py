@@ -34,6 +34,7 @@ _NUMBER_STARTS = frozenset("+-.0123456789")
 _INTEGER = re.compile(r"[-+]?(?:(0[0-7]+)|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|0|[1-9][0-9]*)")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _LONGEST_NUMBER = 400
+_TOO_DEEP = f"nested past the limit of {limits.NESTING} levels"
 
 
 def plain_scalar(text: str) -> Any:
@@ -70,6 +71,24 @@ def load_all(text: str, file: str, first_line: int = 1) -> list[Any]:
 def load(text: str, file: str, first_line: int = 1) -> Any:
     """The first document, or None."""
     return next(iter(load_all(text, file, first_line)), None)
+
+
+def load_json(text: str, file: str) -> Any:
+    import json
+
+    try:
+        data = json.loads(text)
+    except RecursionError:
+        raise ReadError(file, 0, _TOO_DEEP) from None
+    except ValueError as error:
+        cause = f"invalid JSON: {getattr(error, 'msg', error)}"
+        raise ReadError(file, getattr(error, "lineno", 0), cause) from None
+    level = [data]
+    for _ in range(limits.NESTING + 1):
+        level = [child for item in level for child in children(item) if type(child) is not str]
+    if level:
+        raise ReadError(file, 0, _TOO_DEEP)
+    return data
 
 
 class _Builder:
@@ -141,7 +160,7 @@ class _Builder:
         return value
 
     def _too_deep(self, event: Any) -> ReadError:
-        return self._error(event, f"nested past the limit of {limits.NESTING} levels")
+        return self._error(event, _TOO_DEEP)
 
     def _error(self, event: Any, cause: str) -> ReadError:
         return ReadError(self._file, self._first_line + event.start_mark.line, cause)

@@ -3,39 +3,10 @@
 import random
 
 WORDS = [
-    *[
-        "the",
-        "a",
-        "of",
-        "bed",
-        "water",
-        "grows",
-        "when",
-        "unless",
-        "quickly",
-        "k8s.io",
-        "e.g.",
-        "it's",
-        "100%",
-        "a_b",
-        "x/y",
-    ],
-    *("Note:", "#tag", "'single'", '"double"', "`code`", "back\\slash", "<b>&</b>", "{{ .x }}"),
-    *(
-        "größer",
-        "日本語。",
-        "🌱",
-        "end.",
-        "really?",
-        "-",
-        "*",
-        "[x]",
-        "@at",
-        "a: b",
-        " ",
-        "\t",
-        "\xa0",
-    ),
+    *("the", "a", "of", "bed", "water", "grows", "when", "unless", "quickly", "k8s.io", "e.g."),
+    *("it's", "100%", "a_b", "x/y", "Note:", "#tag", "'single'", '"double"', "`code`", "end."),
+    *("back\\slash", "<b>&</b>", "{{ .x }}", "größer", "日本語。", "🌱", "really?", "-", "*"),
+    *("[x]", "@at", "a: b", " ", "\t", "\xa0"),
 ]
 WHOLE_LINES = [
     *("", "", "", "---", "```", "~~~", "TODO: later", "  indented", "\ttabbed", "- item", "+ plus"),

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from crddoc import __version__
 from crddoc.cli.output import complain
@@ -53,8 +54,15 @@ def guarded(job: Callable[[], int]) -> int:
         return 2
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.print_usage(sys.stderr)
+        complain(f"error: {message}")  # it may quote a stranger's file name
+        sys.exit(2)
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="crddoc",
         description="Check Go doc comments against the CRDs generated from them.",
         epilog="Exit status: 0 passed, 1 findings, 2 crddoc could not do its job.",

@@ -1,13 +1,12 @@
 """A committed CRD. Its schema is parsed only when asked for."""
 
-import json
 import re
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import yaml
 
-from crddoc import limits, yamldata
+from crddoc import yamldata
 from crddoc.crds.helm import Action, mask_actions
 from crddoc.errors import ReadError
 from crddoc.files.tree import decode
@@ -81,14 +80,7 @@ class Document:
     def _load(self, text: str) -> Any:
         if not self.file.endswith(".json"):
             return yamldata.load(text, self.file, self.first_line)
-        try:
-            return json.loads(text)
-        except RecursionError:
-            cause = f"nested past the limit of {limits.NESTING} levels"
-            raise ReadError(self.file, 0, cause) from None
-        except ValueError as error:
-            cause = f"invalid JSON: {getattr(error, 'msg', error)}"
-            raise ReadError(self.file, getattr(error, "lineno", 0), cause) from None
+        return yamldata.load_json(text, self.file)
 
     @cached_property
     def positions(self) -> Positions:

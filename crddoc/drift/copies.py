@@ -155,6 +155,11 @@ class Comparer:
         agreement = Agreement(*map(sum, zip(*agreements, strict=True)))
         return CopyResult({}, options, mismatches, compared, unchecked, agreement)
 
+    def _home(self, kind: Declared) -> tuple[str | None, bool]:
+        """Versions are generated together within a module, but not with its internal ones."""
+        directory = kind.package.directory
+        return self._project.go.module_directory(directory), "internal" in directory.split("/")
+
     def _version_mismatches(
         self, crd: Crd, listed: list[Version], bound: dict[str, Declared], kinds: list[Declared]
     ) -> list[Mismatch]:
@@ -172,14 +177,13 @@ class Comparer:
                         "field", site, version.name, "", version.keys, FIELD, ABSENT, True, nodes
                     )
                 )
-        module_of = self._project.go.module_directory
-        modules = {module_of(kind.package.directory) for kind in bound.values() or near}
+        homes = {self._home(kind) for kind in bound.values() or near}
         for kind in near:
             name, directory = kind.package.version, kind.package.directory
             if (
                 binding.API_VERSION.fullmatch(name)
                 and all(version.name != name for version in listed)
-                and module_of(directory) in modules
+                and self._home(kind) in homes
                 and not is_skipped(kind)
                 and not self._scripts.leaving_out(directory, [at.package.directory for at in near])
             ):

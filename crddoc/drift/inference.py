@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version
-from crddoc.drift.model import CopyResult, Mismatch
+from crddoc.drift.model import CopyResult
 from crddoc.drift.scripts import Scripts
 from crddoc.generator.builder import Options
-from crddoc.generator.channels import channel_of
+from crddoc.generator.channels import TAG_HANDLINGS, channel_of
 from crddoc.generator.gates import enabled_gates
 from crddoc.generator.release import (
     DISTINCT_RELEASES,
+    DOUBLE_BLANKS,
     ERAS,
-    SPACE_JOINED,
     Release,
     era_of,
     parse_release,
@@ -74,10 +74,11 @@ def best_fit(
         result = attempt(options)
         if max_desc_len is None and (limit := _cut_length(result, versions, scripts)) is not None:
             result = attempt(options._replace(max_desc_len=limit))
-        if _is_squeezed(result, versions, scripts):
-            result = attempt(result.options._replace(squeezed=True))
+        if _may_be_squeezed(result, scripts):
+            result = _fewest([result, attempt(result.options._replace(squeezed=True))])
         if result.mismatches and options.channel:
-            result = _fewest([result, attempt(result.options._replace(keeps_tags=True))])
+            variants = [result.options._replace(tags=handling) for handling in TAG_HANDLINGS]
+            result = _in_every(attempt, _fewest(list(map(attempt, variants))), variants)
         if result.mismatches and (16, 0) <= options.release < (17, 0):
             return _fewest([result, attempt(result.options._replace(alias_docs=True))])
         return result
@@ -89,14 +90,17 @@ def best_fit(
         rival = _fewest([best, *(in_era(options._replace(release=other)) for other in others)])
         if len(_stale_texts(best)) - len(_stale_texts(rival)) >= (_MANY if is_known else 1):
             best, is_known = rival, False
-    return best if is_known else _in_any_release(attempt, best)
+    era = era_of(best.options.release)
+    releases = [other for other in DISTINCT_RELEASES if era_of(other) == era and not is_known]
+    return _in_every(attempt, best, [best.options._replace(release=other) for other in releases])
 
 
 def _possible_eras(library: str) -> list[Release]:
     # That comment wraps before its hundredth character.
-    if "\n" in library.strip():
-        return [era for era in ERAS if era != SPACE_JOINED]
-    return [SPACE_JOINED] if len(library) > 100 else list(ERAS)
+    is_wrapped = "\n" in library.strip()
+    if len(library) <= 100 and not is_wrapped:
+        return list(ERAS)
+    return [era for era in ERAS if (era >= DOUBLE_BLANKS) == is_wrapped]
 
 
 def _newest_in(era: Release) -> Release:
@@ -112,32 +116,26 @@ def _fewest(results: list[CopyResult]) -> CopyResult:
     return min(results, key=lambda result: (len(_stale_texts(result)), len(result.mismatches)))
 
 
-def _in_any_release(attempt: Attempt, best: CopyResult) -> CopyResult:
-    """Keep the mismatches that every release of the era has."""
-
-    def place(mismatch: Mismatch) -> tuple[Any, ...]:
-        return mismatch.keys, mismatch.path
-
+def _in_every(attempt: Attempt, best: CopyResult, variants: Iterable[Options]) -> CopyResult:
+    """Keep the mismatches that no other way of running the generator would explain."""
     mismatches = best.mismatches
-    for release in DISTINCT_RELEASES:
-        if (
-            mismatches
-            and release != best.options.release
-            and era_of(release) == era_of(best.options.release)
-        ):
-            theirs = set(map(place, attempt(best.options._replace(release=release)).mismatches))
-            mismatches = [mismatch for mismatch in mismatches if place(mismatch) in theirs]
+    for options in variants:
+        if mismatches and options != best.options:
+            theirs = {(mismatch.keys, mismatch.path) for mismatch in attempt(options).mismatches}
+            mismatches = [m for m in mismatches if (m.keys, m.path) in theirs]
     return best._replace(mismatches=mismatches)
 
 
-def _is_squeezed(result: CopyResult, versions: Sequence[Version], scripts: Scripts) -> bool:
-    """Whether the blank lines are gone from a copy, and not just new in the comments."""
-    lost = [m for m in result.mismatches if m.aspect == "description" and "\n\n" in str(m.expected)]
-    return (
-        any(str(m.expected).split() == str(m.actual).split() for m in lost)
-        and not any("\n\n" in text for text in descriptions(versions))
-        and (any(m.site.module for m in lost) or any(scripts.lines("$/d")))
-    )
+def _may_be_squeezed(result: CopyResult, scripts: Scripts) -> bool:
+    """Whether blank lines may be gone from a copy, rather than new in the comments."""
+    lost = [
+        mismatch
+        for mismatch in result.mismatches
+        if mismatch.aspect == "description"
+        and "\n\n" in str(mismatch.expected)
+        and str(mismatch.expected).split() == str(mismatch.actual).split()
+    ]
+    return bool(lost) and (any(m.site.module for m in lost) or any(scripts.lines("$/d")))
 
 
 def _cut_length(result: CopyResult, versions: Sequence[Version], scripts: Scripts) -> int | None:

@@ -146,7 +146,7 @@ def open_directory(path: str) -> tuple[Directory, str]:
             if any(listed.startswith(scope and scope + "/") for listed in tree.paths()):
                 return tree, scope
         except GitError:
-            pass  # no git, or a repository that it refuses: the files can still be checked
+            return Directory(root), scope  # no git, or it refuses: the files can still be checked
     root = _module_root(directory) or directory
     return Directory(root), _scope(directory, root)
 

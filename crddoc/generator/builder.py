@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.generator import gates, marshalers
-from crddoc.generator.channels import for_channel
+from crddoc.generator.channels import TIDIED, for_channel
 from crddoc.generator.known import BUILTINS, TYPE_META, absent_type_meta, known_node
 from crddoc.generator.markers import FIELD, RULES, TYPE, VALIDATION, Marker, markers_of
 from crddoc.generator.nodes import (
@@ -53,7 +53,7 @@ class Options(NamedTuple):
     alias_docs: bool = False
     squeezed: bool = False  # a build step deleted the blank lines of the YAML
     channel: str = ""
-    keeps_tags: bool = False  # early versions of the channel generator left its tags in the text
+    tags: str = TIDIED
     gates: frozenset[str] | None = None  # None: gated fields may or may not be there
 
 
@@ -89,7 +89,7 @@ class Builder:
             keywords = root | {"properties": properties | {"metadata": metadata}}
             root = make_node(keywords, root.origins, root.doubts, root.inlined)
         channel = self.options.channel
-        return for_channel(root, channel, self.options.keeps_tags) if channel else root
+        return for_channel(root, channel, self.options.tags) if channel else root
 
     def _named(self, declared: Declared) -> Node:
         key = (declared.package, declared.decl.name)
@@ -120,7 +120,7 @@ class Builder:
             text = description(doc, release)
             if self.options.max_desc_len >= 0:
                 text = truncate(text, self.options.max_desc_len, release)
-            if self.options.squeezed:
+            if self.options.squeezed and "\t" not in text:  # tabs make it one quoted line
                 text = "\n".join(filter(None, text.split("\n"))) + "\n" * text.endswith("\n")
             markers = markers_of(doc, FIELD if type(decl) is Field else TYPE, release)
             doubts = gates.gated_keywords(doc) | {

@@ -8,20 +8,23 @@ from crddoc.generator.markers import RULES
 from crddoc.generator.nodes import Node, make_node
 
 STANDARD = "standard"
+_CHANNELS = {STANDARD: STANDARD, "stable": STANDARD, "experimental": "experimental"}
+# What that generator has done with its tags in the text, newest first.
+TIDIED, ERASED, KEPT = TAG_HANDLINGS = ("tidied", "erased", "kept")
 
 
 def channel_of(annotations: Mapping[str, Any]) -> str:
     channels = (value for key, value in annotations.items() if key.endswith("/channel"))
-    return next((value for value in channels if value in (STANDARD, "experimental")), "")
+    return next(filter(None, (_CHANNELS.get(str(value)) for value in channels)), "")
 
 
-def for_channel(root: Node, channel: str, keeps_tags: bool) -> Node:
+def for_channel(root: Node, channel: str, tags: str) -> Node:
     """A kind's schema as one channel has it. The root's own description is left alone."""
     done: dict[int, Node | None] = {}
 
     def edit(node: Node) -> Node | None:
         if id(node) not in done:
-            done[id(node)] = _edited(with_children(node), channel, keeps_tags)
+            done[id(node)] = _edited(with_children(node), channel, tags)
         return done[id(node)]
 
     def with_children(node: Node) -> Node:
@@ -36,7 +39,7 @@ def for_channel(root: Node, channel: str, keeps_tags: bool) -> Node:
     return with_children(root)
 
 
-def _edited(node: Node, channel: str, keeps_tags: bool) -> Node | None:
+def _edited(node: Node, channel: str, tags: str) -> Node | None:
     """Edits a node that `for_channel` has just copied."""
     text = node.pop("description", "")
     # Projects that copied the generator use a prefix of their own.
@@ -46,8 +49,10 @@ def _edited(node: Node, channel: str, keeps_tags: bool) -> Node | None:
         return None
     if f"<{prefix}:" in text:
         _add_validations(node, text, prefix, channel)
-        text = text if keeps_tags else _without_tags(text, prefix, channel)
-    if text := text if keeps_tags else re.sub(r"\n{4,}", "\n\n\n", text).strip("\n"):
+        text = text if tags == KEPT else _without_tags(text, prefix, channel)
+    if tags == TIDIED:
+        text = re.sub(r"\n{4,}", "\n\n\n", text).strip("\n")
+    if text:
         node["description"] = text
     return node
 

@@ -5,16 +5,18 @@ import re
 Release = tuple[int, int]
 
 # The first release of each era of comment text.
+UNTRIMMED: Release = (0, 0)
 SPACE_JOINED: Release = (8, 0)
 DOUBLE_BLANKS: Release = (14, 0)
 TODOS_DROPPED: Release = (16, 0)
-ERAS = (TODOS_DROPPED, DOUBLE_BLANKS, SPACE_JOINED)
+ERAS = (TODOS_DROPPED, DOUBLE_BLANKS, SPACE_JOINED, UNTRIMMED)
 
 # One release for each set of behaviours, newest first.
 DISTINCT_RELEASES: tuple[Release, ...] = (
     *((23, 0), (22, 0), (21, 0), (20, 0), (19, 0), (18, 0), (17, 3), (17, 0), (16, 4), (16, 0)),
     *((15, 0), (14, 0)),
     *((13, 0), (11, 0), (10, 0), (9, 0), (8, 0)),
+    (7, 0),
 )
 NEWEST = DISTINCT_RELEASES[0]
 
@@ -26,4 +28,4 @@ def parse_release(text: object) -> Release | None:
 
 
 def era_of(release: Release) -> Release:
-    return next((era for era in ERAS if release >= era), SPACE_JOINED)
+    return next(era for era in ERAS if release >= era)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from crddoc.generator.release import DOUBLE_BLANKS, NEWEST, TODOS_DROPPED, Release
+from crddoc.generator.release import DOUBLE_BLANKS, NEWEST, SPACE_JOINED, TODOS_DROPPED, Release
 from crddoc.golang.comments import Doc, Located
 
 # Unicode's Sentence_Terminal, for the scripts that comments are written in.
@@ -16,7 +16,7 @@ _BROKEN_BYTE = re.compile("[\udc80-\udcff]")
 def shipped_lines(doc: Doc, release: Release = NEWEST) -> list[Located]:
     """The lines of a doc comment that reach the CRD."""
     lines = list(doc.lines)
-    if doc.has_block or release < DOUBLE_BLANKS:
+    if release >= SPACE_JOINED and (doc.has_block or release < DOUBLE_BLANKS):
         lines = [(text.strip(), line) for text, line in lines]
     if release < TODOS_DROPPED:
         return lines
