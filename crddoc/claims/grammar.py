@@ -30,7 +30,7 @@ _LONGEST_PHRASE = 5
 _REACH = 12
 _FINITE = en.FAILS | en.DECIDES | en.ACTS | en.MODALS | vocabulary_of("is has cannot can't won't")
 _FINITE |= vocabulary_of("doesn't don't isn't")
-_LINKS = vocabulary_of("by in on with")
+_LINKS = vocabulary_of("by in on with during")
 _DEFAULTS = vocabulary_of("default defaults")
 _TRIGGERS = _FINITE | _LINKS | _DEFAULTS | en.FAULTS | en.INSTRUCTING | en.PREVENTING
 _OBJECT_STARTS = vocabulary_of("the a an it its this these them all no any each every")
@@ -42,22 +42,29 @@ _OPENERS = (
     en.CONJUNCTIONS | en.UNSET | en.SET | en.SURPRISES | vocabulary_of("default case means that")
 )
 _ADOPTING = vocabulary_of("use uses apply applies back pick picks choose chooses keep keeps")
+_NO_SUBJECT = en.PREPOSITIONS | en.DETERMINERS | en.CONJUNCTIONS - en.ADVERBS | {"it", "be", "is"}
+_OUTCOMES = (en.FAILURES | en.REFUSED | en.NEGATIONS | en.PRECEDENCE) - {"no", "deprecated"}
+_OWN_SUBJECTS = vocabulary_of("operator controller chart driver we")
 _CONDITIONS = vocabulary_of("if when whenever unless once with without setting")
 
 
 def actors(tokens: Tokens, is_first: bool) -> Iterator[Actor]:
     """`is_first`: the sentence opens its comment, and so says what the field is for."""
     words = tokens.lower
-    for at, word in enumerate(words):
+    for at, (word, following) in enumerate(pairwise([*words, ""])):
         is_listed = word in _TRIGGERS
-        if not (is_listed or (word[-1] == "s" and tokens[at + 1] in _OBJECT_STARTS)):
+        if not is_listed and (
+            following not in _OBJECT_STARTS or word[-1] != "s" or word in en.DESCRIBING
+        ):
             continue
         if at in tokens.quoted:
             continue
-        if word in _FINITE or not is_listed:
+        if (word in _FINITE or not is_listed) and at and words[at - 1] not in _NO_SUBJECT:
             yield from _subject(tokens, at, is_first)
         if word in _LINKS:
             yield from _agent(tokens, at)
+            if word in ("in", "by", "during"):
+                yield from _setting(tokens, at)
         elif word in _DEFAULTS:
             yield from _owner_of_default(tokens, at)
         elif word in en.FAULTS:
@@ -192,15 +199,17 @@ def _in_clause(tokens: Tokens, before: int, verb: int, force: Force, is_first: b
     if _is_unset(lead):
         return Force.STRONG
     is_switched = not _CONDITIONS.isdisjoint(lead) and not en.SET.isdisjoint(lead)
-    if force == Force.STRONG:
-        # "When true, X ignores them" is what the field means.
-        is_meaning = is_switched and is_first and en.FAILURES.isdisjoint(rest[:3])
-        return Force.NONE if is_meaning else force
-    if tokens.has(en.SURPRISES) or (opener == "that" and not is_switched):
-        return Force.NONE if is_switched and is_first else force
-    if is_switched or is_first:
-        return Force.NONE
-    return force
+    if force == Force.STRONG or tokens.has(en.SURPRISES) or _says_how(rest):
+        return force
+    # "When true, X listens on loopback" is only what the field means.
+    return Force.NONE if is_switched or (is_first and opener != "that") else force
+
+
+def _says_how(predicate: list[str]) -> bool:
+    return any(
+        following.endswith("ing") and word in ("by", "first", "without", "before", "after")
+        for word, following in pairwise(predicate)
+    )
 
 
 def _is_supposed(tokens: Tokens, at: int) -> bool:
@@ -330,3 +339,13 @@ def _caused(tokens: Tokens, verb: int) -> Iterator[Actor]:
         yield Actor(start, end, Force.STRONG)
     elif tokens[end] == "to":
         yield Actor(start, end, Force.INSTRUCTED)
+
+
+def _setting(tokens: Tokens, link: int) -> Iterator[Actor]:
+    """ "It is never updated in X", "it overrides what is set by X": the subject is elsewhere."""
+    start, end = _phrase_after(tokens, link + 1)
+    if start < end and not _is_supposed(tokens, link):
+        stated = tokens.asserted
+        is_surprising = tokens[0] in en.WARNINGS or not _OUTCOMES.isdisjoint(stated)
+        if is_surprising and _OWN_SUBJECTS.isdisjoint(stated):
+            yield Actor(start, end, Force.PLAIN)

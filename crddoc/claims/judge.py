@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,15 +11,15 @@ from crddoc.claims.comment import Comment
 from crddoc.claims.components import Components
 from crddoc.claims.grammar import Actor, Force, actors
 from crddoc.claims.known import HELM, OWN, UPSTREAM, Component
-from crddoc.claims.prose import Sentence, Tokens, sentences, vocabulary_of
-from crddoc.claims.stamps import Stamp, has_date, read_stamps
+from crddoc.claims.prose import Sentence, Tokens, key_of, sentences, vocabulary_of
+from crddoc.claims.stamps import Stamp, has_date, may_hold_point, read_stamps
 from crddoc.claims.versions import release_numbers
 from crddoc.project import Project
 
 _HYPHENATED = re.compile(r"(?<=\s)[a-z]++(?:-[a-z]++)++")
+_ISSUE = re.compile(r"/([\w.-]++)(?:#|/issues/)[0-9]")
 _MOST_NAMES = 20
 _RELEASE_WORDS = vocabulary_of("version versions release since later newer")
-_NUMBER = re.compile(r"[0-9](?<![\w.][\w.][0-9])(?<![^vV\W][0-9])")
 
 
 Parsed = list[tuple[Sentence, Tokens]]
@@ -41,6 +42,7 @@ class Judge:
     def __init__(self, project: Project) -> None:
         self._components = Components(project)
         self._claims: dict[tuple[str, str, bool, str], list[Claim]] = {}
+        self._parse = cache(_parse)
         self._stamps: dict[str, list[PointStamp]] = {}
 
     def unstamped(self, comment: Comment) -> list[Claim]:
@@ -61,15 +63,20 @@ class Judge:
                 if not index and not actor.start and tokens[0] == label:
                     continue  # a comment starts with the name of what it documents
                 if actor.force == Force.INSTRUCTED and not any(
-                    near.has(lexicon.CAVEATS) for _, near in parsed[index : index + 2]
+                    lexicon.CAVEATS & near.asserted for _, near in parsed[index : index + 2]
                 ):
                     continue
                 if component := self._claimant(tokens, actor, in_chart, names):
                     claims.append(Claim(sentence, component))
+            # A third party's issue is cited for a fault that some release will fix.
+            for repository in _ISSUE.findall(sentence.text) if "/" in sentence.text else ():
+                component = self._components.named([key_of(repository)])
+                if component and component is not OWN and tokens.has(lexicon.TROUBLE):
+                    claims.append(Claim(sentence, component))
         return claims
 
     def _unstamped(self, text: str, label: str, in_chart: bool, operator: str) -> list[Claim]:
-        parsed = _parse(text)
+        parsed = self._parse(text)
         if not (claims := self._claims_in(parsed, text, label, in_chart, operator)):
             return claims
         covered = set(self._covered(parsed))
@@ -121,21 +128,22 @@ class Judge:
     def point_stamps(self, comment: Comment) -> list[PointStamp]:
         """For each component, the latest release at which the comment says it was true."""
         if comment.text not in self._stamps:
-            has_number = _NUMBER.search(comment.text)
-            self._stamps[comment.text] = self._point_stamps(comment.text) if has_number else []
+            self._stamps[comment.text] = self._point_stamps(comment.text)
         return self._stamps[comment.text]
 
     def _point_stamps(self, text: str) -> list[PointStamp]:
-        parsed = _parse(text)
-        stamps = [(s, tokens, stamp) for s, tokens in parsed for stamp in read_stamps(tokens)]
-        if all(stamp.kind in ("bound", "bare") for _, _, stamp in stamps):
+        if not may_hold_point(text):
+            return []
+        parsed = self._parse(text)
+        stamps = [(sentence, stamp) for sentence, tokens in parsed for stamp in read_stamps(tokens)]
+        if all(stamp.kind in ("bound", "bare") for _, stamp in stamps):
             return []
         # A version with no name belongs to the one component that is said to do something.
         claims = [claim for claim in self._claims_in(parsed, text) if claim.component != UPSTREAM]
         claimed = {claim.component for claim in claims}
         claiming = {claim.sentence for claim in claims}
         groups: dict[Component, list[tuple[Sentence, Stamp]]] = {}
-        for sentence, _, stamp in stamps:
+        for sentence, stamp in stamps:
             component = self._components.named(stamp.names)
             is_unnamed = component == UPSTREAM or not stamp.names
             if (

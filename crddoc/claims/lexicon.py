@@ -40,7 +40,7 @@ ROLES = vocabulary_of(
     """
     webhook controller operator server sidecar agent plugin client api cli binary process daemon
     scheduler router proxy parser validation admission library sdk engine runtime broker compactor
-    querier ruler init join install upgrade rollback uninstall action command itself
+    querier ruler init join install upgrade rollback uninstall action command itself ui
     """
 )
 MODIFIERS = vocabulary_of("the a an underlying current stock vanilla embedded bundled")
@@ -108,6 +108,8 @@ REFUSED = vocabulary_of(
 INABLE = vocabulary_of("unable limited known strict case-sensitive case-insensitive incompatible")
 FAULTS = vocabulary_of("bug bugs limitation limitations quirk regression restriction")
 FAILURES = FAIL | FAILS | vocabulary_of("failing crashing hanging crash-loop crashloop no-op")
+TROUBLE = FAILURES | FAULTS | REFUSED | NEGATIONS
+TROUBLE |= vocabulary_of("because due workaround avoid avoids broken breaks stuck issue problem")
 CAUSING = vocabulary_of("make makes making cause causes causing leave leaves lead leads")
 PREVENTING = vocabulary_of("prevent prevents stop stops keep keeps")
 INSTRUCTING = CAUSING | vocabulary_of("tell tells instruct instructs ask asks force forces")
@@ -125,8 +127,10 @@ SURPRISES = vocabulary_of(
     implicitly unconditionally actually anyway practice note warning caution beware
     """
 )
+WARNINGS = vocabulary_of("note warning caution beware important nb")
+PRECEDENCE = vocabulary_of("override overrides overwrite overwrites precedence priority wins")
 PASSING = vocabulary_of("silently currently yet today")
-CAVEATS = vocabulary_of("unless however except caveat only")
+CAVEATS = vocabulary_of("unless however except caveat only not never")
 MATCHING = vocabulary_of("match matches matching mirror mirrors mirroring same line consistent")
 MATCHING |= vocabulary_of("aligned aligns follows following equal equals like")
 

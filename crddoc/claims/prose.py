@@ -17,6 +17,7 @@ _BREAK = re.compile(
     re.VERBOSE,
 )
 _TOKEN = re.compile(r"https?://[^\s)>]++|\w++(?:[-./]\w++|'t\b)*+|'s\b|[<>=]=|\S")
+_CONDITIONS = frozenset(("if", "when", "whenever", "whether", "until", "once"))
 _QUOTES = frozenset('`"')
 _PLAIN_MARKS = str.maketrans("\u2019\u201c\u201d\u2013", '\'""-')
 
@@ -75,6 +76,19 @@ class Tokens:
     @cached_property
     def _distinct(self) -> frozenset[str]:
         return frozenset(self.lower)
+
+    @cached_property
+    def asserted(self) -> frozenset[str]:
+        """The words outside quotes and conditions, a condition running to the next punctuation."""
+        words, is_condition = set(), False
+        for at, word in enumerate(self.lower):
+            if word in _CONDITIONS or (word == "not" and self[at - 1] in ("to", "or")):
+                is_condition = True
+            elif word in ",;:)":
+                is_condition = False
+            elif not is_condition and at not in self.quoted:
+                words.add(word)
+        return frozenset(words)
 
     def has(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self._distinct)

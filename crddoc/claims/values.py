@@ -21,20 +21,20 @@ _TRAILING = re.compile(r"""(?:[^"'#]|"[^"]*+"|'[^']*+'|(?<=\S)#)*+#""")
 
 
 def read_values_comments(tree: Tree, path: str) -> list[Comment]:
-    comments = []
+    comments: list[Comment] = []
     label, group = "", list[tuple[str, int]]()
     for number, text, key in _lines(tree.text(path)):
         annotation = _ANNOTATION.match(text) if text else None
         is_prose = text is not None and not text.startswith("@") and not _is_yaml(text)
         if annotation or key or not is_prose:
-            comments += _comment(path, label or key, group)
+            comments += _comment(path, label or key, group) if group else ()
             label, group = "", []
         if text and annotation:
             label, group = annotation["name"] or annotation["key"] or "", []
             group.append((text[annotation.end() :], number))
         elif text is not None and is_prose:
             group.append((text, number))
-        if key:
+        if key and group:
             comments += _comment(path, key, group)
             label, group = "", []
     return comments + _comment(path, label, group)

@@ -1,10 +1,11 @@
 """The images and charts that the repository deploys."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from crddoc.charts.discover import MANIFEST
+from crddoc.charts.discover import MANIFEST, all_charts
 from crddoc.claims.known import GENERIC
 from crddoc.claims.pins.images import Found, Image
 from crddoc.claims.pins.imported import own_homes
@@ -15,11 +16,12 @@ from crddoc.claims.prose import key_of
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, ancestors, is_within, join, parent
 from crddoc.project import Project
-from crddoc.yamldata import Positions, children, dig, load
+from crddoc.yamldata import children, dig, load
 
 _CONSTANT_FILES = ("version", "default", "image", "const")
+_APP_VERSION = re.compile(r"""(?m)^["']?appVersion["']? *+: *+([0-9.]*+)""")
 _VALUES = "values.yaml"
-_CRD_DIRECTORIES = ("/crds/", "/crd/")
+_CRD_DIRECTORIES = ("/crd/", "/crds/")
 
 
 Listed = list[tuple[str, Image]]  # each image with its file
@@ -42,7 +44,11 @@ def deployment(project: Project) -> Deployment:
     found = Deployment([], {}, [])
     charts: dict[str, _Chart] = {}
     listed: Listed = []
+    # A subchart's templates take their images from its values.
+    subcharts = {chart.file("templates") for chart in project.shared(all_charts) if chart.vendored}
     for path in project.shared(pinning_paths):
+        if path.partition("/templates/")[0] + "/templates" in subcharts:
+            continue
         try:
             if path.rpartition("/")[2] == MANIFEST:
                 charts[parent(path)] = project.tree.memo(_read_chart, path)
@@ -80,14 +86,13 @@ def _reader_of(path: str) -> Callable[[Tree, str], Found] | None:
 def _read_chart(tree: Tree, path: str) -> _Chart:
     text = tree.text(path)
     data = load(text, path)
-    version, line = "", 0
-    if dig(data, "appVersion") is not None:
-        # As written, for 1.10 is not the number 1.1.
-        positions = Positions(text)
-        for _, node in positions.trail(("appVersion",)):
-            version, line = str(node.value), positions.line(("appVersion",))
+    version, line = dig(data, "appVersion"), 1
+    if written := _APP_VERSION.search(text):
+        line += text.count("\n", 0, written.start())
+        if isinstance(version, float):  # 1.10 is not the number 1.1
+            version = written[1]
     needed = [str(dig(item, "name") or "") for item in children(dig(data, "dependencies"))]
-    return _Chart(str(dig(data, "name") or ""), version, line, needed)
+    return _Chart(str(dig(data, "name") or ""), str(version or ""), line, needed)
 
 
 def _after_kustomize(listed: Listed) -> Listed:

@@ -27,6 +27,7 @@ _FLOW_MAPPING = re.compile(r"(?<!\{)\{[^{}]*+\}")
 _FLOW_ENTRY = re.compile(r"""[{,] *+["']?(\w++)["']? *+: *+["']?([^\s,{}"']*+)""")
 _TAG_KEYS = ("tag", "imageTag", "version")
 _IMAGE_KEYS = ("image", "Image", "IMAGE", "mageName", "mageRef")
+_PART_KEYS = frozenset((*_TAG_KEYS, "repository", "name", "newName", "newTag"))
 _NO_VALUE = ("", "null", "~", "true", "false")
 
 
@@ -58,7 +59,7 @@ def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
     for entry in _ENTRY.finditer(text):
         indent, key, rest = entry.groups()
         line, position = line + text.count("\n", position, entry.start() + 1), entry.start() + 1
-        if "{" in rest:
+        if "{" in rest and ":" in rest:
             for flow in _FLOW_MAPPING.findall(rest):
                 keys = (*(stack[-1][1] if stack else ()), key or "")
                 yield keys, {name: (value, line) for name, value in _FLOW_ENTRY.findall(flow)}
@@ -67,12 +68,16 @@ def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
             continue
         column = len(indent)
         while stack and stack[-1][0] > column - ("-" in indent):
-            yield stack.pop()[1:]
-            last_key = next(reversed(stack[-1][2])) if stack else ""
+            _, keys, fields = stack.pop()
+            last_key = keys[-1] if keys else ""
+            if fields:
+                yield keys, fields
         if not stack or stack[-1][0] < column:
             keys = (*stack[-1][1][: limits.NESTING], last_key) if stack else ()
             stack.append((column, keys, {}))
-        stack[-1][2][key], last_key = (rest, line), key
+        last_key = key
+        if key in _PART_KEYS or key.endswith(_IMAGE_KEYS) or ":" in rest:
+            stack[-1][2][key] = rest, line
     yield from (mapping[1:] for mapping in stack)
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from tree_sitter import Query, QueryCursor
 
 from crddoc.claims.comment import Comment, is_generated
-from crddoc.claims.temporary.history import History
+from crddoc.claims.temporary.history import first_written
 from crddoc.claims.temporary.wording import endless_notes, may_hold_note
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
@@ -22,13 +22,12 @@ _CONTEXT_LENGTH = 100
 
 def temporary_notes(project: Project) -> Iterator[Outcome]:
     changes = project.changes
-    history = History(changes) if changes else None
     dated = 0
     for path in project.go_paths:
         if changes and path not in changes.paths:
             continue
         try:
-            notes = list(_notes_in(project, history, path))
+            notes = list(_notes_in(project, path))
         except MissingFileError:
             continue
         except ReadError as error:
@@ -37,8 +36,8 @@ def temporary_notes(project: Project) -> Iterator[Outcome]:
         for comment, match in notes:
             wording = _in_context(match)
             message = f'"{wording}" names no version, date or issue that will end it'
-            if history and (dated := dated + 1) <= _MOST_DATED:
-                date = history.first_written(path, wording)
+            if changes and (dated := dated + 1) <= _MOST_DATED:
+                date = first_written(changes, path, wording)
                 message += f"; first written {date}" if date else ""
             yield Finding(
                 path,
@@ -51,9 +50,7 @@ def temporary_notes(project: Project) -> Iterator[Outcome]:
     yield Tally("Go files", len(project.go_paths))
 
 
-def _notes_in(
-    project: Project, history: History | None, path: str
-) -> Iterator[tuple[Comment, re.Match[str]]]:
+def _notes_in(project: Project, path: str) -> Iterator[tuple[Comment, re.Match[str]]]:
     """The first note of each comment, of those on touched lines."""
     source = project.tree.source(path)
     if not may_hold_note(source) or is_generated(source):
@@ -62,8 +59,8 @@ def _notes_in(
     for comment in _comments(parse(project.tree, path), path):
         line, position = 0, 0
         for match in endless_notes(comment.text):
-            if history and touched is None:
-                touched = history.touched_lines(path)
+            if project.changes and touched is None:
+                touched = project.changes.touched_lines(path)
             line, position = line + comment.text.count("\n", position, match.start()), match.start()
             spanned = comment.lines[line : line + match[0].count("\n") + 1]
             if touched is None or any(number in touched for number in spanned):
