@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from crddoc.claims.comment import Comment
-from crddoc.claims.comments import documentation, sanitiser_comments
+from crddoc.claims.comments.gather import documentation, sanitiser_comments
+from crddoc.claims.comments.model import Comment
 from crddoc.claims.judge import Judge, PointStamp
-from crddoc.claims.known import Component
+from crddoc.claims.names.known import Component
 from crddoc.claims.pins.deployed import deployment
 from crddoc.claims.pins.resolve import Pinned, configuration_mistakes, pinned
-from crddoc.claims.versions import release_numbers
+from crddoc.claims.text.versions import release_numbers
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome, Place, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.project import Project

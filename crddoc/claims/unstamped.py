@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from crddoc.claims.comment import Comment
-from crddoc.claims.comments import documentation
-from crddoc.claims.judge import Claim, Judge
-from crddoc.claims.known import UPSTREAM, Component
+from crddoc.claims.comments.gather import documentation
+from crddoc.claims.comments.model import Comment
+from crddoc.claims.judge import Judge
+from crddoc.claims.names.known import UPSTREAM, Component
+from crddoc.claims.passage import Claim
 from crddoc.claims.pins.resolve import configuration_mistakes, pinned
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Note, Outcome, Tally

@@ -1,6 +1,6 @@
 """A small operator that imports and deploys other people's software."""
 
-from crddoc.claims.comment import Comment
+from crddoc.claims.comments.model import Comment
 from crddoc.claims.judge import Judge
 from crddoc.engine.run import open_project
 

@@ -100,7 +100,7 @@ def test_mention(judge, sentence):
 
 
 def test_the_first_sentence_says_what_the_field_means(judge):
-    assert claimed(judge, "Mode, when true, Kafka ignores the timestamps.") == []
+    assert claimed(judge, "Mode, when true, Kafka keeps the timestamps.") == []
     assert claimed(judge, "Flywheel overrides the image.", label="Flywheel") == []
     assert claimed(judge, "Kafka ignores the timestamps.") == ["Kafka"]
 

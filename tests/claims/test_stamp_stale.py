@@ -1,7 +1,7 @@
 import pytest
 from claimkit import FIRST_LINE, MANIFEST, TYPES, deployment, operator, types_file
 
-from crddoc.claims.known import component
+from crddoc.claims.names.known import component
 from crddoc.claims.pins.resolve import pinned
 from crddoc.engine.run import check, open_project
 from crddoc.files.directory import Directory

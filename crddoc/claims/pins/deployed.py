@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from crddoc.charts.discover import MANIFEST, all_charts
-from crddoc.claims.known import GENERIC
+from crddoc.claims.names.known import GENERIC
 from crddoc.claims.pins.images import Found, Image
 from crddoc.claims.pins.imported import own_homes
 from crddoc.claims.pins.manifests import read_manifest
 from crddoc.claims.pins.model import Pin, Rank, is_test_file, pinning_paths
 from crddoc.claims.pins.sources import read_constants, read_dockerfile
-from crddoc.claims.prose import key_of
+from crddoc.claims.text.prose import key_of
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, ancestors, is_within, join, parent
 from crddoc.project import Project
@@ -30,6 +30,7 @@ Listed = list[tuple[str, Image]]  # each image with its file
 class Deployment(NamedTuple):
     pins: list[Pin]
     names: dict[str, str]  # the name of each third party's image or chart, by its key
+    kinds: dict[str, str]  # the name of the image that serves each kind in a bundle
     unreadable: list[ReadError]
 
 
@@ -41,9 +42,10 @@ class _Chart(NamedTuple):
 
 
 def deployment(project: Project) -> Deployment:
-    found = Deployment([], {}, [])
+    found = Deployment([], {}, {}, [])
     charts: dict[str, _Chart] = {}
     listed: Listed = []
+    bundled: dict[str, list[tuple[str, str]]] = {}
     # A subchart's templates take their images from its values.
     subcharts = {chart.file("templates") for chart in project.shared(all_charts) if chart.vendored}
     for path in project.shared(pinning_paths):
@@ -54,6 +56,7 @@ def deployment(project: Project) -> Deployment:
                 charts[parent(path)] = project.tree.memo(_read_chart, path)
             elif (reader := _reader_of(path)) and not is_test_file(path):
                 read = project.tree.memo(reader, path)
+                bundled[path] = read.kinds
                 listed += [(path, image) for image in read.images]
                 found.pins.extend(
                     Pin(name, version, path, line, Rank.DECLARED)
@@ -69,7 +72,22 @@ def deployment(project: Project) -> Deployment:
     found.pins.extend([*pins, *_chart_pins(charts, pins)])
     found.names.update((key_of(pin.name), pin.name) for pin in pins)
     found.names.update((key_of(name), name) for name in _foreign_charts(charts))
+    found.kinds.update(_servers(bundled, pins))
     return found
+
+
+def _servers(
+    bundled: dict[str, list[tuple[str, str]]], pins: list[Pin]
+) -> Iterator[tuple[str, str]]:
+    """Each kind with the image in its file that is named after its group, or is the only one."""
+    names: dict[str, set[str]] = {}
+    for pin in pins:
+        names.setdefault(pin.file, set()).add(pin.name)
+    for path, images in names.items():
+        for group, kind in bundled.get(path, ()):
+            named = {name for name in images if name.startswith(group.partition(".")[0])} or images
+            if kind and len(named) == 1:
+                yield kind, min(named)
 
 
 def _reader_of(path: str) -> Callable[[Tree, str], Found] | None:

@@ -30,6 +30,7 @@ class Setting(NamedTuple):
 class Found(NamedTuple):
     images: list[Image]
     settings: list[Setting]
+    kinds: list[tuple[str, str]]  # the group and kind of each CRD that stands beside the images
 
 
 def tagged(text: str, line: int, needs_registry: bool = False) -> Iterator[Image]:

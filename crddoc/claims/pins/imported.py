@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crddoc.claims.known import CLIENT_MODULES, FOLDED_MODULES, GENERIC
+from crddoc.claims.names.known import CLIENT_MODULES, FOLDED_MODULES, GENERIC
 from crddoc.claims.pins.model import Pin, Rank, pinning_paths
-from crddoc.claims.prose import key_of
+from crddoc.claims.text.prose import key_of
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, ancestors, join
 from crddoc.golang.gomod import ModFile, read_mod_file

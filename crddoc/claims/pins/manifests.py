@@ -19,6 +19,8 @@ _IMAGE_HINTS = (
     re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
     re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
 )
+_GROUP = re.compile(rb" group: ([\w.-]++)")
+_KIND = re.compile(rb"   kind: (\w++)")
 _VERSION_HINT = re.compile(rb" version: ")
 _ENTRY = re.compile(
     r"""\n([ ]*+(?:-[ ]++)?)(?:["']?([\w.-]++)["']?[ ]*+:(?=\s|\Z)|(?=["']?--|\{))([^\n]*+)"""
@@ -33,13 +35,17 @@ _NO_VALUE = ("", "null", "~", "true", "false")
 
 def read_manifest(tree: Tree, path: str) -> Found:
     source = tree.source(path)
-    found = Found([], [])
+    found = Found([], [], [])
     is_values = path.endswith("values.yaml")
     hints = (*_IMAGE_HINTS, _VERSION_HINT) if is_values else _IMAGE_HINTS
     line, counted, start = 1, 0, 0
     for document in source.split(_SEPARATOR):
         # What a CRD's descriptions say of images is documentation.
-        if b"openAPIV3Schema:" not in document and any(hint.search(document) for hint in hints):
+        if (schema := document.find(b"openAPIV3Schema:")) >= 0:
+            names = (pattern.search(document, 0, schema) for pattern in (_GROUP, _KIND))
+            group, kind = (name[1].decode() if name else "" for name in names)
+            found.kinds.append((group, kind))
+        elif any(hint.search(document) for hint in hints):
             line, counted = line + source.count(b"\n", counted, start), start
             for keys, fields in _mappings(document.decode(errors="replace"), line):
                 found.images.extend(_images(keys, fields))

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from crddoc.claims.prose import vocabulary_of
+from crddoc.claims.text.prose import vocabulary_of
 from crddoc.files.tree import ancestors, is_within, parent
 from crddoc.project import Project
 

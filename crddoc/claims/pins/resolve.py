@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crddoc import config
-from crddoc.claims.known import Component
+from crddoc.claims.names.known import Component
 from crddoc.claims.pins.deployed import deployment
 from crddoc.claims.pins.imported import imported_pins
 from crddoc.claims.pins.model import Pin, Rank, nearest
-from crddoc.claims.prose import key_of
-from crddoc.claims.versions import PRECISIONS, Numbers, release_numbers
+from crddoc.claims.text.prose import key_of
+from crddoc.claims.text.versions import PRECISIONS, Numbers, release_numbers
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.project import Project
 

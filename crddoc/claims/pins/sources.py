@@ -10,7 +10,7 @@ _LONGEST_ARGUMENT = 500
 
 
 def read_dockerfile(tree: Tree, path: str) -> Found:
-    found = Found([], [])
+    found = Found([], [], [])
     arguments: dict[str, tuple[str, int]] = {}
     stages = {"scratch"}
     for number, line in enumerate(tree.source(path).decode(errors="replace").split("\n"), 1):
@@ -47,7 +47,7 @@ _DEFAULT_VERSION = re.compile(r"[dD]efault(\w+)Version|(\w+)DefaultVersion")
 def read_constants(tree: Tree, path: str) -> Found:
     """The default images and versions with which an operator deploys its operands."""
     text = tree.source(path).decode(errors="replace")
-    found = Found([], [])
+    found = Found([], [], [])
     number, position = 1, 0
     for match in _CONSTANT.finditer(text):
         number, position = number + text.count("\n", position, match.start()), match.start()

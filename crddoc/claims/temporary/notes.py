@@ -6,7 +6,7 @@ from functools import cache
 
 from tree_sitter import Query, QueryCursor
 
-from crddoc.claims.comment import Comment, is_generated
+from crddoc.claims.comments.model import Comment, is_generated
 from crddoc.claims.temporary.history import first_written
 from crddoc.claims.temporary.wording import endless_notes, may_hold_note
 from crddoc.errors import MissingFileError, ReadError

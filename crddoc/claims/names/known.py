@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from crddoc.claims.prose import key_of, vocabulary_of
+from crddoc.claims.text.prose import key_of, vocabulary_of
 
-# How much of what is said of it counts as a claim. A service has no releases to name, and a
-# platform's behaviour is taken to be stable.
-Nature = Literal["software", "service", "platform", "own"]
+# How much of what is said of it counts as a claim: for software, any behaviour; for a foundation
+# or a hosted service, only failing, ignoring and the like; for the platform, next to nothing.
+Nature = Literal["software", "foundation", "service", "platform", "own"]
 
 
 class Component(NamedTuple):
@@ -42,12 +42,14 @@ _SOFTWARE = """
 """
 _SERVICES = """
     AWS|Amazon, Route53, EC2, EKS, Azure, AKS, GCP|Google Cloud, GKE, Cloudflare, Let's Encrypt,
-    GitHub, GitLab, Slack, PagerDuty, Opsgenie, Telegram, Discord, Jira
+    GitHub, GitLab, Slack, PagerDuty, Opsgenie, Pushover, Telegram, Discord, Jira
 """
-_PLATFORM = "Kubernetes|k8s, kube-apiserver, kube-scheduler, kube-proxy, kubelet, kubectl"
+_KUBERNETES_PARTS = "kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl"
 
-# Names that are ordinary words unless they have a capital.
-CAPITALISED = vocabulary_of("vault consul ignition slack discord")
+MANAGERS = ("operator", "controller")
+
+# Spellings of those names that are ordinary words. The last is "the API server".
+COMMON_NOUNS = vocabulary_of("vault consul ignition slack discord go APIserver APIServer")
 # Servers whose Go modules are clients, with versions of their own.
 CLIENT_MODULES = vocabulary_of(
     """
@@ -63,7 +65,7 @@ GENERIC = vocabulary_of(
     """
     admission agent api apis app application auth backup base build builder cache chart cli client
     cloud cluster common config container controller core crd crds cron database db default driver
-    engine errors exporter gateway go image ingress init job kube lib library log logging manager
+    engine errors exporter gateway image ingress init job kube lib library log logging manager
     metrics monitor monitoring net network node operator pkg platform plugin provider proxy
     registry release retry router runner runtime scheduler sdk secret server service sidecar
     snapshot source static storage sync system template test text time tools types ui util utils
@@ -76,4 +78,6 @@ def well_known() -> Iterator[Component]:
     yield from (UPSTREAM, HELM, POSTGRESQL, component("kubeadm", family="kubernetes"))
     yield from (component(names.strip()) for names in _SOFTWARE.split(","))
     yield from (component(names.strip(), "service") for names in _SERVICES.split(","))
-    yield from (component(names, "platform", "kubernetes") for names in _PLATFORM.split(", "))
+    yield from (component("Kubernetes|k8s", "platform"), component("Go|golang", "foundation"))
+    for names in _KUBERNETES_PARTS.split(", "):
+        yield component(names, "foundation", "kubernetes")

@@ -17,7 +17,7 @@ _BREAK = re.compile(
     re.VERBOSE,
 )
 _TOKEN = re.compile(r"https?://[^\s)>]++|\w++(?:[-./]\w++|'t\b)*+|'s\b|[<>=]=|\S")
-_CONDITIONS = frozenset(("if", "when", "whenever", "whether", "until", "once"))
+_CONDITIONS = frozenset(("if", "when", "whenever", "whether", "until", "once", "e.g"))
 _QUOTES = frozenset('`"')
 _PLAIN_MARKS = str.maketrans("\u2019\u201c\u201d\u2013", '\'""-')
 
@@ -79,7 +79,7 @@ class Tokens:
 
     @cached_property
     def asserted(self) -> frozenset[str]:
-        """The words outside quotes and conditions, a condition running to the next punctuation."""
+        """The words outside quotes, conditions and examples, which run to the next punctuation."""
         words, is_condition = set(), False
         for at, word in enumerate(self.lower):
             if word in _CONDITIONS or (word == "not" and self[at - 1] in ("to", "or")):

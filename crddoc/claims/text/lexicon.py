@@ -1,6 +1,6 @@
 """The general English that the grammar of claims needs."""
 
-from crddoc.claims.prose import vocabulary_of
+from crddoc.claims.text.prose import vocabulary_of
 
 DETERMINERS = vocabulary_of("the a an this that these those its their each every any all no our")
 PREPOSITIONS = vocabulary_of(
@@ -13,6 +13,12 @@ PREPOSITIONS = vocabulary_of(
 SUBORDINATORS = vocabulary_of(
     "if when whenever whether unless until once before after while where how what why"
 )
+CONDITIONS = vocabulary_of("if when whenever unless once with without setting")
+# "That" after one of these opens a statement, not a relative clause.
+REPORTING = vocabulary_of("note noting means mean aware fact mind implies sure is")
+OBJECT_STARTS = vocabulary_of("the a an it its this these them all no any each every")
+# How a repository's comments speak of the repository.
+OWN_SUBJECTS = vocabulary_of("operator controller chart driver we")
 CONJUNCTIONS = vocabulary_of("and or but so then yet also thus hence therefore however")
 # These introduce an explanation, which is seldom just the meaning of the field.
 EXPLAINERS = vocabulary_of("because since meaning otherwise although though whereas else")
@@ -41,6 +47,7 @@ ROLES = vocabulary_of(
     webhook controller operator server sidecar agent plugin client api cli binary process daemon
     scheduler router proxy parser validation admission library sdk engine runtime broker compactor
     querier ruler init join install upgrade rollback uninstall action command itself ui
+    instances servers brokers enterprise
     """
 )
 MODIFIERS = vocabulary_of("the a an underlying current stock vanilla embedded bundled")
@@ -66,7 +73,8 @@ _ACTING = """
     reload remove rename render replace report reserve reset resolve respond restart retain retry
     return reuse rewrite rotate round run save scrape select send serve set sort split start stop
     substitute support take terminate throw translate try turn understand use validate verify wait
-    warn write
+    warn write attach bypass check compress consult decode deliver drain encode evict execute
+    fire forward poll scan watch
 """
 # Verbs with which a comment says what a field is, whose subject is the field's name.
 DESCRIBING = vocabulary_of(
@@ -91,11 +99,16 @@ def _forms(verbs: str) -> tuple[frozenset[str], frozenset[str]]:
 FAIL, FAILS = _forms(_FAILING)
 DECIDE, DECIDES = _forms(_DECIDING)
 ACT, ACTS = _forms(_ACTING)
+FINITE = FAILS | DECIDES | ACTS | MODALS
+FINITE |= vocabulary_of("is has cannot can't won't doesn't don't isn't")
+DEFAULTS = vocabulary_of("default defaults")
+IRREGULAR_PARTICIPLES = vocabulary_of("understood read known chosen set kept taken account")
 # After a name these are as often plural nouns: "Helm defaults", "Prometheus reports".
 ALSO_NOUNS = vocabulary_of(
     """
     defaults overrides caps crashes copies attempts reports runs sets starts stops reads writes
     restarts reloads retries scrapes returns merges loads exits splits rounds inserts deletes
+    checks polls scans watches forwards
     """
 )
 REFUSED = vocabulary_of(

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from crddoc.charts.discover import own_charts
-from crddoc.claims.comment import Comment, is_generated
-from crddoc.claims.values import read_values_comments
+from crddoc.claims.comments.model import Comment, is_generated
+from crddoc.claims.comments.values import read_values_comments
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.findings import Place, Skip, skip_unreadable

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from crddoc.claims.lexicon import DETERMINERS, FUNCTION_WORDS, NEGATIONS, is_present_verb
-from crddoc.claims.prose import Tokens, key_of, vocabulary_of
-from crddoc.claims.versions import release_numbers
+from crddoc.claims.text.lexicon import DETERMINERS, FUNCTION_WORDS, NEGATIONS, is_present_verb
+from crddoc.claims.text.prose import Tokens, key_of, vocabulary_of
+from crddoc.claims.text.versions import release_numbers
 
 # checked: "tested with X 1.5". point: "as of X 1.5", "X 1.5 ignores it". bound: "X >= 1.5",
 # "removed in X 1.5". bare: a number that only a name beside it can make a version.

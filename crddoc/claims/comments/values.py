@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crddoc.claims.comment import Comment
+from crddoc.claims.comments.model import Comment
 from crddoc.files.tree import Tree
 
 # What comes before the description: `@param {type} name -`, `@param name [modifiers]`, `-- (type)`.

@@ -1,0 +1,1 @@
+"""The comments that are read, from Go and from charts."""

@@ -1,0 +1,1 @@
+"""Which words name other people's software."""

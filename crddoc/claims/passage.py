@@ -1,0 +1,116 @@
+"""The claims in one comment: the grammar's phrases, where they name a third party."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from crddoc.claims.comments.model import Comment
+from crddoc.claims.names.components import Components
+from crddoc.claims.names.known import HELM, Component
+from crddoc.claims.text import lexicon as en
+from crddoc.claims.text.grammar import actors
+from crddoc.claims.text.phrases import Actor, Force
+from crddoc.claims.text.prose import Sentence, Tokens, sentences
+
+_ISSUE = re.compile(r"/([\w.-]++)(?:#|/issues/)[0-9]")
+_SITE = re.compile(r"://(?:(?:www|docs)\.)?([\w-]++)")
+_NUMERIC_DEFAULT = re.compile(r"efaults to ['\"`]?[0-9]")
+_NAME_WORD = re.compile(r"[a-z]++(?:-[a-z]++)*+")
+_AGENT_ENDINGS = ("er", "or", "plugin", "agent")
+_SENTENCES_IN_REACH = 3
+_CAVEATS = en.CAVEATS | en.PRECEDENCE
+_VERDICTS = en.REFUSED | en.FAILURES
+
+
+class Claim(NamedTuple):
+    sentence: Sentence
+    component: Component
+
+
+class Passage:
+    def __init__(self, comment: Comment, components: Components) -> None:
+        self._comment = comment
+        self._components = components
+        self.sentences = [(sentence, Tokens(sentence.text)) for sentence in sentences(comment.text)]
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return [
+            Claim(sentence, component)
+            for index, (sentence, _) in enumerate(self.sentences)
+            for component in dict.fromkeys(filter(None, self._claimants(index)))
+        ]
+
+    def _claimants(self, index: int) -> Iterator[Component | None]:
+        sentence, tokens = self.sentences[index]
+        # A comment starts with the name of what it documents.
+        first = int(not index and tokens[0] == self._comment.label.lower())
+        for actor in actors(tokens, is_first=not index):
+            if actor.start >= first and self._is_borne_out(actor.force, index):
+                yield self._claimant(tokens, actor)
+        if "/" in sentence.text:
+            # An issue is cited for a fault that some release will fix, and a manual for a rule.
+            cited = _ISSUE.findall(sentence.text) if tokens.has(en.TROUBLE) else []
+            if "://" in sentence.text and not _VERDICTS.isdisjoint(tokens.asserted):
+                cited += _SITE.findall(sentence.text)
+            for found in filter(None, (self._components.third_party([name]) for name in cited)):
+                yield found if found.nature == "software" else None
+
+    def _is_borne_out(self, force: Force, index: int) -> bool:
+        """Whether the comment goes on to say something of a party that is merely involved."""
+        if force > Force.INVOLVED:
+            return True
+        near = range(index, min(index + _SENTENCES_IN_REACH, len(self.sentences)))
+        return not self._bearing[force].isdisjoint(near)
+
+    @cached_property
+    def _bearing(self) -> dict[Force, set[int]]:
+        """The sentences that give a default, and those that give a caveat."""
+        found: dict[Force, set[int]] = {Force.AWAITED: set(), Force.INVOLVED: set()}
+        for index, (sentence, tokens) in enumerate(self.sentences):
+            if _NUMERIC_DEFAULT.search(sentence.text):
+                found[Force.AWAITED].add(index)
+            if _CAVEATS & tokens.asserted and en.OWN_SUBJECTS.isdisjoint(tokens.asserted):
+                found[Force.INVOLVED].add(index)
+        return found
+
+    def _claimant(self, tokens: Tokens, actor: Actor) -> Component | None:
+        start, end, force = actor
+        found = self._components.in_phrase(tokens, start, end)
+        if found is None and force >= Force.PLAIN:
+            found = self._referred_to(tokens, start, end)
+            found = found or self._components.behind_kind(tokens, start, end)
+        if found is None:
+            return None
+        is_chart_tool = found == HELM and not self._comment.file.endswith(".go")
+        if found.nature == "platform" or is_chart_tool:
+            return found if force == Force.STRONG and tokens.has(en.PASSING) else None
+        return found if force == Force.STRONG or found.nature == "software" else None
+
+    def _referred_to(self, tokens: Tokens, start: int, end: int) -> Component | None:
+        """ "The autoscaler", where the comment also has `cluster-autoscaler`."""
+        word = tokens[start]
+        if end - start != 1 or tokens[start - 1] not in ("the", "by"):
+            return None
+        if not word.endswith(_AGENT_ENDINGS) or self._components.is_own_role(word):
+            return None
+        if word not in self._referents:
+            self._referents[word] = self._components.third_party(self._full_names.get(word, ()))
+        return self._referents[word]
+
+    @cached_property
+    def _referents(self) -> dict[str, Component | None]:
+        return {}
+
+    @cached_property
+    def _full_names(self) -> dict[str, list[str]]:
+        """The names of two or more words in the comment, by their last word."""
+        names: dict[str, list[str]] = {"operator": [self._comment.operator]}
+        for previous, word in pairwise(["the", *_NAME_WORD.findall(self._comment.text.lower())]):
+            if "-" in word:
+                names.setdefault(word.rpartition("-")[2], []).append(word)
+            elif previous not in en.FUNCTION_WORDS:
+                names.setdefault(word, []).append(previous + word)
+        return names

@@ -1,0 +1,141 @@
+"""The subject of a verb: "X rejects", "the X webhook does not", "X (the proxy) silently drops"."""
+
+from itertools import pairwise
+
+from crddoc.claims.text import lexicon as en
+from crddoc.claims.text.phrases import (
+    REACH,
+    Actor,
+    Force,
+    gives_value,
+    is_supposed,
+    phrase_before,
+    says_unset,
+)
+from crddoc.claims.text.prose import Tokens, vocabulary_of
+from crddoc.claims.text.versions import release_numbers
+
+# Besides punctuation, what may stand before the subject of a clause that asserts something.
+_OPENERS = en.CONJUNCTIONS | en.UNSET | en.SET | en.SURPRISES
+_OPENERS |= vocabulary_of("default case means that")
+_ADOPTING = vocabulary_of("use uses apply applies back pick picks choose chooses keep keeps")
+_DECISIVE = en.FAILURES | en.DECIDE | en.DECIDES | {"error", "errors"}
+_DECISIVE_OBJECTS = vocabulary_of("precedence priority error")
+_AUXILIARIES = en.MODALS | en.NEGATIONS | {"is", "has"}
+
+
+def subject_of(tokens: Tokens, verb: int, is_first: bool) -> Actor | None:
+    end = verb
+    while verb - end < 3 and (en.is_adverb(tokens[end - 1]) or tokens[end - 1] == "never"):
+        end -= 1
+    between = tokens.between(end - 2, end)
+    is_relative = between == [",", "which"]
+    if is_relative or between in (["no", "longer"], ["by", "default"]):
+        end -= 2
+    if tokens[end - 1] == ")" and "(" in (aside := tokens.between(end - REACH, end)):
+        end -= aside[::-1].index("(") + 1
+    if (start := phrase_before(tokens, end)) == end or release_numbers(tokens[end - 1]):
+        return None
+    before = start - 1
+    while tokens[before] in en.MODIFIERS and start - before < 3:
+        before -= 1
+    if tokens[verb] in en.ALSO_NOUNS and not _is_verb_here(tokens, before, end, verb):
+        return None
+    force = _predicate(tokens, end, verb)
+    if is_relative:  # "like X, which keeps ..."
+        force = force if force == Force.STRONG or tokens[before] in ("like", "as") else Force.NONE
+    elif force:
+        force = _in_clause(tokens, before, verb, force, is_first)
+    return Actor(start, end, force) if force else None
+
+
+def _is_verb_here(tokens: Tokens, before: int, subject_end: int, verb: int) -> bool:
+    """Tells "X defaults to 5" and "if empty, X watches for pods" from "the X defaults"."""
+    after = tokens[verb + 1]
+    if after in en.OBJECT_STARTS or subject_end < verb or verb + 1 in tokens.quoted:
+        return True
+    if tokens[verb] == "defaults":
+        return after == "to"
+    follows_condition = tokens[before] == "," and tokens[0] in en.CONDITIONS
+    return after in ("if", "when", "only") or (
+        follows_condition and after not in en.FINITE | {"are"}
+    )
+
+
+def _predicate(tokens: Tokens, subject_end: int, verb: int) -> Force:
+    word, main = tokens[verb], verb
+    if word in _AUXILIARIES:
+        main += 1
+        while main - verb < 4 and (en.is_adverb(tokens[main]) or tokens[main] in en.NEGATIONS):
+            main += 1
+    is_negated = not en.NEGATIONS.isdisjoint(tokens.between(subject_end, main))
+    action = tokens[main]
+    if word in ("is", "isn't") or action == "be":
+        state = tokens[main + (action == "be")]
+        if state in en.INABLE or (is_negated and state in ("able", "aware", "capable")):
+            return Force.STRONG
+        return _continued(tokens, main) if word == "is" else Force.NONE
+    if word == "has":
+        return Force.STRONG if is_negated else Force.NONE
+    if word == "must":
+        return Force.STRONG if action == "have" else Force.NONE
+    objects = tokens.between(main + 1, main + 4)
+    if is_negated or action in _DECISIVE or not _DECISIVE_OBJECTS.isdisjoint(objects):
+        return Force.STRONG
+    if word in ("can", "could", "may", "might"):
+        return Force.STRONG if tokens[verb + 1] == "only" else Force.NONE
+    return Force.PLAIN if action[:1].isalpha() else Force.NONE
+
+
+def _continued(tokens: Tokens, at: int) -> Force:
+    """ "X is a global service and does not ...": the subject carries over to the second verb."""
+    for link in range(at, at + REACH):
+        if tokens[link] in ("and", "but", "it"):
+            word = tokens[link + 1]
+            if word in en.FINITE and word not in ("is", "isn't"):
+                return _predicate(tokens, link + 1, link + 1)
+    return Force.NONE
+
+
+def _in_clause(tokens: Tokens, before: int, verb: int, force: Force, is_first: bool) -> Force:
+    """What is left of a verb's force, given the word before its subject."""
+    opener, earlier = tokens[before], tokens[before - 1]
+    rest = tokens.between(verb, verb + REACH)
+    if _defers_to_default(rest):
+        return Force.NONE
+    if opener in en.EXPLAINERS or (opener == "as" and earlier in ",;:(-"):
+        return force
+    if opener in ("that", "which") and earlier not in en.REPORTING:
+        is_aside = earlier not in en.PREPOSITIONS and earlier != "so"
+        is_decisive = force == Force.STRONG or "default" in rest[:4]
+        return Force.STRONG if is_aside and is_decisive else Force.NONE
+    if opener[:1].isalnum() and opener not in _OPENERS:
+        # "The file X writes", but not "if X writes" or "the number of X".
+        is_relative = opener not in en.FUNCTION_WORDS and tokens[verb] != "will"
+        return Force.INVOLVED if is_relative else Force.NONE
+    is_purpose = opener == "so" and earlier.isalnum()
+    if is_purpose or (opener in ("and", "or") and is_supposed(tokens, before)):
+        return Force.NONE
+    lead = tokens.between(before - 2 * REACH, before + 1)
+    if force == Force.STRONG or says_unset(lead):
+        return Force.STRONG
+    if tokens.has(en.SURPRISES) or _says_how(rest):
+        return force
+    # "When true, X listens on loopback" is only what the field means.
+    is_switched = not en.CONDITIONS.isdisjoint(lead) and not en.SET.isdisjoint(lead)
+    return Force.INVOLVED if is_switched or (is_first and opener != "that") else force
+
+
+def _says_how(predicate: list[str]) -> bool:
+    return any(
+        following.endswith("ing") and word in ("by", "first", "without", "before", "after")
+        for word, following in pairwise(predicate)
+    )
+
+
+def _defers_to_default(predicate: list[str]) -> bool:
+    """ "X uses its default value" says nothing that a release could change."""
+    for at, (owner, word) in enumerate(pairwise(predicate[:7]), 1):
+        if word in en.DEFAULTS and owner in ("its", "their", "own", "the", "a"):
+            return not _ADOPTING.isdisjoint(predicate[:at]) and not gives_value(predicate[at + 1 :])
+    return False
