@@ -328,6 +328,19 @@ def test_a_schema_change_is_reported_and_fails_only_when_asked(hosted):
     assert (step.status, step.places) == (1, [(CRD, hosted.clone.line(CRD, "maxLength"))])
 
 
+def test_a_repository_with_charts_and_no_crds(hosted):
+    template = "chart/templates/settings.yaml"
+    hosted.author.write("chart/Chart.yaml", "apiVersion: v2\nname: shed\nversion: 1.0.0\n")
+    hosted.author.write("chart/values.yaml", "size: 1\ncolour: red\n")
+    hosted.author.write(template, "old: {{ .Values.absent }}\ncolour: {{ .Values.colour }}\n")
+    before = hosted.author.commit()
+    hosted.author.edit("chart/values.yaml", "colour: red\n", "")
+    hosted.check_out(hosted.author.commit())
+    step = hosted.run("push", {"before": before}, fail_on_schema="schema")
+    assert (step.status, step.places) == (0, [(template, 2)]), step.log
+    assert (step.outputs["verdict"], step.outputs["held-back"]) == ("identical", "1")
+
+
 def test_mending_a_broken_crd_passes_with_no_verdict(hosted):
     write_widgets(hosted.author)
     hosted.author.edit(CRD, "  scope:", " [ scope:")

@@ -170,9 +170,38 @@ def test_other_formats_do_nothing_to_a_runner(awkward, format):
         (awkward.root / "api/v1/##[error]bad.go").unlink(missing_ok=True)
 
 
+@pytest.mark.parametrize("format", ["text", "json", "markdown", "github"])
+def test_diff_does_nothing_else_to_a_runner(repo, format):
+    write_widgets(repo)
+    repo.commit()
+    write_widgets(repo, COMMENTS, {"Colour": AWKWARD_TEXT})
+    os.rename(repo.root / CRD, repo.root / f"{AWKWARD_FILE}.yaml")
+    done = repo.run("diff", "HEAD", ".", f"--format={format}", env=ON_A_RUNNER)
+    assert done.returncode == 1
+    found = commands(done.stdout + done.stderr)
+    assert bool(found) == (format == "github")
+    assert all(annotation.properties["file"] == f"{AWKWARD_FILE}.yaml" for annotation in found)
+
+
 def test_commands_are_broken_without_the_runners_variables_too(awkward):
     done = awkward.run("check", env={"FORCE_COLOR": "1"})
     assert {found.name for found in commands(done.stdout)} <= {"matched"}
+
+
+def test_colour_does_not_hide_a_problem_from_us(repo):
+    write_widgets(repo, COMMENTS | {"Colour": "Colour is x.go: paint."}, COMMENTS)
+    done = repo.run("check", env=ON_A_RUNNER | {"FORCE_COLOR": "1"})
+    assert "\x1b[" in done.stdout
+    assert commands(done.stdout) == []
+
+
+def test_a_patch_stays_exact_and_does_nothing_to_a_runner(repo):
+    write_widgets(repo, COMMENTS | {"Colour": "Colour is ##[error]paint."}, COMMENTS)
+    patch = repo.run("fix", "--diff", env=ON_A_RUNNER).stdout
+    assert commands(patch) == []
+    repo.write("fix.patch", patch.encode())
+    repo.git("apply", "fix.patch")
+    assert repo.check()["findings"] == []
 
 
 def test_json_keeps_its_values(awkward):

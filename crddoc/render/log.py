@@ -6,8 +6,9 @@ import re
 _GAP = r"[^\n -~]*+"
 _OLD_COMMAND = rf"(#{_GAP}#{_GAP})\["  # counts anywhere in a line
 _COMMAND = rf"(?m)^([^\n!-~]*+)(?=:{_GAP}:)"  # counts after any indentation
+_COLOUR = r"(?:\x1b\[[\d;]*+m)*+"
 # What the matcher of actions/setup-go takes for a compiler's error, once colour is removed.
-_GO_PROBLEM = r"(\.go(?:\x1b\[\d+m)*+:(?:\d++:\d++:)?) "
+_GO_PROBLEM = rf"(\.go{_COLOUR}:(?:\d++:\d++:)?{_COLOUR}) "
 
 
 def without_commands(text: str) -> str:
