@@ -3,6 +3,7 @@
 A change is compatible when every object that was valid still is, and is stored as it was.
 """
 
+import marshal
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -20,7 +21,6 @@ from crddoc.diff.result import (
 )
 from crddoc.diff.values import are, as_list, as_mapping, only_in
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences
-from crddoc.schema.strip import canonical
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
 from crddoc.yamldata import dig
 
@@ -54,7 +54,8 @@ def schema_changes(old: Schema, new: Schema) -> Iterator[Change]:
 
 
 def _same_subtree(old: Any, new: Any) -> bool:
-    return bool(old == new) and canonical(old) == canonical(new)
+    """Equal bytes tell `true` from `1`. Another key order only costs a closer look."""
+    return bool(old == new) and marshal.dumps(old, 2) == marshal.dumps(new, 2)
 
 
 def _is_retyped(old: Schema, new: Schema) -> bool:

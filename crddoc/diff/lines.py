@@ -45,6 +45,7 @@ class _Layout:
     def __init__(self, source: bytes, is_json: bool) -> None:
         self.source = b"\n" + source
         self._is_json = is_json
+        self._inside: dict[int, int] = {}  # how far each block is known to reach
         self._found: dict[Keys, _Span | None] = {(): (0, is_json * (self.source.find(b"{") + 1))}
 
     def find(self, keys: Keys) -> _Span | None:
@@ -74,6 +75,8 @@ class _Layout:
             if (position := self.source.find(line, position + 1)) < 0:
                 return None
         # A line that is indented less would have ended the block.
-        if re.compile(rb"\n(?!%b|\n)" % (b" " * indent)).search(self.source, start, position):
+        inside = self._inside.get(start, start)
+        if re.compile(rb"\n(?!%b|\n)" % (b" " * indent)).search(self.source, inside, position):
             return None
+        self._inside[start] = max(inside, position)
         return position + 1, position + len(line)
