@@ -114,7 +114,7 @@ def _in_file(tree: Tree, path: str) -> Iterator[Listed]:
             if directive := re.match(_DIRECTIVE, comment):
                 one = _directed(tree, one, comment[directive.end() :], line)
                 placed.add(line)
-        if one.is_declared or announces_list(paragraphs(one.doc)):
+        if one.is_declared or announces_list(paragraphs(one.doc), function.name):
             yield one
     syntax = declarations.syntax
     for match in re.finditer(_DIRECTIVE.encode(), syntax.source):

@@ -1,13 +1,13 @@
 """Puts reviews into words: findings, skips and the notes of --verbose."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from crddoc.files.tree import parent
 from crddoc.findings import Finding, Note, Outcome, Place, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.project import Project
 from crddoc.sanitisers.removed import Leftover, earlier, leftovers
 from crddoc.sanitisers.review import Review, reviews
-from crddoc.sanitisers.steps import Edit
+from crddoc.sanitisers.steps import Edit, by_step
 from crddoc.sanitisers.text.naming import Mention
 from crddoc.sanitisers.text.wording import Wording
 from crddoc.sanitisers.unbacked import unbacked
@@ -51,7 +51,7 @@ def _judged(review: Review, old: Review | None) -> Iterator[Outcome]:
     if review.obstacle:
         yield Skip(review.sanitiser.file, f"{label} cannot be checked by name: {review.obstacle}")
         contradicted = [edit for edit in review.doc.missing if review.doc.says_kept(edit)]
-        yield from (_gap(review, step, step, []) for step in _steps(contradicted))
+        yield from (_gap(review, step, step, []) for step in by_step(contradicted))
         return
     has_doubt = False
     for claim in unbacked(review.doc, review.trace):
@@ -69,20 +69,13 @@ def _judged(review: Review, old: Review | None) -> Iterator[Outcome]:
         # Closing part of a gap does not make the rest of it new.
         wider = (identity for identity in old_gaps if set(gap.identity) <= set(identity))
         yield gap if gap.identity in old_gaps else gap._replace(identity=next(wider, gap.identity))
-    yield from (_note(review, step) for step in _steps(review.doc.required))
-
-
-def _steps(edits: Iterable[Edit]) -> list[list[Edit]]:
-    steps: dict[tuple[str, int], list[Edit]] = {}
-    for edit in edits:
-        steps.setdefault((edit.file, edit.line), []).append(edit)
-    return [steps[site] for site in sorted(steps)]
+    yield from (_note(review, step) for step in by_step(review.doc.required))
 
 
 def _gaps(review: Review, has_doubt: bool) -> Iterator[Finding]:
     """`has_doubt`: some bullet may give the value of a constant that cannot be read."""
     readme = review.readme
-    for step in _steps(review.doc.required):
+    for step in by_step(review.doc.required):
         known = [edit for edit in step if not (has_doubt and edit.name.form == "symbol")]
         unlisted = [edit for edit in known if edit not in review.doc.covering]
         unmentioned = [edit for edit in known if readme and not readme.mention(edit)]
@@ -110,8 +103,7 @@ def _gap(
     related += [Place(review.readme.path, review.readme.line, _README)] if review.readme else []
     gaps = [(_DOC, unlisted), (_README, unmentioned)]
     return Finding(
-        step[0].file,
-        step[0].line,
+        *step[0].site,
         f"{label} {_deeds(review, lacking)}, {verdict}",
         identity=tuple(sorted(" ".join((text, *e.key)) for text, edits in gaps for e in edits)),
         related=tuple(related),
@@ -162,7 +154,7 @@ def _note(review: Review, step: list[Edit]) -> Note:
     ]
     if readme:
         parts.append(f"{_README}: {_quotes([readme.mention(edit) for edit in step])}")
-    return Note(step[0].file, step[0].line, "; ".join(parts))
+    return Note(*step[0].site, "; ".join(parts))
 
 
 def _quotes(found: Sequence[tuple[Wording, Mention] | None]) -> str:

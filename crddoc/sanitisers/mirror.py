@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from crddoc.errors import ReadError, did_you_mean
@@ -100,7 +101,7 @@ def _blocks(tree: Tree, path: str, sanitisers: list[Listed]) -> Iterator[Mirror]
         for number, line in enumerate(block.text.split("\n"), block.line)
         for match in re.finditer(_MARKER, line)
     ]
-    for (name, start), (following, end) in zip(markers, [*markers[1:], (None, 0)], strict=True):
+    for (name, start), (following, end) in pairwise([*markers, (None, 0)]):
         if not name:
             continue
         if following or end <= start:

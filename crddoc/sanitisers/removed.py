@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crddoc.files.tree import parent
 from crddoc.sanitisers.review import Review
-from crddoc.sanitisers.steps import Edit
+from crddoc.sanitisers.steps import Edit, Trace, by_step
 from crddoc.sanitisers.text.coverage import Coverage
 from crddoc.sanitisers.text.paraphrase import Paraphrases
 
@@ -37,50 +37,43 @@ def earlier(review: Review, before: list[Review]) -> Review | None:
 
 
 def leftovers(review: Review, old: Review) -> Iterator[Leftover]:
-    trace = review.trace
-    # The step may only have moved to where it cannot be seen by name.
-    if set(trace.unseen) - set(old.trace.unseen) or len(trace.rebuilds) > len(old.trace.rebuilds):
+    if not (gone := _gone(review.trace, old.trace)):
         return
-    present = {edit.key[:2] for edit in trace.required}
-    moved = {edit.name.text for edit in trace.required} - {e.name.text for e in old.trace.required}
-    gone = [
-        edit
-        for edit in old.trace.required
-        if edit.key[:2] not in present and edit.name.text not in moved
-    ]
-    if not gone:
-        return
-    edits, aliases = [*trace.required, *gone], review.sanitiser.aliases
+    edits, aliases = [*review.trace.required, *gone], review.sanitiser.aliases
     doc = Coverage(review.doc.wording, edits, aliases)
-    readme = review.readme and Coverage(
-        review.readme.about.wording, edits, aliases, Paraphrases(doc)
-    )
-    steps: dict[
-        tuple[str, int], list[tuple[Edit, tuple[int, int] | None, tuple[int, int] | None]]
-    ] = {}
-    for edit in gone:
-        in_doc = _still_named(edit, doc, review.doc)
-        in_readme = (
-            _still_named(edit, readme, review.readme.about) if readme and review.readme else None
-        )
-        if in_doc or in_readme:
-            steps.setdefault((edit.file, edit.line), []).append((edit, in_doc, in_readme))
-    for found in steps.values():
-        statement, doc_line = next((one for _, one, _ in found if one), (None, 0))
-        readme_line = next((one[1] for _, _, one in found if one), 0)
-        yield Leftover([edit for edit, _, _ in found], doc_line, readme_line, statement)
+    in_doc, in_readme = _spare_words(doc, review.doc), {}
+    if review.readme:
+        now = review.readme.about
+        in_readme = _spare_words(Coverage(now.wording, edits, aliases, Paraphrases(doc)), now)
+    for step in by_step(edit for edit in gone if edit in in_doc or edit in in_readme):
+        statement, doc_line = next((in_doc[e] for e in step if e in in_doc), (None, 0))
+        readme_line = next((in_readme[e][1] for e in step if e in in_readme), 0)
+        yield Leftover(step, doc_line, readme_line, statement)
 
 
-def _still_named(edit: Edit, with_gone: Coverage, now: Coverage) -> tuple[int, int] | None:
-    """The statement and line of words that fit the old step, and that no present step needs."""
-    wording = now.wording
+def _gone(now: Trace, then: Trace) -> list[Edit]:
+    # A step may only have moved to where it cannot be seen by name.
+    if set(now.unseen) - set(then.unseen) or len(now.rebuilds) > len(then.rebuilds):
+        return []
+    lost = _places(then) - _places(now)
+    # The holder of a name changes when the code only gets at it by another way.
+    moved = {name for _, name in _places(now) - _places(then)}
+    return [edit for edit in then.required if edit.key[:2] in lost and edit.name.text not in moved]
+
+
+def _places(trace: Trace) -> set[tuple[str, ...]]:
+    return {edit.key[:2] for edit in trace.required}
+
+
+def _spare_words(with_gone: Coverage, now: Coverage) -> dict[Edit, tuple[int, int]]:
+    """For each old edit, the statement and line of words that fit it and no present edit."""
     needed = {
         (one.span[:3], one.how == "case rule") for found in now.covering.values() for one in found
     }
-    for mention in with_gone.covering.get(edit, ()):
-        span = mention.span
-        is_needed = (span[:3], False) in needed if mention.how != "case rule" else False
-        is_needed = is_needed or (span[:3], True) in needed
-        if not is_needed and wording.mood(span) == "edit":
-            return span.statement, wording.line(span)
-    return None
+    spare: dict[Edit, tuple[int, int]] = {}
+    for edit, mentions in with_gone.covering.items():
+        for span, how in mentions:
+            is_needed = {(span[:3], True), (span[:3], how == "case rule")} & needed
+            if not is_needed and now.wording.mood(span) != "reason":
+                spare.setdefault(edit, (span.statement, now.wording.line(span)))
+    return spare

@@ -84,7 +84,7 @@ def _obstacle(parts: list[Paragraph], doc: Coverage, trace: Trace, is_declared: 
             return "its list gives what is kept, not what is dropped"
         if "conditions" in roles:
             return "its list gives conditions"
-    if trace.required:
+    if any(not edit.is_incidental or edit.action == "drop" for edit in trace.edits):
         return "its list gives categories"
     if trace.rebuilds:
         return "it builds a new value, and never names what it leaves out"

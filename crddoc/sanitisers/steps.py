@@ -1,9 +1,12 @@
 """What the code of a sanitiser does, as plain data."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 # `filter` drops elements by some condition; `keep` drops all but the named ones.
 Action = Literal["drop", "set", "add", "filter", "keep"]
+
+Site = tuple[str, int]  # a file and a line
 
 ELEMENT = "[]"  # in a path, any element of a slice or map
 
@@ -29,8 +32,7 @@ class Edit(NamedTuple):
     action: Action
     name: Name
     path: tuple[str, ...]  # from the input down to what holds the named thing
-    file: str
-    line: int
+    site: Site
     kind: str = ""  # the type of object that it is limited to
     helpers: tuple[str, ...] = ()  # the functions on the way to it
     # Construction and tidying: a text may speak of it, and need not.
@@ -66,3 +68,10 @@ class Trace(NamedTuple):
 
 def last_field(path: tuple[str, ...]) -> str:
     return next((part for part in reversed(path) if part != ELEMENT), "")
+
+
+def by_step(edits: Iterable[Edit]) -> list[list[Edit]]:
+    steps: dict[Site, list[Edit]] = {}
+    for edit in edits:
+        steps.setdefault(edit.site, []).append(edit)
+    return [steps[site] for site in sorted(steps)]

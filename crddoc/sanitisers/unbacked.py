@@ -6,9 +6,23 @@ from typing import NamedTuple
 
 from crddoc.sanitisers.steps import KEYED, Rebuild, Trace
 from crddoc.sanitisers.text.coverage import Coverage
-from crddoc.sanitisers.text.grammar import EDITS, REMOVES, any_word, is_sentence, verb_mood
+from crddoc.sanitisers.text.grammar import (
+    EDITS,
+    REMOVES,
+    SANITISES,
+    any_word,
+    is_sentence,
+    verb_mood,
+)
 from crddoc.sanitisers.text.wording import Span
-from crddoc.sanitisers.text.words import nouns_for, squashed, stems_in, telling_stems, words_in
+from crddoc.sanitisers.text.words import (
+    nouns_for,
+    squashed,
+    stem,
+    stems_in,
+    telling_stems,
+    words_in,
+)
 
 # A bullet that starts so describes the function, not a change to its input.
 _OTHER_DEED = any_word(
@@ -17,6 +31,8 @@ _OTHER_DEED = any_word(
     r"(?!\s+(?:is|are)\b)|(?:an?\s+)?(?:error|nil|warning)"
 )
 _OBJECT = re.compile(r"\w+\s+(?:the|an?|all|any|each|every|its|it)\b")
+_THE_FUNCTION = any_word(r"^(?:it|this\s+(?:function|method)|also|for|in\s+addition|additionally)")
+_KEEPS_ONLY = any_word(r"(?:keeps?\s+)?only")
 _ABSENT = any_word("no|without")
 _METADATA = (
     "annotations creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers "
@@ -34,13 +50,37 @@ class Unbacked(NamedTuple):
 def claims(doc: Coverage) -> list[int]:
     """The bullets that say something is changed."""
     statements = doc.wording.statements
-    return [index for index, one in enumerate(statements) if one.is_claim and _claims(doc, index)]
+    anchored = {statements[index].parent for index in _backed(doc)}
+    return [
+        index
+        for index, one in enumerate(statements)
+        if one.is_claim
+        and (one.parent in anchored or _is_own_list(doc, one.parent))
+        and _claims(doc, index)
+    ]
+
+
+def _backed(doc: Coverage) -> set[int]:
+    return {one.span.statement for mentions in doc.covering.values() for one in mentions}
+
+
+def _is_own_list(doc: Coverage, lead_in: int | None) -> bool:
+    """Whether a list is about this function, when none of its bullets shows that."""
+    if lead_in is None:
+        return True
+    statement = doc.wording.statements[lead_in]
+    is_own = (
+        lead_in == 0 or SANITISES.search(statement.text) or _THE_FUNCTION.search(statement.text)
+    )
+    return bool(is_own) and not statement.is_item
 
 
 def _claims(doc: Coverage, index: int) -> bool:
     statement, clauses = doc.wording.statements[index], doc.wording.clauses[index]
     stated = [statement.text[c.start : c.end] for c in clauses if c.mood == "edit"]
-    if not stated or clauses[0].mood == "keep" or _OTHER_DEED.match(statement.text):
+    if clauses and clauses[0].mood == "keep":
+        return bool(_KEEPS_ONLY.match(statement.text))
+    if not stated or _OTHER_DEED.match(statement.text):
         return False
     if any(verb_mood(text) == "edit" for text in stated) or _ABSENT.match(statement.text):
         return True
@@ -48,7 +88,8 @@ def _claims(doc: Coverage, index: int) -> bool:
         return False
     # A bare name takes its verb from the lead-in.
     lead_in = "" if statement.parent is None else doc.wording.statements[statement.parent].text
-    return bool(EDITS.search(lead_in) or subjects(doc, index) or len(stated[0].split()) == 1)
+    has_verb = EDITS.search(lead_in) or _ABSENT.search(lead_in)
+    return bool(has_verb or subjects(doc, index) or len(stated[0].split()) == 1)
 
 
 def subjects(doc: Coverage, index: int) -> list[Span]:
@@ -57,7 +98,7 @@ def subjects(doc: Coverage, index: int) -> list[Span]:
 
 
 def unbacked(doc: Coverage, trace: Trace) -> Iterator[Unbacked]:
-    backed = {one.span.statement for mentions in doc.covering.values() for one in mentions}
+    backed = _backed(doc)
     for edit, mentions in doc.mentions.items():
         for span in (one.span for one in mentions if doc.wording.mood(one.span) == "edit"):
             is_named = not span.is_plain or not subjects(doc, span.statement)
@@ -75,6 +116,7 @@ def unbacked(doc: Coverage, trace: Trace) -> Iterator[Unbacked]:
     helped = {
         word for name in trace.unseen for word in telling_stems(name) if not EDITS.match(word)
     }
+    helped |= {stem(edit.name.text) for edit in doc.missing if edit.action == "filter"}
     constants = [edit.name.text for edit in doc.missing if edit.name.form == "symbol"]
     for index in claims(doc):
         text = doc.wording.statements[index].text

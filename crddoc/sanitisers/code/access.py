@@ -16,6 +16,7 @@ from crddoc.sanitisers.code.values import (
     as_ref,
     is_zero,
     members,
+    number,
     within,
 )
 from crddoc.sanitisers.steps import ELEMENT, KEYED
@@ -53,6 +54,8 @@ class Access:
         """`collection[key]`, and whether it is there."""
         state = self._state
         if isinstance(collection, Made) and isinstance(key, Text) and not collection.source:
+            if (index := number(key)) is not None and index < len(collection.elements):
+                return Several([collection.elements[index], MAYBE])
             if key in collection.elements:  # it stands for its index
                 return Several([key, MAYBE])
             return Several([collection.fields.get(key.name.text), MAYBE])

@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from crddoc.sanitisers.code.chance import MAYBE, NEVER, Chance
-from crddoc.sanitisers.code.expressions import Expressions, named
+from crddoc.sanitisers.code.expressions import Expressions
 from crddoc.sanitisers.code.functions import children, field, specs, text, type_name
+from crddoc.sanitisers.code.literals import named
 from crddoc.sanitisers.code.recorder import Recorder
 from crddoc.sanitisers.code.state import State
 from crddoc.sanitisers.code.values import (
@@ -55,7 +56,7 @@ class Assignments:
                 value = zero_of(kind)
             elif isinstance(value, Ref) and text(node).startswith("*"):
                 value = self._recorder.clone(value)
-            elif node and node.type == "composite_literal":
+            elif node and node.type.endswith("_literal"):
                 value = named(value, text(name))
             self._state.frame.scope[text(name)] = value
 

@@ -41,8 +41,12 @@ class Chance(NamedTuple):
         return Chance(1 - self.rest, named, self.reads, self.if_false, self.if_true)
 
     def both(self, other: "Chance") -> "Chance":
-        names, others = self.likelier, other.likelier
-        if not self.rest and not other.rest and names and others and {*names}.isdisjoint(others):
+        if (
+            not self.rest
+            and other.named
+            and self.named
+            and other.named.keys().isdisjoint(self.likelier)
+        ):
             # Two tests of one element: the first names it, and the second only narrows that.
             other = other._replace(rest=0.5, named={})
         return _combined(self, other, lambda a, b: a * b)._replace(

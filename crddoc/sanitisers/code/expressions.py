@@ -10,6 +10,7 @@ from crddoc.sanitisers.code.access import Access
 from crddoc.sanitisers.code.chance import ALWAYS, MAYBE, NEVER, Chance
 from crddoc.sanitisers.code.functions import Function, children, field, text, type_name
 from crddoc.sanitisers.code.library import Call, Library
+from crddoc.sanitisers.code.literals import build, named
 from crddoc.sanitisers.code.recorder import Recorder
 from crddoc.sanitisers.code.state import State, is_kind
 from crddoc.sanitisers.code.symbols import Symbols
@@ -25,8 +26,9 @@ from crddoc.sanitisers.code.values import (
     as_ref,
     first,
     is_zero,
+    known_list,
     literal,
-    within,
+    number,
 )
 from crddoc.sanitisers.steps import Name
 
@@ -132,7 +134,12 @@ class Expressions:
         whole, end = self.value(field(node, "operand")), self.value(field(node, "end"))
         if is_zero(end):
             return Made()
-        if as_ref(whole) and (field(node, "start") or isinstance(end, Text)):
+        if elements := known_list(whole):
+            made = Made()
+            made.elements = elements[number(self.value(field(node, "start"))) : number(end)]
+            return made
+        ref = as_ref(whole)
+        if ref and ref.path and (field(node, "start") or isinstance(end, Text)):
             whole = self.access.appended(whole, [])
             self._recorder.shorten(whole)
         return whole
@@ -180,6 +187,11 @@ class Expressions:
             return b.both(a) if all(name.form == "trait" for name in a.named) else a.both(b)
         if operator == "+":
             return self._library.joined([left, right])
+        if isinstance(left, Length) and (size := number(left)) and (other := number(right)):
+            if operator == "-":
+                return literal(str(size - other))
+            if operator in ("==", ">"):  # how a walk down a path knows that it has arrived
+                return ALWAYS if (size == other if operator == "==" else size > other) else NEVER
         if isinstance(left, Length) and isinstance(right, Text):
             if (test := (operator, right.pattern)) in _MEANS_EMPTY | _MEANS_FILLED:
                 is_empty = self._state.is_empty(left.of)
@@ -217,26 +229,7 @@ class Expressions:
         return Closure(node, file, scope) if symbols is self._symbols else None
 
     def _composite_literal(self, node: Node) -> Value:
-        kind, body = field(node, "type"), field(node, "body")
-        made = self._literal_value(body, is_map=bool(kind and kind.type == "map_type"))
-        made.type = type_name(kind)
-        return made
-
-    def _literal_value(self, node: Node | None, is_map: bool = False) -> Made:
-        made = Made()
-        for element in children(node):
-            if element.type != "keyed_element":
-                made.elements.append(self.value(element))
-                continue
-            key, content = children(element)
-            value = self.value(content)
-            if not is_map and text(key).isidentifier():
-                made.fields[text(key)] = value
-            elif isinstance(name := self.value(key), Text):
-                made.fields[name.name.text], made.keys[name.name.text] = value, name
-            else:
-                made.is_open = True
-        return made
+        return build(field(node, "type"), field(node, "body"), self.value, self._context[0])
 
     def _call_expression(self, node: Node) -> Value:
         function, nodes = field(node, "function"), children(field(node, "arguments"))
@@ -303,21 +296,6 @@ def typed(value: Value, name: str) -> Value:
     return value._replace(type=name) if isinstance(value, Ref) and name else value
 
 
-def named(value: Value, name: str) -> Value:
-    """A value that remembers the constant or list that holds it, for a text may name that."""
-    if isinstance(value, Text):
-        return value._replace(name=value.name._replace(constant=name))
-
-    def grouped(item: Text) -> Text:
-        return item._replace(name=item.name._replace(group=name))
-
-    for made in within(value):
-        if isinstance(made, Made):
-            made.elements = [grouped(e) if isinstance(e, Text) else e for e in made.elements]
-            made.keys = {key: grouped(item) for key, item in made.keys.items()}
-    return value
-
-
 def _spliced(arguments: list[Node]) -> Node | None:
     """The `i` of `append(s[:i], s[i+1:]...)`."""
     if len(arguments) != 2 or arguments[1].type != "variadic_argument":
@@ -332,6 +310,10 @@ def _is_for_effect(call: Node) -> bool:
     user = call.parent
     if user and user.type == "expression_list":
         user = user.parent
-    if not user or user.type in ("expression_statement", "return_statement"):
-        return True
-    return text(field(user, "left")) in ("err", "_")
+    if user and user.type == "return_statement":
+        while user and not field(user, "parameters"):
+            user = user.parent
+        return bool(user and text(field(user, "result")) == "error")
+    return (
+        not user or user.type == "expression_statement" or text(field(user, "left")) in ("err", "_")
+    )

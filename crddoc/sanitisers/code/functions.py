@@ -29,10 +29,11 @@ class Declarations(NamedTuple):
     package: str
     functions: dict[str, list[Function]]
     values: dict[str, Node]  # the initial value of each constant and variable
+    types: dict[str, Node]
 
 
 def read_declarations(tree: Tree, path: str) -> Declarations:
-    found = Declarations(tree.memo(parse, path), "", {}, {})
+    found = Declarations(tree.memo(parse, path), "", {}, {}, {})
     for node in found.syntax.root.named_children:
         if node.type == "package_clause":
             found = found._replace(package=text(children(node)[-1]))
@@ -45,6 +46,10 @@ def read_declarations(tree: Tree, path: str) -> Declarations:
             for spec in specs(node):
                 names = map(text, spec.children_by_field_name("name"))
                 found.values.update(zip(names, children(field(spec, "value")), strict=False))
+        elif node.type == "type_declaration":
+            found.types.update(
+                (text(field(spec, "name")), children(spec)[-1]) for spec in specs(node)
+            )
     return found
 
 

@@ -26,15 +26,22 @@ from crddoc.sanitisers.code.values import (
     is_zero,
     literal,
     members,
+    within,
 )
 from crddoc.sanitisers.steps import ELEMENT
 
 _AFFIXES = {"HasPrefix": "{}*", "HasSuffix": "*{}", "Contains": "*{}*", "CutPrefix": "{}*"}
+_SCALARS = ("Name", "Namespace", "Kind", "UID")
+_ELEMENTS = re.compile(
+    "Annotation|Arg|Condition|Container|Env|Field|Finalizer|Flag|Header|Key|Label|String$|Taint|"
+    "Toleration|Volume$|Mount"
+)
 _LONGEST_TEXT = 1000
 # These look at their arguments and change nothing.
 _ONLOOKER = re.compile(
     r"(?i)(?:[fs]?print|log|info|debug|warn|error|fatal|panic|trace|event|record|observe|with|"
-    r"marshal|encode|write|validate|check|verify|is|has|lock|unlock|inc|sort|stable)"
+    r"marshal|encode|write|validate|check|verify|is|has|lock|unlock|inc|sort|stable|"
+    r"(?:create|update|patch|apply|close|done)$)"
 )
 
 
@@ -87,10 +94,12 @@ class Library:
         return self._unknown(call, is_statement)
 
     def _unknown(self, call: Call, is_statement: bool = False) -> Value:
-        refs = [ref for ref in map(as_ref, call.arguments) if ref]
+        parts = (part for argument in call.arguments for part in within(argument))
+        refs = [ref for ref in map(as_ref, parts) if ref]
         if is_statement and not _ONLOOKER.match(call.name):
             for ref in refs:
-                self._recorder.pass_out(ref, call.name)
+                if ref.field not in _SCALARS and not ref.is_key:
+                    self._recorder.pass_out(ref, call.name)
         for closure in call.arguments:
             if isinstance(closure, Closure):  # such as a retry, or a visitor of containers
                 self._invoke(closure, [refs[0].child(ELEMENT, 0) if refs else None])
@@ -169,7 +178,7 @@ class Library:
 
     @_knows(
         r"Accessor|UnstructuredContent|GetObjectMeta|GetObjectKind|GroupVersionKind|"
-        r"ToUnstructured|Marshal|Deref|String|"
+        r"ToUnstructured|Marshal|Encode|Deref|"
         r"string|u?int(?:32|64)?|MustParse|Trim\w*|CanonicalHeaderKey|Keys|Sorted|List|UnsortedList"
     )
     def _same(self, call: Call) -> Value:
@@ -179,9 +188,16 @@ class Library:
             return value._replace(is_key=True) if self._state.loop_over(value) else None
         return value
 
-    @_knows("To|Ptr|ToPtr|(?:Bool|Int32|Int64)(?:Ptr)?")
+    @_knows("To|Ptr|ToPtr|(?:Bool|Int32|Int64)(?:Ptr)?|String(?:Ptr)?")
     def _pointer(self, call: Call) -> Value:
-        return None if is_zero(call.at(0)) else call.at(0)
+        value = call.at(0)
+        if call.is_method:
+            return value
+        return value if isinstance(value, Text | Made) and not is_zero(value) else None
+
+    @_knows("Query")
+    def _query(self, call: Call) -> Value:
+        return self._access.field(call.at(0), "RawQuery") if len(call.arguments) == 1 else None
 
     @_knows("To(?:Upper|Lower)")
     def _folded(self, call: Call) -> Value:
@@ -204,9 +220,12 @@ class Library:
     @_knows("Split|SplitN|Cut|Fields")
     def _split(self, call: Call) -> Value:
         whole, separator = call.at(0), call.at(1)
-        if isinstance(whole, Text) and isinstance(separator, Text) and separator.pattern:
+        if isinstance(whole, Text) and call.name in ("Split", "Fields"):
             made = Made()
-            made.elements = [whole.reading(one) for one in whole.pattern.split(separator.pattern)]
+            parts = whole.pattern.split(
+                separator.pattern or None if isinstance(separator, Text) else None
+            )
+            made.elements = [whole.reading(part) for part in parts]
             return made
         part = whole._replace(is_key=True) if isinstance(whole, Ref) else None
         return Several([part, None, MAYBE]) if call.name == "Cut" else part
@@ -326,6 +345,8 @@ class Library:
 
     @_knows(r"SetNested\w+")
     def _set_nested(self, call: Call) -> Value:
+        if call.spread:
+            return self._unknown(call, True)
         holder = self._access.nested(call.at(0), call.arguments[2:-1])
         self._access.set_entry(holder, self._access.json_key(holder, call.at(-1)), call.at(1))
         return None
@@ -338,7 +359,7 @@ class Library:
 
     @_knows("Set")
     def _set_key(self, call: Call) -> Value:
-        if isinstance(call.at(1), Text):
+        if isinstance(call.at(1), Text) or self._state.loop_over(call.at(1)):
             self._access.set_entry(call.at(0), call.at(1), call.at(2))
         return None
 
@@ -347,7 +368,7 @@ class Library:
         """Such as `RemoveFinalizer(object, name)`."""
         keys = [key for one in call.arguments[1:] for key in (one, *members(one))]
         names: list[Value] = [key for key in keys if isinstance(key, Text)]
-        if not names or not (ref := as_ref(call.at(0))):
+        if not (names and _ELEMENTS.search(call.name) and (ref := as_ref(call.at(0)))):
             return self._unknown(call, True)
         noun = re.sub("^[A-Z][a-z]+", "", call.name).removesuffix("s") + "s"
         is_collection = ref.field.endswith(("s", "Env"))

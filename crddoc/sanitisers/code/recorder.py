@@ -3,7 +3,7 @@
 import re
 
 from crddoc.sanitisers.code.chance import NEVER, Chance
-from crddoc.sanitisers.code.state import Loop, Site, State
+from crddoc.sanitisers.code.state import Loop, State
 from crddoc.sanitisers.code.values import (
     Made,
     Ref,
@@ -14,7 +14,7 @@ from crddoc.sanitisers.code.values import (
     is_zero,
     within,
 )
-from crddoc.sanitisers.steps import ELEMENT, Action, Edit, Name, Rebuild, Trace, last_field
+from crddoc.sanitisers.steps import ELEMENT, Action, Edit, Name, Rebuild, Site, Trace, last_field
 
 _IDENTIFYING = ("Name", "name", "Key", "key", "Type", "type")
 _PAYLOAD = ("value", "valuefrom")
@@ -164,7 +164,7 @@ class Recorder:
             edits.setdefault((edit.path, edit.name.text, edit.kind, edit.is_incidental), edit)
         for name, site in self._state.tested.items():
             if name.form != "trait":
-                edits[name] = Edit("keep", name, (), *site, is_incidental=True)
+                edits[name] = Edit("keep", name, (), site, is_incidental=True)
         unseen = [name for root, name in self._unseen if root.origin in subjects or not subjects]
         rebuilds = list(filter(None, (_rebuild(*built, subjects) for built in self._rebuilt)))
         return Trace([*edits.values()], rebuilds, [*dict.fromkeys(unseen)], bool(self._cloned))
@@ -237,11 +237,11 @@ class Recorder:
         path = holder.path if holder else ()
         if holder and not last_field(path) and name.form != "field":
             path = (holder.root.label,)
-        if name.form == "key" and name.text.startswith("-"):
+        if name.form == "key" and re.match(r"-|\w+=", name.text):
             # A flag is tested by prefix because its value follows.
             name = name._replace(text=re.sub(r"(?<=\w)\*$", "", name.text.partition("=")[0]))
-        file, line = site or state.site()
-        edit = Edit(action, name, path, file, line, min(kinds, default=""), helpers, is_incidental)
+        site = site or state.site()
+        edit = Edit(action, name, path, site, min(kinds, default=""), helpers, is_incidental)
         return holder.root if holder else None, edit
 
 

@@ -2,9 +2,7 @@
 
 from crddoc.sanitisers.code.chance import ALWAYS, MAYBE, NEVER, Chance, Fact
 from crddoc.sanitisers.code.values import Closure, Made, Ref, Scope, Text, Value, as_ref
-from crddoc.sanitisers.steps import ELEMENT, Name
-
-Site = tuple[str, int]
+from crddoc.sanitisers.steps import ELEMENT, Name, Site
 
 _MOST_WORK = 2_000_000
 

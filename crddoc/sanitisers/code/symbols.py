@@ -41,6 +41,10 @@ class Symbols:
         found = ((path, one.values[name]) for path, one in self._files(name) if name in one.values)
         return next(found, None)
 
+    def definition(self, name: str) -> Node | None:
+        """What a named type is declared as."""
+        return next((one.types[name] for _, one in self._files(name) if name in one.types), None)
+
     def is_import(self, file: str, qualifier: str) -> bool:
         return self._import_path(file, qualifier) is not None
 

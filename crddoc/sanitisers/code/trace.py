@@ -23,8 +23,12 @@ from crddoc.sanitisers.code.values import (
     as_ref,
     first,
     is_zero,
+    known_list,
 )
 from crddoc.sanitisers.steps import Trace
+
+_LONGEST_PATH = 6
+_COST_OF_A_CALL = 200
 
 
 def trace_function(project: Project, function: Function) -> Trace:
@@ -57,8 +61,10 @@ class _Tracer:
         return self._recorder.trace(results)
 
     def _invoke(self, closure: Closure, arguments: list[Value]) -> Value:
-        if any(frame.function.node == closure.node for frame in self._state.frames):
-            return next(filter(as_ref, arguments), None)  # recursion brings no new step
+        calls = sum(frame.function.node == closure.node for frame in self._state.frames)
+        # Recursion brings no new step, unless it goes down a known path.
+        if calls > (_LONGEST_PATH if any(map(known_list, arguments)) else 0):
+            return next(filter(as_ref, arguments), None)
         returns = self._run(closure, arguments).returns
         rows = [value.values if isinstance(value, Several) else [value] for _, value in returns]
         results = []
@@ -69,6 +75,7 @@ class _Tracer:
 
     def _run(self, closure: Closure, arguments: list[Value]) -> Frame:
         state = self._state
+        state.spend(_COST_OF_A_CALL)
         frame = Frame(closure, state.reach if state.frames else ALWAYS)
         for name, declaration in _parameters(field(closure.node, "receiver")):
             frame.scope[name] = typed(closure.receiver, type_name(field(declaration, "type")))

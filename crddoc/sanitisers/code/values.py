@@ -154,6 +154,20 @@ def members(value: Value) -> list[Text]:
     return [item for item in (*value.keys.values(), *value.elements) if isinstance(item, Text)]
 
 
+def known_list(value: Value) -> list[Value]:
+    """The elements of a list of strings that is known in full."""
+    is_closed = isinstance(value, Made) and not value.is_open and not value.source
+    elements = value.elements if isinstance(value, Made) and is_closed else []
+    return elements if all(isinstance(item, Text) for item in elements) else []
+
+
+def number(value: Value) -> int | None:
+    if isinstance(value, Length):
+        return len(known_list(value.of)) or None
+    text = value.name.text if isinstance(value, Text) else ""
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
 def within(value: Value) -> Iterator[Value]:
     """A value and everything that it is built from."""
     pending, seen = [value], set()

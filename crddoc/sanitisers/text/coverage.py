@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from crddoc.sanitisers.steps import ELEMENT, KEYED, Edit
+from crddoc.sanitisers.steps import ELEMENT, KEYED, Edit, Site
 from crddoc.sanitisers.text.grammar import ADDS, OPEN_ENDED, any_word
 from crddoc.sanitisers.text.naming import Mention, Naming
 from crddoc.sanitisers.text.wording import Span, Wording
-from crddoc.sanitisers.text.words import nouns_for, squashed, telling_stems, words_in
+from crddoc.sanitisers.text.words import nouns_for, squashed, stems_in, telling_stems, words_in
 
 # A word after one of these is where a step happens, not what it happens to.
 _PLACE = re.compile(
@@ -37,19 +37,22 @@ class Coverage:
         self._naming = Naming(wording, edits, aliases)
         self._is_lenient = paraphrase is not None
         self._found = {edit: self._naming.mentions(edit) for edit in edits}
-        self._lend_traits(edits)
+        self._lend_parts(edits)
         self._longest: dict[tuple[int, int], int] = {}  # of the names over each character
+        self._sites: dict[tuple[int, int], set[Site]] = defaultdict(set)  # and their steps
         self._exact: set[Span] = set()
         for edit in self.required:
             for mention in self._found[edit]:
-                self._claim(mention)
+                self._claim(edit, mention)
         self.mentions = {edit: self._own(edit) for edit in edits}
         self.covering = self._by_name()
-        self._by_group()
+        for edit, spans in [(edit, self._scattered(edit)) for edit in self.missing]:
+            self._cover(edit, [Mention(span, "words") for span in spans])
         if paraphrase:
             found = {edit: list(paraphrase(self, edit)) for edit in self.missing}
             for edit, spans in found.items():
                 self._cover(edit, [Mention(span, "paraphrase") for span in spans])
+        self._by_group()
 
     @property
     def missing(self) -> list[Edit]:
@@ -65,32 +68,40 @@ class Coverage:
         """Whether some words are not part of a longer name of a step."""
         return self._longest.get(span[:2], 0) <= span.end - span.start
 
-    def is_taken(self, span: Span) -> bool:
-        return any((span.statement, at) in self._longest for at in range(span.start, span.end))
+    def is_taken(self, span: Span, but: Edit | None = None) -> bool:
+        """Whether some words are in the name of a step, other than that of the given edit."""
+        sites = (self._sites.get((span.statement, at), ()) for at in range(span.start, span.end))
+        return any(found and not (but and but.site in found) for found in sites)
 
-    def _lend_traits(self, edits: Sequence[Edit]) -> None:
-        """A filter is also known by the fields that its condition reads."""
-        filters = {
-            (edit.file, edit.line): edit for edit in self.required if edit.action == "filter"
-        }
-        for edit in edits:
-            if edit.name.form == "trait" and (owner := filters.get((edit.file, edit.line))):
-                for word in telling_stems(edit.name.text):
-                    spans = self._naming.said(word) + self._naming.said(edit.name.text)
-                    self._found[owner] += [Mention(span, "words") for span in spans]
+    def _lend_parts(self, edits: Sequence[Edit]) -> None:
+        """A filter is also known by the fields that it reads, and a new value by those it has."""
+        wholes = (
+            edit for edit in self.required if edit.name.form == "field" and edit.action != "drop"
+        )
+        owners = {edit.site: edit for edit in wholes}
+        for part in edits:
+            owner = owners.get(part.site)
+            if owner and part.is_incidental and (words := telling_stems(part.name.text)):
+                phrases = [part.name.text, *words * (part.name.form == "trait")]
+                spans = (span for phrase in phrases for span in self._naming.said(phrase))
+                self._found[owner] += [Mention(span, "words") for span in spans]
 
-    def _claim(self, mention: Mention) -> None:
+    def _claim(self, edit: Edit, mention: Mention) -> None:
         statement, start, end = mention.span[:3]
         for at in range(start, end):
+            self._sites[statement, at].add(edit.site)
             self._longest[statement, at] = max(self._longest.get((statement, at), 0), end - start)
         if mention.how == "name":
             self._exact.add(mention.span)
 
     def _own(self, edit: Edit) -> list[Mention]:
         """Without the words that name something else better: "init containers", `clusterIPs`."""
+        exact = (one.span for one in self._found[edit] if one.how == "name")
+        is_excepted = any(self.wording.mood(span) == "keep" for span in exact)
         return [
             one
             for one in self._found[edit]
+            if not (is_excepted and one.how == "glob")
             if one.how == "alias"
             or (self.is_free(one.span) and (one.how != "words" or one.span not in self._exact))
         ]
@@ -115,7 +126,8 @@ class Coverage:
                 noun = squashed(words_in(self.wording.quote(span)))
                 is_holder = span.is_plain and noun in holders[span.statement]
                 is_holder = is_holder and not _SELECTIVE.match(self.wording.after(span).lstrip())
-                if self._states(edit, span) and not self._is_place(edit, span, is_holder):
+                is_place = mention.how != "alias" and self._is_place(edit, span, is_holder)
+                if self._states(edit, span) and not is_place:
                     firm[edit].append(mention)
                 elif self.wording.mood(span) != "keep" and not is_holder:
                     loose[edit].append(mention)
@@ -142,7 +154,8 @@ class Coverage:
             return is_holder
         if self.wording.after(span).startswith(("'", "\u2019")):
             return True
-        if edit.action != "filter" and quote.islower() and not quote.endswith("s"):
+        is_whole = edit.name.form == "field" and edit.action != "filter"
+        if is_whole and quote.islower() and not quote.endswith("s"):
             # "The FOO_BAR variable" is not about all of them.
             identifiers = self.wording.identifiers[span.statement]
             if any(
@@ -173,6 +186,27 @@ class Coverage:
                 return edit.kind not in named and not OPEN_ENDED.search(statement.text)
             index = statement.parent
         return False
+
+    def _scattered(self, edit: Edit) -> list[Span]:
+        """A field's words in another order, as in "the probes (liveness and readiness)"."""
+        stems = stems_in(edit.name.text)
+        if edit.name.form != "field" or len(stems) < 2:
+            return []
+        places = [
+            {
+                span.statement: span
+                for span in self.wording.phrases.get(word, ())
+                if span.is_plain and self.wording.mood(span) == "edit" and not self.is_taken(span)
+            }
+            for word in stems
+        ]
+        statements = self.wording.statements
+        return [
+            span
+            for index, span in places[0].items()
+            if statements[index].is_item
+            and all(index in at or statements[index].parent in at for at in places[1:])
+        ]
 
     def _by_group(self) -> None:
         """A list, helper or parent field stands for its items, until the text names any of them."""

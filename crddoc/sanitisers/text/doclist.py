@@ -13,9 +13,9 @@ Role = Literal["steps", "kept", "conditions", "unrelated", "unknown"]
 _BULLET = re.compile(r"(\s*)([-*+\u2022]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S)")
 _CONDITION = any_word(r"if|when(?:ever)?|unless|where|while")
 _CONDITIONS = any_word(
-    r"conditions|criteria|cases|situations|(?:if|when|unless|where|whether)(?=\W*$)|"
-    r"(?:if|when|unless)\s+(?:any|all|one|either|both|it|they)"
+    r"conditions|criteria|cases|situations|(?:if|when|unless)\s+(?:any|all|one|either|both|it|they)"
 )
+_OPEN_CONDITION = any_word(r"(?:if|when|unless|where|whether)(?=\W{0,9}$)")
 _UNRELATED = any_word(
     r"^\W*(?:param(?:eter)?s|arguments|args|inputs?|outputs?|returns?|options|errors|notes?|"
     r"todos?|examples?|usage|references|caveats|limitations)(?=\W*$)|see(?:\s+also)?(?=\W*$)|"
@@ -26,10 +26,17 @@ _STEPS = any_word(r"steps|edits|modifications|transformations|adjustments|differ
 _NEEDS = any_word(
     r"needs?|reads?|requires?|allow(?:s|ed)?|allow-?list(?:ed)?|cop(?:ies|ied)\s+only"
 )
-_DISCLAIMED = any_word(
+_SANITISING_WORD = re.compile(r"(?i)\b\w{0,80}?saniti[sz]\w*")
+# What may stand before the word, up to its last few neighbours.
+_DISCLAIMER = any_word(
     r"not|never|no|\w+n't|without|already|previously|assum\w+|expect\w*|must|should|callers?|"
-    r"whether|takes|accepts|receives|given|after|before|once|see|unlike"
+    r"whether|after|once"
 )
+_PRODUCES = any_word(
+    r"returns?|produces?|builds?|creates?|makes?|derives?|yields?|gives?|performs?|applies|runs|"
+    r"does|into|is|are|and|then|(?:copy|clone)\s+of"
+)
+_BY_OTHERS = re.compile(r"\s+(?:by\s+(?:the|its)\s+caller|elsewhere|already|earlier|beforehand)")
 
 
 class Bullet(NamedTuple):
@@ -56,6 +63,8 @@ class Paragraph(NamedTuple):
         texts = [bullet.text for bullet in self.bullets]
         if _UNRELATED.search(lead_in):
             return "unrelated"
+        if _OPEN_CONDITION.search(lead_in):
+            return "conditions"
         stated = [c for c in clauses(lead_in, "edit") if c.mood != "reason"]
         verbs = [mood for c in stated if (mood := verb_mood(lead_in[c.start : c.end]))]
         mostly_edits = 2 * sum(verb_mood(text) == "edit" for text in texts) >= len(texts)
@@ -111,13 +120,27 @@ def step_lists(parts: Sequence[Paragraph]) -> list[Paragraph]:
     return [part for part in parts if part.bullets and part.role == "steps"]
 
 
-def announces_list(parts: Sequence[Paragraph]) -> bool:
+def announces_list(parts: Sequence[Paragraph], function: str) -> bool:
     """Whether a doc comment says that its function sanitises, and goes on to a list about that."""
     has_said = False
     for part in parts:
-        for _, sentence in sentences(part.text):
-            if word := SANITISES.search(sentence):
-                has_said = has_said or not _DISCLAIMED.search(sentence, 0, word.start())
+        has_said = has_said or any(
+            _is_said_of(function, word, sentence)
+            for _, sentence in sentences(part.text)
+            for word in _SANITISING_WORD.finditer(sentence)
+        )
         if has_said and part.bullets and part.role in ("steps", "kept", "conditions"):
             return True
     return False
+
+
+def _is_said_of(function: str, word: re.Match[str], sentence: str) -> bool:
+    if word[0] == function:
+        return True
+    before = " ".join(sentence[max(0, word.start() - 80) : word.start()].split()[-5:])
+    if _DISCLAIMER.search(before) or _BY_OTHERS.match(sentence, word.end()):
+        return False
+    ending = word[0].lower()[len("sanitis") :] if SANITISES.match(word[0]) else ""
+    if ending in ("ed", "er", "ation"):
+        return bool(_PRODUCES.search(before)) or (ending == "ation" and sentence.endswith(":"))
+    return ending in ("e", "es", "ing")

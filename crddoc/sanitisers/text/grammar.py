@@ -37,7 +37,8 @@ SANITISES = re.compile(r"(?<![a-z])saniti[sz]|(?-i:Saniti[sz])", re.IGNORECASE)
 OPEN_ENDED = any_word(r"such\s+as|e\.g|etc|for\s+example|others?|similar|like|any")
 _KEEPS = any_word(
     _inflected("keep preserve retain remain stay survive")
-    + r"|kept|untouched|unchanged|unmodified|intact|as[\s-]is|alone|in\s+place(?=\W*$)"
+    + r"|kept|verbatim|(?<=is\s)copied|(?<=are\s)copied"
+    + r"|untouched|unchanged|unmodified|intact|as[\s-]is|alone|in\s+place(?=\W*$)"
     + r"|pass(?:e[sd])?\s+through|carrie[sd]\s+over|inherits|(?<=is\s)inherited|(?<=are\s)inherited"
     + r"|inherited(?=\W*$)"
 )
@@ -113,6 +114,8 @@ def clauses(text: str, default: Mood) -> list[Clause]:
         end = match.start() if match else len(text)
         if text[start:end].strip():
             is_remark = bool(found) and is_sentence(text[start:end])
+            if len(found) == 1 and _says_kept(text[: found[0].end], text[start:end]):
+                found, moods[-1] = [found[0]._replace(mood="keep")], "keep"
             found += _coordinated(text, start, end, "reason" if is_remark else moods[-1])
             moods[-1] = default if found[-1].mood == "reason" else found[-1].mood
         if match:
@@ -124,6 +127,13 @@ def clauses(text: str, default: Mood) -> list[Clause]:
             elif match[0] in ";.!?":
                 moods[-1] = default
     return found
+
+
+def _says_kept(name: str, remark: str) -> bool:
+    """Whether the two are such as "labels" and "preserved"."""
+    is_whole = not any_word("only|if|unless|when|except").search(remark)
+    starts_so = _KEEPS.match(remark.strip().removeprefix("left ")) or _NEGATED.match(remark.strip())
+    return bool(starts_so) and is_whole and not verb_mood(name)
 
 
 def _coordinated(text: str, start: int, end: int, default: Mood) -> list[Clause]:

@@ -105,16 +105,17 @@ class Naming:
         if not span.qualifier or span.qualifier in path:
             return True
         if span.qualifier in SECTIONS and path.intersection(SECTIONS[:2]):
-            return span.qualifier == "metadata" and "status" not in path and "template" in path
+            return span.qualifier == "metadata" and any("template" in part for part in path)
         return span.qualifier not in self._holders[edit.name.text.lower()]
 
     def _of_key(self, edit: Edit) -> Iterator[Mention]:
         wording, name = self._wording, edit.name
         key, bare = name.text, name.text.strip("*")
         has_twin = self._cases[key.lower()] > 1
-        for spelling in {key, bare, bare.strip("_./-") if bare != key else key}:
-            yield from self._as("name", wording.spellings.get(spelling, ()))
-            for span in wording.folded.get(spelling.lower(), ()):
+        for spelling in dict.fromkeys([key, bare, bare.strip("_./-") if bare != key else key]):
+            exact = wording.spellings.get(spelling, ())
+            yield from self._as("name", exact)
+            for span in sorted({*wording.folded.get(spelling.lower(), ())} - {*exact}):
                 if name.any_case or self._has_case_rule(span, key):
                     yield Mention(span, "case rule")
         for glob, spans in wording.globs.items():
@@ -154,7 +155,8 @@ class Naming:
         parent = self._wording.statements[span.statement].parent
         cases = self._stated_cases[span.statement]
         cases = cases | self._stated_cases[parent] if parent is not None else cases
-        return "any" in cases or ("lower" if key.islower() else "upper") in cases
+        own = "lower" if key.islower() else "upper" if key.isupper() else "any"
+        return "any" in cases or own in cases
 
     @cached_property
     def _stated_cases(self) -> list[set[str]]:
@@ -201,5 +203,7 @@ def _is_in_words(quote: str, span: Span, key: str) -> bool:
     """Whether a phrase is the key in plain words, and not some other spelling of it."""
     if not span.is_plain:
         return quote == key[:1].upper() + key[1:]
+    if quote.lower().startswith("no "):  # "no proxy" is English, not NO_PROXY
+        return False
     is_shouted = quote.isupper() and quote.isalnum() and len(quote) > 3
     return key.isupper() or not is_shouted or stem(quote) != stem(key)

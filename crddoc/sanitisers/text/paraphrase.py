@@ -26,14 +26,18 @@ class Paraphrases:
         wording = readme.wording
         for word in dict.fromkeys([*telling_stems(_own_part(edit)), *self._shared(edit)]):
             for span in wording.phrases.get(word, ()):
-                if span.is_plain and not readme.is_taken(span) and _tells_of_steps(readme, span):
+                if (
+                    span.is_plain
+                    and not readme.is_taken(span, edit)
+                    and _tells_of_steps(readme, span)
+                ):
                     yield span
         for noun in nouns_for(edit.holder):
             for span in wording.phrases.get(noun, ()):
                 if wording.mood(span) == "edit" and self._is_label(wording.before(span), edit):
                     yield span
         for other, mentions in readme.covering.items():
-            if (other.file, other.line) == (edit.file, edit.line):
+            if other.site == edit.site:
                 texts = (
                     (one.span, wording.statements[one.span.statement].text) for one in mentions
                 )

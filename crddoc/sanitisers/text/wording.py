@@ -82,9 +82,11 @@ class Wording:
         return self.statements[span.statement].text[span.end : span.end + 60]
 
     def _spell(self, spelling: str, span: Span) -> None:
+        if not spelling:
+            return
         self.spellings[spelling].append(span)
         self.folded[spelling.lower()].append(span)
-        if "*" in spelling and sum(map(str.isalnum, spelling)) > 1:
+        if "*" in spelling and any(map(str.isalpha, spelling)):
             self.globs[spelling].append(span)
 
     def _atoms(self, statement: int, token: re.Match[str]) -> Iterator[_Atom]:
@@ -98,6 +100,8 @@ class Wording:
         start = token.start() + token[0].index(text)
         text = re.sub(r"\.\.\.$|\u2026$|<\w+>", "*", text[:_LONGEST_NAME]).rstrip(".:!?[]")
         span = Span(statement, start, min(token.end(), start + len(text)))
+        if text == "s" and token.string[start - 1 : start] in "'\u2019":
+            return
         if text in _SEPARATORS or not text:
             yield _Atom(text, span)
             return
@@ -112,7 +116,7 @@ class Wording:
                     yield _Atom(part, Span(statement, start, start + len(part), part != "/"))
                 start += len(part)
             return
-        for spelling in _expanded(text):
+        for spelling in dict.fromkeys([*_expanded(text), text.partition(":")[0]]):
             self._add_run(_MAP_PATH.sub("", spelling, count=1), span)
         yield _Atom("", span)
 
@@ -138,8 +142,9 @@ class Wording:
                 at = own._replace(qualifier=path[-1].lower()) if path else own
                 for spelling in {name, last} - {text, "*"}:
                     self._spell(spelling, at)
-                if "*" not in last and (not span.is_plain or name != piece):
-                    self.phrases[squashed(words_in(last))].append(at._replace(is_plain=False))
+                phrase = squashed(words_in(last))
+                if phrase and "*" not in last and (not span.is_plain or name != piece):
+                    self.phrases[phrase].append(at._replace(is_plain=False))
 
     def _add_phrases(self, atoms: list[_Atom]) -> None:
         for first in range(len(atoms)):

@@ -23,6 +23,7 @@ _NOUNS = {
     "env": ("var", "envvar"),
     "envvar": ("env", "var"),
     "objectmeta": ("metadata",),
+    "rawquery": ("query", "parameter"),
     "matchlabel": ("label", "selector"),
     "volumemount": ("mount",),
 }

@@ -144,5 +144,39 @@ func headers(request *http.Request) *http.Request {
 	clone := request.Clone(request.Context())
 	clone.Header.Del("Authorization")       // want drops Authorization from Header
 	clone.Header.Set("User-Agent", "proxy") // want sets User-Agent in Header
+	query := clone.URL.Query()
+	query.Del("token") // want drops token from RawQuery
+	clone.URL.RawQuery = query.Encode()
 	return clone
+}
+
+type rule struct {
+	key      string
+	isPrefix bool
+}
+
+var rules = []rule{{key: "example.com/d"}, {"beta.example.com/", true}}
+
+//crddoc:sanitiser
+func byTableOfRules(pod *corev1.Pod) {
+	for key := range pod.Annotations {
+		for _, r := range rules {
+			if key == r.key || r.isPrefix && strings.HasPrefix(key, r.key) { // want drops example.com/d, beta.example.com/ and beta.example.com/* from Annotations
+				delete(pod.Annotations, key)
+			}
+		}
+	}
+}
+
+//crddoc:sanitiser
+func byDottedPath(object map[string]any) {
+	removePath(object, strings.Split("spec.template.nodeName", ".")) // want drops nodeName from template
+}
+
+func removePath(object map[string]any, path []string) {
+	if len(path) == 1 {
+		delete(object, path[0])
+	} else if inner, ok := object[path[0]].(map[string]any); ok {
+		removePath(inner, path[1:])
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hash"
 	corev1 "k8s.io/api/core/v1"
 )
 
@@ -139,6 +140,22 @@ func bySplice(spec *corev1.PodSpec, c *corev1.Container) {
 	if at >= 0 {
 		c.Ports = slices.Delete(c.Ports, at, at+1)
 	}
+}
+
+//crddoc:sanitiser
+func bySeveralTests(pod *corev1.Pod) {
+	var kept []corev1.PodCondition
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type != "Ready" { // want keeps only Ready in Conditions
+			continue
+		}
+		if condition.Status != "True" {
+			continue
+		}
+		condition.Message = hash.String(condition.Message) // want sets Message
+		kept = append(kept, condition)
+	}
+	pod.Status.Conditions = kept
 }
 
 //crddoc:sanitiser
