@@ -9,7 +9,9 @@ from crddoc.golang.syntax import unquote
 from crddoc.sanitisers.code.access import Access
 from crddoc.sanitisers.code.chance import ALWAYS, MAYBE, NEVER, Chance
 from crddoc.sanitisers.code.functions import Function, children, field, text, type_name
-from crddoc.sanitisers.code.library import Call, Library
+from crddoc.sanitisers.code.library import handler_for
+from crddoc.sanitisers.code.library.calls import Call, Tools, unknown
+from crddoc.sanitisers.code.library.strings import joined
 from crddoc.sanitisers.code.literals import build, named
 from crddoc.sanitisers.code.recorder import Recorder
 from crddoc.sanitisers.code.state import State, is_kind
@@ -49,9 +51,8 @@ class Expressions:
         self._state = state
         self._recorder = recorder
         self._symbols = symbols
-        self._invoke = invoke
         self.access = Access(state, recorder)
-        self._library = Library(state, recorder, self.access, invoke)
+        self._tools = Tools(state, recorder, self.access, invoke)
         # The package-level values being worked out, each with its package and file.
         self._resolving: list[tuple[str, Symbols, str]] = []
 
@@ -186,7 +187,7 @@ class Expressions:
                 return a.either(b)
             return b.both(a) if all(name.form == "trait" for name in a.named) else a.both(b)
         if operator == "+":
-            return self._library.joined([left, right])
+            return joined([left, right])
         if isinstance(left, Length) and (size := number(left)) and (other := number(right)):
             if operator == "-":
                 return literal(str(size - other))
@@ -265,10 +266,13 @@ class Expressions:
         choices = callee.choices if isinstance(callee, AnyOf) else [callee]
         closures = [one for one in choices if isinstance(one, Closure)]
         if not closures:
-            return self._library.call(call, is_for_effect)
+            handler = handler_for(call.name)
+            return (
+                handler(self._tools, call) if handler else unknown(self._tools, call, is_for_effect)
+            )
         resolving, self._resolving = self._resolving, []
         arguments = call.arguments + [call.spread] * bool(call.spread)
-        results = [self._invoke(closure, arguments) for closure in closures]
+        results = [self._tools.invoke(closure, arguments) for closure in closures]
         self._resolving = resolving
         return results[0] if len(results) == 1 or not isinstance(results[0], Chance) else MAYBE
 
@@ -279,7 +283,7 @@ class Expressions:
         if name in _NEVER_FOLLOWED:
             return None
         kind = receiver.type if isinstance(receiver, Ref | Made) else ""
-        if not kind and name[0].isupper() and self._library.knows(name):
+        if not kind and name[0].isupper() and handler_for(name):
             return None
         methods = [one for one in self._symbols.functions(name) if one.receiver]
         matching = [one for one in methods if one.receiver == kind]
