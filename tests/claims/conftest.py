@@ -12,6 +12,8 @@ def judge(tmp_path_factory):
     repo.write("deploy/own.yaml", deployment("ghcr.io/acme/widget-operator/cog-agent:v0.3.0"))
     repo.write("deploy/cam.yaml", deployment("registry.example/gears/camshaft:2.2.0"))
     repo.write("deploy/scale.yaml", deployment("registry.example/gears/pool-resizer:2.2.0"))
+    crd = "spec:\n  group: lathe.example\n  names:\n    kind: TurnedPart\n  openAPIV3Schema: {}\n"
+    repo.write("deploy/lathe.yaml", f"{crd}---\n{deployment('gears/lathe-controller:v1.0.0')}")
     repo.write("charts/all/Chart.yaml", "name: all\ndependencies:\n- name: torque\n")
     repo.write(
         "internal/run.go",

@@ -29,7 +29,7 @@ HELM = component("Helm")
 POSTGRESQL = component("PostgreSQL|Postgres|PG|initdb|libpq|psql")
 
 _SOFTWARE = """
-    Prometheus, Alertmanager, Thanos, Grafana, Loki, Jaeger, Fluentd, Fluent Bit, VictoriaMetrics,
+    Prometheus, Alertmanager, Thanos, Grafana, Loki, Jaeger, Fluentd, Fluent Bit, VictoriaMetrics|vmagent,
     OpenTelemetry Collector|OTel Collector, Elasticsearch, OpenSearch, Kibana, Logstash, Solr,
     MySQL|mysqld|mysqldump, MariaDB, Galera, MaxScale, ProxySQL, PgBouncer, pgBackRest, Patroni,
     Barman|barman-cloud, MongoDB|mongo|mongod, Redis, Valkey, Memcached, Cassandra, ClickHouse,

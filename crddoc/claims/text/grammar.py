@@ -34,6 +34,8 @@ def actors(tokens: Tokens, is_first: bool) -> Iterator[Actor]:
     for at, (word, following) in enumerate(pairwise([*tokens.lower, ""])):
         if word in _TRIGGERS:
             is_verb = word in en.FINITE
+        elif word in en.PLURAL_VERBS:
+            is_verb = tokens[at - 1].endswith(("s", ")")) or tokens[at - 2] == "and"
         elif following in en.OBJECT_STARTS and word[-1] == "s" and word not in en.DESCRIBING:
             is_verb = True  # whatever its meaning, as in "deduplicates the"
         else:
@@ -53,7 +55,7 @@ def actors(tokens: Tokens, is_first: bool) -> Iterator[Actor]:
 
 
 def _after_preposition(tokens: Tokens, link: int) -> Iterator[Actor]:
-    start, end = phrase_after(tokens, link + 1 + (tokens[link + 1] in ("all", "some")))
+    start, end = phrase_after(tokens, link + 1 + (tokens[link + 1] == "all"))
     if start == end:
         return
     word = tokens[link]
@@ -99,11 +101,10 @@ def _is_setting(tokens: Tokens, link: int, end: int) -> bool:
     opens_clause = tokens[link - 1] in ("", "that", "so", ";", ":") and tokens[end] == ","
     if word in ("in", "with") and opens_clause:
         return tokens[end + 1] in ("this", "it") or "will" in tokens.between(end, end + 4)
-    if word == "with":
+    if word == "with" or tokens[link - 1] in ("documented", "described", "defined", "specified"):
         return False
     stated = tokens.asserted
     is_surprising = tokens[0] in en.WARNINGS or not _OUTCOMES.isdisjoint(stated)
-    is_surprising |= word == "by" and tokens.between(0, 2) == ["defaults", "to"]
     return is_surprising and en.OWN_SUBJECTS.isdisjoint(stated) and not is_supposed(tokens, link)
 
 
@@ -125,8 +126,10 @@ def _owner_of_default(tokens: Tokens, at: int) -> Iterator[Actor]:
         is_passive = tokens[link].endswith(("ed", "set")) and tokens[link + 1] == "by"
         if is_passive or tokens[link] in ("of", "in", "from"):
             start, end = phrase_after(tokens, link + 1 + is_passive)
-            if is_matched or is_passive or gives_value(tokens.between(end, end + REACH)):
+            if is_matched or gives_value(tokens.between(end, end + REACH)):
                 yield Actor(start, end, Force.STRONG)
+            elif is_passive and tokens[end] in en.CONDITIONS:
+                yield Actor(start, end, Force.PLAIN)
         if not is_noun(tokens, link):
             break
 

@@ -47,10 +47,11 @@ ROLES = vocabulary_of(
     webhook controller operator server sidecar agent plugin client api cli binary process daemon
     scheduler router proxy parser validation admission library sdk engine runtime broker compactor
     querier ruler init join install upgrade rollback uninstall action command itself ui
-    instances servers brokers enterprise
+    instances servers brokers clients deployments versions enterprise
     """
 )
 MODIFIERS = vocabulary_of("the a an underlying current stock vanilla embedded bundled")
+MODIFIERS |= vocabulary_of("legacy generated tenant target primary remote deployed some most older")
 
 # Failing and refusing.
 _FAILING = """
@@ -101,6 +102,8 @@ DECIDE, DECIDES = _forms(_DECIDING)
 ACT, ACTS = _forms(_ACTING)
 FINITE = FAILS | DECIDES | ACTS | MODALS
 FINITE |= vocabulary_of("is has cannot can't won't doesn't don't isn't")
+# After a plural, as in "older X versions reject".
+PLURAL_VERBS = vocabulary_of("require reject ignore refuse fail expect drop")
 DEFAULTS = vocabulary_of("default defaults")
 IRREGULAR_PARTICIPLES = vocabulary_of("understood read known chosen set kept taken account")
 # After a name these are as often plural nouns: "Helm defaults", "Prometheus reports".

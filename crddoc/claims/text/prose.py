@@ -82,7 +82,9 @@ class Tokens:
         """The words outside quotes, conditions and examples, which run to the next punctuation."""
         words, is_condition = set(), False
         for at, word in enumerate(self.lower):
-            if word in _CONDITIONS or (word == "not" and self[at - 1] in ("to", "or")):
+            if word in _CONDITIONS or (
+                word == "not" and self[at - 1] in ("to", "or", "should", "must")
+            ):
                 is_condition = True
             elif word in ",;:)":
                 is_condition = False
