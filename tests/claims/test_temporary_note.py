@@ -129,6 +129,19 @@ def test_a_shallow_clone_gives_no_false_age(repo, tmp_path):
     assert "first written" not in finding["message"]
 
 
+def test_an_absent_blob_of_another_file_does_not_hide_the_age(repo):
+    repo.write("big.bin", "large")
+    repo.commit()
+    blob = repo.git("rev-parse", "HEAD:big.bin")
+    (repo.root / "big.bin").unlink()
+    repo.write(FILE, SOURCE)
+    repo.commit(env=on("2021-07-05"))
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    repo.edit(FILE, "first()", "zeroth()")
+    [finding] = repo.findings(RULE, "--since", "HEAD")
+    assert finding["message"].endswith("2021-07-05")
+
+
 def test_history_runs_no_filter_or_diff_driver(repo):
     repo.write(FILE, SOURCE)
     repo.write(".gitattributes", "*.go diff=spy filter=spy\n")

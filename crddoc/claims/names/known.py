@@ -29,16 +29,17 @@ HELM = component("Helm")
 POSTGRESQL = component("PostgreSQL|Postgres|PG|initdb|libpq|psql")
 
 _SOFTWARE = """
-    Prometheus, Alertmanager, Thanos, Grafana, Loki, Jaeger, Fluentd, Fluent Bit, VictoriaMetrics|vmagent,
-    OpenTelemetry Collector|OTel Collector, Elasticsearch, OpenSearch, Kibana, Logstash, Solr,
-    MySQL|mysqld|mysqldump, MariaDB, Galera, MaxScale, ProxySQL, PgBouncer, pgBackRest, Patroni,
-    Barman|barman-cloud, MongoDB|mongo|mongod, Redis, Valkey, Memcached, Cassandra, ClickHouse,
-    FoundationDB, etcd, ZooKeeper, Kafka, Strimzi|strimzi-kafka-operator, RabbitMQ, NATS, Flink,
-    Envoy, Istio, Linkerd, NGINX, ingress-nginx, ingress-gce, HAProxy, Traefik, CoreDNS, Cilium,
-    Calico, MetalLB, external-dns, Vault, OpenBao, Consul, Keycloak, cert-manager, OpenSSL, Ceph,
-    MinIO, LINSTOR, Velero, restic, Kustomize, Flux|FluxCD|flux2, Argo CD, Terraform, Ansible,
-    Docker, containerd, CRI-O, systemd, cloud-init|bootcmd|runcmd, Ignition, Talos|Talos Linux,
-    QEMU, libvirt, KubeVirt|virt-operator, cluster-autoscaler, Karpenter, KEDA, OpenShift|OCP, OLM
+    Prometheus, Alertmanager, Thanos, Grafana, Loki, Jaeger, Fluentd, Fluent Bit,
+    VictoriaMetrics|vmagent, OpenTelemetry Collector|OTel Collector, Elasticsearch, OpenSearch,
+    Kibana, Logstash, Solr, MySQL|mysqld|mysqldump, MariaDB, Galera, MaxScale, ProxySQL, PgBouncer,
+    pgBackRest, Patroni, Barman|barman-cloud, MongoDB|mongo|mongod, Redis, Valkey, Memcached,
+    Cassandra, ClickHouse, FoundationDB, etcd, ZooKeeper, Kafka, Strimzi|strimzi-kafka-operator,
+    RabbitMQ, NATS, Flink, Envoy, Istio, Linkerd, NGINX, ingress-nginx, ingress-gce, HAProxy,
+    Traefik, CoreDNS, Cilium, Calico, MetalLB, external-dns, Vault, OpenBao, Consul, Keycloak,
+    cert-manager, OpenSSL, Ceph, MinIO, LINSTOR, Velero, restic, Kustomize, Flux|FluxCD|flux2,
+    Argo CD, Terraform, Ansible, Docker, containerd, CRI-O, systemd, cloud-init|bootcmd|runcmd,
+    Ignition, Talos|Talos Linux, QEMU, libvirt, KubeVirt|virt-operator, cluster-autoscaler,
+    Karpenter, KEDA, OpenShift|OCP, OLM
 """
 _SERVICES = """
     AWS|Amazon, Route53, EC2, EKS, Azure, AKS, GCP|Google Cloud, GKE, Cloudflare, Let's Encrypt,

@@ -13,6 +13,7 @@ from crddoc.files.tree import Tree
 Fields = dict[str, tuple[str, int]]  # the value and line of each key of one mapping
 
 _SEPARATOR = b"\n---"
+_SECTION = re.compile(rb"\n(?=[\w.-]++: *+\n)")  # a top-level mapping of a values file
 # Most documents name no image, or leave it to a template. Each search starts with a literal.
 _IMAGE_HINTS = (
     re.compile(rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{)"""),
@@ -39,7 +40,7 @@ def read_manifest(tree: Tree, path: str) -> Found:
     is_values = path.endswith("values.yaml")
     hints = (*_IMAGE_HINTS, _VERSION_HINT) if is_values else _IMAGE_HINTS
     line, counted, start = 1, 0, 0
-    for document in source.split(_SEPARATOR):
+    for document in _SECTION.split(source) if is_values else source.split(_SEPARATOR):
         # What a CRD's descriptions say of images is documentation.
         if (schema := document.find(b"openAPIV3Schema:")) >= 0:
             names = (pattern.search(document, 0, schema) for pattern in (_GROUP, _KIND))
@@ -53,7 +54,7 @@ def read_manifest(tree: Tree, path: str) -> Found:
                     text, at = fields["version"]
                     if "." in (version := _scalar(text)) and "{{" not in version:
                         found.settings.append(Setting(keys[-1], version, at))
-        start += len(document) + len(_SEPARATOR)
+        start += len(document) + (1 if is_values else len(_SEPARATOR))
     return found
 
 

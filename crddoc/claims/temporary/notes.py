@@ -47,7 +47,8 @@ def temporary_notes(project: Project) -> Iterator[Outcome]:
                 advice="Link the issue that will end it, or drop the words if it is to stay.",
                 end_line=comment.line_at(match.end()),
             )
-    yield Tally("Go files", len(project.go_paths))
+    if project.go_paths:  # files, for most are ruled out without counting their comments
+        yield Tally("comments", len(project.go_paths))
 
 
 def _notes_in(project: Project, path: str) -> Iterator[tuple[Comment, re.Match[str]]]:
