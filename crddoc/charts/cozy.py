@@ -14,14 +14,14 @@ COLUMNS = ("name", "description", "type", "value")
 
 _FORMATS = "bsonobjectid uri email hostname ipv4 ipv6 cidr mac uuid uuid3 uuid4 uuid5 isbn isbn10"
 _FORMATS += " isbn13 creditcard ssn hexcolor rgbcolor byte password date"
-# The built-in types, and their `type` in a schema.
+# The built-in types, and their `type` in a schema if they have a plain one.
 _SCALARS = {
-    **dict.fromkeys(["string", "duration", "time", *_FORMATS.split()], "string"),
+    **dict.fromkeys(["string", *_FORMATS.split()], "string"),
     **dict.fromkeys(["int", "int32", "int64"], "integer"),
     **dict.fromkeys(["float32", "float64"], "number"),
     "bool": "boolean",
     "object": "object",
-    "quantity": "",
+    **dict.fromkeys(["quantity", "duration", "time"], ""),
 }
 _ZEROS = {"string": '""', "quantity": '""', "int": "0", "bool": "false"}
 _ELEMENTS = {"[]": ("[i]", "array", "items"), "map": ("[name]", "object", "additionalProperties")}

@@ -10,6 +10,7 @@ from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
 
 MANIFEST = "Chart.yaml"
+_TEST_DIRECTORIES = frozenset(["testdata", "test", "tests", "fixtures"])
 
 
 class Chart(NamedTuple):
@@ -63,7 +64,9 @@ def check_charts(
         except ReadError as error:
             outcomes.append(error)
         # A test's chart may be broken on purpose.
-        is_fixture = "testdata" in chart.directory[len(project.scope) :].split("/")
+        is_fixture = not _TEST_DIRECTORIES.isdisjoint(
+            chart.directory[len(project.scope) :].split("/")
+        )
         for outcome in outcomes:
             if is_fixture and isinstance(outcome, ReadError):
                 yield skip_unreadable(outcome)

@@ -71,7 +71,8 @@ def check_documents(project: Project, chart: Chart) -> Iterator[Outcome]:
 def _in_parameters_section(text: str, tables: list[Table], columns: tuple[str, ...]) -> list[Table]:
     tables = [table for table in tables if table.columns == columns]
     if not tables or not (heading := _PARAMETERS_HEADING.search(text)):
-        return tables  # Bitnami's generator can be given another heading
+        # Bitnami's generator can be given another heading.
+        return tables if all(table.is_tightly_padded for table in tables) else []
     # A default that spans lines may hold what looks like a heading, but not after a blank line.
     end = text.find(f"\n\n{heading[1]} ", heading.end())
     first, last = (text.count("\n", 0, at) for at in (heading.end(), len(text) if end < 0 else end))
@@ -92,7 +93,8 @@ def _param_table(
     """None for a hand-written table. A generated schema proves that the generator is in use."""
     rows = [row for table in tables for row in table.rows]
     comparison = compare_rows(generator.rows(), rows, text)
-    if not (proven or comparison.mostly_agrees):
+    is_selection = len(comparison.missing) > len(comparison.pairings)
+    if not proven and (is_selection or not comparison.mostly_agrees):
         return None
     return list(mismatches(comparison, readme, tables[0].line, lambda pairing, cell: True))
 

@@ -17,6 +17,7 @@ _PASS_THROUGH = frozenset(
     "replace squote title toJson toPrettyJson toRawJson toString toToml toYaml toYamlPretty tpl "
     "mustToJson mustToYaml trim trimAll trimPrefix trimSuffix trunc upper".split()
 )
+_TYPE_TESTS = frozenset(["kindIs", "kindOf", "typeIs", "typeOf"])
 _MERGES = frozenset(["merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"])
 # Library charts merge their own defaults into `.Values` in templates with names like these.
 _LOADER_WORDS = ("init", "setup", "loader", "merge", "defaults")
@@ -63,8 +64,8 @@ class Flow:
         # Paths that the chart writes to, or refuses to render without.
         self.provided: set[Path] = set()
 
-    def prints(self, template: Template) -> frozenset[Use]:
-        return self._run(template, template.body, Value(path=())).prints
+    def prints(self, template: Template, body: list[Action]) -> frozenset[Use]:
+        return self._run(template, body, Value(path=())).prints
 
     def _run(self, template: Template, body: list[Action], dot: Value) -> Value:
         return self._body(body, _Scope(template, dot, ChainMap({"$": dot})))
@@ -188,6 +189,9 @@ class Flow:
             known = [(k.text, v.path) for k, v in pairs if k.text and v.path is not None]
             # A helper that is handed an undefined value usually tests it.
             return Value(entries=tuple(known if not result.asks else ()), asks=result.asks)
+        if name in _TYPE_TESTS and last.path and last.path[0] == "Values" and last.path[1:]:
+            # One branch is for users who give the value another shape, with other keys.
+            return _derived([result, Value(asks=frozenset([last.path[1:]]))])
         if name == "required":
             self.provided |= {("Values", *path) for path in last.asks}
         elif name == "set" and first.path is not None:

@@ -26,10 +26,10 @@ def entries(node: yaml.Node) -> list[tuple[yaml.Node, yaml.Node]]:
     return list(node.value) if isinstance(node, yaml.MappingNode) else []
 
 
-def head_comments(values: Values) -> dict[int, Comment]:
+def head_comments(values: Values, old_parser: bool) -> dict[int, Comment]:
     """The comment above each key and list item, by the `id` of its node."""
     anchors: list[_Anchor] = []
-    _collect(values.positions.root, anchors, set())
+    _collect(values.positions.root, 0, anchors, set())
     comments = {}
     previous = None
     for anchor in anchors:
@@ -41,16 +41,17 @@ def head_comments(values: Values) -> dict[int, Comment]:
         starts_line = previous is None or anchor.line > previous.line
         if starts_line and (comment := _head(values.lines, previous, anchor.line)):
             comments[id(anchor.node)] = comment
-        previous = anchor
+        previous = anchor._replace(opens=False) if old_parser else anchor
     return comments
 
 
-def _collect(node: yaml.Node, anchors: list[_Anchor], seen: set[int]) -> None:
-    if isinstance(node, yaml.ScalarNode) or id(node) in seen:
+def _collect(node: yaml.Node, indent: int, anchors: list[_Anchor], seen: set[int]) -> None:
+    if not isinstance(node, yaml.CollectionNode) or id(node) in seen:
         return
     seen.add(id(node))
-    is_mapping = isinstance(node, yaml.MappingNode)
-    indent = (node.value[0][0] if is_mapping and node.value else node).start_mark.column
+    if not node.flow_style:
+        first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node
+        indent = first.start_mark.column
     for key, value in entries(node):
         line = end = key.start_mark.line
         if anchors and line < anchors[-1].line:
@@ -61,7 +62,7 @@ def _collect(node: yaml.Node, anchors: list[_Anchor], seen: set[int]) -> None:
             mark = value.end_mark
             end = max(line, mark.line - (mark.column == 0))
         anchors.append(_Anchor(key, line, end, indent, opens and value.start_mark.line >= line))
-        _collect(value, anchors, seen)
+        _collect(value, indent, anchors, seen)
 
 
 def _head(lines: list[str], previous: _Anchor | None, line: int) -> Comment:

@@ -88,7 +88,7 @@ def rows(values: Values, release: int) -> list[Parameter]:
 class _Walk:
     def __init__(self, values: Values, release: int) -> None:
         self._release = release
-        self._comments = head_comments(values)
+        self._comments = head_comments(values, old_parser=release < _SECTIONS)
         self._keyed = _keyed_docs(values, release)
         self._ignored = {
             node
@@ -135,7 +135,8 @@ def _row(name: str, line: int, doc: Doc, value: object) -> Parameter:
         doc = doc._replace(type=given[1], description=doc.description[given.end() :])
     kind = doc.type or (doc.notation if value is not None else "") or _TYPES.get(type(value))
     if doc.default:
-        default = [doc.default]
+        # The HTML table reads what is in backticks as JSON, and shows `null` if it is not.
+        default = [doc.default, "null"] if doc.default.startswith("`") else [doc.default]
     elif value is None:
         default = ["nil", "null"]
     else:

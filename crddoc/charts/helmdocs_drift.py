@@ -5,7 +5,7 @@ import re
 from crddoc.charts import helmdocs, helmdocs_layout
 from crddoc.charts.discover import Chart
 from crddoc.charts.model import Mismatch
-from crddoc.charts.table_drift import Comparison, compare_rows, mismatches
+from crddoc.charts.table_drift import Comparison, compare_rows, flattened, mismatches
 from crddoc.charts.tables import Row, Table
 from crddoc.charts.values import Values, dependency_names
 from crddoc.project import Project
@@ -19,30 +19,31 @@ def table_mismatches(
     """None if helm-docs wrote none of the tables."""
     layout = helmdocs_layout.read_layout(project, chart)
     # Rows that a template spells out are part of its prose.
+    prose = flattened(layout.text)
     tables = [
         table._replace(rows=rows)
         for table in tables
         if layout.has_own_loop or table.columns == helmdocs.COLUMNS
-        if (rows := [row for row in table.rows if row.text not in layout.text])
+        if (rows := [row for row in table.rows if flattened(row.text) not in prose])
     ]
-    if not tables or helmdocs_layout.is_ignored(project, chart):
+    if not tables or helmdocs_layout.is_left_alone(project, chart):
         return None
     if layout.has_own_loop:
         names = {parameter.name for parameter in helmdocs.rows(values, helmdocs.RELEASES[0])}
         shapes = {t.columns for t in tables if any(row.name in names for row in t.rows)}
         tables = [table for table in tables if table.columns in shapes]
+    # With --document-dependency-values, the subcharts' rows are there too.
+    subcharts = dependency_names(project.tree, chart)
+    theirs = tuple(f"{name}." for name in (*subcharts, "global")) if subcharts else ()
     comparison = _compare_with_best_release(values, [row for t in tables for row in t.rows], text)
+    left_over = [row for row in comparison.left_over if not row.name.startswith(theirs)]
+    comparison = comparison._replace(left_over=left_over)
     has_template = project.tree.is_file(chart.file("README.md.gotmpl")) and layout.has_table
     is_signed = not layout.has_own_loop and (has_template or _FOOTER.search(text))
     if not tables or not (comparison.mostly_agrees or is_signed):
         return None
-    # With --document-dependency-values, the subcharts' rows are there too.
-    subcharts = dependency_names(project.tree, chart)
-    theirs = tuple(f"{name}." for name in (*subcharts, "global")) if subcharts else ()
-    comparison = comparison._replace(
-        missing=helmdocs_layout.really_missing(project, layout, comparison),
-        left_over=[row for row in comparison.left_over if not row.name.startswith(theirs)],
-    )
+    missing = helmdocs_layout.really_missing(project, layout, comparison)
+    comparison = comparison._replace(missing=missing)
     trusted = helmdocs_layout.trusted_cells(layout, comparison)
     return list(mismatches(comparison, chart.file("README.md"), tables[0].line, trusted))
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from crddoc.charts.discover import Chart, all_charts
+from crddoc.charts.discover import MANIFEST, Chart
 from crddoc.charts.model import Parameter
 from crddoc.charts.table_drift import CELLS, Comparison, Pairing
-from crddoc.charts.values import ignore_file, optional_text
+from crddoc.charts.values import is_ignored, optional_text
 from crddoc.crds.helm import ACTION, STRING
-from crddoc.files.tree import ancestors, is_within, parent
+from crddoc.files.tree import ancestors, join, parent
 from crddoc.project import Project
 
 _OWN_LOOP = re.compile(r"\brange\b[^{}]{0,80}\.(?:Values|SectionItems)\s*+-?\}\}")
@@ -20,6 +20,8 @@ _BUILD_FILE = re.compile(
 )
 # So many rows without a description are missing on purpose, if none is there.
 _LEFT_OUT = 3
+_TEST_OF_VALUE = re.compile(r"\bif\b[^{}]{0,200}(?:\.Type|\blen)\b|\b(?:trunc|abbrev) \d")
+_LONG = 40
 
 
 class Layout(NamedTuple):
@@ -40,24 +42,19 @@ def read_layout(project: Project, chart: Chart) -> Layout:
 
 
 def _shared_templates(project: Project) -> list[str]:
-    charts = {chart.directory for chart in project.shared(all_charts)}
+    tree = project.tree
     texts = (
-        project.tree.source(path).decode(errors="replace")
-        for path in project.tree.paths()
-        if path.endswith(".gotmpl") and project.tree.is_file(path)
-        if parent(path) not in charts and not _is_chart(project, parent(path))
+        tree.source(path).decode(errors="replace")
+        for path in tree.paths()
+        if path.endswith(".gotmpl") and tree.is_file(path)
+        if not tree.is_file(join(parent(path), MANIFEST))
     )
     return [text for text in texts if '"chart.' in text or _OWN_LOOP.search(text)]
 
 
-def _is_chart(project: Project, directory: str) -> bool:
-    outside = not is_within(directory, project.scope)
-    return outside and project.tree.is_file(Chart(directory, "", False).file("Chart.yaml"))
-
-
-def is_ignored(project: Project, chart: Chart) -> bool:
+def is_left_alone(project: Project, chart: Chart) -> bool:
     return any(
-        ignore_file(project.tree, directory, ".helmdocsignore")(chart.file("Chart.yaml"))
+        is_ignored(project.tree, join(directory, ".helmdocsignore"), chart.file(MANIFEST))
         for directory in ancestors(chart.directory)
     )
 
@@ -118,14 +115,22 @@ def trusted_cells(layout: Layout, comparison: Comparison) -> Callable[[Pairing, 
     is_custom = layout.has_own_loop or re.search(r'define\s++"chart\.value', layout.text)
     if not is_custom:
         return lambda pairing, cell: True
-    by_type = re.search(r"\bif\b[^{}]{0,200}\.Type\b", layout.text) is not None
+    tests_values = _TEST_OF_VALUE.search(layout.text) is not None
 
-    def group(pairing: Pairing, cell: str) -> Hashable:
+    def groups(pairing: Pairing, cell: str) -> tuple[Hashable, Hashable]:
         text = "".join(getattr(pairing.parameter, cell)[:1])
-        return cell, by_type and pairing.parameter.type[0], bool(text), "\n" in text
+        shape = cell, bool(text), "\n" in text or "\\n" in text
+        return shape, (*shape, pairing.parameter.type[0], len(text) > _LONG)
 
     balance: Counter[Hashable] = Counter()
     for pairing in comparison.pairings:
         for cell in CELLS:
-            balance[group(pairing, cell)] += -1 if cell in pairing.differing else 1
-    return lambda pairing, cell: balance[group(pairing, cell)] >= 0
+            for group in groups(pairing, cell):
+                balance[group] += -1 if cell in pairing.differing else 1
+
+    def is_trusted(pairing: Pairing, cell: str) -> bool:
+        shape, alike = (balance[group] for group in groups(pairing, cell))
+        # A cell that is the only one of its kind is no pattern, unless the template looks for one.
+        return shape >= 0 and alike >= (0 if tests_values and cell == "default" else -1)
+
+    return is_trusted

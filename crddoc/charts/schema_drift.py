@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from crddoc.charts.discover import all_charts, own_charts
 from crddoc.charts.model import GeneratedSchema, Origin, plain_text
 from crddoc.charts.values import parse_json
+from crddoc.crds.discover import documents
+from crddoc.crds.helm import mask_actions
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, decode
 from crddoc.project import Project
@@ -18,7 +20,7 @@ TITLE = "Chart Values"  # both generators give their schema this title
 
 # These count whichever side lacks them. A script may add any other keyword afterwards.
 _ALWAYS_WRITTEN = ("description", "default", "required")
-_SEPARATOR = re.compile(r"^(?=---(?:\s|\Z))", re.MULTILINE)
+_TITLE_ENTRY = re.compile(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
 
 
 class Copy(NamedTuple):
@@ -36,10 +38,24 @@ def is_generated(schema: Any) -> bool:
 
 def schema_differences(committed: Schema, generated: GeneratedSchema) -> list[Difference]:
     return [
-        difference
+        part
         for difference in differences(committed, generated.root)
         if _counts(difference, generated)
+        for part in _described_parts(difference)
     ]
+
+
+def _described_parts(difference: Difference) -> Iterator[Difference]:
+    """An object that only holds parameters is missing, or left over, as each of them."""
+    side = "old" if difference.new is ABSENT else "new"
+    node = getattr(difference, side)
+    is_holder = difference.keyword == FIELD and isinstance(dig(node, "properties"), dict)
+    if not is_holder or "description" in node or not node["properties"]:
+        yield difference
+        return
+    for name, child in node["properties"].items():
+        keys = (*difference.keys, "properties", name)
+        yield from _described_parts(difference._replace(keys=keys, **{side: child}))
 
 
 def _counts(difference: Difference, generated: GeneratedSchema) -> bool:
@@ -108,21 +124,18 @@ def _read_copies(tree: Tree, path: str) -> list[Copy]:
     if TITLE.encode() not in tree.read(path):
         return []
     stem = path.rpartition("/")[2].partition(".")[0]
-    copies: list[Copy] = []
-    line = 1
-    for document in _SEPARATOR.split(decode(tree.source(path), path)):
-        if re.search(rf'"title\\?"\s*+:\s*+\\?"{TITLE}', document):
-            copies += _copies_in(document, path, line, stem)
-        line += document.count("\n")
-    return copies
+    return [
+        copy
+        for document in documents(path, tree.source(path))
+        if _TITLE_ENTRY.search(document.source)
+        for copy in _copies_in(decode(document.source, path), path, document.first_line, stem)
+    ]
 
 
 def _copies_in(document: str, path: str, line: int, stem: str) -> Iterator[Copy]:
     try:
         data = load(document, path, line)
     except ReadError:
-        from crddoc.crds.helm import mask_actions
-
         data = load(mask_actions(document)[0], path, line)
     position = -1
     for text in _strings(data):

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from crddoc.charts.model import Mismatch, Parameter
 from crddoc.charts.tables import Row, without_markup
+from crddoc.errors import ReadError
 from crddoc.findings import Place
 from crddoc.schema.compare import same_value
+from crddoc.yamldata import load
 
 CELLS = ("description", "default", "type")
 _ESCAPE = re.compile(r"\\+(?=[^\w\s]|_)")
@@ -38,6 +40,8 @@ class Comparison(NamedTuple):
     def mostly_agrees(self) -> bool:
         """Whether the rows look written from these comments, and not by someone's hand."""
         agreeing = sum("description" not in pairing.differing for pairing in self.pairings)
+        if self.pairings and self.faults <= 1:
+            return True
         return agreeing * 2 >= len(self.pairings) + len(self.left_over)
 
 
@@ -57,10 +61,12 @@ def compare_rows(parameters: Sequence[Parameter], rows: Sequence[Row], readme: s
         best = min(pairings, key=lambda pairing: len(pairing.differing))
         if best.differing and any("\n" in text for text in _texts(parameter)):
             # Such a row has no sure end, so its texts are looked for in what follows its start.
-            flat_readme = flat_readme or _flat(readme)
-            at = flat_readme.find(_flat(best.row.text))
+            flat_readme = flat_readme or flattened(readme)
+            at = flat_readme.find(flattened(best.row.text))
             nearby = flat_readme[at : at + len(best.row.text) + sum(map(len, _texts(parameter)))]
-            absent = [c for c in best.differing if _flat(getattr(parameter, c)[0]) not in nearby]
+            absent = [
+                c for c in best.differing if flattened(getattr(parameter, c)[0]) not in nearby
+            ]
             best = best._replace(differing=absent)
         comparison.pairings.append(best)
     named = {parameter.name.replace("\\", "") for parameter in parameters}
@@ -87,14 +93,14 @@ def _differing(parameter: Parameter, row: Row) -> list[str]:
             differing.append(cell)
     # With a bare `|` in a cell, the row may have been split in the wrong place.
     if differing and any("|" in text for text in _texts(parameter)):
-        whole = _flat(row.text)
+        whole = flattened(row.text)
         wanted = [getattr(parameter, cell)[:1] for cell in row.cells]
-        if all(wanted) and whole.endswith(_flat("|".join(text for (text,) in wanted) + "|")):
+        if all(wanted) and whole.endswith(flattened("|".join(text for (text,) in wanted) + "|")):
             return []
     return differing
 
 
-def _flat(text: str) -> str:
+def flattened(text: str) -> str:
     """Without what padding, a Markdown formatter or a template's escaping may add."""
     text = html.unescape(without_markup(_ESCAPE.sub("", text)))
     return "".join(text.replace("`", "").split())
@@ -108,13 +114,12 @@ def _reads_the_same(shown: str, text: str, is_value: bool) -> bool:
     if words(shown) == words(text):
         return True
     try:
-        return is_value and same_value(_json(html.unescape(without_markup(shown))), _json(text))
-    except (ValueError, RecursionError):
+        # A template may print a string or a collection as indented JSON, or as YAML.
+        data = json.loads(text) if is_value and text.startswith(('"', "[", "{")) else None
+        printed = html.unescape(without_markup(shown)).strip().strip("`")
+        return data is not None and same_value(load(printed, ""), data)
+    except (ReadError, ValueError, RecursionError):
         return False
-
-
-def _json(text: str) -> object:
-    return json.loads(text.strip().strip("`"))
 
 
 def mismatches(

@@ -60,29 +60,43 @@ def without_markup(text: str) -> str:
 
 def _markdown_tables(text: str) -> Iterator[Table]:
     lines = [line.strip() for line in text.split("\n")]
-    starts = [
-        index - 1
-        for index, line in enumerate(lines)
-        if index and "|" in line and _DELIMITER.fullmatch(line) and "|" in lines[index - 1]
-    ]
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        columns = tuple(cell.strip(" *`").lower() for cell in _pieces(lines[start]))
-        rows: list[tuple[int, list[str]]] = []
-        is_framed = lines[start].startswith("|")
-        is_open = False
-        for index in range(start + 2, end):
-            line = lines[index]
-            if line.startswith("|") or (not is_framed and "|" in line):
-                rows.append((index + 1, [line]))
-            elif is_open:
-                rows[-1][1].append(line)
-            elif line and not is_framed:
-                break
-            else:
-                continue
-            is_open = is_framed and lines[start].endswith("|") and not line.endswith("|")
-        joined = ((number, "\n".join(parts)) for number, parts in rows)
-        yield Table(columns, start + 1, [_row(columns, n, _pieces(row), row) for n, row in joined])
+    end = 0
+    for index in [index for index, line in enumerate(lines) if "|" in line]:
+        if index >= end and _is_header(lines, index):
+            columns = tuple(cell.strip(" *`").lower() for cell in _pieces(lines[index]))
+            rows, end = [], index + 2
+            while (span := _next_row(lines, end, lines[index], len(columns))) is not None:
+                row, end = "\n".join(lines[span]), span.stop
+                rows.append(_row(columns, span.start + 1, _pieces(row), row))
+            yield Table(columns, index + 1, rows)
+
+
+def _is_header(lines: list[str], index: int) -> bool:
+    below = lines[index + 1] if index + 1 < len(lines) else ""
+    return "|" in below and _DELIMITER.fullmatch(below) is not None
+
+
+def _next_row(lines: list[str], start: int, header: str, width: int) -> slice | None:
+    """The lines of the row at or after a line, or None at the end of the table."""
+    while start < len(lines) and not lines[start]:
+        start += 1
+    if start >= len(lines) or _is_header(lines, start):
+        return None
+    if not (header.startswith("|") and header.endswith("|")):
+        return slice(start, start + 1) if "|" in lines[start] else None
+    if not lines[start].startswith("|"):
+        return None
+    backticks = 0
+    for index in range(start, len(lines) - 1):
+        line, below = lines[index], lines[index + 1]
+        backticks += line.count("`")
+        if below.startswith("|") and below.count("|") >= width and not _is_header(lines, index + 1):
+            return slice(start, index + 1)
+        # A description may hold a table of its own, and a default may hold YAML's `key: |`.
+        is_inner = index > start and line.startswith("|") and line != "|"
+        if line.endswith("|") and not is_inner and not (backticks % 2 and below):
+            return slice(start, index + 1)
+    return slice(start, len(lines))
 
 
 def _pieces(row: str) -> list[str]:

@@ -1,14 +1,13 @@
 """Finds the undefined values that a chart prints, following only templates that might."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from crddoc.charts.discover import Chart, all_charts, files_of
 from crddoc.charts.flow import Flow, Use
 from crddoc.charts.known import Known
 from crddoc.charts.templates import Template, read_template
-from crddoc.charts.values import dependencies, ignore_file, read_values
+from crddoc.charts.values import dependencies, is_ignored, read_values
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import join
 from crddoc.findings import Finding
@@ -16,13 +15,14 @@ from crddoc.project import Project
 
 _MENTION = re.compile(r"\.Values\b((?:\.\w++)*+)")
 # Ways to reach below a value without spelling out the whole path.
-_REBINDS = re.compile(r"=|\b(?:index|include|dict)\b")
-_GUARDED = re.compile(
-    r"(?:default|required)\b[^(|]*+(?:\|[^(]*+)?|[^(|]*+\|\s*+(?:default|required)\b[^(]*+"
+_REBINDS = re.compile(
+    r'(?:=|\bindex|\b(?:include|template) "[^"]*+")[\s(]*+\$?\w*+\.Values|dict\s++"'
 )
+_DEFAULTED = re.compile(r"[^(|]*+\|\s*+(?:default|required)\b[^(]*+|default [^(|]*+")
+_NESTED_CONTEXT = re.compile(r"\.\w++\.Values\b")
 
 
-def undefined_values(project: Project, chart: Chart) -> Iterator[Finding | ReadError]:
+def undefined_values(project: Project, chart: Chart) -> list[Finding | ReadError]:
     tree = project.tree
     files = files_of(project, chart)
     templates = []
@@ -34,9 +34,8 @@ def undefined_values(project: Project, chart: Chart) -> Iterator[Finding | ReadE
             continue  # a link to a directory, or to nothing
         except ReadError as error:
             found.append(error)
-    if found := found + _findings(project, chart, files, templates):
-        is_ignored = ignore_file(tree, chart.directory, ".helmignore")
-        yield from (item for item in found if not is_ignored(item.file))
+    found += _findings(project, chart, files, templates)
+    return [item for item in found if not is_ignored(tree, chart.file(".helmignore"), item.file)]
 
 
 def _findings(
@@ -47,15 +46,13 @@ def _findings(
         return []
     known = Known(project.tree, chart, files, _passed_down(project, chart))
     suspects = [template for template in mentioning if _may_print_undefined(template, known)]
-    rendered = [t for t in templates if not t.file.rpartition("/")[2].startswith("_")]
-    if not suspects:
-        return []
     flow = Flow(templates, known)
-    if not any(template.defines for template in suspects):
-        rendered_suspects = [template for template in suspects if template in rendered]
-        if not any(map(flow.prints, rendered_suspects)):
-            return []
-    uses = [use for template in rendered for use in flow.prints(template)]
+    if not any(_prints_undefined_alone(template, flow) for template in suspects):
+        return []
+    # Now it matters who includes what, and what any other template sets or requires.
+    flow = Flow(templates, known)
+    rendered = [t for t in templates if not t.file.rpartition("/")[2].startswith("_")]
+    uses = [use for template in rendered for use in flow.prints(template, template.body)]
     by_file = {template.file: template for template in templates}
     return [
         _finding(use, by_file[use.file].line(use.offset), known)
@@ -69,15 +66,22 @@ def _may_print_undefined(template: Template, known: Known) -> bool:
     for keyword, expression in template.expressions:
         if ".Values" not in expression or keyword.endswith("if") or keyword == "range":
             continue
-        binds = keyword.endswith("with")
+        is_test = keyword.endswith("with")
         for mention in _MENTION.findall(expression):
             path = tuple(mention.split(".")[1:])
             if known.missing(path):
-                if not binds and not _GUARDED.fullmatch(expression):
+                if not is_test and not _DEFAULTED.fullmatch(expression):
                     return True
             elif (keyword or _REBINDS.search(expression)) and known.has_fields(path):
                 return True
     return False
+
+
+def _prints_undefined_alone(template: Template, flow: Flow) -> bool:
+    """Whether it would, if each of its named templates were included with no guard."""
+    if template.defines and _NESTED_CONTEXT.search(template.text):
+        return True
+    return any(flow.prints(template, body) for body in (template.body, *template.defines.values()))
 
 
 def _passed_down(project: Project, chart: Chart) -> list[Any]:

@@ -1,7 +1,7 @@
 """A chart's values.yaml, and the other small files that describe the chart."""
 
 import json
-from collections.abc import Callable
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +10,11 @@ import yaml
 from crddoc import limits
 from crddoc.charts.discover import MANIFEST, Chart
 from crddoc.errors import MissingFileError, ReadError
-from crddoc.files.tree import Tree, join
+from crddoc.files.tree import Tree, parent
 from crddoc.yamldata import Positions, dig, load, plain_scalar
 
 SCHEMA = "values.schema.json"
-_CORE_WORDS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False}
-_CORE_WORDS["FALSE"] = False
+_CORE_BOOLEANS = ("true", "false")
 
 
 class Values:
@@ -81,7 +80,8 @@ def core_value(node: yaml.Node) -> Any:
     if getattr(node, "style", None):
         return node.value
     value = plain_scalar(node.value)
-    return _CORE_WORDS.get(node.value, node.value) if isinstance(value, bool) else value
+    is_word = isinstance(value, bool) and node.value.lower() not in _CORE_BOOLEANS
+    return node.value if is_word else value
 
 
 def dependencies(tree: Tree, chart: Chart) -> list[dict[str, Any]]:
@@ -100,14 +100,16 @@ def dependency_names(tree: Tree, chart: Chart) -> set[str]:
     return {str(item.get("alias") or item.get("name")) for item in dependencies(tree, chart)}
 
 
-def ignore_file(tree: Tree, directory: str, name: str) -> Callable[[str], bool]:
-    """Whether a file such as `.helmignore` matches a path of the tree below its directory."""
-    if not (text := optional_text(tree, join(directory, name))):
-        return lambda path: False
-    from pathspec import GitIgnoreSpec
-
-    try:
-        spec = GitIgnoreSpec.from_lines(text.splitlines())
-    except ValueError as error:
-        raise ReadError(join(directory, name), 0, f"invalid pattern: {error}") from None
-    return lambda path: spec.match_file(path[len(directory) :].lstrip("/"))
+def is_ignored(tree: Tree, ignore_file: str, path: str) -> bool:
+    """Whether a file in the format of `.helmignore` leaves out a path below its directory."""
+    steps = path[len(parent(ignore_file)) :].lstrip("/").split("/")
+    for line in map(str.strip, optional_text(tree, ignore_file).split("\n")):
+        if line and not line.startswith(("#", "!")):
+            parts = line.strip("/").split("/")
+            names = steps[:-1] if line.endswith("/") else steps
+            if "/" not in line.rstrip("/"):
+                if any(fnmatchcase(name, parts[0]) for name in names):
+                    return True
+            elif len(parts) <= len(names) and all(map(fnmatchcase, names, parts)):
+                return True
+    return False

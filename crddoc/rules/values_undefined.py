@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crddoc.charts.discover import Chart, check_charts
 from crddoc.findings import Outcome
@@ -7,7 +7,7 @@ from crddoc.rules.rule import Rule
 
 
 def check(project: Project) -> Iterator[Outcome]:
-    def check_chart(chart: Chart) -> Iterator[Outcome]:
+    def check_chart(chart: Chart) -> Iterable[Outcome]:
         from crddoc.charts.undefined import undefined_values
 
         return undefined_values(project, chart)
