@@ -6,3 +6,9 @@ from harness import Repo
 def repo(tmp_path):
     """An empty git repository."""
     return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def operator(repo):
+    """A git repository that holds the example operator, uncommitted."""
+    return repo.copy("operator")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from crddoc import __version__
+from crddoc import __version__, limits
 from crddoc.cli.output import complain
 from crddoc.errors import CrddocError
 
@@ -43,6 +43,9 @@ def guarded(job: Callable[[], int]) -> int:
         return job()
     except CrddocError as error:
         complain(str(error))
+        return 2
+    except RecursionError:
+        complain(f"some input is nested past the limit of {limits.NESTING} levels")
         return 2
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -87,6 +87,11 @@ class Comparer:
             packages = sorted({at for result in results for at in result.packages.values()})
             advice = "name one under [[crd]] in crddoc.toml"
             return Skipped(f"ambiguous: it fits {' and '.join(packages)} equally; {advice}")
+        # The generator always writes `apiVersion`, and whoever writes a CRD by hand rarely does.
+        is_bare = not any(dig(version.schema, "properties", "apiVersion") for version in listed)
+        has_no_comments = best.agreement.matching_descriptions * 2 <= best.agreement.descriptions
+        if is_bare and has_no_comments and GENERATOR_ANNOTATION not in crd.annotations:
+            return Skipped("written by hand: it has neither `apiVersion` nor the comments' text")
         return best
 
     def _fit(

@@ -140,13 +140,24 @@ class Excuses:
             pairs = zip(path, steps, strict=False)
             # A patch of a whole node would otherwise excuse every comment below it.
             reaches = len(steps) <= len(path) + (mismatch.aspect != "description") * 2
-            if reaches and all(ours == theirs or re.search("[$*]", ours) for ours, theirs in pairs):
+            reaches &= len(steps) >= len(path) or mismatch.actual is not ABSENT
+            if (
+                reaches
+                and self._applies(file, crd)
+                and all(ours == theirs or re.search("[$*]", ours) for ours, theirs in pairs)
+            ):
                 return file
         for file, partial in self._partials.get(crd.name, ()):
             entries = [v.entry for v in versions(partial) if v.name == mismatch.version]
-            if any(steps[-1] in (dig(entry, *steps[:-1]) or ()) for entry in entries):
+            holders = [dig(entry, *steps[:-1]) for entry in entries if self._applies(file, crd)]
+            if any(isinstance(holder, dict) and steps[-1] in holder for holder in holders):
                 return file
         return ""
+
+    def _applies(self, patch: str, crd: Crd) -> bool:
+        """kustomize patches what it builds and leaves its bases alone; a script may do either."""
+        is_kustomize = patch.endswith(SUFFIXES) and not any(self._scripts.lines(patch))
+        return not (is_kustomize and "/bases/" in "/" + crd.file)
 
     def _edit_by_name(self, crd: Crd, mismatch: Mismatch) -> str:
         """A script or program that edits every field or keyword of some name."""

@@ -16,6 +16,8 @@ NEEDLES = (_GO_GENERATE, _SCHEMA_KEY)
 
 _TOPICS = ("crd", "controller-gen", "controller_gen", "customresourcedefinition", "openapiv3")
 _EDITORS = r"(?i)(?<![a-z])(?:[yj]q|sed|awk|perl|del|delete|pop|remove|strip|prune)(?![a-z])"
+_SCHEMA_WORK = r"(?i)crd|properties|openapi|\.\. *\||walk\("
+_NOT_THE_BUILD = r"(?:^|/)(?:vendor|[\w-]*e2e[\w-]*|tests?)/"
 # Keywords that are also everyday words of a script count only when written as a path's step.
 _EVERYDAY = ("type", "format", "default", "required", "items", "pattern", "enum", "not", "title")
 
@@ -51,7 +53,7 @@ class Scripts:
             path
             for path in project.tree.paths()
             if (path.endswith(_SUFFIXES) or path.rpartition("/")[2].lower().startswith(_NAMES))
-            and "vendor/" not in path
+            and not re.search(_NOT_THE_BUILD, path)
         ]
         paths += project.go_files_containing(_GO_GENERATE)
         return {path: project.tree.memo(_script, path) for path in paths}
@@ -100,7 +102,7 @@ class Scripts:
                 (
                     path
                     for path, line in self.lines(words[0])
-                    if (path.endswith(_FILTERS) or re.search(_EDITORS, line))
+                    if (path.endswith(_FILTERS) or _edits_a_schema(line))
                     and all(re.search(mention, _without_paths(line)) for mention in mentions)
                 ),
                 "",
@@ -116,6 +118,10 @@ class Scripts:
             if words & others and name not in words and "crd" in line.lower():
                 return path
         return ""
+
+
+def _edits_a_schema(line: str) -> bool:
+    return bool(re.search(_EDITORS, line) and re.search(_SCHEMA_WORK, line))
 
 
 def _without_paths(line: str) -> str:

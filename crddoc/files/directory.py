@@ -116,12 +116,13 @@ class WorkTree(Directory):
 
     @cached_property
     def _listing(self) -> list[str]:
-        options = ("--cached", "--others", "--exclude-standard")
+        options = ("--cached", "--deleted", "--others", "--exclude-standard")
         return records(git(self.root, "ls-files", "-z", "-t", *options))
 
     def _list(self) -> Iterator[str]:
         # A conflicted file is listed once for each side, and a nested repository as `name/`.
-        return iter({record[2:] for record in self._listing if not record.endswith("/")})
+        listed = {record[2:] for record in self._listing if not record.endswith("/")}
+        return iter(listed - {record[2:] for record in self._listing if record[0] == "R"})
 
     def not_checked_out(self) -> Sequence[str]:
         skipped = (record[2:] for record in self._listing if record[0] == "S")

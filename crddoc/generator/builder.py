@@ -78,11 +78,13 @@ class Builder:
         self._release = options.release
         self._types: dict[tuple[object, str], Node] = {}
         self._expanding: list[tuple[object, str]] = []
+        self._depth = 0  # the lists and maps around the types being expanded
         self._recursive: set[tuple[object, str]] = set()
         self._comments: dict[tuple[bytes, bool, type], _Comment] = {}
 
     def kind(self, declared: Declared) -> Node:
         """The whole `openAPIV3Schema` of a kind. Raises ReadError."""
+        self._depth = 0
         root = self._expand(declared, is_root=True)
         if "metadata" in (properties := root.get("properties", {})):
             metadata = make_node({"type": "object"}, properties["metadata"].origins)
@@ -104,7 +106,7 @@ class Builder:
     def _expand(self, declared: Declared, is_root: bool = False) -> Node:
         self._expanding.append((declared.package, declared.decl.name))
         try:
-            if len(self._expanding) > limits.NESTING:
+            if len(self._expanding) + self._depth > limits.NESTING:
                 raise _past_limit(declared, f"{limits.NESTING} levels")
             node = self._declaration(declared, is_root)
         finally:
@@ -321,7 +323,9 @@ class Builder:
         """Expand the named types in a draft."""
         for keyword in ELEMENTS:
             if keyword in draft:
+                self._depth += 1
                 draft[keyword] = self._finish(draft[keyword], (), None)
+                self._depth -= 1
         doubted = comment.doubts if comment else {}
         target = draft.pop(REFERENCE, None)
         if target is None:

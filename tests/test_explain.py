@@ -1,0 +1,67 @@
+import shutil
+
+import pytest
+from example import GREENHOUSES, SHARED, TYPES, reword
+
+
+def test_a_list_shows_its_items_fields_and_its_source(operator):
+    assert operator.run("explain", "Greenhouse.spec.beds").stdout.splitlines() == [
+        *("GROUP:      garden.example.com", "KIND:       Greenhouse", "VERSION:    v1", ""),
+        *("FIELD: beds <[]Object>", "", "DESCRIPTION:", "    Beds lists the planting beds."),
+        *("    Bed is a strip of soil with one crop.", "", "FIELDS:"),
+        *("  description\t<string>", "    Description is free text for the gardeners.", ""),
+        *("  name\t<string> -required-", "    Name identifies the bed within its greenhouse.", ""),
+        *("  watering\t<Object>", "    Schedule says when to water, and for how long.", ""),
+        f"CRD:        {GREENHOUSES}:{operator.line(GREENHOUSES, 'Beds lists')}",
+        f"GO:         {TYPES}:{operator.line(TYPES, '// Beds lists')} (GreenhouseSpec.Beds)",
+        "STATE:      up to date",
+    ]
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "gh.spec.beds.watering.cron",
+        "GREENHOUSES.spec.beds[].watering.cron",
+        "greenhouses.garden.example.com.spec.watering.Cron",
+        "sprinkler.spec.cron",
+    ],
+)
+def test_any_name_leads_to_the_comment(operator, target):
+    assert (
+        f"{SHARED}:{operator.line(SHARED, '// Cron is')}" in operator.run("explain", target).stdout
+    )
+
+
+def test_a_stale_field_shows_both_texts(operator):
+    reword(operator)
+    committed, _, comment = operator.run("explain", "gh.spec.vents").stdout.partition(
+        "STATE:      stale"
+    )
+    assert ("roof vents" in committed, "wall vents" in comment) == (True, True)
+
+
+@pytest.mark.parametrize("version", ["v1beta1", "garden.example.com/v1beta1"])
+def test_a_version_can_be_chosen(operator, version):
+    assert (
+        "windows\t<integer>" in operator.run("explain", "gh.spec", "--api-version", version).stdout
+    )
+
+
+def test_text_that_cannot_be_traced_is_not_called_up_to_date(operator):
+    assert "STATE:      unchecked: the source of" in operator.run("explain", "gh.kind").stdout
+    shutil.rmtree(operator.root / "api")
+    assert "GO:         none found" in operator.run("explain", "gh.spec").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["greenhose"], "did you mean 'greenhouse'?"),
+        (["gh.spec.vent"], "Greenhouse.spec has no field 'vent'; did you mean 'vents'?"),
+        (["gh", "--api-version=v2"], "it has: v1, v1beta1"),
+    ],
+)
+def test_a_near_miss_gets_a_suggestion(operator, arguments, message):
+    done = operator.run("explain", *arguments)
+    assert (done.returncode, message in done.stderr) == (2, True)
