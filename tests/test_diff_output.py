@@ -139,3 +139,13 @@ def test_the_summary_starts_with_the_verdict_and_fits_its_limit(repo):
     assert summary.startswith("## CRD diff: breaking\n\n500 changes beyond descriptions")
     assert "did not fit" in summary
     assert 10_000 < len(summary.encode()) <= 20_000
+
+
+def test_a_renamed_directory_is_compared_with_its_old_self(repo):
+    repo.write("old/crd.yaml", crd_text())
+    base = repo.commit()
+    repo.git("mv", "old", "new")
+    repo.write("new/crd.yaml", crd_text(minimum=1))
+    repo.commit()
+    result = diff_against_work_tree(Changes(WorkTree(str(repo.root)), base), "new", Config())
+    assert [change.kind for change in result.changes()] == ["bound-tightened"]

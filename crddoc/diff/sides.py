@@ -107,9 +107,10 @@ class _UnsparseWorkTree(WorkTree):
 
 
 def against_work_tree(changes: Changes, scope: str, config: Config) -> Sides:
-    base = _revision(changes.work.root, changes.base, changes.base[:12], scope)
+    old_scope = changes.old_directory(scope)
+    base = _revision(changes.work.root, changes.base, changes.base[:12], old_scope)
     head = Side("the work tree", _UnsparseWorkTree(changes.work.root), scope)
-    return Sides(base, head, config, scope, changes.paths)
+    return Sides(base, head, config, scope, changes.paths if old_scope == scope else None)
 
 
 def open_sides(
