@@ -36,7 +36,8 @@ def lint(session):
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
     session.run("mypy", "--strict", "crddoc")
-    session.run("lint-imports")
+    session.run("lint-imports", "--no-cache")
+    session.run("zizmor", "--offline", "--quiet", ".github", "action.yml")
 
 
 @nox.session

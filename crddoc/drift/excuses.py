@@ -162,9 +162,9 @@ class Excuses:
     def _edit_by_name(self, crd: Crd, mismatch: Mismatch) -> str:
         """A script or program that edits every field or keyword of some name."""
         scripts, (aspect, site) = self._scripts, mismatch[:2]
-        names = re.findall(r"[\w-]+", mismatch.path)[-2:]
+        names = re.findall(r"[\w-]+", mismatch.path)[-2:] or [_SCHEMA_ROOT]
         is_plain = GENERATOR_ANNOTATION in crd.annotations
-        if not names:
+        if not mismatch.path:
             return ""
         if site.module and not is_plain and (tool := scripts.tool_naming()):
             return tool  # what it does to a dependency's types cannot be told from here

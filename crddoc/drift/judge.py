@@ -213,7 +213,8 @@ def _has_marker_for(node: Node, keyword: str) -> bool:
 def _is_pruned(difference: Difference) -> bool:
     ours, theirs = difference.old_node, difference.new_node
     is_open = PRESERVE_UNKNOWN in theirs and "properties" not in theirs
-    return is_open and ours.get("type") == "object" and PRESERVE_UNKNOWN not in ours
+    was_closed = ours.get("type") == "object" and PRESERVE_UNKNOWN not in ours
+    return is_open and (was_closed or "properties" in ours)
 
 
 def _names(value: Any) -> set[str]:

@@ -64,9 +64,15 @@ def download_modules(directory):
     subprocess.run(["go", "mod", "tidy"], cwd=directory, check=True, capture_output=True)
 
 
-def generate(release, directory, output, options=""):
+def controller_gen(release):
+    """A release's program, and the environment to run it in."""
     environment = go_environment(release)
-    program = go_install("sigs.k8s.io/controller-tools/cmd/controller-gen", release, environment)
+    package = "sigs.k8s.io/controller-tools/cmd/controller-gen"
+    return go_install(package, release, environment), environment
+
+
+def generate(release, directory, output, options=""):
+    program, environment = controller_gen(release)
     command = [program, f"crd:{options}".rstrip(":"), "paths=./...", f"output:dir={output}"]
     done = subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[:3000]

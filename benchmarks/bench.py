@@ -1,0 +1,137 @@
+"""Times whole crddoc processes in turn with a peer. docs/performance.md has the commands.
+
+The peer's caches are warmed by a run that is not counted. crddoc keeps none.
+"""
+
+import argparse
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from crddoc.drift.comparison import compare_crds
+from crddoc.engine.run import open_project
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "oracle"))
+from generator import controller_gen
+
+CRDDOC = str(Path(sys.executable).with_name("crddoc"))
+
+
+class Job:
+    """Commands that together do one piece of work, each with its directory."""
+
+    def __init__(self, name, commands, statuses=(0,), environment=None):
+        self.name, self.commands, self.statuses = name, commands, statuses
+        self.environment = environment
+        self.seconds = []
+
+    def run(self, watch=lambda process: None):
+        start = time.perf_counter()
+        for directory, command in self.commands:
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            process = subprocess.Popen(command, cwd=directory, env=self.environment, **quiet)
+            watch(process)
+            if process.wait() not in self.statuses:
+                sys.exit(f"{shlex.join(map(str, command))} exited with {process.returncode}")
+        return time.perf_counter() - start
+
+    def peak_mebibytes(self):
+        """Sampled in a run of its own, over a process and its descendants. Linux only."""
+        samples = [0]
+
+        def watch(process):
+            while process.poll() is None:
+                samples.append(kibibytes(process.pid))
+                time.sleep(0.005)
+
+        self.run(watch)
+        return max(samples) / 1024
+
+
+def kibibytes(pid):
+    """Proportional set size, so that pages which forked workers share are counted once."""
+    try:
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+        children = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
+    except OSError:
+        return 0
+    own = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+    return own + sum(map(kibibytes, " ".join(children).split()))
+
+
+def crddoc(path, *arguments):
+    return Job(f"crddoc {shlex.join(arguments)}", [(path, [CRDDOC, *arguments])], statuses=(0, 1))
+
+
+def generator(path, runs, output):
+    """controller-gen at the release that wrote the CRDs: by default, once for each module."""
+    project = open_project(str(path))
+    results = [copy.result for copy in compare_crds(project).copies]
+    program, environment = controller_gen("v0.{}.{}".format(*results[0].options.release))
+    by_module = {}
+    for directory in {at for result in results for at in result.packages.values()}:
+        module = Path(project.root, project.go.module_directory(directory) or "")
+        by_module.setdefault(module, []).append(f"paths={Path(project.root, directory)}")
+    given = [(path / words[0], words[1:]) for words in map(shlex.split, runs)]
+    found = [(module, ["crd:allowDangerousTypes=true", *at]) for module, at in by_module.items()]
+    commands = [(at, [program, *words, f"output:dir={output}"]) for at, words in given or found]
+    return Job(f"controller-gen x{len(commands)}", commands, environment=environment)
+
+
+def crdify(path, base, head, directory):
+    program = shutil.which("crdify") or sys.exit("crdify is not on PATH")
+    files = sorted(file.relative_to(path) for file in (path / directory).glob("*.yaml"))
+    commands = [(path, [program, *(f"git://{at}?path={f}" for at in (base, head))]) for f in files]
+    return Job(f"crdify x{len(commands)}", commands, statuses=(0, 1))
+
+
+def jobs(arguments, output):
+    path = arguments.path.resolve()
+    if arguments.diff:
+        return [crddoc(path, "diff", *arguments.diff), crdify(path, *arguments.diff)]
+    if arguments.against:
+        return [
+            crddoc(path, "check"),
+            *(crddoc(path, *shlex.split(at)) for at in arguments.against),
+        ]
+    if arguments.startup:
+        imports = [sys.executable, "-c", "import tree_sitter, tree_sitter_go, yaml"]
+        return [crddoc(path, "check"), Job("python, importing the parsers", [(path, imports)])]
+    return [crddoc(path, "check"), generator(path, arguments.run, output)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("path", type=Path)
+    add("--rounds", type=int, default=7)
+    add("--run", action="append", default=[], metavar="'DIR ARGUMENTS'", help="a generator run")
+    add("--diff", nargs=3, metavar=("BASE", "HEAD", "DIR"), help="time diff beside crdify")
+    add("--startup", action="store_true", help="time check beside Python's start-up")
+    add("--against", action="append", metavar="COMMAND", help="time check beside another command")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as output:
+        all_jobs = jobs(arguments, output)
+        for job in all_jobs:
+            job.run()
+        for _ in range(arguments.rounds):
+            for job in all_jobs:
+                job.seconds.append(job.run())
+        first = statistics.median(all_jobs[0].seconds)
+        print(f"median of {arguments.rounds} rounds on {os.cpu_count()} cores")
+        for job in all_jobs:
+            median = statistics.median(job.seconds)
+            print(
+                f"{median:8.3f} s ({min(job.seconds):.3f} to {max(job.seconds):.3f}) "
+                f"{median / first:6.2f}x {job.peak_mebibytes():6.0f} MiB  {job.name}"
+            )
+
+
+if __name__ == "__main__":
+    main()
