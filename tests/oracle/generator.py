@@ -36,16 +36,9 @@ def go_environment(release):
         return dict(os.environ)
     prefix = CACHE / "go-1.21"
     if not (prefix / "bin" / "go").exists():
-        command = [
-            "micromamba",
-            "create",
-            "-qy",
-            "-p",
-            prefix,
-            "-c",
-            "conda-forge",
-            "go-nocgo=1.21",
-        ]
+        conda = shutil.which("micromamba") or "conda"
+        channel = ["--override-channels", "-c", "conda-forge"]
+        command = [conda, "create", "-qy", "-p", prefix, *channel, "go-nocgo=1.21"]
         subprocess.run(command, check=True)
     environment = {key: value for key, value in os.environ.items() if key != "GOROOT"}
     return environment | {"PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
