@@ -108,6 +108,7 @@ def test_an_unrelated_list_never_fires(repo):
         "Copy sanitises a pod.\n\nTODO:\n- drop hostPID",
         "Copy sanitises a pod.\n\nThe scheduler later sets:\n- hostIP",
         "Copy sanitises a pod for these teams:\n- storage\n- networking",
+        "Copy sanitises:\n- drops secrets\n- drops noise\n- hides the rest\n- resets the UID",
         "Copy sanitises a pod if:\n- its nodeName is set",
     ]
     for index, doc in enumerate(docs):
@@ -132,6 +133,30 @@ def test_a_list_that_cannot_be_checked_by_name_is_skipped(repo, doc, body, reaso
     assert report["findings"] == []
     [skip] = report["skipped"]
     assert skip["reason"].startswith("Copy cannot be checked by name") and reason in skip["reason"]
+
+
+def test_a_sanitiser_of_strings_has_no_steps(repo):
+    repo.write(
+        "p/name.go",
+        """
+        package p
+
+        // SanitizeName sanitizes a name:
+        //   - digits are removed from the name
+        //   - CamelCase is replaced
+        func SanitizeName(name string) []rune {
+            var kept []rune
+            for _, r := range name {
+                if !unicode.IsDigit(r) {
+                    kept = append(kept, r)
+                }
+            }
+            return kept
+        }
+        """,
+    )
+    report = check(repo)
+    assert report["findings"] == [] and "nothing that has a name" in report["skipped"][0]["reason"]
 
 
 def test_a_keep_list_may_not_name_what_is_dropped(repo):

@@ -183,6 +183,18 @@ NAMED = {
         clear("LivenessProbe", "StartupProbe"),
     ),
     "variable with its value": ("- PATH is reset", 'pod.Env = append(pod.Env, "PATH=/bin")'),
+    "how a value is rewritten": (
+        "- the hostname is cleaned\n- control characters are removed",
+        "pod.Hostname = text.Printable(pod.Hostname)",
+    ),
+    "filter of the whole input": (
+        "- status is dropped\n- null values are removed",
+        'delete(pod, "status")\nfor k, v := range pod {\nif isNull(v) {\ndelete(pod, k)\n}\n}',
+    ),
+    "word among identifiers": (
+        "- metadata (selfLink, generation and\n  resourceVersion) is cleared",
+        clear("SelfLink", "Generation", "ResourceVersion"),
+    ),
     "every kind": ("- status is cleared\n- a Job's selector is dropped", KINDS),
     "bullets that claim no step": (
         ANCHOR + "- the input is never modified\n- returns nil if nothing was dropped\n"

@@ -17,7 +17,7 @@ from crddoc.sanitisers.text.doclist import Paragraph, paragraphs, step_lists
 from crddoc.sanitisers.text.grammar import any_word
 from crddoc.sanitisers.text.statements import doc_statements
 from crddoc.sanitisers.text.wording import Wording
-from crddoc.sanitisers.unbacked import claims, subjects
+from crddoc.sanitisers.unbacked import claims, subjects, unbacked
 
 _THE_REST = any_word(r"all\s+other|(?:every|any)thing\s+else|the\s+rest|every\s+other")
 
@@ -70,7 +70,11 @@ def _obstacle(parts: list[Paragraph], doc: Coverage, trace: Trace, is_declared: 
     roles = {part.role for part in parts if part.bullets} - {"unrelated"}
     covering = [statements[one.span.statement] for found in doc.covering.values() for one in found]
     if any(one.is_item and one.mood == "edit" for one in covering):
-        return ""
+        # One name among many categories is chance, not a list of names.
+        vague = sum(not subjects(doc, one.statement) for one in unbacked(doc, trace))
+        if is_declared or vague < max(3, len(claims(doc)) / 2):
+            return ""
+        return "its list gives categories"
     has_names = any(subjects(doc, index) for index in claims(doc))
     if has_names and (trace.required or trace.has_clone) and not trace.rebuilds:
         return ""

@@ -37,6 +37,8 @@ class Edit(NamedTuple):
     helpers: tuple[str, ...] = ()  # the functions on the way to it
     # Construction and tidying: a text may speak of it, and need not.
     is_incidental: bool = False
+    # It is to the input as a whole, so its name is only that of a variable.
+    is_nameless: bool = False
 
     @property
     def holder(self) -> str:

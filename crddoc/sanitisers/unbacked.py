@@ -33,6 +33,11 @@ _OTHER_DEED = any_word(
 _OBJECT = re.compile(r"\w+\s+(?:the|an?|all|any|each|every|its|it)\b")
 _THE_FUNCTION = any_word(r"^(?:it|this\s+(?:function|method)|also|for|in\s+addition|additionally)")
 _KEEPS_ONLY = any_word(r"(?:keeps?\s+)?only")
+# How a value is rewritten, which says nothing of where it is.
+_OF_TEXT = any_word(
+    r"(?:white)?spaces?|characters?|bytes?|length|html|(?:lower|upper)-?cased?|strings?|text|"
+    r"(?:trim|truncat|normali[sz]|escap|clamp)\w*"
+)
 _ABSENT = any_word("no|without")
 _METADATA = (
     "annotations creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers "
@@ -117,11 +122,14 @@ def unbacked(doc: Coverage, trace: Trace) -> Iterator[Unbacked]:
         word for name in trace.unseen for word in telling_stems(name) if not EDITS.match(word)
     }
     helped |= {stem(edit.name.text) for edit in doc.missing if edit.action == "filter"}
+    has_rewrites = any(edit.action == "set" for edit in trace.required)
     constants = [edit.name.text for edit in doc.missing if edit.name.form == "symbol"]
     for index in claims(doc):
         text = doc.wording.statements[index].text
         stems = set(stems_in(text))
         if index in backed or stems & helped or (stems & loose and not subjects(doc, index)):
+            continue
+        if has_rewrites and _OF_TEXT.search(text) and not subjects(doc, index):
             continue
         if any(_is_left_out(doc, index, rebuild) for rebuild in trace.rebuilds):
             continue

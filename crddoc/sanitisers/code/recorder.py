@@ -221,7 +221,8 @@ class Recorder:
             path = path[:-1]
         if not site or collection.depth < self._state.depth:
             site = self._state.site(collection.depth if path else None)
-        return self._edit(action, name, Ref(collection.root, path[:-1]), site)
+        root, edit = self._edit(action, name, Ref(collection.root, path[:-1]), site)
+        return root, edit._replace(is_nameless=not path)
 
     def _edit(
         self,

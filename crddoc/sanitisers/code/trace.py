@@ -27,6 +27,7 @@ from crddoc.sanitisers.code.values import (
 )
 from crddoc.sanitisers.steps import Trace
 
+_TEXT = ("string", "[]byte", "[]rune")  # these have no parts with names
 _LONGEST_PATH = 6
 _COST_OF_A_CALL = 200
 
@@ -51,8 +52,11 @@ class _Tracer:
         pending, results = [closure_of(function, receiver)], list[Value]()
         while pending:
             closure = pending.pop()
-            names = [name for name, _ in _parameters(field(closure.node, "parameters"))]
-            frame = self._run(closure, [Ref(Root(name, "parameter")) for name in names])
+            inputs: list[Value] = [
+                None if text(field(one, "type")) in _TEXT else Ref(Root(name, "parameter"))
+                for name, one in _parameters(field(closure.node, "parameters"))
+            ]
+            frame = self._run(closure, inputs)
             for _, value in frame.returns:
                 if isinstance(value := first(value), Closure):
                     pending.append(value)

@@ -53,6 +53,7 @@ class Coverage:
             for edit, spans in found.items():
                 self._cover(edit, [Mention(span, "paraphrase") for span in spans])
         self._by_group()
+        self._by_elimination()
 
     @property
     def missing(self) -> list[Edit]:
@@ -157,11 +158,11 @@ class Coverage:
         is_whole = edit.name.form == "field" and edit.action != "filter"
         if is_whole and quote.islower() and not quote.endswith("s"):
             # "The FOO_BAR variable" is not about all of them.
-            identifiers = self.wording.identifiers[span.statement]
-            if any(
-                0 < span.start - one.end < 3 or 0 < one.start - span.end < 3 for one in identifiers
-            ):
-                return True
+            text = self.wording.statements[span.statement].text
+            for one in self.wording.identifiers[span.statement]:
+                start, end = min(one.end, span.end), max(one.start, span.start)
+                if 0 < end - start < 3 and not text[start:end].strip(' \n`"'):
+                    return True
         return quote.islower() and bool(_PLACE.search(self.wording.before(span)))
 
     def _names_another(self, index: int) -> bool:
@@ -218,16 +219,28 @@ class Coverage:
             )
             self._cover(edit, [Mention(span, "group") for span in spans])
 
+    def _by_elimination(self) -> None:
+        """An edit with no name is taken to be what a bullet in plain words is about."""
+        used = {one.span.statement for mentions in self.covering.values() for one in mentions}
+        spare = [
+            Mention(Span(index, 0, len(statement.text)), "paraphrase")
+            for index, statement in enumerate(self.wording.statements)
+            if self._is_lenient
+            or (statement.is_claim and index not in used and not self.wording.identifiers[index])
+        ]
+        for edit in self.missing if used else ():
+            self._cover(edit, spare * edit.is_nameless)
+
     def _groups(self, edit: Edit) -> Iterator[tuple[str, bool]]:
         for identifier in filter(None, (edit.name.group, *edit.helpers)):
             yield identifier, len(words_in(identifier)) > 1
         is_of_element = edit.path[-1:] == (ELEMENT,)
-        is_nameless = edit.name.form == "trait" or edit.action == "keep"
+        is_selection = edit.name.form == "trait" or edit.action == "keep"
         is_minor = edit.action == "add" and edit.holder.lower() not in _NAMED_ELEMENTS
         is_part = edit.name.form == "field" and not is_of_element
-        may_stand = is_nameless or is_minor or is_part or (self._is_lenient and not is_of_element)
+        may_stand = is_selection or is_minor or is_part or (self._is_lenient and not is_of_element)
         # Dropping variables by name says nothing about a second filter, by trait.
-        holder = edit.holder if not is_nameless else f"{edit.holder} "
+        holder = edit.holder if not is_selection else f"{edit.holder} "
         yield holder, may_stand and edit.holder.lower() not in _TOO_BROAD
 
     def _said(self, edit: Edit, group: str) -> Iterator[Span]:
