@@ -57,7 +57,7 @@ class Judge:
                 if component is not OWN:
                     yield None if component == UPSTREAM else component
             elif stamp.kind == "checked":
-                yield UPSTREAM if stamp.names else None
+                yield Component(stamp.label, stamp.names) if stamp.names else None
             elif _is_release(stamp, tokens):
                 has_release = True
                 if stamp.kind == "bound":

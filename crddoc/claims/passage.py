@@ -72,7 +72,8 @@ class Passage:
         for index, (sentence, tokens) in enumerate(self.sentences):
             if _NUMERIC_DEFAULT.search(sentence.text):
                 found[Force.AWAITED].add(index)
-            if _CAVEATS & tokens.asserted and en.OWN_SUBJECTS.isdisjoint(tokens.asserted):
+            stated = tokens.asserted
+            if (_CAVEATS & stated or {"but", "only"} <= stated) and not en.OWN_SUBJECTS & stated:
                 found[Force.INVOLVED].add(index)
         return found
 

@@ -34,7 +34,7 @@ def stale_stamps(project: Project) -> Iterator[Outcome]:
                 yield error
             else:
                 yield from _verdict(project, comment, stamp, pins[stamp.component])
-    if pins:
+    if any(not pinning.is_configured for pinning in pins.values()):
         yield from map(skip_unreadable, project.shared(deployment).unreadable)
 
 
@@ -47,11 +47,11 @@ def _verdict(
     if release[:shared] > stamped[:shared]:
         pin = found.newest
         places = [Place(pin.file, pin.line, f"pins {name} {pin.version}") for pin in found.pins]
-        owner = f"the comment on {comment.label}" if comment.label else "a comment"
+        stamped_as = f"{comment.title} is stamped {name} {stamp.version}"
         yield Finding(
             comment.file,
             line,
-            f"{owner} is stamped {name} {stamp.version}, but the repository pins {pin.version}",
+            f"{stamped_as}, but the repository pins {pin.version}",
             (*stamp.component.keys[:1], stamp.version),
             related=(*places, *comment.copies),
             advice=f"Check that it still holds in {name} {pin.version}, then update the stamp.",

@@ -23,10 +23,7 @@ def unstamped_claims(project: Project) -> Iterator[Outcome]:
     yield from found.problems
     yield Tally("comments", len(found.written))
     if files := found.generated_files:
-        text = (
-            f"claims are not sought in generated Go, where no stamp would last ({len(files)} files)"
-        )
-        yield Note(files[0], 1, text)
+        yield Note(files[0], 1, f"claims are not sought in generated Go ({len(files):,} in all)")
     advice: dict[Component, str] = {}
     for comment, claims in project.shared(_claims):
         claim, identity = _lead(project.base, comment, claims)
@@ -64,7 +61,7 @@ def _identities(project: Project) -> dict[str, dict[str, str]]:
 
 def _lead(base: Project | None, comment: Comment, claims: list[Claim]) -> tuple[Claim, str]:
     """The claim to report. With --since it is a new one, if the comment has any."""
-    old = base.shared(_identities).get(comment.label) if base and len(claims) else None
+    old = base.shared(_identities).get(comment.label) if base else None
     if not old:
         return claims[0], claims[0].sentence.text
     new = next((claim for claim in claims if claim.sentence.text not in old), None)
@@ -75,9 +72,9 @@ def _message(comment: Comment, claim: Claim) -> str:
     quote = claim.sentence.text
     if len(quote) > _LONGEST_QUOTE:
         quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
-    owner = f"the comment on {comment.label}" if comment.label else "a comment"
+    name = claim.component.name
     missing = "date" if claim.component.nature == "service" else "version"
-    return f'{owner} says how {claim.component.name} behaves and names no {missing}: "{quote}"'
+    return f'{comment.title} says how {name} behaves and names no {missing}: "{quote}"'
 
 
 def _advice(project: Project, component: Component) -> str:

@@ -174,6 +174,12 @@ def test_an_end_counts_only_in_the_same_comment(repo):
     assert [finding["line"] for finding in repo.findings(RULE)] == [5]
 
 
+def test_a_directive_on_the_line_above_silences_it(repo):
+    repo.write(FILE, SOURCE.replace("\tvalue", "\t//crddoc:ignore temporary-note fine\n\tvalue"))
+    report = repo.check("--select", RULE)
+    assert (report["findings"], report["summary"]["ignored"]) == ([], 1)
+
+
 def test_a_file_that_is_not_go_is_skipped(repo):
     repo.write(FILE, "package {{ .Name }} // for now\n")
     report = repo.check("--select", RULE)

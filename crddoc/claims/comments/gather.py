@@ -29,12 +29,6 @@ class Comments(NamedTuple):
     generated_files: list[str]
 
 
-def sanitiser_comments(project: Project) -> Iterator[Comment]:
-    for sanitiser in listed_sanitisers(project):
-        if sanitiser.doc:
-            yield _go_comment(sanitiser.file, sanitiser.function.label, 0, sanitiser.doc)
-
-
 class _GoComments(NamedTuple):
     comments: list[Comment]
     generator: bytes  # the line that says the file is generated, if there is one
@@ -75,6 +69,12 @@ def documentation(project: Project) -> Comments:
                 found.written.append(comment)
     written = [c._replace(copies=tuple(copies[c])) if c in copies else c for c in found.written]
     return found._replace(written=written)
+
+
+def sanitiser_comments(project: Project) -> Iterator[Comment]:
+    for sanitiser in listed_sanitisers(project):
+        if sanitiser.doc:
+            yield _go_comment(sanitiser.file, sanitiser.function.label, 0, sanitiser.doc)
 
 
 def _words(comment: Comment) -> str:

@@ -16,6 +16,10 @@ class Comment(NamedTuple):
     copies: tuple[Place, ...] = ()
     operator: str = ""  # someone else's operator, if that is what its file is about
 
+    @property
+    def title(self) -> str:
+        return f"the comment on {self.label}" if self.label else "a comment"
+
     def line_at(self, offset: int) -> int:
         return self.lines[self.text.count("\n", 0, offset)]
 

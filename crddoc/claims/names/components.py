@@ -9,6 +9,7 @@ from crddoc.claims.names.learned import Learned
 from crddoc.claims.pins.imported import own_homes
 from crddoc.claims.text.lexicon import DETERMINERS, ROLES
 from crddoc.claims.text.prose import Tokens, key_of
+from crddoc.errors import ReadError
 from crddoc.project import Project
 
 _KIND = re.compile(r"[A-Z]++[a-z0-9]++[A-Z]\w*+")
@@ -114,7 +115,10 @@ class Components:
         return self.third_party([self._learned.owner_of_kind(kind)])
 
     def _declares(self, kind: str) -> bool:
-        return any(package.find(kind, thorough=False) for package in self._project.api.packages)
+        try:
+            return any(package.find(kind, thorough=False) for package in self._project.api.packages)
+        except ReadError:
+            return True  # a file that seems to declare it is broken, and is reported as such
 
 
 def _own_keys(project: Project, well_known: Iterable[str]) -> set[str]:

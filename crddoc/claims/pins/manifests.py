@@ -15,11 +15,11 @@ Fields = dict[str, tuple[str, int]]  # the value and line of each key of one map
 _SEPARATOR = b"\n---"
 _SECTION = re.compile(rb"\n(?=[\w.-]++: *+\n)")  # a top-level mapping of a values file
 # Most documents name no image, or leave it to a template. Each search starts with a literal.
-_IMAGE_HINTS = (
-    re.compile(rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{)"""),
-    re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
-    re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
-)
+_IMAGE_HINTS = {
+    b"mage": re.compile(rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{)"""),
+    b"repository": re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
+    b"MAGE": re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
+}
 _GROUP = re.compile(rb" group: ([\w.-]++)")
 _KIND = re.compile(rb"   kind: (\w++)")
 _VERSION_HINT = re.compile(rb" version: ")
@@ -38,7 +38,10 @@ def read_manifest(tree: Tree, path: str) -> Found:
     source = tree.source(path)
     found = Found([], [], [])
     is_values = path.endswith("values.yaml")
-    hints = (*_IMAGE_HINTS, _VERSION_HINT) if is_values else _IMAGE_HINTS
+    hints = [hint for word, hint in _IMAGE_HINTS.items() if word in source]
+    hints += [_VERSION_HINT] * is_values
+    if not hints:
+        return found
     line, counted, start = 1, 0, 0
     for document in _SECTION.split(source) if is_values else source.split(_SEPARATOR):
         # What a CRD's descriptions say of images is documentation.

@@ -36,6 +36,10 @@ class Pinned(NamedTuple):
         )
 
     @property
+    def is_configured(self) -> bool:
+        return any(pin.rank == Rank.CONFIGURED for pin in self.pins)
+
+    @property
     def newest(self) -> Pin:
         return max(self.pins, key=lambda pin: release_numbers(pin.version))
 

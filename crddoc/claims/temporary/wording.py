@@ -13,7 +13,7 @@ _NOTE = re.compile(
         | for\s++the\s++(?:time\s++being|moment(?!\s++(?:of|when|that|at|in\s++which|the|it|a)\b))
         | (?:temporary|temp|interim|short[-\s]term)\s++(?:(?:and\s++)?\w++\s++)??(?:{_MAKESHIFTS})
             (?!\s++(?:file|dir|director|path|folder))
-        | stop-?gap | band-?aid | quick\s++(?:and\s++dirty|hack) | in\s++the\s++interim
+        | stop-?gap | band-?aid | quick\s++hack | in\s++the\s++interim
         | (?:this|it|which)(?:\s++is|'s)\s++(?:(?:only|just|all)\s++)?temporary
             (?=\s*+(?:[.,;:!)-]|\Z|(?:and|until|while|so|as|but|because|to|for)\b))
         | temporary\s++until
@@ -28,7 +28,7 @@ _NOTE = re.compile(
 # Something in the wording above, to look for in a file's bytes before parsing it.
 _HINT = re.compile(
     rb"now(?<=\snow)\b|temp(?:orar|\b)|time\s[\s/*]*+being|moment|interim|short[-\s]term"
-    rb"|stop-?gap|band-?aid|quick\s"
+    rb"|stop-?gap|band-?aid|quick\s[\s/*]*+hack"
 )
 _MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 _END = re.compile(

@@ -19,7 +19,7 @@ from crddoc.claims.text.phrases import (
     says_unset,
 )
 from crddoc.claims.text.prose import Tokens, vocabulary_of
-from crddoc.claims.text.subjects import subject_of
+from crddoc.claims.text.subjects import subjects_of
 
 _LINKS = vocabulary_of("by in on with during from for")
 _CAUSATIVES = en.INSTRUCTING | en.PREVENTING
@@ -43,7 +43,7 @@ def actors(tokens: Tokens, is_first: bool) -> Iterator[Actor]:
         if at in tokens.quoted:
             continue
         if is_verb and tokens[at - 1] not in _NO_SUBJECT:
-            yield from filter(None, [subject_of(tokens, at, is_first)])
+            yield from subjects_of(tokens, at, is_first)
         if word in _LINKS:
             yield from _after_preposition(tokens, at)
         elif word in en.DEFAULTS:
@@ -67,7 +67,8 @@ def _after_preposition(tokens: Tokens, link: int) -> Iterator[Actor]:
         if tokens[end] in ("like", "as"):  # "by servers like X"
             yield Actor(*phrase_after(tokens, end + 1), Force.STRONG)
     if word in ("in", "by", "with", "during", "from") and _is_setting(tokens, link, end):
-        yield Actor(start, end, Force.SETTING)
+        is_default = tokens.between(0, 2) == ["by", "default"]
+        yield Actor(start, end, Force.STRONG if is_default else Force.SETTING)
 
 
 def _is_agent(tokens: Tokens, link: int, end: int) -> bool:
@@ -83,7 +84,8 @@ def _is_agent(tokens: Tokens, link: int, end: int) -> bool:
     if word == "by":
         is_participle = verb.endswith("ed") or verb in en.IRREGULAR_PARTICIPLES
         is_stated = is_participle and not en.COPULAS.isdisjoint(lead[-4:])
-        # "If omitted, it is chosen by X" gives X's default.
+        # "If omitted, it is added by X" gives X's default, and "chosen by X" does not.
+        is_stated &= verb not in ("chosen", "determined", "decided", "picked", "selected")
         around = [*tokens.between(link - REACH, link), *tokens.between(end, end + 5)]
         is_default = is_stated and (verb == "required" or says_unset(around))
         return verb in en.REFUSED or is_default or (is_participle and is_restricted)
@@ -104,7 +106,7 @@ def _is_setting(tokens: Tokens, link: int, end: int) -> bool:
     if word == "with" or tokens[link - 1] in ("documented", "described", "defined", "specified"):
         return False
     stated = tokens.asserted
-    is_surprising = tokens[0] in en.WARNINGS or not _OUTCOMES.isdisjoint(stated)
+    is_surprising = (word == "in" and tokens[0] in en.WARNINGS) or not _OUTCOMES.isdisjoint(stated)
     return is_surprising and en.OWN_SUBJECTS.isdisjoint(stated) and not is_supposed(tokens, link)
 
 

@@ -146,7 +146,7 @@ SURPRISES = vocabulary_of(
 WARNINGS = vocabulary_of("note warning caution beware important nb")
 PRECEDENCE = vocabulary_of("override overrides overwrite overwrites precedence priority wins")
 PASSING = vocabulary_of("silently currently yet today")
-CAVEATS = vocabulary_of("unless however except caveat only not never")
+CAVEATS = vocabulary_of("unless however except caveat not never")
 MATCHING = vocabulary_of("match matches matching mirror mirrors mirroring same line consistent")
 MATCHING |= vocabulary_of("aligned aligns follows following equal equals like")
 

@@ -1,5 +1,6 @@
 """The subject of a verb: "X rejects", "the X webhook does not", "X (the proxy) silently drops"."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from crddoc.claims.text import lexicon as en
@@ -24,7 +25,8 @@ _DECISIVE_OBJECTS = vocabulary_of("precedence priority error")
 _AUXILIARIES = en.MODALS | en.NEGATIONS | {"is", "has"}
 
 
-def subject_of(tokens: Tokens, verb: int, is_first: bool) -> Actor | None:
+def subjects_of(tokens: Tokens, verb: int, is_first: bool) -> Iterator[Actor]:
+    """Each phrase that may be the subject; only a list of names can tell which one is."""
     end = verb
     while verb - end < 3 and (en.is_adverb(tokens[end - 1]) or tokens[end - 1] == "never"):
         end -= 1
@@ -32,21 +34,29 @@ def subject_of(tokens: Tokens, verb: int, is_first: bool) -> Actor | None:
     is_relative = between == [",", "which"]
     if is_relative or between in (["no", "longer"], ["by", "default"]):
         end -= 2
+    aside_end = end
     if tokens[end - 1] == ")" and "(" in (aside := tokens.between(end - REACH, end)):
         end -= aside[::-1].index("(") + 1
     if (start := phrase_before(tokens, end)) == end or release_numbers(tokens[end - 1]):
-        return None
+        return
     before = start - 1
     while tokens[before] in en.MODIFIERS and start - before < 3:
         before -= 1
     if tokens[verb] in en.ALSO_NOUNS and not _is_verb_here(tokens, before, end, verb):
-        return None
-    force = _predicate(tokens, end, verb)
+        return
+    if not (force := _predicate(tokens, end, verb)):
+        return
     if is_relative:  # "like X, which keeps ..."
-        force = force if force == Force.STRONG or tokens[before] in ("like", "as") else Force.NONE
-    elif force:
-        force = _in_clause(tokens, before, verb, force, is_first)
-    return Actor(start, end, force) if force else None
+        if force == Force.STRONG or tokens[before] in ("like", "as"):
+            yield Actor(start, end, force)
+        return
+    if end - start > 1 and tokens[verb] not in en.ALSO_NOUNS:  # "the file X writes"
+        yield Actor(end - 1, end, Force.INVOLVED)
+    if force := _in_clause(tokens, before, verb, force, is_first):
+        yield Actor(start, end, force)
+        if tokens[end - 1].endswith("s"):  # "some stores (X, Y) require"
+            listed = (at for at in range(end + 1, aside_end) if tokens[at + 1] in (",", ")"))
+            yield from (Actor(at, at + 1, force) for at in listed if tokens[at - 1] in "(,")
 
 
 def _is_verb_here(tokens: Tokens, before: int, subject_end: int, verb: int) -> bool:
@@ -111,7 +121,7 @@ def _in_clause(tokens: Tokens, before: int, verb: int, force: Force, is_first: b
         return Force.STRONG if is_aside and is_decisive else Force.NONE
     if opener[:1].isalnum() and opener not in _OPENERS:
         # "The file X writes", but not "if X writes" or "the number of X".
-        is_relative = opener not in en.FUNCTION_WORDS and tokens[verb] != "will"
+        is_relative = opener not in en.FUNCTION_WORDS and opener != "time"
         return Force.INVOLVED if is_relative else Force.NONE
     is_purpose = opener == "so" and earlier.isalnum()
     if is_purpose or (opener in ("and", "or") and is_supposed(tokens, before)):
