@@ -301,6 +301,28 @@ def test_bad_input_is_named_and_the_other_charts_are_checked(repo):
     assert report["status"] == 2
 
 
+@pytest.mark.parametrize("end", ["\r", "\u2028"])
+def test_other_line_ends_that_yaml_counts(repo, end):
+    repo.copy("charts/helm-docs")
+    repo.edit("values.yaml", "proxy.\n", f"proxy.{end * 70}\n")
+    repo.edit("values.yaml", "Text for", "Words for")
+    repo.write(README, repo.read(README).replace("\n", "\r").encode())
+    assert messages(repo) == [f"the description of title ~ {README}"]
+
+
+def test_an_unfinished_row_does_not_swallow_the_next_table(repo):
+    repo.copy("charts/helm-docs")
+    notice = "| Name | Description |\n|-|-|\n| note | No closing bar\n\n"
+    repo.write(README, (notice + repo.read(README)).encode())
+    repo.edit("values.yaml", "replicas: 2", "replicas: 3")
+    assert messages(repo) == [f"the default of replicas ~ {README}"]
+
+
+def test_a_readme_with_no_table_is_listed_as_skipped(repo):
+    repo.copy("charts/helm-docs").write(README, "### replicas\n\nNumber of proxies")
+    assert repo.check()["skipped"] == [{"file": README, "reason": "it has no table of parameters"}]
+
+
 def test_types_that_expand_without_bound_are_refused(repo):
     repo.copy("charts/cozy")
     lines = ["## @param {T0} top - Top."]

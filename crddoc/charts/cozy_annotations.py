@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from crddoc import limits
-from crddoc.charts.values import Values
+from crddoc.charts.values import Values, read_values
 from crddoc.errors import ReadError, did_you_mean
 from crddoc.files.tree import Tree
 from crddoc.yamldata import plain_scalar
@@ -68,7 +68,7 @@ def is_annotated(values: Values) -> bool:
 
 
 def read_annotations(tree: Tree, path: str) -> Annotations:
-    return parse_annotations(tree.text(path), path)
+    return parse_annotations(tree.memo(read_values, path).text, path)
 
 
 def parse_annotations(text: str, file: str) -> Annotations:

@@ -65,6 +65,8 @@ def check_documents(project: Project, chart: Chart) -> Iterator[Outcome]:
         tool = "helm-docs" if in_table else tool
     if tables and in_table is None:
         yield Skip(readme, _BY_HAND)
+    elif not tables and text and (generator or "# -- " in values.text):
+        yield Skip(readme, "it has no table of parameters")
     yield from findings((in_table or []) + found, values, chart.directory, tool)
 
 

@@ -22,6 +22,10 @@ _BUILD_FILE = re.compile(
 _LEFT_OUT = 3
 _TEST_OF_VALUE = re.compile(r"\bif\b[^{}]{0,200}(?:\.Type|\blen)\b|\b(?:trunc|abbrev) \d")
 _LONG = 40
+_STOCK_CELLS = {
+    name.lower(): "| {{ if .X }}{{ .X }}{{ else }}{{ .AutoX }}{{ end }} |".replace("X", name)
+    for name in ("Default", "Description")
+}
 
 
 class Layout(NamedTuple):
@@ -115,6 +119,8 @@ def trusted_cells(layout: Layout, comparison: Comparison) -> Callable[[Pairing, 
     is_custom = layout.has_own_loop or re.search(r'define\s++"chart\.value', layout.text)
     if not is_custom:
         return lambda pairing, cell: True
+    loops = len(_OWN_LOOP.findall(layout.text))
+    as_stock = {cell for cell, text in _STOCK_CELLS.items() if 0 < loops <= layout.text.count(text)}
     tests_values = _TEST_OF_VALUE.search(layout.text) is not None
 
     def groups(pairing: Pairing, cell: str) -> tuple[Hashable, Hashable]:
@@ -129,6 +135,8 @@ def trusted_cells(layout: Layout, comparison: Comparison) -> Callable[[Pairing, 
                 balance[group] += -1 if cell in pairing.differing else 1
 
     def is_trusted(pairing: Pairing, cell: str) -> bool:
+        if cell in as_stock:
+            return True
         shape, alike = (balance[group] for group in groups(pairing, cell))
         # A cell that is the only one of its kind is no pattern, unless the template looks for one.
         return shape >= 0 and alike >= (0 if tests_values and cell == "default" else -1)

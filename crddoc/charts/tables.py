@@ -45,8 +45,7 @@ class Table(NamedTuple):
 
 def read_tables(text: str) -> list[Table]:
     """The tables that have a column of names, and one of descriptions or defaults."""
-    tables = [*_markdown_tables(text), *(_html_tables(text) if "<table" in text else ())]
-    return [table for table in tables if _is_of_parameters(table.columns)]
+    return [*_markdown_tables(text), *(_html_tables(text) if "<table" in text else ())]
 
 
 def _is_of_parameters(columns: tuple[str, ...]) -> bool:
@@ -62,8 +61,7 @@ def _markdown_tables(text: str) -> Iterator[Table]:
     lines = [line.strip() for line in text.split("\n")]
     end = 0
     for index in [index for index, line in enumerate(lines) if "|" in line]:
-        if index >= end and _is_header(lines, index):
-            columns = tuple(cell.strip(" *`").lower() for cell in _pieces(lines[index]))
+        if index >= end and (columns := _parameter_columns(lines, index)):
             rows, end = [], index + 2
             while (span := _next_row(lines, end, lines[index], len(columns))) is not None:
                 row, end = "\n".join(lines[span]), span.stop
@@ -74,6 +72,14 @@ def _markdown_tables(text: str) -> Iterator[Table]:
 def _is_header(lines: list[str], index: int) -> bool:
     below = lines[index + 1] if index + 1 < len(lines) else ""
     return "|" in below and _DELIMITER.fullmatch(below) is not None
+
+
+def _parameter_columns(lines: list[str], index: int) -> tuple[str, ...]:
+    """The headings, if a table of parameters starts at a line."""
+    if not _is_header(lines, index):
+        return ()
+    columns = tuple(cell.strip(" *`").lower() for cell in _pieces(lines[index]))
+    return columns if _is_of_parameters(columns) else ()
 
 
 def _next_row(lines: list[str], start: int, header: str, width: int) -> slice | None:
@@ -90,6 +96,8 @@ def _next_row(lines: list[str], start: int, header: str, width: int) -> slice | 
     for index in range(start, len(lines) - 1):
         line, below = lines[index], lines[index + 1]
         backticks += line.count("`")
+        if _parameter_columns(lines, index + 1):
+            return slice(start, index + 1)
         if below.startswith("|") and below.count("|") >= width and not _is_header(lines, index + 1):
             return slice(start, index + 1)
         # A description may hold a table of its own, and a default may hold YAML's `key: |`.
@@ -154,5 +162,6 @@ def _html_tables(text: str) -> Iterator[Table]:
         elif part[0] == "</table>":
             columns = tuple(headings)
             read = [_row(columns, n, cells, "|".join(cells)) for n, cells in rows if cells]
-            yield Table(columns, start, read)
+            if _is_of_parameters(columns):
+                yield Table(columns, start, read)
             headings, rows = [], []

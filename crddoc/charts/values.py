@@ -1,6 +1,7 @@
 """A chart's values.yaml, and the other small files that describe the chart."""
 
 import json
+import re
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
@@ -26,7 +27,7 @@ class Values:
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        return re.split("[\n\x85\u2028\u2029]", self.text)  # as YAML counts them
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -46,7 +47,7 @@ def read_values(tree: Tree, path: str) -> Values:
 
 def optional_text(tree: Tree, path: str) -> str:
     try:
-        return tree.text(path)
+        return tree.text(path).replace("\r", "\n")
     except MissingFileError:
         return ""
 
