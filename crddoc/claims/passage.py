@@ -33,30 +33,35 @@ class Passage:
     def __init__(self, comment: Comment, components: Components) -> None:
         self._comment = comment
         self._components = components
+        self._referents: dict[str, Component | None] = {}
         self.sentences = [(sentence, Tokens(sentence.text)) for sentence in sentences(comment.text)]
 
     @cached_property
     def claims(self) -> list[Claim]:
-        return [
-            Claim(sentence, component)
+        """In the order of the text, but with the sentences that only involve a party last."""
+        found = [
+            (force <= Force.INVOLVED, Claim(sentence, component))
             for index, (sentence, _) in enumerate(self.sentences)
-            for component in dict.fromkeys(filter(None, self._claimants(index)))
+            for component, force in self._claimants(index)
+            if component
         ]
+        return list(dict.fromkeys(claim for _, claim in sorted(found, key=lambda pair: pair[0])))
 
-    def _claimants(self, index: int) -> Iterator[Component | None]:
+    def _claimants(self, index: int) -> Iterator[tuple[Component | None, Force]]:
         sentence, tokens = self.sentences[index]
         # A comment starts with the name of what it documents.
         first = int(not index and tokens[0] == self._comment.label.lower())
         for actor in actors(tokens, is_first=not index):
             if actor.start >= first and self._is_borne_out(actor.force, index):
-                yield self._claimant(tokens, actor)
+                yield self._claimant(tokens, actor), actor.force
         if "/" in sentence.text:
             # An issue is cited for a fault that some release will fix, and a manual for a rule.
             cited = _ISSUE.findall(sentence.text) if tokens.has(en.TROUBLE) else []
             if "://" in sentence.text and not _VERDICTS.isdisjoint(tokens.asserted):
                 cited += _SITE.findall(sentence.text)
-            for found in filter(None, (self._components.third_party([name]) for name in cited)):
-                yield found if found.nature == "software" else None
+            for found in (self._components.third_party([name]) for name in cited):
+                if found and found.nature == "software":
+                    yield found, Force.PLAIN
 
     def _is_borne_out(self, force: Force, index: int) -> bool:
         """Whether the comment goes on to say something of a party that is merely involved."""
@@ -100,10 +105,6 @@ class Passage:
         if word not in self._referents:
             self._referents[word] = self._components.third_party(self._full_names.get(word, ()))
         return self._referents[word]
-
-    @cached_property
-    def _referents(self) -> dict[str, Component | None]:
-        return {}
 
     @cached_property
     def _full_names(self) -> dict[str, list[str]]:

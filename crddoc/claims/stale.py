@@ -10,19 +10,16 @@ from crddoc.claims.pins.deployed import deployment
 from crddoc.claims.pins.resolve import Pinned, configuration_mistakes, pinned
 from crddoc.claims.text.versions import release_numbers
 from crddoc.errors import ReadError
-from crddoc.findings import Finding, Outcome, Place, Skip, Tally, Unchecked, skip_unreadable
+from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked, skip_unreadable
 from crddoc.project import Project
 
 _PINS_NAMED = 6
 
 
 def stale_stamps(project: Project) -> Iterator[Outcome]:
-    if mistakes := list(configuration_mistakes(project)):
-        yield from mistakes
-        return
     found = project.shared(documentation)
-    yield from found.problems
-    yield Tally("comments", len(found.written))
+    yield from found.coverage
+    yield from configuration_mistakes(project)
     judge = project.shared(Judge)
     pins: dict[Component, Pinned] = {}
     for comment in (*found.written, *found.generated, *sanitiser_comments(project)):

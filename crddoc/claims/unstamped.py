@@ -7,21 +7,17 @@ from crddoc.claims.comments.model import Comment
 from crddoc.claims.judge import Judge
 from crddoc.claims.names.known import UPSTREAM, Component
 from crddoc.claims.passage import Claim
-from crddoc.claims.pins.resolve import configuration_mistakes, pinned
+from crddoc.claims.pins.resolve import pinned
 from crddoc.errors import ReadError
-from crddoc.findings import Finding, Note, Outcome, Tally
+from crddoc.findings import Finding, Note, Outcome
 from crddoc.project import Project
 
 _LONGEST_QUOTE = 160
 
 
 def unstamped_claims(project: Project) -> Iterator[Outcome]:
-    if mistakes := list(configuration_mistakes(project)):
-        yield from mistakes
-        return
     found = project.shared(documentation)
-    yield from found.problems
-    yield Tally("comments", len(found.written))
+    yield from found.coverage
     if files := found.generated_files:
         yield Note(files[0], 1, f"claims are not sought in generated Go ({len(files):,} in all)")
     advice: dict[Component, str] = {}

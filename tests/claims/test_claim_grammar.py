@@ -132,6 +132,11 @@ def test_the_stamp_that_is_advised_covers_every_claim(judge):
         assert claimed(judge, f"{INTRO}{sentence}\nChecked against {component} v1.2.3.") == []
 
 
+def test_the_plainest_claim_comes_first(judge):
+    text = "Mode is the time Kafka waits. It is not a limit. Kafka rejects zero."
+    assert judge.unstamped(comment(text))[0].sentence.text == "Kafka rejects zero."
+
+
 def test_the_first_sentence_says_what_the_field_means(judge):
     assert claimed(judge, "Mode, when true, Kafka keeps the timestamps.") == []
     assert claimed(judge, "Flywheel overrides the image.", label="Flywheel") == []

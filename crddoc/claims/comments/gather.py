@@ -9,7 +9,7 @@ from crddoc.claims.comments.model import Comment, is_generated
 from crddoc.claims.comments.values import read_values_comments
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
-from crddoc.findings import Place, Skip, skip_unreadable
+from crddoc.findings import Outcome, Place, Skip, Tally, skip_unreadable
 from crddoc.generator.text import shipped_lines
 from crddoc.golang.comments import Located
 from crddoc.golang.declarations import Field, TypeDecl, TypeExpr, json_tag, read_go_file
@@ -27,6 +27,10 @@ class Comments(NamedTuple):
     generated: list[Comment]  # by a tool whose input crddoc cannot find
     problems: list[ReadError | Skip]
     generated_files: list[str]
+
+    @property
+    def coverage(self) -> list[Outcome]:
+        return [*self.problems, Tally("comments", len(self.written))]
 
 
 class _GoComments(NamedTuple):

@@ -69,15 +69,24 @@ def _pins_by_key(project: Project) -> dict[str, list[Pin]]:
 
 
 def configuration_mistakes(project: Project) -> Iterator[ReadError]:
+    """What can be told without reading a pin."""
     for index, table in enumerate(project.config.settings.component):
         if not key_of(table.name):
             yield _mistake(project, index, "a component needs a name with a letter or digit in it")
         if table.pin_pattern and not table.pin_file:
             yield _mistake(project, index, "pin-pattern needs a pin-file to search")
         try:
-            re.compile(table.pin_pattern)
-        except (re.error, OverflowError, RecursionError) as error:
-            yield _mistake(project, index, f"pin-pattern is not a regular expression: {error}")
+            _pattern(project, table, index)
+        except ReadError as error:
+            yield error
+
+
+def _pattern(project: Project, table: config.Component, index: int) -> re.Pattern[str]:
+    try:
+        return re.compile(table.pin_pattern or _ANY_VERSION, re.MULTILINE)
+    except (re.error, OverflowError, RecursionError) as error:
+        cause = f"pin-pattern is not a regular expression: {error}"
+        raise _mistake(project, index, cause) from None
 
 
 def _mistake(project: Project, index: int, cause: str) -> ReadError:
@@ -91,7 +100,7 @@ def _configured(project: Project, table: config.Component, index: int) -> Iterat
     except MissingFileError:
         raise _mistake(project, index, f"pin-file {table.pin_file!r} does not exist") from None
     text = "\n".join("" if line.lstrip().startswith(_COMMENT_STARTS) else line for line in lines)
-    pattern = re.compile(table.pin_pattern or _ANY_VERSION, re.MULTILINE)
+    pattern = _pattern(project, table, index)
     group = "version" if "version" in pattern.groupindex else min(pattern.groups, 1)
     matches = [match for match in pattern.finditer(text) if match[group]]
     if not matches:
