@@ -14,7 +14,7 @@ nox.options.reuse_venv = "yes"
 @nox.session
 def check(session):
     """Check the example operator, or the directories after `--`; options may follow them."""
-    session.install("-e", ".")
+    session.install(".")
     paths = list(takewhile(lambda word: not word.startswith("-"), session.posargs))
     options = session.posargs[len(paths) :]
     with session.chdir(session.invoked_from):

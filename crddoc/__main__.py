@@ -1,3 +1,3 @@
 from crddoc.cli.main import main
 
-raise SystemExit(main())
+main()

@@ -1,6 +1,7 @@
 """Spreads large work over the cores. Results never depend on how many there are."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, BinaryIO, NoReturn, TypeVar
@@ -21,13 +22,37 @@ def parallel_map(
     weights: Sequence[int],
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[R]:
-    """`[function(item) for item in items]`, with this process taking the first share.
+    """`[function(item) for item in items]`, split into as many shares as the weights justify.
 
-    Workers are forked, so they inherit what has been read and only results are pickled. Each
-    share is a run of neighbouring items, which tend to need the same files. multiprocessing's
-    pools leave the parent idle, and importing them costs a quarter of a typical check.
+    Each share is a run of neighbouring items, which tend to need the same files.
     """
-    first, *others = _shares(weights)
+    return _run_shares(function, items, list(_shares(weights)), progress)
+
+
+def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """`[function(item) for item in items]`, each in a process of its own if there are cores."""
+    each = [slice(index, index + 1) for index in range(len(items))]
+    shares = each if each and _cores() > 1 else [slice(0, len(items))]
+    return _run_shares(function, items, shares, lambda done, total: None)
+
+
+def _cores() -> int:
+    # Forking is missing on Windows and unsafe on macOS.
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+
+
+def _run_shares(
+    function: Callable[[T], R],
+    items: Sequence[T],
+    shares: list[slice],
+    progress: Callable[[int, int], None],
+) -> list[R]:
+    """This process takes the first share, and a forked worker each of the others.
+
+    Workers inherit what has been read, so only results are pickled. multiprocessing's pools
+    leave the parent idle, and importing them costs a quarter of a typical check.
+    """
+    first, *others = shares
     workers: dict[int, BinaryIO] = {}
     try:
         for share in others:
@@ -46,17 +71,14 @@ def parallel_map(
         return results
     finally:
         for pid, pipe in workers.items():
-            import signal
-
             pipe.close()
             os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
 
 
 def _shares(weights: Sequence[int]) -> Iterator[slice]:
     total = sum(weights)
-    # Forking is missing on Windows and unsafe on macOS.
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    count = max(1, min(cores, _MOST_PROCESSES, total // _LEAST_SHARE))
+    count = max(1, min(_cores(), _MOST_PROCESSES, total // _LEAST_SHARE))
     start, weight_so_far, cuts = 0, 0, 1
     for index, weight in enumerate(weights):
         if cuts < count and index and weight_so_far + weight / 2 > total * cuts / count:

@@ -63,6 +63,11 @@ class Project:
             config = self.config  # the change may be the one that mends it
         return Project(tree, self.root, scope, config, needles=self._needles)
 
+    def forget_suspects(self) -> None:
+        """Drop what was worked out for the suspects alone."""
+        self.suspects = None
+        self._shared.clear()
+
     def shared(self, compute: Callable[["Project"], T]) -> T:
         """`compute(project)`, worked out once for all the rules that need it."""
         if compute not in self._shared:

@@ -16,6 +16,7 @@ ENVIRONMENT = {
     **{
         k: v for k, v in os.environ.items() if not k.startswith(("GIT", "GO", "FORCE_", "NO_COLOR"))
     },
+    "PYTHONDONTWRITEBYTECODE": "",  # compiling anew would double the time of every run
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_AUTHOR_NAME": "Test",

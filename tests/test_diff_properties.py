@@ -12,7 +12,7 @@ from harness import crddoc
 from unidiff import PatchSet
 
 from crddoc.crds.discover import crds_in, documents
-from crddoc.diff.lines import lines_of
+from crddoc.crds.lines import lines_of
 
 NAMES = ["description", "properties", "items", "required", "default", "size", "a b", "type"]
 VALUES = [0, 1, 2, 1.5, True, False, None, "", "1", "true", [], {}, ["size"], {"description": "x"}]

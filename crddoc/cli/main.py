@@ -24,12 +24,14 @@ _COMMANDS = {
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main() -> NoReturn:
     def command() -> int:
-        arguments = _parse(sys.argv[1:] if argv is None else argv)
+        arguments = _parse(sys.argv[1:])
         return int(arguments.run(arguments))
 
-    return guarded(command)
+    status = guarded(command)
+    sys.stderr.flush()
+    os._exit(status)  # output is flushed as it is written, and freeing the trees takes a while
 
 
 def guarded(job: Callable[[], int]) -> int:

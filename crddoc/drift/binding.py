@@ -51,10 +51,8 @@ def candidates(project: Project, crd: Crd) -> list[Declared]:
 def _kinds_in(packages: Sequence[Package], kind: str) -> list[Declared]:
     for package in packages:
         # Without this, a declaration that no longer parses would make its CRD look foreign.
-        if not package.declares(kind) and any(
-            re.search(rb"\b%b\s+struct\b" % re.escape(kind.encode()), package.tree.source(path))
-            for path in package.paths
-        ):
+        sources = map(package.tree.read, package.paths) if not package.declares(kind) else ()
+        if any(f" {kind} struct".encode() in source for source in sources):
             package.find(kind)
     return list(filter(None, (find_kind(package, kind) for package in packages)))
 

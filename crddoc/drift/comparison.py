@@ -107,11 +107,7 @@ def _stubs(project: Project, results: dict[Crd, Result]) -> dict[Crd, Result]:
             by_source.setdefault(key, []).append((crd, result.agreement))
     stubs: dict[Crd, Result] = {}
     for (_, *packages), members in by_source.items():
-        total = Agreement(*map(sum, zip(*(agreement for _, agreement in members), strict=True)))
-        # Rewording or deleting every comment is drift, so the fields must be far apart too.
-        unrelated_text = total.matching_descriptions * 10 <= total.descriptions
-        many_fields_lacking = total.extra_fields >= 3 and total.extra_nodes * 3 >= total.nodes
-        if unrelated_text and many_fields_lacking:
+        if Agreement.total(agreement for _, agreement in members).is_stub:
             reason = f"foreign: the Go in {', '.join(packages)} is a client's stub of it"
             stubs |= {crd: Skipped(reason) for crd, _ in members}
     return stubs

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from crddoc.crds.discover import is_chart_template
+from crddoc.crds.lines import MOST_SEARCHES, lines_of
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version, versions
 from crddoc.drift import binding, settings, sites
 from crddoc.drift.frozen import frozen_copies, is_generator_output
@@ -21,7 +22,7 @@ from crddoc.generator.release import Release, parse_release
 from crddoc.golang.packages import Declared
 from crddoc.project import Project
 from crddoc.schema.compare import ABSENT, FIELD
-from crddoc.schema.walk import walk
+from crddoc.schema.walk import count_nodes, walk
 from crddoc.yamldata import dig
 
 
@@ -92,7 +93,11 @@ class Comparer:
         has_no_comments = best.agreement.matching_descriptions * 2 <= best.agreement.descriptions
         if is_bare and has_no_comments and GENERATOR_ANNOTATION not in crd.annotations:
             return Skipped("written by hand: it has neither `apiVersion` nor the comments' text")
-        return best
+        if not best.mismatches or len(best.mismatches) > MOST_SEARCHES or best.agreement.is_stub:
+            return best
+        lines = lines_of(crd, body, [mismatch.keys for mismatch in best.mismatches])
+        located = [m._replace(line=line) for m, line in zip(best.mismatches, lines, strict=True)]
+        return best._replace(mismatches=located)
 
     def _fit(
         self,
@@ -120,7 +125,9 @@ class Comparer:
             likely_release=likely,
             max_desc_len=setting.max_desc_len,
         )
-        mismatches = mark_stripped(without_reformatted(result.mismatches, crd, listed), listed)
+        mismatches = without_reformatted(result.mismatches, crd, listed)
+        if not result.agreement.is_stub:
+            mismatches = mark_stripped(mismatches, listed)
         mismatches += self._version_mismatches(crd, listed, bound, kinds)
         packages = {name: kind.package.directory for name, kind in bound.items()}
         return result._replace(mismatches=mismatches, packages=packages)
@@ -136,7 +143,7 @@ class Comparer:
     ) -> CopyResult:
         mismatches: list[Mismatch] = []
         unchecked: Counter[str] = Counter()
-        agreements = [Agreement()]
+        agreements = []
         compared = 0
         for version in listed:
             if not (kind := bound.get(version.name)):
@@ -157,7 +164,7 @@ class Comparer:
                 mismatches += settings.metadata_mismatches(bound, body, options)
             if not any(map(crd_markers, bound.values())):
                 mismatches = [m if m.path else m._replace(excuse=UNMARKED) for m in mismatches]
-        agreement = Agreement(*map(sum, zip(*agreements, strict=True)))
+        agreement = Agreement.total(agreements)
         return CopyResult({}, options, mismatches, compared, unchecked, agreement)
 
     def _home(self, kind: Declared) -> tuple[str | None, bool]:
@@ -176,7 +183,7 @@ class Comparer:
             # A version that the generator never wrote was put there by hand, on purpose.
             if is_skipped(kind) if kind else dig(version.schema, "properties", "apiVersion"):
                 site = settings.kind_site(kind or near[0])
-                nodes = sum(1 for _ in walk(version.schema or {}))
+                nodes = count_nodes(version.schema)
                 found.append(
                     Mismatch(
                         "field", site, version.name, "", version.keys, FIELD, ABSENT, True, nodes

@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from crddoc.crds.lines import lines_of
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version, versions
 from crddoc.drift import sites
 from crddoc.drift.comparison import compare_groups, discover
@@ -131,7 +132,8 @@ def _explanation(
     project: Project, crd: Crd, version: Version, keys: Keys, live: list[Copy]
 ) -> Explanation:
     node, path = dig(version.schema, *keys), schema_path(keys)
-    place = Place(crd.file, crd.line((*version.schema_keys, *keys, "description")), path)
+    [line] = lines_of(crd, crd.load(), [(*version.schema_keys, *keys, "description")])
+    place = Place(crd.file, line, path)
     stale = [
         (copy.crd, mismatch)
         for copy in live
@@ -160,7 +162,7 @@ def _explanation(
         node,
         place,
         source,
-        [Place(at.file, at.line(mismatch.keys)) for at, mismatch in stale],
+        [Place(at.file, mismatch.line or at.line(mismatch.keys)) for at, mismatch in stale],
         "" if expected is ABSENT else str(expected),
         doubt,
     )

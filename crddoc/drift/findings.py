@@ -35,7 +35,9 @@ class Cause(NamedTuple):
 
 def place_of(crd: Crd, mismatch: Mismatch) -> Place:
     path = mismatch.path or "."
-    return Place(crd.file, crd.line(mismatch.keys), path, crd.name, mismatch.version)
+    return Place(
+        crd.file, mismatch.line or crd.line(mismatch.keys), path, crd.name, mismatch.version
+    )
 
 
 def causes(project: Project, aspect: Aspect) -> list[Cause]:

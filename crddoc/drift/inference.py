@@ -61,7 +61,7 @@ def best_fit(
     eras = [era_of(release)] if release else _possible_eras(library_text(versions))
     is_known = stated is not None and era_of(stated) in eras
     first = next(r for r in (stated, likely_release, *DISTINCT_RELEASES) if r and era_of(r) in eras)
-    if max_desc_len is None and not any(descriptions(versions)):
+    if max_desc_len is None and not (library_text(versions) or any(descriptions(versions))):
         max_desc_len = 0
     options = Options(
         first,
@@ -84,6 +84,8 @@ def best_fit(
         return result
 
     best = in_era(options)
+    if best.agreement.is_stub:
+        return best  # no other release would bring it any closer
     # An annotation can be wrong, but only much evidence outweighs it.
     if len(_stale_texts(best)) >= (_MANY if is_known else 1):
         others = [_newest_in(era) for era in eras if era != era_of(first)]

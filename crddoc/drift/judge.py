@@ -14,7 +14,7 @@ from crddoc.generator.markers import PRESERVE_UNKNOWN, RULES
 from crddoc.generator.nodes import DOCUMENTATION, Node, make_node
 from crddoc.generator.release import Release
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences
-from crddoc.schema.walk import ELEMENTS, Schema, schema_path, walk
+from crddoc.schema.walk import ELEMENTS, Schema, count_nodes, schema_path
 from crddoc.yamldata import Keys
 
 _BEYOND_MARKERS = ("oneOf", "anyOf", "not")
@@ -67,9 +67,7 @@ def _aligned(node: Node, committed: Any) -> Node:
 
 
 def _size(schema: Any) -> int:
-    if isinstance(schema, Node):
-        return schema.size
-    return sum(1 for _ in walk(schema)) if isinstance(schema, dict) else 0
+    return schema.size if isinstance(schema, Node) else count_nodes(schema)
 
 
 class _Judge:

@@ -1,6 +1,7 @@
 """What comparing a CRD with its Go types yields. It is plain data, so workers can return it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from crddoc.crds.model import Crd
@@ -43,6 +44,7 @@ class Mismatch(NamedTuple):
     # of that type share the mismatch, it is the type that changed.
     type_site: Site | None = None
     excuse: str = ""  # one of the patterns above
+    line: int = 0  # in the CRD, where it was cheap to find
 
 
 class Agreement(NamedTuple):
@@ -53,6 +55,16 @@ class Agreement(NamedTuple):
     extra_fields: int = 0
     extra_nodes: int = 0
     nodes: int = 0
+
+    @staticmethod
+    def total(parts: Iterable["Agreement"]) -> "Agreement":
+        return Agreement(*map(sum, zip(*parts, strict=True)))
+
+    @property
+    def is_stub(self) -> bool:
+        """Rewording or deleting every comment is drift, so the fields must be far apart too."""
+        unrelated_text = self.matching_descriptions * 10 <= self.descriptions
+        return unrelated_text and self.extra_fields >= 3 and self.extra_nodes * 3 >= self.nodes
 
 
 class CopyResult(NamedTuple):

@@ -1,11 +1,12 @@
 """One check, from a directory to a report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from crddoc.config import Config, load_config
 from crddoc.engine import directives
 from crddoc.engine.ignores import UNUSED_IGNORE, Ignores, validate_ignores
+from crddoc.engine.outcomes import outcomes_of, run_rules
 from crddoc.errors import CrddocError, ReadError
 from crddoc.files.directory import WorkTree, open_directory
 from crddoc.files.git import GitError, git, work_tree_base
@@ -69,12 +70,14 @@ def choose_rules(
 
 def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
     rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
-    report = _hold_back_old(project, rules, _run(project, rules))
+    head, base = run_rules(project, rules)
+    report = _report(project, rules, head)
+    if report.findings:
+        report = _hold_back_old(project, rules, report, base)
     return report._replace(findings=_with_source_lines(project.tree, report.findings))
 
 
-def _run(project: Project, rules: list[Rule]) -> Report:
-    outcomes = [outcome for rule in rules for outcome in _outcomes(project, rule)]
+def _report(project: Project, rules: list[Rule], outcomes: list[Outcome]) -> Report:
     raw = _distinct(outcomes, Finding)
     ignores = Ignores(project)
     findings = list(filter(None, map(ignores.apply, raw)))
@@ -95,31 +98,26 @@ def _run(project: Project, rules: list[Rule]) -> Report:
     )
 
 
-def _outcomes(project: Project, rule: Rule) -> Iterable[Outcome]:
-    try:
-        for outcome in rule.check(project):
-            if isinstance(outcome, Finding):
-                yield outcome._replace(rule=rule.id, level=rule.level)
-            else:
-                yield outcome
-    except ReadError as error:
-        yield error
-
-
 def _distinct(outcomes: list[Outcome], kind: type[T]) -> list[T]:
     return list(dict.fromkeys(outcome for outcome in outcomes if isinstance(outcome, kind)))
 
 
-def _hold_back_old(project: Project, rules: list[Rule], report: Report) -> Report:
-    # The base is asked only about rules that found something, so a clean head never reads it.
-    fired = {finding.rule for finding in report.findings}
-    rules = [r for r in rules if not r.follows_changes and (fired & {r.id, UNUSED_IGNORE})]
-    if not rules or project.changes is None or (base := project.base) is None:
+def _hold_back_old(
+    project: Project, rules: list[Rule], report: Report, old: list[Outcome]
+) -> Report:
+    if project.changes is None:
         return report
     from crddoc.engine.since import subtract
 
-    base.suspects = None if UNUSED_IGNORE in fired else report.findings
-    return subtract(report, _run(base, rules), project.changes)
+    # Whether an ignore was idle before shows only in everything that the base has.
+    has_idle_ignore = any(finding.rule == UNUSED_IGNORE for finding in report.findings)
+    if not (old or has_idle_ignore) or (base := project.base) is None:
+        return report
+    judged = [rule for rule in rules if has_idle_ignore and not rule.follows_changes]
+    if judged:
+        base.forget_suspects()
+        old = outcomes_of(base, judged)
+    return subtract(report, _report(base, judged, old), project.changes)
 
 
 def _with_source_lines(tree: Tree, findings: list[Finding]) -> list[Finding]:

@@ -74,7 +74,7 @@ class Directory(Tree):
         return sorted(prefix + e.name for e in entries if not e.is_dir(follow_symlinks=False))
 
     def is_file(self, path: str) -> bool:
-        return self._contains(path) and os.path.isfile(self._prefix + path)
+        return os.path.isfile(self._prefix + path) and self._contains(path)
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(self._prefix + path)

@@ -27,22 +27,32 @@ class Groups(NamedTuple):
 
 def split_groups(gap: str, follows_code: bool = True) -> Groups:
     """Group the comments in the gap between two pieces of code, as Go's parser does."""
-    line = first_line = -gap.count("\n")
+    previous_end = -gap.count("\n")
     trailing: list[Located] = []
     groups: list[list[Located]] = []
-    position, previous_end = 0, first_line
+    for comment in _comments(gap, previous_end):
+        text, line = comment
+        if groups and line <= previous_end + 1:
+            groups[-1].append(comment)
+        elif follows_code and not groups and line == previous_end:
+            trailing.append(comment)
+        else:
+            groups.append([comment])
+        previous_end = line + text.count("\n") if text[1] == "*" else line
+    doc = groups.pop() if groups and previous_end == -1 else []
+    return Groups(trailing, groups, doc)
+
+
+def _comments(gap: str, first_line: int) -> list[Located]:
+    if "/*" not in gap:  # nearly always, and then a line holds at most one
+        lines = enumerate(gap.split("\n"), first_line)
+        return [(text.lstrip(" \t;"), line) for line, text in lines if "//" in text]
+    comments, position, line = [], 0, first_line
     for match in _COMMENT.finditer(gap):
         line += gap.count("\n", position, match.start())
         position = match.start()
-        if follows_code and not groups and line == previous_end:
-            trailing.append((match[0], line))
-        elif groups and line <= previous_end + 1:
-            groups[-1].append((match[0], line))
-        else:
-            groups.append([(match[0], line)])
-        previous_end = line + match[0].count("\n")
-    doc = groups.pop() if groups and previous_end == -1 else []
-    return Groups(trailing, groups, doc)
+        comments.append((match[0], line))
+    return comments
 
 
 def markers_in(group: list[Located]) -> list[Located]:
@@ -50,7 +60,7 @@ def markers_in(group: list[Located]) -> list[Located]:
 
 
 def _is_marker(comment: str) -> bool:
-    return comment[1] == "/" and comment[2:].lstrip().startswith("+")
+    return "+" in comment and comment[1] == "/" and comment[2:].lstrip().startswith("+")
 
 
 def prose(group: list[Located]) -> list[Located]:
@@ -59,7 +69,7 @@ def prose(group: list[Located]) -> list[Located]:
     for comment, first_line in group:
         if comment[1] == "*":
             texts = comment[2:-2].split("\n")
-        elif _is_marker(comment) or _DIRECTIVE.match(comment):
+        elif _is_marker(comment) or (comment[2:3] != " " and _DIRECTIVE.match(comment)):
             continue
         else:
             texts = [comment[2:].removeprefix(" ")]
@@ -76,5 +86,5 @@ def read_doc(gap: bytes, opens_block: bool = False) -> Doc:
     """The doc of the declaration after a gap. `opens_block`: the gap follows `{` or `(`."""
     trailing, detached, doc = split_groups(gap.decode())
     above = detached[-1] if detached else trailing if opens_block else []
-    has_block = any(text[1] == "*" for text, _ in doc)
+    has_block = b"/*" in gap and any(text[1] == "*" for text, _ in doc)
     return Doc(tuple(prose(doc)), tuple(markers_in(above + doc)), has_block)

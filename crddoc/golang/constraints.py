@@ -7,7 +7,6 @@ _SYSTEMS = "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl 
 _SYSTEMS += " plan9 solaris wasip1 windows zos"
 _PROCESSORS = "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64"
 _PROCESSORS += " s390x sparc64 wasm"
-_PACKAGE_CLAUSE = re.compile(rb"^package\s", re.MULTILINE)
 _GO_BUILD = re.compile(rb"^//go:build[ \t](.*)", re.MULTILINE)
 _PLUS_BUILD = re.compile(rb"^//[ \t]*\+build[ \t](.*)", re.MULTILINE)
 
@@ -25,8 +24,9 @@ def is_source_name(path: str) -> bool:
 
 def is_built(source: bytes) -> bool:
     """Whether a file's build constraint holds."""
-    clause = _PACKAGE_CLAUSE.search(source)
-    header = source[: clause.start()] if clause else b""
+    header = b"" if source.startswith(b"package ") else source[: source.find(b"\npackage ") + 1]
+    if b"build" not in header:
+        return True
     if match := _GO_BUILD.search(header):
         return _evaluate(re.findall(r"[\w.]+|&&|\|\||[!()]", match[1].decode(errors="replace")))
     return all(

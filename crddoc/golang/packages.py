@@ -11,7 +11,7 @@ from crddoc.golang.declarations import GoFile, TypeDecl, read_go_file
 from crddoc.golang.modules import Absent, Build, Location
 
 _TYPE_KEYWORD = re.compile(rb"\ntype[ \t]+([^\s\[=]+)")
-_MARSHALER = re.compile(rb"\)\s*Marshal(?:JSON|Text)\s*\(")
+_MARSHALER = re.compile(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
 _PACKAGE_MARKER = re.compile(
     rb"\n//[ \t]*\+(?:groupName|versionName|kubebuilder:(?:skip\b|validation:(?:Opt|Req)))"
 )
@@ -34,7 +34,7 @@ def _outline(tree: Tree, path: str) -> _Outline:
     return _Outline(
         True,
         ["(" if name.startswith("(") else name for name in names],
-        (b"MarshalJSON" in source or b"MarshalText" in source) and bool(_MARSHALER.search(source)),
+        bool(_MARSHALER.search(source)),
         bool(_PACKAGE_MARKER.search(b"\n" + source)),
     )
 

@@ -1,6 +1,5 @@
 """Parses Go with tree-sitter."""
 
-import ast
 import re
 from functools import cache
 from typing import NamedTuple
@@ -79,6 +78,8 @@ def unquote(literal: str) -> str:
         return literal[1:-1]
     if not _ESCAPED.fullmatch(literal):
         raise ValueError(f"invalid escape in {literal}")
+    import ast
+
     try:
         return str(ast.literal_eval(literal))  # Python has every escape that Go has
     except SyntaxError as error:

@@ -16,22 +16,20 @@ from crddoc.rules import (
 )
 from crddoc.rules.rule import Rule
 
-RULES = {
-    rule.id: rule
-    for rule in (
+# Rules that share work stand together, for each group may run in a process of its own.
+GROUPS = (
+    (
         description_drift.RULE,
         field_drift.RULE,
         marker_drift.RULE,
         crd_missing.RULE,
         comment_leak.RULE,
-        sanitisation_list.RULE,
-        claim_unstamped.RULE,
-        stamp_stale.RULE,
-        temporary_note.RULE,
-        values_doc_drift.RULE,
-        values_undefined.RULE,
-    )
-}
+    ),
+    (sanitisation_list.RULE,),
+    (claim_unstamped.RULE, stamp_stale.RULE, temporary_note.RULE),
+    (values_doc_drift.RULE, values_undefined.RULE),
+)
+RULES = {rule.id: rule for group in GROUPS for rule in group}
 
 
 def rule_named(name: str, where: str = "") -> Rule:

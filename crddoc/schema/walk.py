@@ -31,6 +31,17 @@ def walk(node: Schema, keys: Keys = ()) -> Iterator[tuple[Keys, Schema]]:
         pending.extend(reversed([(keys + step, child) for step, child in subschemas(node)]))
 
 
+def count_nodes(root: object) -> int:
+    """How many nodes `walk` would give, at a fraction of its cost."""
+    nodes = [root] if isinstance(root, dict) else []
+    for node in nodes:
+        if isinstance(properties := node.get("properties"), dict):
+            nodes += [child for child in properties.values() if isinstance(child, dict)]
+        elif isinstance(child := node.get("items") or node.get("additionalProperties"), dict):
+            nodes.append(child)
+    return len(nodes)
+
+
 def schema_path(keys: Keys) -> str:
     """Keys from a schema's root as `.spec.rules[].name`, `.spec.labels{}` or `.`."""
     steps = iter(keys)

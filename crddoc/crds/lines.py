@@ -7,7 +7,7 @@ from crddoc.crds.model import Crd
 from crddoc.yamldata import Keys, dig
 
 # Each search is linear in the document, so for many keys one parse costs less.
-_MOST_SEARCHES = 300
+MOST_SEARCHES = 300
 _FIRST_CHILD = re.compile(rb" *+[{\[]?\n( *+)(?=[^\s#])")
 
 _Span = tuple[int, int]  # where a key or item starts, and where its content does
@@ -18,7 +18,7 @@ def lines_of(crd: Crd, body: object, places: Sequence[Keys]) -> list[int]:
     places = [_existing(body, keys) for keys in places]
     document = crd.document
     layout = _Layout(document.source, document.is_json)
-    searched = places if len(places) <= _MOST_SEARCHES and not crd.keys else ()
+    searched = places if len(places) <= MOST_SEARCHES and not crd.keys else ()
     starts = {keys: span[0] for keys in searched if keys and (span := layout.find(keys))}
     lines, line, counted = {}, document.first_line, 1
     for keys in sorted(starts, key=starts.__getitem__):
