@@ -54,6 +54,12 @@ def test_a_removed_field_is_reported_on_its_struct(operator):
     assert finding["related"][0]["line"] == operator.line(GREENHOUSES, "  vents:")
 
 
+def test_a_field_removed_from_an_inlined_struct_is_one_finding(operator):
+    operator.edit(SHARED, '"minutes,omitempty"', '"-"')
+    finding = only(operator, "field-drift")
+    assert (finding["line"], len(finding["related"])) == (operator.line(SHARED, "type Sched"), 3)
+
+
 def add_version(operator):
     operator.write(
         "api/v2/types.go", operator.read("api/v1beta1/types.go").replace("v1beta1", "v2")

@@ -16,8 +16,9 @@ from crddoc.drift.model import UNMARKED, Agreement, CopyResult, Mismatch, Result
 from crddoc.drift.scripts import Scripts
 from crddoc.drift.stripped import mark_stripped, without_reformatted
 from crddoc.errors import CrddocError, ReadError
-from crddoc.generator.builder import Builder, Options
+from crddoc.generator.builder import Builder
 from crddoc.generator.kinds import crd_markers, is_skipped
+from crddoc.generator.options import Options
 from crddoc.generator.release import Release, parse_release
 from crddoc.golang.packages import Declared
 from crddoc.project import Project

@@ -47,14 +47,14 @@ def causes(project: Project, aspect: Aspect) -> list[Cause]:
         for mismatch in copy.result.mismatches
         if mismatch.aspect == aspect
     ]
-    fields_of_type: dict[tuple[Site | None, str], set[Site]] = {}
+    users: dict[tuple[Site, str], set[Site]] = {}
     for _, mismatch in found:
-        fields_of_type.setdefault(_on_type(mismatch), set()).add(mismatch.site)
+        for shared in mismatch.types:
+            users.setdefault((shared, _fault(mismatch)), set()).add(mismatch.site)
     grouped: dict[tuple[Site, str], Cause] = {}
     for crd, mismatch in found:
-        site = mismatch.site
-        if mismatch.type_site and len(fields_of_type[_on_type(mismatch)]) > 1:
-            site = mismatch.type_site
+        counts = {shared: len(users[shared, _fault(mismatch)]) for shared in mismatch.types}
+        site = max({mismatch.site: 1} | counts, key=lambda at: counts.get(at, 1))
         # All that a dependency changes behind one field has one cause: its new version.
         what = mismatch.keyword or f"{mismatch.keys[-1] if mismatch.path else mismatch.version}"
         key = (site, "" if site.module else what)
@@ -62,8 +62,8 @@ def causes(project: Project, aspect: Aspect) -> list[Cause]:
     return list(grouped.values())
 
 
-def _on_type(mismatch: Mismatch) -> tuple[Site | None, str]:
-    return mismatch.type_site, f"{mismatch.keyword} {mismatch.actual!r}"
+def _fault(mismatch: Mismatch) -> str:
+    return f"{mismatch.keys[-1]} {mismatch.actual!r}"
 
 
 def report(

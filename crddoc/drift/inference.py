@@ -6,9 +6,9 @@ from typing import Any
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version
 from crddoc.drift.model import CopyResult
 from crddoc.drift.scripts import Scripts
-from crddoc.generator.builder import Options
 from crddoc.generator.channels import TAG_HANDLINGS, channel_of
 from crddoc.generator.gates import enabled_gates
+from crddoc.generator.options import Options
 from crddoc.generator.release import (
     DISTINCT_RELEASES,
     DOUBLE_BLANKS,

@@ -147,7 +147,7 @@ class _Judge:
                 actual if actual is not ABSENT else ""
             ):
                 site = sites.comment_site(nodes, actual, self._release)
-                shared = None if "description" in nodes[-1] else sites.type_site(nodes)
+                shared = () if "description" in nodes[-1] else sites.type_sites(nodes, False)
                 yield self._at("description", site, keys, keyword, expected, actual, shared)
         elif keyword == FIELD:
             yield from self._field(difference, nodes)
@@ -156,14 +156,14 @@ class _Judge:
         elif not _is_harmless(difference):
             site_of_marker = sites.marker_site(nodes, keyword, actual, self._release)
             site = site_of_marker or sites.site(sites.declaration(nodes), nodes)
-            shared = None if site_of_marker else sites.type_site(nodes)
+            shared = () if site_of_marker else sites.type_sites(nodes)
             yield self._at("marker", site, keys, keyword, _plain(expected), actual, shared)
 
     def _field(self, difference: Difference, nodes: list[Node]) -> Iterator[Mismatch]:
         keys, _, expected, actual = difference[:4]
         if expected is ABSENT:
             mismatch = self._at("field", sites.struct_site(nodes), keys, FIELD, ABSENT, True)
-            yield mismatch._replace(nodes=_size(actual))
+            yield mismatch._replace(nodes=_size(actual), types=sites.type_sites(nodes))
         elif not expected.doubts.may_be_absent:
             site = sites.site(sites.declaration(nodes), nodes)
             if not expected.origins:  # the generator has ObjectMeta's fields built in
@@ -193,13 +193,13 @@ class _Judge:
         keyword: str,
         expected: Any,
         actual: Any,
-        type_site: Site | None = None,
+        types: tuple[Site, ...] = (),
     ) -> Mismatch:
         version = self._version
         full_keys = (*version.schema_keys, *keys, *filter(None, [keyword]))
         path = schema_path(keys)
         return Mismatch(
-            aspect, site, version.name, path, full_keys, keyword, expected, actual, 1, type_site
+            aspect, site, version.name, path, full_keys, keyword, expected, actual, 1, types
         )
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from crddoc.crds.model import Crd
 from crddoc.errors import ReadError
 from crddoc.findings import Outcome
-from crddoc.generator.builder import Options
+from crddoc.generator.options import Options
 from crddoc.yamldata import Keys
 
 Aspect = Literal["description", "field", "marker"]
@@ -40,9 +40,9 @@ class Mismatch(NamedTuple):
     expected: Any  # ABSENT on the side that lacks it; True for a field on the side that has it
     actual: Any
     nodes: int = 1
-    # The node's named type, when nothing in the Go accounts for the keyword. If several fields
-    # of that type share the mismatch, it is the type that changed.
-    type_site: Site | None = None
+    # When nothing in the Go accounts for it, the types that the node has or inlines. If several
+    # fields share the mismatch and one of these, it is that type that changed.
+    types: tuple[Site, ...] = ()
     excuse: str = ""  # one of the patterns above
     line: int = 0  # in the CRD, where it was cheap to find
 

@@ -8,9 +8,9 @@ from crddoc.crds.model import Version
 from crddoc.drift import sites
 from crddoc.drift.model import Mismatch, Site
 from crddoc.generator import kinds
-from crddoc.generator.builder import Options
 from crddoc.generator.channels import STANDARD
 from crddoc.generator.markers import Marker
+from crddoc.generator.options import Options
 from crddoc.golang.packages import Declared
 from crddoc.schema.compare import ABSENT, differences
 from crddoc.yamldata import Keys, dig

@@ -65,9 +65,9 @@ def struct_site(nodes: Sequence[Node]) -> Site:
     return site((nodes[-1].origins or (declaration(nodes),))[-1], nodes)
 
 
-def type_site(nodes: Sequence[Node]) -> Site | None:
-    types = [at for at in nodes[-1].origins if isinstance(at.decl, TypeDecl) and is_own(at)]
-    return site(types[0], nodes) if types else None
+def type_sites(nodes: Sequence[Node], with_inlined: bool = True) -> tuple[Site, ...]:
+    origins = nodes[-1].origins + nodes[-1].inlined * with_inlined
+    return tuple(site(at, nodes) for at in origins if isinstance(at.decl, TypeDecl) and is_own(at))
 
 
 def documenting(node: Node, release: Release) -> Origin | None:

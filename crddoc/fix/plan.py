@@ -13,10 +13,11 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
 from crddoc.findings import Report
 from crddoc.fix.documents import rewrite
+from crddoc.fix.readmes import mirrored_readmes
 from crddoc.fix.splice import Edit, apply_edits
 from crddoc.parallel import parallel_map
 from crddoc.project import Project
-from crddoc.sanitisers.mirror import mirrored_readmes
+from crddoc.sanitisers.discover import listed_sanitisers
 from crddoc.schema.compare import ABSENT
 from crddoc.yamldata import Keys
 
@@ -76,11 +77,11 @@ def plan_fixes(project: Project) -> Plan:
     for file, text in mirrored_readmes(project).items():
         rewrites.append(_as_saved(project.tree, file, _line_edits(project.tree.text(file), text)))
     left = [finding for finding in report.findings if finding.rule in _GENERATOR_RULES]
-    fixed = len(report.findings) - len(left) + len(rewrites)
-    remaining = report._replace(
-        findings=left, failures=failures, tallies=report.tallies | {"fixes": fixed}
+    sanitisers = len(listed_sanitisers(project))  # with none of those and no CRD, nothing was done
+    tallies = report.tallies | {"sanitisers": sanitisers}
+    return Plan(
+        sorted(rewrites), report._replace(findings=left, failures=failures, tallies=tallies)
     )
-    return Plan(sorted(rewrites), remaining)
 
 
 def _crd_edits(

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import takewhile
-from typing import NamedTuple
 
 from crddoc import limits
 from crddoc.errors import ReadError
-from crddoc.generator import gates, marshalers
-from crddoc.generator.channels import TIDIED, for_channel
-from crddoc.generator.known import BUILTINS, TYPE_META, absent_type_meta, known_node
-from crddoc.generator.markers import FIELD, RULES, TYPE, VALIDATION, Marker, markers_of
+from crddoc.generator import marshalers
+from crddoc.generator.channels import for_channel
+from crddoc.generator.comments import Comment, Comments
+from crddoc.generator.drafts import Drafter
+from crddoc.generator.markers import RULES, VALIDATION
 from crddoc.generator.nodes import (
     DOCUMENTATION,
     NO_DOUBTS,
@@ -20,53 +19,20 @@ from crddoc.generator.nodes import (
     make_node,
     merge_into,
 )
-from crddoc.generator.release import Release
-from crddoc.generator.text import description, truncate
+from crddoc.generator.options import Options
 from crddoc.generator.validation import (
-    ANY_TYPE,
     REFERENCE,
     SEEN_AS,
     apply_markers,
-    declared_presence,
     immutable_once_set,
 )
-from crddoc.golang.declarations import Field, TypeDecl, TypeExpr, json_tag
+from crddoc.golang.declarations import Field, json_tag
 from crddoc.golang.packages import Declared
 from crddoc.golang.types import (
     Unresolved,
-    definitions,
-    imported_name,
-    is_predeclared,
-    resolve,
     string_constants,
-    underlying,
 )
 from crddoc.schema.walk import ELEMENTS, Schema
-
-
-class Options(NamedTuple):
-    """Everything about a run of the generator that shows in its output."""
-
-    release: Release
-    max_desc_len: int = -1
-    # Go's `gotypesalias` was on in a release that normally has it off, so aliases keep their docs.
-    alias_docs: bool = False
-    squeezed: bool = False  # a build step deleted the blank lines of the YAML
-    channel: str = ""
-    tags: str = TIDIED
-    gates: frozenset[str] | None = None  # None: gated fields may or may not be there
-
-
-class _Comment(NamedTuple):
-    """What the comment above a declaration says, for these options."""
-
-    description: str
-    markers: list[Marker]
-    names: frozenset[str]
-    presence: tuple[bool | None, bool | None]  # in an ordinary package, and in an optional one
-    gates: frozenset[str]
-    doubts: dict[str, str]
-
 
 # Stands in for a type that is still being expanded.
 _CUT = make_node({})
@@ -80,7 +46,8 @@ class Builder:
         self._expanding: list[tuple[object, str]] = []
         self._depth = 0  # the lists and maps around the types being expanded
         self._recursive: set[tuple[object, str]] = set()
-        self._comments: dict[tuple[bytes, bool, type], _Comment] = {}
+        self._comments = Comments(options)
+        self._drafter = Drafter(options, self._named)
 
     def kind(self, declared: Declared) -> Node:
         """The whole `openAPIV3Schema` of a kind. Raises ReadError."""
@@ -115,38 +82,14 @@ class Builder:
             raise _past_limit(declared, f"{limits.SCHEMA_NODES:,} schema nodes")
         return node
 
-    def _comment(self, decl: Field | TypeDecl) -> _Comment:
-        key = (decl.gap, decl.is_first, type(decl))
-        if (comment := self._comments.get(key)) is None:
-            doc, release = decl.doc, self._release
-            text = description(doc, release)
-            if self.options.max_desc_len >= 0:
-                text = truncate(text, self.options.max_desc_len, release)
-            if self.options.squeezed and "\t" not in text:  # tabs make it one quoted line
-                text = "\n".join(filter(None, text.split("\n"))) + "\n" * text.endswith("\n")
-            markers = markers_of(doc, FIELD if type(decl) is Field else TYPE, release)
-            doubts = gates.gated_keywords(doc) | {
-                marker.spec.keyword: f"cannot read the marker +{marker.text[:80]}: {marker.error}"
-                for marker in markers
-                if marker.error
-            }
-            names = frozenset([marker.name for marker in markers])
-            presence = (
-                declared_presence(names, release, False),
-                declared_presence(names, release, True),
-            )
-            comment = _Comment(text, markers, names, presence, gates.gates_of(doc), doubts)
-            self._comments[key] = comment
-        return comment
-
     def _declaration(self, declared: Declared, is_root: bool) -> Node:
         decl = declared.decl
-        comment, origin = self._comment(decl), Origin(declared, decl)
+        comment, origin = self._comments.of(decl), Origin(declared, decl)
         if (marshaled := self._marshaled(declared, comment)) is not None:
             return marshaled
         if decl.type.kind == "struct":
             return self._struct(declared, comment, is_root)
-        draft = self._draft(declared, decl.type, bool(comment.markers))
+        draft = self._drafter.draft(declared, decl.type, bool(comment.markers))
         if decl.type.kind == "pointer" and self._release < (20, 0):
             apply_markers(draft, comment.markers, self._release)  # these releases apply them twice
         if "k8s:enum" in comment.names and (
@@ -155,7 +98,7 @@ class Builder:
             draft |= {"type": "string", "enum": sorted(values, key=lambda value: value + '"')}
         return self._finish(self._commented(draft, comment), (origin,), comment)
 
-    def _marshaled(self, declared: Declared, comment: _Comment) -> Node | None:
+    def _marshaled(self, declared: Declared, comment: Comment) -> Node | None:
         """The schema of a type that marshals itself: its markers alone, with no description."""
         origins = (Origin(declared, declared.decl),)
         draft: Schema = {}
@@ -176,14 +119,14 @@ class Builder:
             return make_node(draft, origins)
         return None
 
-    def _commented(self, draft: Schema, comment: _Comment) -> Schema:
+    def _commented(self, draft: Schema, comment: Comment) -> Schema:
         if comment.description:
             draft["description"] = comment.description
         if comment.markers:
             apply_markers(draft, comment.markers, self._release)
         return draft
 
-    def _struct(self, declared: Declared, comment: _Comment, is_root: bool) -> Node:
+    def _struct(self, declared: Declared, comment: Comment, is_root: bool) -> Node:
         optional_package = VALIDATION + "Optional" in declared.package.markers
         enabled = self.options.gates
         properties: dict[str, Node] = {}
@@ -193,7 +136,7 @@ class Builder:
             tag = json_tag(field.tag)
             if tag is None or tag == ("-",):
                 continue
-            said = self._comment(field)
+            said = self._comments.of(field)
             if said.gates and enabled is not None and not said.gates & enabled:
                 continue
             name, options = tag[0], tag[1:]
@@ -223,7 +166,7 @@ class Builder:
         )
 
     def _with_inlined(
-        self, own: Schema, inlined: list[Node], origin: Origin, comment: _Comment, is_root: bool
+        self, own: Schema, inlined: list[Node], origin: Origin, comment: Comment, is_root: bool
     ) -> Node:
         if not inlined:
             return make_node(own, (origin,), _doubting(NO_DOUBTS, comment.doubts))
@@ -241,85 +184,15 @@ class Builder:
         origins = {id(at): at for part in inlined for at in part.origins + part.inlined}
         return make_node(merged, (origin,), doubts, tuple(origins.values()))
 
-    def _field(self, owner: Declared, field: Field, comment: _Comment) -> Node:
+    def _field(self, owner: Declared, field: Field, comment: Comment) -> Node:
         is_schemaless = VALIDATION + "Schemaless" in comment.names
-        draft = {} if is_schemaless else self._draft(owner, field.type, bool(comment.markers))
+        draft = (
+            {} if is_schemaless else self._drafter.draft(owner, field.type, bool(comment.markers))
+        )
         node = self._finish(self._commented(draft, comment), (Origin(owner, field),), comment)
         return _gated(node) if comment.gates and self.options.gates is None else node
 
-    def _draft(self, context: Declared, expr: TypeExpr, has_markers: bool) -> Schema:
-        """The schema of a type as it is written, with named types still to be expanded."""
-        if expr.kind == "name":
-            return self._draft_of_name(context, expr, has_markers)
-        if expr.element is None:
-            what = "an anonymous struct" if expr.kind == "struct" else f"the type {expr.name[:40]}"
-            return {REFERENCE: Unresolved(f"controller-gen has no schema for {what}")}
-        if expr.kind == "slice" and expr.element.name == "byte" and not expr.element.qualifier:
-            return {"type": "string", "format": "byte"}
-        element = self._draft(context, expr.element, has_markers)
-        if expr.kind == "pointer":
-            return element
-        if expr.kind == "map":
-            return {"type": "object", "additionalProperties": element}
-        return {"type": "array", "items": element}
-
-    def _draft_of_name(self, context: Declared, expr: TypeExpr, has_markers: bool) -> Schema:
-        if is_predeclared(context, expr):
-            if expr.name in BUILTINS:
-                return dict(BUILTINS[expr.name])
-            return {REFERENCE: Unresolved(f"controller-gen has no schema for the type {expr.name}")}
-        target = self._target(context, expr)
-        is_local = not expr.qualifier
-        if isinstance(target, Declared) and target.decl.is_alias:
-            draft = self._draft_of_alias(target, is_local)
-            if draft is not None:
-                return draft
-        draft = {REFERENCE: target}
-        if has_markers and (seen_as := self._seen_as(target, is_local)):
-            draft[SEEN_AS] = seen_as
-        return draft
-
-    def _target(self, context: Declared, expr: TypeExpr) -> Declared | Node | Unresolved:
-        name = imported_name(context, expr)
-        if (known := known_node(name, self._release)) is not None:
-            return known
-        target = resolve(context, expr)
-        if name == TYPE_META and isinstance(target, Unresolved):
-            return absent_type_meta(target.reason)
-        return target
-
-    def _draft_of_alias(self, alias: Declared, is_local: bool) -> Schema | None:
-        """How a release sees through an alias. None treats it as a named type."""
-        sees_aliases = self._release >= (17, 0) or self.options.alias_docs
-        last = alias
-        if not sees_aliases:
-            *_, last = takewhile(lambda link: link.decl.is_alias, definitions(alias))
-        expr = last.decl.type
-        if expr.kind != "name":
-            return None
-        if is_predeclared(last, expr):
-            builtin = dict(BUILTINS.get(expr.name, {}))
-            if not (sees_aliases or (is_local and self._release >= (16, 5))):
-                return builtin
-            return builtin | {REFERENCE: alias} if is_local else None
-        if sees_aliases and not (is_local and self._release >= (17, 1)):
-            return None
-        target = self._target(last, expr)
-        return {REFERENCE: target, SEEN_AS: self._seen_as(target, is_local)}
-
-    def _seen_as(self, target: Declared | Node | Unresolved, is_local: bool) -> str:
-        """The type by which a release decides whether a marker fits a named type."""
-        if isinstance(target, Unresolved):
-            return ANY_TYPE
-        if isinstance(target, Node) or self._release < (20, 0):
-            return ""
-        expr = underlying(target).decl.type
-        if self._release >= (23, 0) and expr.kind in ("slice", "map"):
-            return "array" if expr.kind == "slice" else "object"
-        is_basic = is_local and expr.name in BUILTINS
-        return str(self._named(target).get("type", "")) if is_basic else ""
-
-    def _finish(self, draft: Schema, origins: tuple[Origin, ...], comment: _Comment | None) -> Node:
+    def _finish(self, draft: Schema, origins: tuple[Origin, ...], comment: Comment | None) -> Node:
         """Expand the named types in a draft."""
         for keyword in ELEMENTS:
             if keyword in draft:

@@ -1,6 +1,7 @@
 """What markers do to a schema node."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from crddoc.generator.markers import (
@@ -94,8 +95,9 @@ def immutable_once_set(name: str) -> dict[str, str]:
     return {"rule": rule, "message": f"field {name} is immutable once set"}
 
 
+@lru_cache(maxsize=1024)
 def declared_presence(
-    marker_names: Iterable[str], release: Release, optional_package: bool
+    marker_names: frozenset[str], release: Release, optional_package: bool
 ) -> bool | None:
     """Whether markers make a field required or optional. None leaves it to the JSON tag."""
     names = {name.removeprefix("k8s:") for name in marker_names}

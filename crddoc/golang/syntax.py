@@ -67,7 +67,8 @@ def line_of(node: Node) -> int:
 
 
 def last_line_of(node: Node) -> int:
-    return node.end_point[0] + 1
+    row, column = node.end_point  # a case clause ends with its line break
+    return row + (column > 0)
 
 
 def unquote(literal: str) -> str:

@@ -8,9 +8,9 @@ from crddoc.drift.copies import Comparer
 from crddoc.drift.sites import documenting
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
-from crddoc.generator.builder import Options
 from crddoc.generator.kinds import roots
 from crddoc.generator.nodes import Node, Origin
+from crddoc.generator.options import Options
 from crddoc.generator.release import NEWEST
 from crddoc.golang.declarations import Field, TypeDecl
 from crddoc.golang.packages import Declared, Package

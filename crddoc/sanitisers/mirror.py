@@ -63,26 +63,6 @@ def mirrors(project: Project) -> tuple[list[Mirror], list[ReadError]]:
     return found, mistakes
 
 
-def mirrored_readmes(project: Project) -> dict[str, str]:
-    """The whole new text of each README that has a stale block which is not ignored."""
-    from crddoc.engine.ignores import Ignores
-
-    rule = "sanitisation-list"
-    stale = [mirror for mirror in project.shared(mirrors)[0] if mirror.is_stale]
-    if not stale or project.config.settings.rules.get(rule) == "off":
-        return {}
-    ignores = Ignores(project)
-    texts: dict[str, str] = {}
-    for mirror in reversed(stale):
-        if ignores.apply(mirror.finding._replace(rule=rule)):
-            lines = (texts.get(mirror.file) or project.tree.text(mirror.file)).split("\n")
-            margin = re.sub(r"[^\s>]", " ", lines[mirror.start - 1].partition("<!--")[0])
-            block = [(margin + line).rstrip() for line in ("", *mirror.wanted.split("\n"), "")]
-            lines[mirror.start : mirror.end - 1] = block
-            texts[mirror.file] = "\n".join(lines)
-    return texts
-
-
 def _has_marker(tree: Tree, path: str) -> bool:
     try:
         return b"crddoc:saniti" in tree.read(path)

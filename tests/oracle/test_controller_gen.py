@@ -19,7 +19,8 @@ from crddoc.crds.model import versions
 from crddoc.drift.binding import candidates
 from crddoc.drift.comparison import discover
 from crddoc.engine.run import open_project
-from crddoc.generator.builder import Builder, Options
+from crddoc.generator.builder import Builder
+from crddoc.generator.options import Options
 from crddoc.schema.compare import differences
 
 SEEDS = range(int(os.environ.get("ORACLE_SEEDS", "3")))
