@@ -178,6 +178,7 @@ def test_a_stale_embedded_copy_is_found_by_its_likeness(repo):
     foreign = {"title": "Chart Values", "properties": {"mode": {"description": "Another."}}}
     embed(repo, "foreign.yaml", "foreign", json.dumps(foreign))
     assert messages(repo) == ["the description of zones ~ manifests.yaml"]
+    assert [skip["file"] for skip in repo.check()["skipped"]] == ["foreign.yaml"]
 
 
 def test_files_as_people_save_them(repo):

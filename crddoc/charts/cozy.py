@@ -182,9 +182,9 @@ class _SchemaBuilder:
         if enum := self._found.enums.get(member.base):
             return {"type": _SCALARS.get(enum.base, "string"), "enum": enum.values}
         if (fields := self._found.structs.get(member.base)) is not None:
-            node: Schema = {"type": "object"}
-            if fields:
-                node["properties"] = self._fields(fields, keys)
+            if not fields:
+                return {}  # only some releases give it a type
+            node: Schema = {"type": "object", "properties": self._fields(fields, keys)}
             if required := [n for n, f in fields.items() if not (f.optional or f.wrappers)]:
                 node["required"] = sorted(required)
             return node

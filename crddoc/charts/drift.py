@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from crddoc.charts import schema_drift
-from crddoc.charts.discover import Chart, own_charts
+from crddoc.charts.discover import Chart
 from crddoc.charts.drift_findings import findings, refusals
+from crddoc.charts.embedded import bind_copies
 from crddoc.charts.generators import Generator, has_first_cozy_syntax, param_generator
 from crddoc.charts.model import GeneratedSchema, Mismatch, plain_text
-from crddoc.charts.schema_drift import Copy
 from crddoc.charts.table_drift import compare_rows, mismatches
 from crddoc.charts.tables import Table, read_tables
 from crddoc.charts.values import SCHEMA, optional_text, read_schema, read_values
-from crddoc.errors import ReadError
 from crddoc.findings import Outcome, Place, Skip, skip_unreadable
 from crddoc.project import Project
 from crddoc.schema.compare import ABSENT, FIELD, Difference
@@ -49,7 +48,7 @@ def check_documents(project: Project, chart: Chart) -> Iterator[Outcome]:
     tool = generator.name if generator else "helm-docs"
     if generator and has_schema:
         found += _schema_mismatches(project, chart, generator.schema())
-        yield from map(skip_unreadable, project.shared(_bind_copies)[1])
+        yield from project.shared(bind_copies).skipped
     elif schema is not None:
         yield Skip(chart.file(SCHEMA), _BY_HAND)
     in_table = None
@@ -111,11 +110,11 @@ def _schema_mismatches(
     for difference in differences:
         line = positions().line((*difference.keys, difference.keyword))
         yield _mismatch(difference, generated, Place(path, line, difference.path))
-    for copy in project.shared(_bind_copies)[0].get(chart, ()):
-        is_same = copy.schema == committed
-        for item in (
-            differences if is_same else schema_drift.schema_differences(copy.schema, generated)
-        ):
+    for copy in project.shared(bind_copies).by_chart.get(chart, ()):
+        in_copy = differences
+        if copy.schema != committed:
+            in_copy = schema_drift.schema_differences(copy.schema, generated)
+        for item in in_copy:
             yield _mismatch(item, generated, Place(copy.file, copy.line, item.path))
 
 
@@ -131,31 +130,6 @@ def _mismatch(difference: Difference, generated: GeneratedSchema, place: Place) 
 
 
 def _shown(value: object) -> str:
-    return (
-        " ".join(map(plain_text, value)) if isinstance(value, list) and value else plain_text(value)
-    )
-
-
-def _bind_copies(project: Project) -> tuple[dict[Chart, list[Copy]], list[ReadError]]:
-    """Each copy belongs to the chart that it is named after, or else to the one most like it."""
-    schemas = {}
-    for chart in project.shared(own_charts):
-        try:
-            if schema_drift.is_generated(
-                schema := project.tree.memo(read_schema, chart.file(SCHEMA))
-            ):
-                schemas[chart] = schema
-        except ReadError:
-            continue  # reported with its chart
-    bound: dict[Chart, list[Copy]] = {}
-    errors = []
-    for copy in schema_drift.find_copies(project):
-        if isinstance(copy, ReadError):
-            errors.append(copy)
-            continue
-        named = [chart for chart in schemas if chart.directory.rpartition("/")[2] in copy.names]
-        scores = [(schema_drift.likeness(copy.schema, schemas[c]), c) for c in named or schemas]
-        score, chart = max(scores)
-        if score > (0 if named else 0.6):
-            bound.setdefault(chart, []).append(copy)
-    return bound, errors
+    """A list is shown as words, so that the difference marks single items."""
+    items = value if isinstance(value, list) and value else [value]
+    return " ".join(map(plain_text, items))
