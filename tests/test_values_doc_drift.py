@@ -331,3 +331,12 @@ def test_types_that_expand_without_bound_are_refused(repo):
         lines += [f"## @typedef {{struct}} T{n}", *(f"## @field {{T{n + 1}}} {x}" for x in "ab")]
     repo.write("values.yaml", "\n".join([*lines, "## @typedef {struct} T40"]))
     assert "types expand past the limit" in repo.check()["failures"][0]["cause"]
+
+
+def test_a_template_that_reads_every_default_as_json(repo):
+    repo.copy("charts/helm-docs-custom")
+    repo.edit(
+        "values.yaml", "  interval: 10", "  # @default -- `as the server says`\n  interval: 10"
+    )
+    repo.edit(README, "\n10\n", "\nnull\n")
+    assert messages(repo) == []

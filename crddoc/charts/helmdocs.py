@@ -135,8 +135,7 @@ def _row(name: str, line: int, doc: Doc, value: object) -> Parameter:
         doc = doc._replace(type=given[1], description=doc.description[given.end() :])
     kind = doc.type or (doc.notation if value is not None else "") or _TYPES.get(type(value))
     if doc.default:
-        # The HTML table reads what is in backticks as JSON, and shows `null` if it is not.
-        default = [doc.default, "null"] if doc.default.startswith("`") else [doc.default]
+        default = [doc.default, "null"]  # which an HTML table makes of text that is not JSON
     elif value is None:
         default = ["nil", "null"]
     else:
