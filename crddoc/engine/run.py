@@ -91,7 +91,7 @@ def _report(project: Project, rules: list[Rule], outcomes: list[Outcome]) -> Rep
         findings=sorted(findings, key=lambda f: (f.file, f.line, f.rule, f.message)),
         skipped=sorted(skip for skip in _distinct(outcomes, Skip) if skip.file not in failed_files),
         unchecked=sorted(_distinct(outcomes, Unchecked)),
-        tallies=dict(_distinct(outcomes, Tally)),
+        tallies=dict(sorted(_distinct(outcomes, Tally))),  # of two with one name, the larger
         notes=_distinct(outcomes, Note),
         failures=[failures[text] for text in sorted(failures)],
         ignored=ignored,
