@@ -170,12 +170,29 @@ STUB = """
 """
 
 
-def test_a_clients_stub_does_not_own_the_crd(operator):
+@pytest.mark.parametrize("padding", [0, 50], ids=["parsed", "judged-by-its-bytes"])
+def test_a_clients_stub_does_not_own_the_crd(operator, padding):
     shutil.rmtree(operator.root / "api")
     operator.write("internal/client/types.go", STUB)
+    crd = load(operator)
+    spec_of(crd)["properties"] |= {f"extra{n}": {"type": "string"} for n in range(padding * 3)}
+    save(operator, crd)
+    assert drift(operator)["findings"]  # where the generator writes, it is the repository's own
+    (operator.root / "config").rename(operator.root / "third-party")
     report = drift(operator)
     assert (report["findings"], report["status"]) == ([], 2)
     assert "client's stub" in reasons(report, "skipped")
+
+
+def test_a_typed_crd_with_the_gos_fields_is_checked_without_the_implied_ones(operator):
+    crd = load(operator, SPRINKLERS)
+    del crd["metadata"]["annotations"]
+    root = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    root["properties"] = {"spec": root["properties"]["spec"]}
+    save(operator, crd, SPRINKLERS)
+    assert drift(operator)["findings"] == []
+    operator.edit("api/v1/sprinkler_types.go", "in metres", "in feet")
+    assert len(drift(operator)["findings"]) == 1
 
 
 def test_a_hand_written_test_crd_of_an_own_kind_is_skipped(operator):

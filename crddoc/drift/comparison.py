@@ -8,7 +8,8 @@ from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
 from crddoc.drift import binding
 from crddoc.drift.copies import Comparer
 from crddoc.drift.missing import kinds_without_crd
-from crddoc.drift.model import Agreement, Comparison, Copy, CopyResult, Result, Site, Skipped
+from crddoc.drift.model import Comparison, Copy, CopyResult, Result, Site, Skipped
+from crddoc.drift.stubs import stubbed
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Outcome, Skip, Tally, Unchecked, skip_unreadable
@@ -36,7 +37,7 @@ def compare_groups(project: Project, wanted: Collection[str] | None) -> Comparis
     results, lacking = _compare_own(
         project, [c for c in crds if wanted is None or c.group in wanted]
     )
-    results |= _stubs(project, results)
+    results |= stubbed(project, results)
     copies = [Copy(crd, at) for crd, at in results.items() if isinstance(at, CopyResult)]
     copies = _settled(project, copies)
     coverage: list[Outcome] = [*project.api.broken, *_unreadable(project, broken, copies)]
@@ -98,23 +99,8 @@ def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], 
     return {crd: found[crd] for crd in crds if crd in found}, [s for _, at in done for s in at]
 
 
-def _stubs(project: Project, results: dict[Crd, Result]) -> dict[Crd, Result]:
-    """CRDs that match a Go kind by name, but were not generated from it."""
-    by_source: dict[tuple[str, ...], list[tuple[Crd, Agreement]]] = {}
-    for crd, result in results.items():
-        if isinstance(result, CopyResult) and not binding.setting_for(project, crd).package:
-            key = (parent(crd.file), *sorted(result.packages.values()))
-            by_source.setdefault(key, []).append((crd, result.agreement))
-    stubs: dict[Crd, Result] = {}
-    for (_, *packages), members in by_source.items():
-        if Agreement.total(agreement for _, agreement in members).is_stub:
-            reason = f"foreign: the Go in {', '.join(packages)} is a client's stub of it"
-            stubs |= {crd: Skipped(reason) for crd, _ in members}
-    return stubs
-
-
 def _settled(project: Project, copies: list[Copy]) -> list[Copy]:
-    """The copies with excused mismatches counted as unchecked, and the rest given their lines."""
+    """The copies with excused mismatches counted as unchecked."""
     stale = [index for index, copy in enumerate(copies) if copy.result.mismatches]
     if not stale:
         return copies

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version
+from crddoc.drift.attempts import Binding
 from crddoc.drift.model import CopyResult
 from crddoc.drift.scripts import Scripts
 from crddoc.generator.channels import TAG_HANDLINGS, channel_of
@@ -13,6 +14,7 @@ from crddoc.generator.release import (
     DISTINCT_RELEASES,
     DOUBLE_BLANKS,
     ERAS,
+    TEXT_RELEASES,
     Release,
     era_of,
     parse_release,
@@ -43,9 +45,7 @@ def descriptions(versions: Sequence[Version]) -> Iterable[str]:
 
 
 def best_fit(
-    attempt: Attempt,
-    crd: Crd,
-    versions: Sequence[Version],
+    binding: Binding,
     scripts: Scripts,
     *,
     release: Release | None,
@@ -57,6 +57,7 @@ def best_fit(
     `release` and `max_desc_len` are what the configuration forces, and `likely_release` is what
     other copies say.
     """
+    attempt, crd, versions = binding.attempt, binding.crd, binding.versions
     stated = release or stated_release(crd)
     eras = [era_of(release)] if release else _possible_eras(library_text(versions))
     is_known = stated is not None and era_of(stated) in eras
@@ -79,22 +80,33 @@ def best_fit(
         if result.mismatches and options.channel:
             variants = [result.options._replace(tags=handling) for handling in TAG_HANDLINGS]
             result = _in_every(attempt, _fewest(list(map(attempt, variants))), variants)
-        if result.mismatches and (16, 0) <= options.release < (17, 0):
+        if result.mismatches and binding.builder(result.options).hid_an_alias:
             return _fewest([result, attempt(result.options._replace(alias_docs=True))])
         return result
 
     best = in_era(options)
-    if best.agreement.is_stub:
-        return best  # no other release would bring it any closer
     # An annotation can be wrong, but only much evidence outweighs it.
-    if len(_stale_texts(best)) >= (_MANY if is_known else 1):
+    needed = _MANY if is_known else 1
+    if sum(_hints_at_an_era(*texts) for texts in _stale_texts(best)) >= needed:
         others = [_newest_in(era) for era in eras if era != era_of(first)]
         rival = _fewest([best, *(in_era(options._replace(release=other)) for other in others)])
-        if len(_stale_texts(best)) - len(_stale_texts(rival)) >= (_MANY if is_known else 1):
+        if len(_stale_texts(best)) - len(_stale_texts(rival)) >= needed:
             best, is_known = rival, False
-    era = era_of(best.options.release)
-    releases = [other for other in DISTINCT_RELEASES if era_of(other) == era and not is_known]
-    return _in_every(attempt, best, [best.options._replace(release=other) for other in releases])
+    if is_known:
+        return best
+    # Text and fields differ between far fewer releases than markers do.
+    has_markers = any(mismatch.aspect == "marker" for mismatch in best.mismatches)
+    releases = DISTINCT_RELEASES if has_markers else () if likely_release else TEXT_RELEASES
+    of_era = [other for other in releases if era_of(other) == era_of(best.options.release)]
+    return _in_every(attempt, best, [best.options._replace(release=other) for other in of_era])
+
+
+def _hints_at_an_era(expected: str, actual: str) -> bool:
+    """Eras differ in white space, which also moves a cut, and in the lines that they drop."""
+    short, long = sorted(
+        ("".join(text.split()).rstrip(".") for text in (expected, actual)), key=len
+    )
+    return long.startswith(short[:-1]) or "TODO" in long or "---" in long
 
 
 def _possible_eras(library: str) -> list[Release]:

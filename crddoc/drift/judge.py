@@ -18,6 +18,8 @@ from crddoc.schema.walk import ELEMENTS, Schema, count_nodes, schema_path
 from crddoc.yamldata import Keys
 
 _BEYOND_MARKERS = ("oneOf", "anyOf", "not")
+# The API server adds these to a schema that lacks them.
+_IMPLIED = [("properties", name) for name in ("apiVersion", "kind", "metadata")]
 _TEMPLATED = "a Helm action prints the value"
 
 
@@ -164,7 +166,7 @@ class _Judge:
         if expected is ABSENT:
             mismatch = self._at("field", sites.struct_site(nodes), keys, FIELD, ABSENT, True)
             yield mismatch._replace(nodes=_size(actual), types=sites.type_sites(nodes))
-        elif not expected.doubts.may_be_absent:
+        elif not (expected.doubts.may_be_absent or keys in _IMPLIED):
             site = sites.site(sites.declaration(nodes), nodes)
             if not expected.origins:  # the generator has ObjectMeta's fields built in
                 site = site._replace(module=META)

@@ -76,6 +76,7 @@ class CopyResult(NamedTuple):
     compared: int
     unchecked: Counter[str]  # nodes by reason
     agreement: Agreement
+    is_estimate: bool = False  # it was never parsed, for the Go is plainly a stub of it
 
 
 class Skipped(NamedTuple):

@@ -15,8 +15,7 @@ from crddoc.files.tree import Tree, escapes, parent, refuse_oversized
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-# Without O_NONBLOCK, opening a named pipe would wait for a writer.
-_READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class Directory(Tree):
@@ -79,31 +78,39 @@ class Directory(Tree):
     def is_link(self, path: str) -> bool:
         return os.path.islink(self._prefix + path)
 
+    def _is_plain(self, path: str) -> bool:
+        """Whether a path stays under the root, as long as its last step is no link."""
+        is_name = "\0" not in path and not path.endswith("/..") and not escapes(path)
+        return is_name and self._contains(parent(path))
+
     def _contains(self, path: str) -> bool:
         """Whether a path stays under the root, with every link on the way followed."""
         if path not in self._contained:
-            self._contained[path] = (
-                not escapes(path)
-                and "\0" not in path
-                and self._contains(parent(path))
-                and (
-                    not self.is_link(path)
-                    or (os.path.realpath(self._prefix + path) + os.sep).startswith(self._prefix)
-                )
+            self._contained[path] = self._is_plain(path) and (
+                not self.is_link(path)
+                or (os.path.realpath(self._prefix + path) + os.sep).startswith(self._prefix)
             )
         return self._contained[path]
 
     def read(self, path: str) -> bytes:
-        if not self._contains(path):
-            raise ReadError(path, 0, "it leads out of the repository, and was not followed")
+        full_path = self._prefix + path
         try:
-            with open(os.open(self._prefix + path, _READ), "rb", buffering=0) as file:
-                status = os.fstat(file.fileno())
-                if not stat.S_ISREG(status.st_mode):
-                    raise ReadError(path, 0, "not a regular file")
-                refuse_oversized(path, status.st_size)
-                return file.readall()
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            # This runs for thousands of files, so one lstat tells a link, the kind and the size.
+            status = os.lstat(full_path) if self._is_plain(path) else None
+            if status is None or stat.S_ISLNK(status.st_mode):
+                if not self._contains(path):
+                    raise ReadError(path, 0, "it leads out of the repository, and was not followed")
+                status = os.stat(full_path)
+            if not stat.S_ISREG(status.st_mode):
+                error_type = MissingFileError if stat.S_ISDIR(status.st_mode) else ReadError
+                raise error_type(path, 0, "not a regular file")
+            refuse_oversized(path, status.st_size)
+            descriptor = os.open(full_path, _READ)
+            try:
+                return os.read(descriptor, status.st_size)
+            finally:
+                os.close(descriptor)
+        except (FileNotFoundError, NotADirectoryError):
             raise MissingFileError(path, 0, "no such file") from None
         except OSError as error:
             loop = error.errno == errno.ELOOP

@@ -49,6 +49,11 @@ class Builder:
         self._comments = Comments(options)
         self._drafter = Drafter(options, self._named)
 
+    @property
+    def hid_an_alias(self) -> bool:
+        """Whether `alias_docs` could change anything that has been built."""
+        return self._release >= (16, 0) and self._drafter.hid_an_alias
+
     def kind(self, declared: Declared) -> Node:
         """The whole `openAPIV3Schema` of a kind. Raises ReadError."""
         self._depth = 0

@@ -31,6 +31,7 @@ class Drafter:
         self._options = options
         self._release = options.release
         self._expand = expand
+        self.hid_an_alias = False
 
     def draft(self, context: Declared, expr: TypeExpr, has_markers: bool) -> Schema:
         if expr.kind == "name":
@@ -77,6 +78,7 @@ class Drafter:
         sees_aliases = self._release >= (17, 0) or self._options.alias_docs
         last = alias
         if not sees_aliases:
+            self.hid_an_alias = True
             *_, last = takewhile(lambda link: link.decl.is_alias, definitions(alias))
         expr = last.decl.type
         if expr.kind != "name":

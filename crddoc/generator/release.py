@@ -19,6 +19,8 @@ DISTINCT_RELEASES: tuple[Release, ...] = (
     (7, 0),
 )
 NEWEST = DISTINCT_RELEASES[0]
+# Within an era, aliases and marshalers decide which comment shows, and these are the cases.
+TEXT_RELEASES: tuple[Release, ...] = (NEWEST, (17, 0), (16, 5), (16, 0))
 
 
 def parse_release(text: object) -> Release | None:

@@ -1,0 +1,73 @@
+"""Tells a CRD's own Go from a client's stub, which shares only its group, version and kind."""
+
+from collections.abc import Mapping
+
+from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version
+from crddoc.drift import sites
+from crddoc.drift.binding import setting_for
+from crddoc.drift.judge import Judged
+from crddoc.drift.model import Agreement, CopyResult, Result, Skipped
+from crddoc.files.tree import parent
+from crddoc.generator.nodes import Node
+from crddoc.generator.release import Release
+from crddoc.project import Project
+from crddoc.schema.compare import ABSENT
+from crddoc.schema.walk import walk
+from crddoc.yamldata import dig
+
+
+def agreement_of(judged: Judged, version: Version, release: Release) -> Agreement:
+    own = [mismatch for mismatch in judged.mismatches if not mismatch.site.module]
+    extra = [m for m in own if m.aspect == "field" and m.expected is ABSENT]
+    if not own:
+        return Agreement(judged.compared, judged.compared, 0, 0, judged.compared)
+    stale = {m.keys[:-1] for m in own if m.aspect == "description"}
+    matching = nodes = 0
+    for keys, node in walk(judged.root):
+        if isinstance(node, Node) and node.origins and sites.is_own(node.origins[0]):
+            nodes += 1
+            source = sites.documenting(node, release)
+            is_same = dig(version.schema, *keys) and version.schema_keys + keys not in stale
+            matching += bool(source and sites.is_own(source) and is_same)
+    extra_nodes = sum(mismatch.nodes for mismatch in extra)
+    return Agreement(matching, matching + len(stale), len(extra), extra_nodes, nodes)
+
+
+def may_be_stubbed(project: Project, crd: Crd) -> bool:
+    """Not if the configuration binds it, or it lies where the generator writes for this module."""
+    is_base = GENERATOR_ANNOTATION in crd.annotations and "config/crd/bases/" in crd.file
+    return not (is_base or setting_for(project, crd).package)
+
+
+def plainly_unrelated(crd: Crd, root: Node) -> Agreement | None:
+    """The agreement of a CRD that dwarfs its Go and has none of its text, judged by the bytes.
+
+    Third parties' CRDs are often the largest in a repository, and this spares parsing them.
+    """
+    source, size = crd.document.source, root.size
+    committed = source.count(b" type: ") // source.count(b"openAPIV3Schema")
+    if committed < 5 * size:
+        return None
+    nodes = [node for _, node in walk(root) if isinstance(node, Node)]
+    if any(node.doubts.unknown_type or node.doubts.unknown_fields for node in nodes):
+        return None
+    own = (node for node in nodes if node.origins and all(map(sites.is_own, node.origins)))
+    openings = {node["description"][:40].encode() for node in own if "description" in node}
+    if any(opening in source for opening in openings):
+        return None
+    return Agreement(0, len(openings), committed - size, committed - size, size)
+
+
+def stubbed(project: Project, results: Mapping[Crd, Result]) -> dict[Crd, Result]:
+    """A stub may cover one kind whole, so the CRDs of one directory and package count together."""
+    families: dict[tuple[str, ...], list[tuple[Crd, CopyResult]]] = {}
+    for crd, result in results.items():
+        if isinstance(result, CopyResult) and may_be_stubbed(project, crd):
+            key = (parent(crd.file), *sorted(set(result.packages.values())))
+            families.setdefault(key, []).append((crd, result))
+    skipped: dict[Crd, Result] = {}
+    for (_, *packages), members in families.items():
+        is_stub = Agreement.total(result.agreement for _, result in members).is_stub
+        reason = f"foreign: the Go in {', '.join(packages)} is a client's stub of it"
+        skipped |= {crd: Skipped(reason) for crd, at in members if is_stub or at.is_estimate}
+    return skipped
