@@ -120,6 +120,7 @@ def test_an_unrelated_list_never_fires(repo):
     ("doc", "body", "reason"),
     [
         ("Copy thins:\n- server state\n- node bindings", 'pod.UID = ""', "gives categories"),
+        ("Copy thins:\n- drops sensitive annotations", 'pod.UID = ""', "gives categories"),
         ("Copy filters on these conditions:\n1. If it is old", 'pod.UID = ""', "gives conditions"),
         ("Copy thins. It keeps:\n- name", 'pod.UID = ""', "gives what is kept"),
         ("Copy drops:\n- hostPID", "return &Spec{Image: pod.Image}", "builds a new value"),
@@ -133,6 +134,18 @@ def test_a_list_that_cannot_be_checked_by_name_is_skipped(repo, doc, body, reaso
     assert report["findings"] == []
     [skip] = report["skipped"]
     assert skip["reason"].startswith("Copy cannot be checked by name") and reason in skip["reason"]
+
+
+def test_a_field_of_the_packages_own_type_is_no_category(repo):
+    repo.write(
+        "p/copy.go", function("Copy sanitises:\n- the pass phrase is cleared", "pod.Pin = 0")
+    )
+    assert messages(repo) == []
+    repo.write("p/types.go", "package p\n\ntype Pod struct{ PassPhrase, Pin string }\n")
+    assert messages(repo) == [
+        'no code in Copy does what its doc comment lists: "the pass phrase is cleared"',
+        "Copy clears Pin, which its doc comment does not list",
+    ]
 
 
 def test_a_sanitiser_of_strings_has_no_steps(repo):

@@ -399,7 +399,23 @@ READMES = {
     "no word of sanitising": ("It copies pods.", []),
 }
 
+# The code does little or nothing of what these list, and yet they are no lists of categories.
+ASTRAY = {
+    "one field": ("- tolerations are dropped", ['lists: "tolerations are', "clears HostNetwork"]),
+    "fields in words": (
+        "- drops the node name from the pod\n- the DNS policy is reset to its default",
+        ['lists: "drops the node name', 'lists: "the DNS policy', "clears HostNetwork"],
+    ),
+    "many fields beside a true one": (
+        "- hostNetwork off\n- no affinity\n- no tolerations\n- no init containers",
+        ['lists: "no affinity', 'lists: "no tolerations', 'lists: "no init containers'],
+    ),
+}
+
 CASES = {
+    **{
+        f"astray: {n}": Case(doc, clear("HostNetwork"), found) for n, (doc, found) in ASTRAY.items()
+    },
     **{f"names: {name}": Case(doc, code, []) for name, (doc, code) in NAMED.items()},
     **{f"fails: {name}": Case(doc, code, [found]) for name, (doc, code, found) in UNNAMED.items()},
     **{

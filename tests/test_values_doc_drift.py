@@ -245,6 +245,16 @@ def test_a_chart_with_one_parameter_is_not_mistaken_for_hand_written(repo):
     assert messages(repo) == [f"the description of size ~ {README}"] * 3
 
 
+def test_a_table_whose_every_comment_was_reworded_is_not_mistaken_for_hand_written(repo):
+    rows = "| a | int | `1` | Old |\n| b | int | `2` | Old |"
+    repo.write("Chart.yaml", "name: two")
+    repo.write(README, f"| Key | Type | Default | Description |\n|-|-|-|-|\n{rows}\n")
+    repo.write("values.yaml", "# -- New\na: 1\n# -- New\nb: 2\n")
+    assert messages(repo) == [f"the description of {name} ~ {README}" for name in "ab"]
+    repo.write("values.yaml", "a: 1\nb: 2\n")
+    assert "hand-written" in repo.check()["skipped"][0]["reason"]
+
+
 def test_helm_docs_flags_and_older_releases(repo):
     for name in ("bare-rows-dropped", "dependency-rows", "old-release", "left-alone"):
         repo.copy("charts/helm-docs", name)

@@ -45,6 +45,7 @@ PRINTED = [
     ("{{ .Values.replicas }}", "replicas"),
     ("{{- $.Values.broker.replica -}}", "broker.replica"),
     ("{{ .Values.no.such }}", "no.such"),
+    ("{{ .Values.broker.replicas.max }}", "broker.replicas.max"),
     ("{{ .Values.typed.other }}", "typed.other"),
     ("{{ .Values.gone | quote }}", "gone"),
     ("{{ toYaml .Values.gone | nindent 2 }}", "gone"),
@@ -69,6 +70,8 @@ PRINTED = [
 QUIET = [
     "{{ .Values.broker.replicas }} {{ .Values.nothing }}",
     "{{ .Values.labels.any }} {{ .Values.nothing.any }} {{ .Values.open.any }}",
+    "{{ .Values.broker.enabled.any }}",
+    '{{ if kindIs "map" .Values.broker.replicas }}{{ .Values.broker.replicas.max }}{{ end }}',
     "{{ .Values.typed.known }} {{ .Values.broker.extra }}",
     "{{ .Values.annotated.only }} {{ .Values.legacy.key }}",
     "{{ .Values.optIn }} {{ .Values.broker.class }}",
@@ -196,6 +199,13 @@ def test_values_that_come_from_elsewhere(repo):
     repo.write("ignored/.helmignore", "# Not shipped\ntemplates/a*.yaml\nold/\n")
     report = repo.check("--select", RULE)
     assert (report["findings"], report["status"]) == ([], 0)
+
+
+def test_an_empty_values_file_has_no_values(repo):
+    add_chart(repo, "app", "{{ .Values.gone }}")
+    (repo.root / "app/values.schema.json").unlink()
+    repo.write("app/values.yaml", "# Nothing yet\n")
+    assert printed(repo) == [("app/templates/app.yaml", 2, ".Values.gone")]
 
 
 def test_vendored_subcharts_are_skipped_unless_asked_for(repo):

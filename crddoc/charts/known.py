@@ -58,10 +58,19 @@ class Known:
         maps = self._sources
         for depth, key in enumerate(path):
             if not any(key in each for each in maps):
-                is_closed = any(maps) and not any(_ANY in each for each in maps)
+                is_closed = self._is_closed(path[:depth], maps)
                 return path[: depth + 1] if is_closed else ()
             maps = _below(maps, key)
         return ()
+
+    def _is_closed(self, path: Path, maps: list[dict[str, Any]]) -> bool:
+        """Whether a value has no keys but those in its maps. An empty one may take any."""
+        if any(_ANY in each for each in maps):
+            return False
+        if not path:
+            return bool(maps)
+        default = dig(self._values.data, *path)
+        return any(maps) or (bool(default) and isinstance(default, str | int | float))
 
     def is_filled(self, path: Path) -> bool:
         """Whether the default is a string, list or mapping that is not empty."""
@@ -120,7 +129,7 @@ class Known:
         if cozy_annotations.is_annotated(self._values):
             found = self._tree.memo(cozy_annotations.read_annotations, self._values.file)
             sources.append(_OPEN if found.errors else _from_members(found.parameters, found))
-        if not any(sources):
+        if not any(sources) and not self._chart.values:
             return []  # all of its values come from somewhere else
         sources += [*self._above, *self._from_subcharts(), *self._from_other_values()]
         return [source for source in sources if isinstance(source, dict)]

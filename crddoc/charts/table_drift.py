@@ -40,9 +40,16 @@ class Comparison(NamedTuple):
     def mostly_agrees(self) -> bool:
         """Whether the rows look written from these comments, and not by someone's hand."""
         agreeing = sum("description" not in pairing.differing for pairing in self.pairings)
-        if self.pairings and self.faults <= 1:
+        if self.pairings and (self.faults <= 1 or self._is_only_reworded):
             return True
         return agreeing * 2 >= len(self.pairings) + len(self.left_over)
+
+    @property
+    def _is_only_reworded(self) -> bool:
+        """Whether comments changed under a table that has their names and, but for one, values."""
+        reworded = [one.parameter for one in self.pairings if "description" in one.differing]
+        is_described = all(parameter.description[0] for parameter in reworded)
+        return is_described and self.faults - len(reworded) <= 1
 
 
 def compare_rows(parameters: Sequence[Parameter], rows: Sequence[Row], readme: str) -> Comparison:

@@ -14,6 +14,7 @@ from crddoc.sanitisers.readme import Readme, candidates
 from crddoc.sanitisers.steps import Trace
 from crddoc.sanitisers.text.coverage import Coverage
 from crddoc.sanitisers.text.doclist import Paragraph, paragraphs, step_lists
+from crddoc.sanitisers.text.fields import names_a_field
 from crddoc.sanitisers.text.grammar import any_word
 from crddoc.sanitisers.text.statements import doc_statements
 from crddoc.sanitisers.text.wording import Wording
@@ -69,13 +70,16 @@ def _obstacle(parts: list[Paragraph], doc: Coverage, trace: Trace, is_declared: 
     statements = doc.wording.statements
     roles = {part.role for part in parts if part.bullets} - {"unrelated"}
     covering = [statements[one.span.statement] for found in doc.covering.values() for one in found]
+    bullets = claims(doc)
+    named = [index for index in bullets if subjects(doc, index)]
+    worded = [index for index in bullets if names_a_field(doc.wording, index, trace.fields)]
     if any(one.is_item and one.mood == "edit" for one in covering):
         # One name among many categories is chance, not a list of names.
-        vague = sum(not subjects(doc, one.statement) for one in unbacked(doc, trace))
-        if is_declared or vague < max(3, len(claims(doc)) / 2):
+        vague = {one.statement for one in unbacked(doc, trace)}.difference(named, worded)
+        if is_declared or len(vague) < max(3, len(bullets) / 2):
             return ""
         return "its list gives categories"
-    has_names = any(subjects(doc, index) for index in claims(doc))
+    has_names = named or (worded and 2 * len(worded) >= len(bullets))
     if has_names and (trace.required or trace.has_clone) and not trace.rebuilds:
         return ""
     if "steps" not in roles:

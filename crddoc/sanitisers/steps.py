@@ -62,6 +62,7 @@ class Trace(NamedTuple):
     rebuilds: list[Rebuild]
     unseen: list[str]  # functions that may edit the input, and whose code is elsewhere
     has_clone: bool
+    fields: frozenset[str] = frozenset()  # of the input's type, if the package declares that
 
     @property
     def required(self) -> list[Edit]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crddoc.sanitisers.steps import KEYED, Rebuild, Trace
 from crddoc.sanitisers.text.coverage import Coverage
+from crddoc.sanitisers.text.fields import METADATA
 from crddoc.sanitisers.text.grammar import (
     EDITS,
     REMOVES,
@@ -39,11 +40,6 @@ _OF_TEXT = any_word(
     r"(?:trim|truncat|normali[sz]|escap|clamp)\w*"
 )
 _ABSENT = any_word("no|without")
-_METADATA = (
-    "annotations creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers "
-    "generateName generation labels managedFields metadata name namespace ownerReferences "
-    "resourceVersion selfLink uid"
-)
 
 
 class Unbacked(NamedTuple):
@@ -147,7 +143,7 @@ def _is_left_out(doc: Coverage, index: int, rebuild: Rebuild) -> bool:
 
     if rebuild.holder in KEYED:
         return names(rebuild.holder)
-    fields = {"object": "status spec data", "objectmeta": _METADATA}.get(rebuild.holder)
+    fields = {"object": "status spec data", "objectmeta": METADATA}.get(rebuild.holder)
     if fields:
         return any(names(field) for field in fields.split() if field.lower() not in rebuild.copied)
     identifiers = [wording.quote(span).rpartition(".")[2].lower() for span in subjects(doc, index)]

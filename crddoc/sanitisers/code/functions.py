@@ -58,6 +58,16 @@ def specs(declaration: Node) -> Iterator[Node]:
         yield from children(child) if child.type == "var_spec_list" else [child]
 
 
+def struct_fields(kind: Node | None) -> dict[str, Node | None]:
+    """The type of each named field, if a type is a struct."""
+    declared = children(children(kind)[0]) if kind and kind.type == "struct_type" else []
+    return {
+        text(name): field(one, "type")
+        for one in declared
+        for name in one.children_by_field_name("name")
+    }
+
+
 def text(node: Node | None) -> str:
     return node.text.decode() if node and node.text else ""
 

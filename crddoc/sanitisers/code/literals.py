@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from crddoc.sanitisers.code.chance import NEVER
-from crddoc.sanitisers.code.functions import children, field, text, type_name
+from crddoc.sanitisers.code.functions import children, field, struct_fields, text, type_name
 from crddoc.sanitisers.code.symbols import Symbols
 from crddoc.sanitisers.code.values import Made, Text, Value, within
 
@@ -18,12 +18,7 @@ def build(
         kind = symbols.definition(text(kind))
     inner = kind and (field(kind, "element") or field(kind, "value"))
     is_map = bool(kind and kind.type == "map_type")
-    declared = children(children(kind)[0]) if kind and kind.type == "struct_type" else []
-    types = {
-        text(name): text(field(one, "type"))
-        for one in declared
-        for name in one.children_by_field_name("name")
-    }
+    types = struct_fields(kind)
     positions = iter(types)
     for element in children(body):
         key, content = children(element) if element.type == "keyed_element" else (None, element)
@@ -39,7 +34,7 @@ def build(
         else:
             made.is_open = True
     if any(isinstance(value, Text) for value in made.fields.values()):  # a row of a table of rules
-        made.fields = {name: NEVER for name in types if types[name] == "bool"} | made.fields
+        made.fields = {name: NEVER for name in types if text(types[name]) == "bool"} | made.fields
     return made
 
 

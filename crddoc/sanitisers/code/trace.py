@@ -9,7 +9,14 @@ from crddoc.sanitisers.code.assignments import zero_of
 from crddoc.sanitisers.code.chance import ALWAYS, NEVER, Chance
 from crddoc.sanitisers.code.expressions import Expressions, closure_of, typed
 from crddoc.sanitisers.code.flow import Flow
-from crddoc.sanitisers.code.functions import Function, children, field, text, type_name
+from crddoc.sanitisers.code.functions import (
+    Function,
+    children,
+    field,
+    struct_fields,
+    text,
+    type_name,
+)
 from crddoc.sanitisers.code.recorder import Recorder
 from crddoc.sanitisers.code.state import Frame, State, TooComplexError
 from crddoc.sanitisers.code.symbols import Symbols
@@ -34,10 +41,19 @@ _COST_OF_A_CALL = 200
 
 def trace_function(project: Project, function: Function) -> Trace:
     """Raises TooComplexError, or ReadError if a file that it needs is not Go."""
+    symbols = Symbols.around(project, function.file)
     try:
-        return _Tracer(Symbols.around(project, function.file)).trace(function)
+        trace = _Tracer(symbols).trace(function)
     except RecursionError:
         raise TooComplexError from None
+    return trace._replace(fields=frozenset(_input_fields(function, symbols)))
+
+
+def _input_fields(function: Function, symbols: Symbols) -> Iterator[str]:
+    for part in ("receiver", "parameters"):
+        for _, declaration in _parameters(field(function.node, part)):
+            if (name := text(field(declaration, "type")).lstrip("*[]")).isidentifier():
+                yield from struct_fields(symbols.definition(name))
 
 
 class _Tracer:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from crddoc.sanitisers.steps import ELEMENT, Edit, Name
 from crddoc.sanitisers.text.grammar import any_word
 from crddoc.sanitisers.text.wording import Span, Wording
-from crddoc.sanitisers.text.words import nouns_for, squashed, stem, stems_in, words_in
+from crddoc.sanitisers.text.words import nouns_for, spelled_out, squashed, stem, stems_in, words_in
 
 How = Literal["name", "words", "glob", "case rule", "alias", "group", "paraphrase"]
 
@@ -21,9 +21,6 @@ _ANY_CASE = any_word(
     r"case[\s-]?insensitive(?:ly)?|(?:regardless\s+of|ignoring|whatever)\s+(?:\w+\s+)?case"
 )
 _ONE_CASE = re.compile(r"(?i)\b(upper|lower)(?=[\s-]?case|-?\s*(?:and|or|/)[\s-]*(?:upper|lower))")
-# Prose leaves these off: "the service account", "the grace period", "the anti-affinity".
-_OPTIONAL_ENDS = ("name", "second", "ref", "config")
-_OPTIONAL_STARTS = ("pod", "deprecated", "termination", "automount")
 # In the name of a constant, these say what it is and not which.
 _CONSTANT_NOISE = (
     "ann",
@@ -82,14 +79,7 @@ class Naming:
     def _of_field(self, edit: Edit) -> Iterator[Mention]:
         wording, text = self._wording, edit.name.text
         yield from self._as("name", wording.folded.get(text.lower(), ()))
-        stems = stems_in(text)
-        variants = {*nouns_for(text)}
-        if len(stems) > 2:
-            stems = stems[: -1 if stems[-1] in _OPTIONAL_ENDS else None]
-            variants.add("".join(stems))
-        if len(stems) > 2 and stems[0] in _OPTIONAL_STARTS:
-            variants.add("".join(stems[1:]))
-        for variant in sorted(variants):
+        for variant in sorted(spelled_out(text)):
             yield from self._as("words", wording.phrases.get(variant, ()))
         path = [part.lower() for part in (*edit.path, text) if part != ELEMENT]
         for glob, spans in wording.globs.items():

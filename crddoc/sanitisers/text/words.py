@@ -27,6 +27,9 @@ _NOUNS = {
     "matchlabel": ("label", "selector"),
     "volumemount": ("mount",),
 }
+# Prose leaves these off: "the service account", "the grace period", "the anti-affinity".
+_OPTIONAL_ENDS = ("name", "second", "ref", "config")
+_OPTIONAL_STARTS = ("pod", "deprecated", "termination", "automount")
 # Too common in Kubernetes names to say alone which of them is meant.
 _VAGUE = (
     "a all and api app com config container context controller data default dev enable field for "
@@ -78,3 +81,14 @@ def telling_stems(name: str) -> list[str]:
 def nouns_for(collection: str) -> tuple[str, ...]:
     own = squashed(words_in(collection))
     return own, *_NOUNS.get(own, ())
+
+
+def spelled_out(field: str) -> set[str]:
+    """Each way to say a field's name in words, squashed."""
+    stems, forms = stems_in(field), {*nouns_for(field)}
+    if len(stems) > 2:
+        stems = stems[: -1 if stems[-1] in _OPTIONAL_ENDS else None]
+        forms.add("".join(stems))
+    if len(stems) > 2 and stems[0] in _OPTIONAL_STARTS:
+        forms.add("".join(stems[1:]))
+    return forms
