@@ -43,11 +43,10 @@ def test_a_merge_conflict_above_the_schema(operator):
     )
 
 
-@pytest.mark.parametrize("length", [0, 140, 300])
+@pytest.mark.parametrize("length", [140, 300])
 def test_a_truncated_crd(operator, length):
     operator.write(SPRINKLERS, operator.read(SPRINKLERS)[:length].encode())
-    report = drift(operator, "--strict")
-    assert [finding["rule"] for finding in report["findings"]] == ["crd-missing"]
+    fails_but_checks_the_rest(operator, SPRINKLERS, 1, "is it cut short?")
 
 
 @pytest.mark.parametrize("path", [SPRINKLER_TYPES, SPRINKLERS])

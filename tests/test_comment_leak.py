@@ -19,6 +19,8 @@ def with_lines(operator, *lines, path=TYPES, above="\tUnit string"):
         (["// nolint:lll"], "a linter directive ships"),
         (["// kubebuilder:validation:MinLength=1"], "lacks its `+` ships"),
         (["//kubebuilder:validation:MinLength=1"], "lacks its `+`, and does nothing"),
+        (["// +kubebuilder:validation:MaxLength=abc"], "cannot read"),
+        (["// crddoc:ignore field-drift why"], "a linter directive ships"),
         (["// optional"], "lacks its `+` ships"),
         (["// It may be empty. +optional"], "a marker inside a sentence"),
         (["// +kubebuilder:validation:Maxlength=3"], "controller-gen ignores"),

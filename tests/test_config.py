@@ -92,7 +92,6 @@ def test_an_idle_directive_is_reported(operator, rule, words):
 def test_max_desc_len_can_be_forced(operator):
     use_golden(operator, "operator-bare")
     operator.write("crddoc.toml", '[[crd]]\nname = "sprinklers.*"\nmax-desc-len = -1\n')
-    operator.write("Makefile", "crds:\n\tcontroller-gen crd\n")
     assert len(drift(operator)["findings"]) == 5
 
 

@@ -34,6 +34,7 @@ FORMS = {
         dict(reversed(yaml.safe_load(text).items())), sort_keys=False
     ),
     "indented.yaml": lambda text: re.sub(r"(?m)^(?!---)(?=.)", "  ", text),
+    "deploy/k8s-1.29/crd.yaml": lambda text: text,
     "docs/testdata/example/dist/crd.yaml": lambda text: text + "status:\n  conditions: []\n",
 }
 
@@ -213,6 +214,27 @@ def test_a_forgotten_chart_copy_is_drift(operator):
     assert ANNOTATION not in operator.read(path)
     [finding] = drift(operator)["findings"]
     assert places(finding) == [(path, ".spec.beds")]
+    assert finding["advice"] == f"Copy the CRD again from {GREENHOUSES}."
+
+
+def test_a_project_that_writes_its_crds_by_hand_is_not_held_to_its_comments(operator):
+    for path in (GREENHOUSES, SPRINKLERS):
+        text = re.sub(r"(description: (?:\|-\s+)?)", r"\1Our own words. ", operator.read(path))
+        text = re.sub(r"( +)openAPIV3Schema:\n", r"\g<0>\1  type: object\n", text)
+        operator.write(path, text.replace(ANNOTATION, "    owner: us\n").encode())
+    report = drift(operator)
+    assert (report["findings"], reasons(report, "skipped").count("written by hand")) == ([], 2)
+    operator.write("Makefile", "crds:\n\tcontroller-gen crd\n")
+    assert len(drift(operator)["findings"]) > 20
+
+
+def test_a_description_with_a_helm_action_in_it_is_unchecked(operator):
+    path = as_chart(operator, operator.read(GREENHOUSES).replace("roof", "{{ .Values.side }}"))
+    assert list(stale_files(operator)) == [GREENHOUSES]
+    assert (operator.run("fix").returncode, "{{ .Values.side }}" in operator.read(path)) == (
+        0,
+        True,
+    )
 
 
 def test_a_plain_directory_works_and_honours_gitignore(tmp_path):
@@ -232,3 +254,33 @@ def test_a_sparse_checkout_is_not_blamed_for_what_it_leaves_out(operator):
     assert report["skipped"] == [
         {"file": SPRINKLERS, "reason": "it is outside the sparse checkout"}
     ]
+
+
+def test_a_link_to_a_file_with_another_name_is_read(operator):
+    (operator.root / GREENHOUSES).rename(operator.root / "greenhouses.txt")
+    (operator.root / GREENHOUSES).symlink_to("../../../greenhouses.txt")
+    assert list(stale_files(operator)) == [GREENHOUSES]
+
+
+def test_a_group_that_helm_prints_is_taken_from_the_name(operator):
+    text = operator.read(GREENHOUSES).replace("group: garden.example.com", "group: {{ .Values.g }}")
+    assert as_chart(operator, text) in stale_files(operator)
+
+
+def test_a_change_that_upgrades_the_generator_does_not_freeze_the_copy_it_forgets(operator):
+    operator.write("deploy/crd.yaml", operator.read(GREENHOUSES).encode())
+    operator.commit()
+    reword(operator)
+    operator.edit(GREENHOUSES, "roof", "wall")
+    operator.edit(GREENHOUSES, "v0.21.0", "v0.22.0")
+    [finding] = drift(operator, "--since=HEAD")["findings"]
+    assert places(finding) == [("deploy/crd.yaml", ".spec.vents")]
+
+
+def test_old_drift_is_new_once_it_reaches_another_copy_but_not_when_go_is_renamed(operator):
+    operator.write("deploy/crd.yaml", operator.read(GREENHOUSES).replace("roof", "old").encode())
+    operator.commit()
+    operator.edit(TYPES, "Vents int32", "Openings int32")
+    assert drift(operator, "--since=HEAD")["findings"] == []
+    operator.edit(GREENHOUSES, "roof", "old")
+    assert len(drift(operator, "--since=HEAD")["findings"]) == 1

@@ -180,6 +180,31 @@ def test_a_subtree_that_a_script_strips_is_unchecked(operator):
     assert "removed after generation, perhaps by Makefile" in reasons(report, "unchecked")
 
 
+def test_documenting_a_small_struct_is_drift_even_with_no_build_in_sight(operator):
+    strip_watering(operator)
+    assert shipped_count(operator) == 2
+
+
+def test_a_subtree_that_is_bare_from_its_root_is_unchecked_with_no_build_in_sight(operator):
+    strip_watering(operator)
+    crd = load(operator)
+    del spec_of(crd)["properties"]["watering"]["description"]
+    save(operator, crd)
+    report = drift(operator)
+    assert (report["findings"], "seem to have been removed" in reasons(report, "unchecked")) == (
+        [],
+        True,
+    )
+
+
+def test_losing_every_description_is_drift_if_the_build_would_keep_them(operator):
+    use_golden(operator, "operator-bare")
+    operator.write("Makefile", MAKEFILE + "\tyq 'del(.. | .description?)' crd.yaml > slim.yaml\n")
+    assert shipped_count(operator) > 20
+    operator.write("Makefile", MAKEFILE.replace("crd", "crd:maxDescLen=0"))
+    assert drift(operator)["findings"] == []
+
+
 def test_one_absent_description_among_described_siblings_is_drift(operator):
     operator.edit(
         GREENHOUSES, "                description: Vents is the number of roof vents.\n", ""

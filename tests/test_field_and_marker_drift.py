@@ -87,6 +87,45 @@ def test_a_deleted_version_is_drift(operator):
     assert "has the version v1beta1" in only(operator, "field-drift")["message"]
 
 
+def test_an_unserved_version_may_be_kept_by_hand_outside_the_generators_file(operator):
+    shutil.rmtree(operator.root / "api/v1beta1")
+    operator.edit(TYPES, "// +kubebuilder:storageversion\n", "")
+    crd = load(operator)
+    crd["spec"]["versions"][1]["served"] = False
+    save(operator, crd)
+    save(operator, crd, "deploy/crd.yaml")
+    assert places(only(operator, "field-drift")) == [(GREENHOUSES, ".")]
+
+
+def test_a_renamed_kind_has_no_crd(operator):
+    (operator.root / GREENHOUSES).unlink()
+    operator.edit(TYPES, "metav1.ObjectMeta", "metav1.ListMeta")
+    shutil.rmtree(operator.root / "api/v1beta1")
+    operator.edit("api/v1/sprinkler_types.go", "type Sprinkler ", "type Mister ")
+    assert "Mister has no CRD" in only(operator, "crd-missing")["message"]
+
+
+def test_a_kind_that_the_build_puts_in_lower_case_is_still_bound(operator):
+    operator.edit(SPRINKLERS, "ind: Sprinkler", "ind: sprinkler", count=2)
+    operator.edit("api/v1/sprinkler_types.go", "in metres", "in feet")
+    only(operator, "description-drift")
+
+
+def test_a_name_that_is_not_plural_and_group_is_drift(operator):
+    operator.edit(SPRINKLERS, "plural: sprinklers", "plural: sprinklerz")
+    assert "sprinklerz.garden.example.com" in only(operator, "marker-drift")["message"]
+
+
+def test_a_marker_that_clashes_with_its_types_is_one_finding(operator):
+    operator.edit(GREENHOUSES, "v0.21.0", "v0.19.0")
+    operator.edit(TYPES, "\tClimate Climate", f"\t{V}Enum=Alpine\n\tClimate Climate")
+    finding = only(operator, "marker-drift")
+    assert (finding["line"], "allOf" in finding["message"]) == (
+        operator.line(TYPES, "Alpine"),
+        True,
+    )
+
+
 def test_a_kind_with_no_crd_is_a_warning(operator):
     (operator.root / SPRINKLERS).unlink()
     finding = only(operator, "crd-missing")
@@ -171,6 +210,7 @@ PATCHES = {
     "hack/patch.sh": "yq -i '.{}.properties.vents.multipleOf = 2' crd.yaml\n".format(
         SPEC.replace("/0", "[0]").replace("/", ".")
     ),
+    "hack/adjust-crd.sh": "sed -i '/ vents:$/a\\\n    multipleOf: 2' $1\n",
     "hack/crd.jq": "walk(if .maximum? then . + {multipleOf: 2} end)\n",
     "override.yaml": """
         kind: CustomResourceDefinition
@@ -202,6 +242,8 @@ def test_a_patch_excuses_only_what_it_names(operator, patch):
     ("path", "text"),
     [
         ("config/crd/patches/vents.yaml", PATCHES["config/crd/patches/vents.yaml"]),
+        ("hack/verify.sh", PATCHES["hack/patch.sh"].replace(" = 2", "").replace("-i ", "")),
+        ("hack/other.sh", PATCHES["hack/patch.sh"].replace("crd.yaml", "example.com_sheds.yaml")),
         ("hack/e2e/run.sh", "kubectl get crd -o json | jq .multipleOf\n"),
         ("hack/report.sh", "# about CRDs\nkubectl get pods -o json | jq .multipleOf\n"),
     ],

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crddoc.crds.model import Crd, Document
+from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Document
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, ancestors, decode, join, parent
 from crddoc.yamldata import dig
@@ -45,7 +45,13 @@ def read_crds(tree: Tree, path: str) -> CrdFile:
     if _KIND.encode() not in source:
         return found
     for document in documents(path, source):
-        if not (mentions_crd(document) and b"openAPIV3Schema" in document.source):
+        if not mentions_crd(document):
+            continue
+        if b"openAPIV3Schema" not in document.source:
+            if GENERATOR_ANNOTATION.encode() in document.source and "/bases/" in path:
+                cause = "a generated CRD has no schema; is it cut short?"
+                cut_short = ReadError(path, document.first_line, cause)
+                found.broken.append(Broken(cut_short, document.source))
             continue
         try:
             found.crds.extend(crds_in(document))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from crddoc import yamldata
-from crddoc.crds.helm import Action, mask_actions
+from crddoc.crds.helm import PLACEHOLDER, Action, mask_actions
 from crddoc.errors import ReadError
 from crddoc.files.tree import decode
 from crddoc.schema.walk import Schema
@@ -67,6 +67,11 @@ class Document:
         return self._whole
 
     @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        """The Helm actions that had to be taken out."""
+        return self.parse().actions if b"{{" in self.source else ()
+
+    @cached_property
     def _whole(self) -> Parsed:
         text = self.text
         try:
@@ -84,7 +89,7 @@ class Document:
 
     @cached_property
     def positions(self) -> Positions:
-        masked = self.parse().masked if b"{{" in self.source else ""
+        masked = self.parse().masked if self.actions else ""
         try:
             return Positions(masked or self.text, self.first_line)
         except yaml.YAMLError:
@@ -119,6 +124,8 @@ class Crd:
         self.api_version = str(header.get("apiVersion"))
         self.name = str(dig(header, "metadata", "name") or "")
         self.group = str(dig(header, "spec", "group") or "")
+        if "{{" in self.group or PLACEHOLDER in self.group:  # Helm prints it
+            self.group = self.name.partition(".")[2]
         self.kind = str(dig(header, "spec", "names", "kind") or "")
         annotations = dig(header, "metadata", "annotations")
         self.annotations: dict[str, Any] = annotations if isinstance(annotations, dict) else {}

@@ -37,7 +37,7 @@ class Binding(NamedTuple):
                 unchecked["a version has no schema"] += root.size
                 continue
             judged = judge(root, version, options.release, self.is_template)
-            is_only = len(self.versions) == 1
+            is_only = len(self.kinds) == 1
             mismatches += judged.mismatches
             mismatches += settings.version_mismatches(kind, version, is_only, options)
             unchecked += judged.unchecked

@@ -40,7 +40,7 @@ def candidates(project: Project, crd: Crd) -> list[Declared]:
     """The Go kinds that a CRD could come from, in any version. Raises ReadError."""
     packages = project.shared(packages_by_group).get(crd.group, [])
     if not (forced := setting_for(project, crd).package):
-        return _kinds_in(packages, crd.kind)
+        return _kinds_in(packages, crd.kind) or _in_other_case(packages, crd.kind)
     directory = project.config.resolve(forced)
     if not (kinds := _kinds_in([project.go.package(directory)], crd.kind)):
         raise CrddocError(f"{project.config.file}: the package {forced} has no kind {crd.kind}")
@@ -55,6 +55,11 @@ def _kinds_in(packages: Sequence[Package], kind: str) -> list[Declared]:
         if any(f" {kind} struct".encode() in source for source in sources):
             package.find(kind)
     return list(filter(None, (find_kind(package, kind) for package in packages)))
+
+
+def _in_other_case(packages: Sequence[Package], kind: str) -> list[Declared]:
+    """Go's kinds must start with a capital, and a build may undo that in the CRD."""
+    return _kinds_in(packages, kind[0].upper() + kind[1:]) if kind[0].islower() else []
 
 
 def nearest(kinds: Sequence[Declared], crd: Crd) -> list[Declared]:

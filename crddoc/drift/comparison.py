@@ -7,9 +7,10 @@ from crddoc.crds.discover import SUFFIXES, Broken, read_crds
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
 from crddoc.drift import binding
 from crddoc.drift.copies import Comparer
+from crddoc.drift.frozen import is_base
 from crddoc.drift.missing import kinds_without_crd
 from crddoc.drift.model import Comparison, Copy, CopyResult, Result, Site, Skipped
-from crddoc.drift.stubs import stubbed
+from crddoc.drift.stubs import not_generated
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Outcome, Skip, Tally, Unchecked, skip_unreadable
@@ -18,6 +19,7 @@ from crddoc.project import Project
 
 _NEED_EVERY_GROUP = ("crd-missing", "comment-leak")  # their findings name no CRD
 _FOREIGN = "foreign: no Go package has its group"
+_MAYBE_OWN = "no Go package that could be read has its group"
 _PARTIAL = "a patch: it names no kind"
 
 
@@ -37,12 +39,13 @@ def compare_groups(project: Project, wanted: Collection[str] | None) -> Comparis
     results, lacking = _compare_own(
         project, [c for c in crds if wanted is None or c.group in wanted]
     )
-    results |= stubbed(project, results)
+    results |= not_generated(project, results)
     copies = [Copy(crd, at) for crd, at in results.items() if isinstance(at, CopyResult)]
     copies = _settled(project, copies)
     coverage: list[Outcome] = [*project.api.broken, *_unreadable(project, broken, copies)]
+    foreign = _MAYBE_OWN if project.api.broken else _FOREIGN
     for crd in crds:
-        result = results.get(crd, Skipped(_FOREIGN if crd.kind else _PARTIAL))
+        result = results.get(crd, Skipped(foreign if crd.kind else _PARTIAL))
         if isinstance(result, Skipped):
             coverage.append(Skip(crd.file, f"{crd.name}: {result.reason}"))
             if result.reason.startswith("ambiguous"):
@@ -54,18 +57,28 @@ def compare_groups(project: Project, wanted: Collection[str] | None) -> Comparis
     coverage.append(Tally("crds", len({copy.crd.name for copy in copies})))
     coverage.append(Tally("compared", sum(copy.result.compared for copy in copies)))
     live = {directory for copy in copies for directory in copy.result.packages.values()}
+    # A generator's file with no kind any more shows that the group's kinds are meant to have one.
+    orphaned = {crd.group for crd in results if is_base(crd)} - {copy.crd.group for copy in copies}
+    live |= {package.directory for package in project.api.packages if package.group in orphaned}
     return Comparison(copies, coverage, [site for site in lacking if parent(site.file) in live])
 
 
 def discover(project: Project) -> tuple[list[Crd], list[Broken]]:
-    crds, broken = [], []
+    crds: list[Crd] = []
+    linked: list[Crd] = []
+    broken = []
     for path in project.paths:
         if path.endswith(SUFFIXES):
             found = project.tree.memo(read_crds, path)
             broken += found.broken
-            # The target of a link is found under its own name.
-            if found.crds and not project.tree.is_link(path):
-                crds += found.crds
+            if found.crds:
+                (linked if project.tree.is_link(path) else crds).extend(found.crds)
+    # The target of a link is usually found under its own name, and then counts once.
+    for link in linked:
+        if not any(
+            (at.document.source, at.keys) == (link.document.source, link.keys) for at in crds
+        ):
+            crds.append(link)
     return crds, broken
 
 
@@ -137,7 +150,7 @@ def _unreadable(
     for error, source in broken:
         words = {word.strip("\"',") for word in source.decode(errors="replace").split()}
         is_own = (
-            any(group in words for group in groups)
+            any(group in words or group in error.file for group in groups)
             if source
             else parent(error.file) in homes or any(group in error.file for group in groups)
         )

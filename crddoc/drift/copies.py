@@ -9,13 +9,18 @@ from crddoc.crds.lines import MOST_SEARCHES, lines_of
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, versions
 from crddoc.drift.attempts import Binding
 from crddoc.drift.binding import candidates, nearest, setting_for
-from crddoc.drift.frozen import frozen_copies, is_generator_output
-from crddoc.drift.inference import best_fit, stated_release
+from crddoc.drift.frozen import frozen_copies, is_in_config, stated_release
+from crddoc.drift.inference import best_fit, descriptions
 from crddoc.drift.model import CopyResult, Result, Skipped
 from crddoc.drift.scripts import Scripts
 from crddoc.drift.stripped import mark_stripped, without_reformatted
 from crddoc.drift.stubs import may_be_stubbed, plainly_unrelated
-from crddoc.drift.versions import looks_generated, version_mismatches, without_split_versions
+from crddoc.drift.versions import (
+    is_sorted,
+    looks_generated,
+    version_mismatches,
+    without_split_versions,
+)
 from crddoc.errors import CrddocError, ReadError
 from crddoc.generator.builder import Builder
 from crddoc.generator.kinds import is_skipped
@@ -46,7 +51,7 @@ class Comparer:
             else:
                 results[crd] = Skipped(f"foreign: no Go kind {crd.kind} in the group {crd.group}")
         for family in families.values():
-            frozen = frozen_copies(family)
+            frozen = frozen_copies(self._project, family)
             stated = (stated_release(crd) for crd in family if crd not in frozen)
             likely = next(filter(None, stated), None)
             for crd in family:
@@ -81,12 +86,10 @@ class Comparer:
             (at.name, [k for k in kinds if k.package.version == at.name]) for at in listed
         )
         rivals = {name: nearest(found, crd) for name, found in in_version if found}
-        if not rivals and not is_generator_output(crd):
+        if not rivals and not is_in_config(crd):
             names = ", ".join(version.name for version in listed)
             return Skipped(f"foreign: no Go kind {crd.kind} in the version {names}")
-        is_template = is_chart_template(self._project.tree, crd.file) or bool(
-            b"{{" in crd.document.source and crd.document.parse().actions
-        )
+        is_template = is_chart_template(self._project.tree, crd.file) or bool(crd.document.actions)
         results = []
         for choice in range(max(map(len, rivals.values()), default=1)):
             bound = {name: near[min(choice, len(near) - 1)] for name, near in rivals.items()}
@@ -121,10 +124,13 @@ class Comparer:
             likely_release=likely,
             max_desc_len=setting.max_desc_len,
         )
-        mismatches = mark_stripped(without_reformatted(result.mismatches, crd, listed), listed)
+        mismatches = without_reformatted(result.mismatches, crd, listed)
+        if any(descriptions(listed)):  # the loss of every one has been judged already
+            mismatches = mark_stripped(mismatches, listed)
         mismatches += version_mismatches(project, listed, binding.kinds, near)
         packages = {name: kind.package.directory for name, kind in binding.kinds.items()}
-        return result._replace(mismatches=mismatches, packages=packages)
+        is_typed = GENERATOR_ANNOTATION not in crd.annotations and not all(map(is_sorted, listed))
+        return result._replace(mismatches=mismatches, packages=packages, is_typed=is_typed)
 
 
 def _is_sketch(result: CopyResult, binding: Binding) -> bool:

@@ -146,9 +146,11 @@ def _explanation(
         kind = find_kind(project.go.package(directory), crd.kind)
         assert kind is not None  # it was bound
         nodes = sites.trail(project.shared(Comparer).builder(result.options).kind(kind), keys)
-        if dig(nodes[0], *keys) is not None:
+        doubts = nodes[-1].doubts
+        if dig(nodes[0], *keys) is None:
+            doubt = doubts.unknown_type or doubts.unknown_fields
+        else:
             source = sites.comment_site(nodes, node.get("description"), result.options.release)
-            doubts = nodes[-1].doubts
             if nodes[-1].get("description") != node.get("description"):
                 doubt = doubts.unknown_type or doubts.keywords.get(
                     "description", "a build step edits it"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from crddoc.crds.model import Crd
 from crddoc.drift.comparison import compare_crds
+from crddoc.drift.frozen import is_base
 from crddoc.drift.model import Aspect, Mismatch, Site
 from crddoc.findings import Finding, Outcome, Place
 from crddoc.project import Project
@@ -17,6 +18,7 @@ class Cause(NamedTuple):
 
     site: Site
     mismatches: list[tuple[Crd, Mismatch]]
+    current_copy: str = ""  # where the generator's own file is right, and only copies of it lag
 
     @property
     def first(self) -> Mismatch:
@@ -24,10 +26,13 @@ class Cause(NamedTuple):
 
     def finding(self, message: str, advice: str, texts: tuple[str, str] | None = None) -> Finding:
         site = self.site
+        if self.current_copy:
+            advice = advice.replace(REGENERATE, f"Copy the CRD again from {self.current_copy}")
         values = sorted({f"{m.keyword} {m.expected!r} {m.actual!r}" for _, m in self.mismatches})
-        names = sorted({str(m.keys[-1]) for _, m in self.mismatches if m.aspect == "field"})
+        # The name in the schema, which renaming the Go field or moving it leaves alone.
+        name = min(m.path.rpartition(".")[2] or m.version for _, m in self.mismatches)
         places = tuple(dict.fromkeys(place_of(crd, mismatch) for crd, mismatch in self.mismatches))
-        identity = (site.label, *names, *values)
+        identity = (name, *values)
         return Finding(
             site.file, site.line, message, identity, places, advice, texts, site.end_line
         )
@@ -59,7 +64,17 @@ def causes(project: Project, aspect: Aspect) -> list[Cause]:
         what = mismatch.keyword or f"{mismatch.keys[-1] if mismatch.path else mismatch.version}"
         key = (site, "" if site.module else what)
         grouped.setdefault(key, Cause(site, [])).mismatches.append((crd, mismatch))
-    return list(grouped.values())
+    bases = {
+        c.crd.name: c.crd.file
+        for c in project.shared(compare_crds).copies
+        if is_base(c.crd) and not c.result.mismatches
+    }
+    return [
+        cause._replace(current_copy=bases[cause.mismatches[0][0].name])
+        if all(crd.name in bases for crd, _ in cause.mismatches)
+        else cause
+        for cause in grouped.values()
+    ]
 
 
 def _fault(mismatch: Mismatch) -> str:

@@ -3,25 +3,33 @@
 import re
 from collections.abc import Sequence
 
+from crddoc.crds.discover import read_crds
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
-from crddoc.drift.inference import stated_release
+from crddoc.generator.release import Release, parse_release
+from crddoc.project import Project
 
 # 1.30.0, v1.2.3-rc1, release-4.12 and v350, but not v1beta1.
 _RELEASE_NUMBER = re.compile(
     r"(?<![0-9])[0-9]{1,6}(?:\.[0-9]{1,6}){1,2}(?![0-9a-z])|(?<=\bv)[0-9]{3,4}\b"
 )
+# A variant for one version of Kubernetes is live.
+_CLUSTER_VERSION = r"(?:k8s|kube|kubernetes)[-_]?v?1\.[0-9]+"
+
+
+def stated_release(crd: Crd) -> Release | None:
+    return parse_release(crd.annotations.get(GENERATOR_ANNOTATION))
 
 
 def _release_in_path(crd: Crd) -> tuple[int, ...] | None:
-    if numbers := _RELEASE_NUMBER.findall(crd.file):
+    if numbers := _RELEASE_NUMBER.findall(re.sub(_CLUSTER_VERSION, "", crd.file)):
         return tuple(int(part) for number in numbers for part in number.split("."))
     return () if "/releases/" in "/" + crd.file else None
 
 
-def frozen_copies(copies: Sequence[Crd]) -> dict[Crd, str]:
+def frozen_copies(project: Project, copies: Sequence[Crd]) -> dict[Crd, str]:
     """Of the copies that come from one Go kind, the frozen ones, each with the reason."""
     frozen = {
-        crd: "frozen: apiextensions.k8s.io/v1beta1"
+        crd: "frozen: it is apiextensions.k8s.io/v1beta1, which no cluster serves any more"
         for crd in copies
         if crd.api_version.endswith("/v1beta1")
     }
@@ -31,18 +39,23 @@ def frozen_copies(copies: Sequence[Crd]) -> dict[Crd, str]:
     for crd, release in releases.items():
         if release != live:
             frozen[crd] = "frozen: its path names a release"
-    return frozen | _older([crd for crd in copies if crd not in frozen])
+    return frozen | _older(project, [crd for crd in copies if crd not in frozen])
 
 
-def is_generator_output(crd: Crd) -> bool:
-    """Whether a copy lies where kubebuilder and operator-sdk have the generator write."""
-    return GENERATOR_ANNOTATION in crd.annotations and "/config/crd" in "/" + crd.file
+def is_in_config(crd: Crd) -> bool:
+    """Whether a copy lies where kubebuilder and operator-sdk keep the repository's own CRDs."""
+    return "/config/crd" in "/" + crd.file
 
 
-def _older(copies: Sequence[Crd]) -> dict[Crd, str]:
+def is_base(crd: Crd) -> bool:
+    """Whether a copy is the very file that the generator writes in such a repository."""
+    return GENERATOR_ANNOTATION in crd.annotations and "/config/crd/bases/" in "/" + crd.file
+
+
+def _older(project: Project, copies: Sequence[Crd]) -> dict[Crd, str]:
     """The copies that an earlier generator wrote."""
     annotated = [crd for crd in copies if GENERATOR_ANNOTATION in crd.annotations]
-    sources = list(filter(is_generator_output, annotated)) or annotated
+    sources = list(filter(is_in_config, annotated)) or annotated
     if not sources:
         return {}
     current = max(sources, key=lambda crd: stated_release(crd) or (0, 0))
@@ -52,4 +65,13 @@ def _older(copies: Sequence[Crd]) -> dict[Crd, str]:
         for crd in annotated
         if (theirs := crd.annotations[GENERATOR_ANNOTATION]) != name
         and (release is None or (stated_release(crd) or (0, 0)) < release)
+        and not _was_current(project, current, str(theirs))
     }
+
+
+def _was_current(project: Project, current: Crd, generator: str) -> bool:
+    """Whether it is this very change that upgrades the generator, and leaves a copy behind."""
+    if project.changes is None or current.file not in project.changes.paths:
+        return False
+    before = project.changes.base_tree.memo(read_crds, current.file).crds
+    return any(crd.annotations.get(GENERATOR_ANNOTATION) == generator for crd in before)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version
+from crddoc.crds.model import Version
 from crddoc.drift.attempts import Binding
+from crddoc.drift.frozen import stated_release
 from crddoc.drift.model import CopyResult
 from crddoc.drift.scripts import Scripts
 from crddoc.generator.channels import TAG_HANDLINGS, channel_of
@@ -17,7 +18,6 @@ from crddoc.generator.release import (
     TEXT_RELEASES,
     Release,
     era_of,
-    parse_release,
 )
 from crddoc.generator.text import truncate
 from crddoc.schema.walk import walk
@@ -27,10 +27,6 @@ Attempt = Callable[[Options], CopyResult]
 
 # Fewer texts than this could be cut short or re-wrapped by an edit of the comments.
 _MANY = 3
-
-
-def stated_release(crd: Crd) -> Release | None:
-    return parse_release(crd.annotations.get(GENERATOR_ANNOTATION))
 
 
 def library_text(versions: Sequence[Version]) -> str:
@@ -63,7 +59,7 @@ def best_fit(
     is_known = stated is not None and era_of(stated) in eras
     first = next(r for r in (stated, likely_release, *DISTINCT_RELEASES) if r and era_of(r) in eras)
     if max_desc_len is None and not (library_text(versions) or any(descriptions(versions))):
-        max_desc_len = 0
+        max_desc_len = -1 if scripts.keeps_descriptions(crd) else 0
     options = Options(
         first,
         -1 if max_desc_len is None else max_desc_len,
@@ -174,5 +170,10 @@ def _cut_length(result: CopyResult, versions: Sequence[Version], scripts: Script
         return max(named, key=explained)
     limit = max(range(least, least + 4), key=explained)
     library = library_text(versions)
+    # A cut at a sentence's end looks just like a sentence added since, so something else must show.
+    if not library and all(
+        short.endswith((".", "!", "?")) and not short.endswith("...") for _, short in cut
+    ):
+        return None
     needed = 1 if library and not library.rstrip().endswith("#resources") else _MANY
     return limit if explained(limit) >= needed else None

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from crddoc.crds.helm import PLACEHOLDER, render_literals
+from crddoc.crds.helm import ACTION, PLACEHOLDER, render_literals
 from crddoc.crds.model import Version
 from crddoc.drift import sites
 from crddoc.drift.model import PRUNED, Aspect, Mismatch, Site
+from crddoc.drift.settings import is_templated
 from crddoc.generator.known import META
 from crddoc.generator.markers import PRESERVE_UNKNOWN, RULES
 from crddoc.generator.nodes import DOCUMENTATION, Node, make_node
@@ -118,14 +119,8 @@ class _Judge:
         keyword, expected, actual = difference.keyword, difference.old, difference.new
         node: Any = difference.old_node
         doubts = node.doubts
-        if self._is_template and actual is not ABSENT and keyword != FIELD:
-            printed = render_literals(str(actual))
-            if (
-                PLACEHOLDER in printed
-                or "\\ue000" in printed
-                or (keyword != "description" and "{{" in printed)
-            ):
-                return _TEMPLATED
+        if self._is_template and keyword != FIELD and _is_printed(expected, actual):
+            return _TEMPLATED
         if keyword in doubts.keywords:
             return str(doubts.keywords[keyword])
         unknown = doubts.unknown_type or (
@@ -142,12 +137,12 @@ class _Judge:
     def _mismatches(self, difference: Difference) -> Iterator[Mismatch]:
         keys, keyword, expected, actual = difference[:4]
         nodes = sites.trail(self._root, keys)
+        if self._is_template and isinstance(actual, str):
+            actual = render_literals(actual)
+        if actual == expected and isinstance(actual, str):
+            return
         if keyword == "description":
-            if self._is_template and isinstance(actual, str):
-                actual = render_literals(actual)
-            if (expected if expected is not ABSENT else "") != (
-                actual if actual is not ABSENT else ""
-            ):
+            if actual != "" or expected is not ABSENT:
                 site = sites.comment_site(nodes, actual, self._release)
                 shared = () if "description" in nodes[-1] else sites.type_sites(nodes, False)
                 yield self._at("description", site, keys, keyword, expected, actual, shared)
@@ -156,7 +151,10 @@ class _Judge:
         elif keyword == "required":
             yield from self._required(difference)
         elif not _is_harmless(difference):
-            site_of_marker = sites.marker_site(nodes, keyword, actual, self._release)
+            marked = (
+                next(iter(_in_all_of(difference.old_node)), "") if keyword == "allOf" else keyword
+            )
+            site_of_marker = sites.marker_site(nodes, marked, actual, self._release)
             site = site_of_marker or sites.site(sites.declaration(nodes), nodes)
             shared = () if site_of_marker else sites.type_sites(nodes)
             yield self._at("marker", site, keys, keyword, _plain(expected), actual, shared)
@@ -205,9 +203,30 @@ class _Judge:
         )
 
 
+def _is_printed(expected: Any, actual: Any) -> bool:
+    """Whether a value in a template has an action that is not just the Go's own text."""
+    if not isinstance(actual, str):
+        return is_templated(actual)
+    actions = (match[0] for match in ACTION.finditer(actual))
+    own_text = str(expected)
+    return PLACEHOLDER in actual or any(
+        render_literals(at) == at and at not in own_text for at in actions
+    )
+
+
 def _has_marker_for(node: Node, keyword: str) -> bool:
     texts = (text for origin in node.origins + node.inlined for text, _ in origin.decl.doc.markers)
     return any(keyword.lower() in text.partition("=")[0].lower().split(":") for text in texts)
+
+
+def _in_all_of(node: Schema) -> list[str]:
+    """The keywords that a field and its type both set, which the generator moves into `allOf`."""
+    parts = node.get("allOf")
+    return (
+        [key for part in parts if isinstance(part, dict) for key in part]
+        if isinstance(parts, list)
+        else []
+    )
 
 
 def _is_pruned(difference: Difference) -> bool:
@@ -242,8 +261,11 @@ def _contradicts(difference: Difference) -> bool:
 
 
 def _is_harmless(difference: Difference) -> bool:
-    """Differences that are no change: an explicit default, or the order of unordered rules."""
+    """Differences that add nothing: an explicit default, or the order of unordered rules."""
     keyword, expected, actual = difference.keyword, difference.old, difference.new
+    sides = _in_all_of(difference.old_node), _in_all_of(difference.new_node)
+    if (keyword in sides[0]) != (keyword in sides[1]):
+        return True  # it moved, and the difference in `allOf` says so
     if expected is ABSENT:
         return keyword not in ("default", "example", "additionalProperties") and (
             actual is False or actual in (None, {}, [])

@@ -19,9 +19,10 @@ def kinds_without_crd(
     `is_stock`: controller-gen itself writes the group's CRDs, so a kind needs no marker.
     """
     found = []
+    with_crd = {name.lower() for name in with_crd}
     for package in packages:
         try:
-            lacking = [kind for kind in roots(package) if kind.decl.name not in with_crd]
+            lacking = [kind for kind in roots(package) if kind.decl.name.lower() not in with_crd]
         except ReadError:
             continue  # reported if a CRD depends on the file
         found += [

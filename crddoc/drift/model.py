@@ -15,6 +15,8 @@ Aspect = Literal["description", "field", "marker"]
 # Patterns that a build step leaves. excuses.py decides whether the evidence bears them out.
 STRIPPED = "many descriptions are gone, a dependency's among them, which nobody here can have added"
 MAYBE_STRIPPED = "many of the repository's own are gone, or else they were all just written"
+FEW_STRIPPED = "the fields of one small struct lack theirs, as when it has just been documented"
+UNSERVED = "a version with no Go is in the CRD, and is not served"
 PRUNED = "an object has no properties, and keeps unknown fields instead"
 UNMARKED = "the CRD has settings, and the kind has no marker for any"
 
@@ -76,6 +78,7 @@ class CopyResult(NamedTuple):
     compared: int
     unchecked: Counter[str]  # nodes by reason
     agreement: Agreement
+    is_typed: bool = False  # its keys are not in the generator's order, and it does not name one
     is_estimate: bool = False  # it was never parsed, for the Go is plainly a stub of it
 
 

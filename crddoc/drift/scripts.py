@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from crddoc.crds.model import Crd
+from crddoc.drift.frozen import is_base
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
@@ -15,6 +17,7 @@ _GO_GENERATE, _SCHEMA_KEY = b"//go:generate", b"penAPIV3Schema"
 NEEDLES = (_GO_GENERATE, _SCHEMA_KEY)
 
 _TOPICS = ("crd", "controller-gen", "controller_gen", "customresourcedefinition", "openapiv3")
+_GENERATOR_NAMES = ("controller-gen", "CONTROLLER_GEN", "controller-tools")
 _EDITORS = r"(?i)(?<![a-z])(?:[yj]q|sed|awk|perl|del|delete|pop|remove|strip|prune)(?![a-z])"
 _SCHEMA_WORK = r"(?i)crd|properties|openapi|\.\. *\||walk\("
 _NOT_THE_BUILD = r"(?:^|/)(?:vendor|[\w-]*e2e[\w-]*|tests?)/"
@@ -44,7 +47,7 @@ def _script(tree: Tree, path: str) -> list[str]:
 class Scripts:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._editors: dict[tuple[str, ...], str] = {}
+        self._editors: dict[tuple[str, ...], list[tuple[str, str]]] = {}
 
     @cached_property
     def _scripts(self) -> dict[str, list[str]]:
@@ -84,30 +87,44 @@ class Scripts:
 
     @cached_property
     def runs_generator(self) -> bool:
-        return any(any(self.lines(name)) for name in ("controller-gen", "CONTROLLER_GEN"))
+        return any(any(self.lines(name)) for name in _GENERATOR_NAMES) or bool(self._tools)
+
+    def keeps_descriptions(self, crd: Crd) -> bool:
+        """Whether the build is in plain sight, and nothing in it drops a copy's descriptions."""
+        is_in_sight = is_base(crd) and self.runs_generator
+        return is_in_sight and not (
+            any(self.lines("maxDescLen")) or self.editor(crd, "description")
+        )
 
     @cached_property
     def max_desc_lens(self) -> list[int]:
         lines = (line for _, line in self.lines("maxDescLen="))
         return sorted({int(n) for line in lines for n in re.findall(r"Len=([0-9]{1,6})", line)})
 
-    def editing(self, *words: str) -> str:
-        """A script that edits CRDs wherever these fields or keywords stand, not at one path."""
+    def editing(self, crd: Crd, *words: str) -> str:
+        """A script that may edit a copy wherever these fields or keywords stand."""
         if words not in self._editors:
             mentions = [
                 (r"\." if word in _EVERYDAY else r"(?<![\w-])") + re.escape(word) + r"(?![\w-])"
                 for word in words
             ]
-            self._editors[words] = next(
-                (
-                    path
-                    for path, line in self.lines(words[0])
-                    if (path.endswith(_FILTERS) or _edits_a_schema(line))
-                    and all(re.search(mention, _without_paths(line)) for mention in mentions)
-                ),
-                "",
-            )
-        return self._editors[words]
+            self._editors[words] = [
+                (path, line)
+                for path, line in self.lines(words[0])
+                if (path.endswith(_FILTERS) or _edits_a_schema(line))
+                and all(re.search(mention, _without_paths(line)) for mention in mentions)
+            ]
+        return next((path for path, line in self._editors[words] if may_write(line, crd)), "")
+
+    def inserting(self, field: str, keyword: str) -> str:
+        """A script that finds a field's line with a text editor, and writes a keyword's line."""
+        writers = {path for path, _ in self.lines(f" {keyword}:")}
+        finders = (path for path, line in self.lines(f"{field}:") if re.search(_EDITORS, line))
+        return next((path for path in finders if path in writers), "")
+
+    def editor(self, crd: Crd, word: str) -> str:
+        """A script or a program that may do so."""
+        return self.editing(crd, word) or self.tool_naming(word)
 
     def leaving_out(self, directory: str, siblings: list[str]) -> str:
         """A script that runs the generator on sibling packages by name, but not on this one."""
@@ -118,6 +135,15 @@ class Scripts:
             if words & others and name not in words and "crd" in line.lower():
                 return path
         return ""
+
+
+def may_write(command: str, crd: Crd) -> bool:
+    """Whether a command could change a copy, going by the files that it names outright."""
+    plurals = re.findall(r"\.[a-z]+_([a-z0-9]+)\.ya?ml\b", command)
+    if plurals and crd.name.partition(".")[0] not in plurals:
+        return False
+    output = re.search(r"[^0-9-]> *([\w./-]+)\s*$", command)
+    return not (output and is_base(crd) and not re.search("bases|te?mp", output[1]))
 
 
 def _edits_a_schema(line: str) -> bool:

@@ -32,7 +32,7 @@ def _stated(holder: Any, keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key in keys if (value := dig(holder, key))}
 
 
-def _is_templated(value: object) -> bool:
+def is_templated(value: object) -> bool:
     return ascii(PLACEHOLDER)[1:-1] in ascii(value) or "{{" in str(value)
 
 
@@ -46,7 +46,7 @@ def version_mismatches(
     unreadable = {marker.spec.keyword for marker in markers if marker.error}
     found = differences(_stated(expected, _VERSION_KEYS), _stated(version.entry, _VERSION_KEYS))
     for _, keyword, ours, theirs, *_ in found:
-        if keyword in unreadable or _is_templated(theirs):
+        if keyword in unreadable or is_templated(theirs):
             continue
         if keyword in ("served", "storage", "deprecated"):
             ours, theirs = ours is not ABSENT and ours, theirs is not ABSENT and theirs
@@ -74,7 +74,7 @@ def _names(declared: Declared, body: dict[str, Any], options: Options) -> list[M
     markers = kinds.crd_markers(declared, options.release)
     if any(marker.error and marker.spec.keyword == "names" for marker in markers):
         return []
-    kind = declared.decl.name
+    kind = str(dig(body, "spec", "names", "kind"))
     expected = kinds.names_and_scope(kind, markers)
     # The API server fills in the singular and the list kind.
     actual = kinds.names_and_scope(kind, []) | _stated(dig(body, "spec", "names"), _NAME_KEYS)
@@ -83,16 +83,20 @@ def _names(declared: Declared, body: dict[str, Any], options: Options) -> list[M
         # English plurals are not modelled, but any of them keeps the start of the word.
         is_plausible = str(actual["plural"]).startswith(kind.lower()[: max(1, len(kind) - 4)])
         expected["plural"] = actual["plural"] if is_plausible else f"the plural of {kind.lower()}"
+    if expected.get("plural") == actual.get("plural"):
+        expected["name"] = f"{actual.get('plural')}.{dig(body, 'spec', 'group')}"
+        actual["name"] = dig(body, "metadata", "name")
     site = kind_site(declared, sites.unreflected(markers, "names", None, options.release))
     return [
         Mismatch("marker", site, "", "", _name_keys(keyword), keyword, ours, theirs, 0)
         for _, keyword, ours, theirs, *_ in differences(expected, actual)
-        if not _is_templated(theirs)
+        if not (is_templated(theirs) or is_templated(ours))
     ]
 
 
 def _name_keys(keyword: str) -> Keys:
-    return ("spec", keyword) if keyword == "scope" else ("spec", "names", keyword)
+    holder = {"scope": ("spec",), "name": ("metadata",)}.get(keyword, ("spec", "names"))
+    return (*holder, keyword)
 
 
 def metadata_mismatches(
@@ -109,7 +113,7 @@ def metadata_mismatches(
             )
     for keys, candidates in wanted.items():
         actual = dig(body, *keys)
-        if all(actual != value for _, value in candidates) and not _is_templated(actual):
+        if all(actual != value for _, value in candidates) and not is_templated(actual):
             site, value = candidates[-1]
             keyword = f"{keys[1]}[{keys[2]}]"
             yield Mismatch("marker", site, "", "", keys, keyword, value, actual or ABSENT, 0)

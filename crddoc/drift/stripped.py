@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from crddoc.crds.model import Crd, Version
-from crddoc.drift.inference import library_text, stated_release
-from crddoc.drift.model import MAYBE_STRIPPED, STRIPPED, Mismatch
+from crddoc.drift.frozen import stated_release
+from crddoc.drift.inference import library_text
+from crddoc.drift.model import FEW_STRIPPED, MAYBE_STRIPPED, STRIPPED, Mismatch
 from crddoc.generator.release import DOUBLE_BLANKS
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.walk import walk
 from crddoc.yamldata import Keys
+
+_FEW = 8
 
 
 def mark_stripped(mismatches: list[Mismatch], versions: Sequence[Version]) -> list[Mismatch]:
@@ -37,10 +40,16 @@ def mark_stripped(mismatches: list[Mismatch], versions: Sequence[Version]) -> li
     # One comment that is new in many places is still one comment.
     comments = Counter(group for group, _ in {(g, m.expected) for m in absent for g in groups(m)})
     foreign = {group for m in absent if m.site.module for group in groups(m)}
+    bare_roots = {mismatch.keys[:-1] for mismatch in absent}
     excuses = {}
     for mismatch in absent:
-        if patterns := [group for group in groups(mismatch) if comments[group] > 1]:
-            excuses[mismatch.keys] = STRIPPED if foreign.intersection(patterns) else MAYBE_STRIPPED
+        patterns = [group for group in groups(mismatch) if comments[group] > 1]
+        if foreign.intersection(patterns):
+            excuses[mismatch.keys] = STRIPPED
+        elif any(at in bare_roots or isinstance(at, str) or comments[at] > _FEW for at in patterns):
+            excuses[mismatch.keys] = MAYBE_STRIPPED
+        elif patterns:
+            excuses[mismatch.keys] = FEW_STRIPPED
     return [m._replace(excuse=excuses[m.keys]) if m.keys in excuses else m for m in mismatches]
 
 

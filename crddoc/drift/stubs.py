@@ -1,12 +1,17 @@
-"""Tells a CRD's own Go from a client's stub, which shares only its group, version and kind."""
+"""Tells a generated CRD from one that shares only its group, version and kind with the Go.
+
+Either the Go is a client's stub of a third party's CRD, or both were written by hand.
+"""
 
 from collections.abc import Mapping
 
-from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version
+from crddoc.crds.model import Crd, Version
 from crddoc.drift import sites
 from crddoc.drift.binding import setting_for
+from crddoc.drift.frozen import is_base
 from crddoc.drift.judge import Judged
 from crddoc.drift.model import Agreement, CopyResult, Result, Skipped
+from crddoc.drift.scripts import Scripts
 from crddoc.files.tree import parent
 from crddoc.generator.nodes import Node
 from crddoc.generator.release import Release
@@ -14,6 +19,8 @@ from crddoc.project import Project
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.walk import walk
 from crddoc.yamldata import dig
+
+_MANY_CAUSES = 20
 
 
 def agreement_of(judged: Judged, version: Version, release: Release) -> Agreement:
@@ -35,8 +42,7 @@ def agreement_of(judged: Judged, version: Version, release: Release) -> Agreemen
 
 def may_be_stubbed(project: Project, crd: Crd) -> bool:
     """Not if the configuration binds it, or it lies where the generator writes for this module."""
-    is_base = GENERATOR_ANNOTATION in crd.annotations and "config/crd/bases/" in crd.file
-    return not (is_base or setting_for(project, crd).package)
+    return not (is_base(crd) or setting_for(project, crd).package)
 
 
 def plainly_unrelated(crd: Crd, root: Node) -> Agreement | None:
@@ -58,16 +64,29 @@ def plainly_unrelated(crd: Crd, root: Node) -> Agreement | None:
     return Agreement(0, len(openings), committed - size, committed - size, size)
 
 
-def stubbed(project: Project, results: Mapping[Crd, Result]) -> dict[Crd, Result]:
-    """A stub may cover one kind whole, so the CRDs of one directory and package count together."""
+def not_generated(project: Project, results: Mapping[Crd, Result]) -> dict[Crd, Result]:
+    """A stub may cover one kind whole, so the CRDs of one directory and group count together."""
     families: dict[tuple[str, ...], list[tuple[Crd, CopyResult]]] = {}
     for crd, result in results.items():
         if isinstance(result, CopyResult) and may_be_stubbed(project, crd):
-            key = (parent(crd.file), *sorted(set(result.packages.values())))
-            families.setdefault(key, []).append((crd, result))
+            families.setdefault((parent(crd.file), crd.group), []).append((crd, result))
     skipped: dict[Crd, Result] = {}
-    for (_, *packages), members in families.items():
+    for members in families.values():
+        packages = sorted({at for _, result in members for at in result.packages.values()})
         is_stub = Agreement.total(result.agreement for _, result in members).is_stub
         reason = f"foreign: the Go in {', '.join(packages)} is a client's stub of it"
         skipped |= {crd: Skipped(reason) for crd, at in members if is_stub or at.is_estimate}
+        typed = [(crd, result) for crd, result in members if result.is_typed]
+        if (
+            _are_by_hand([result for _, result in typed])
+            and not project.shared(Scripts).runs_generator
+        ):
+            reason = "written by hand: it is far from the Go, and no script runs controller-gen"
+            skipped |= {crd: Skipped(reason) for crd, _ in typed if crd not in skipped}
     return skipped
+
+
+def _are_by_hand(results: list[CopyResult]) -> bool:
+    """Whether more differs than anyone would have left unregenerated."""
+    causes = {mismatch.site for result in results for mismatch in result.mismatches}
+    return len(causes) >= _MANY_CAUSES

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from crddoc.crds.model import Version
 from crddoc.drift.binding import API_VERSION
-from crddoc.drift.model import CopyResult, Mismatch, Result
+from crddoc.drift.model import UNSERVED, CopyResult, Mismatch, Result
 from crddoc.drift.scripts import Scripts
 from crddoc.drift.settings import kind_site
 from crddoc.generator.kinds import is_skipped
@@ -22,6 +22,12 @@ def looks_generated(version: Version) -> bool:
     return dig(version.schema, "properties", "apiVersion") is not None
 
 
+def is_sorted(version: Version) -> bool:
+    """Whether the top of a schema has its keys in order, as every generator leaves them."""
+    nodes = (version.schema, dig(version.schema, "properties", "spec"))
+    return all(list(node) == sorted(node) for node in nodes if isinstance(node, dict))
+
+
 def version_mismatches(
     project: Project,
     listed: Sequence[Version],
@@ -34,9 +40,9 @@ def version_mismatches(
         was_added_by_hand = not looks_generated(version) and any(map(looks_generated, listed))
         if is_skipped(kind) if kind else not was_added_by_hand:
             site, nodes = kind_site(kind or near[0]), count_nodes(version.schema)
-            yield Mismatch(
-                "field", site, version.name, "", version.keys, FIELD, ABSENT, True, nodes
-            )
+            found = Mismatch("field", site, version.name, "", version.keys, FIELD, ABSENT, True)
+            is_retired = not (kind or version.entry.get("served"))
+            yield found._replace(nodes=nodes, excuse=UNSERVED * is_retired)
     homes = {_home(project, kind) for kind in bound.values() or near}
     directories = [kind.package.directory for kind in near]
     for kind in near:

@@ -93,7 +93,7 @@ def _report(project: Project, rules: list[Rule], outcomes: list[Outcome]) -> Rep
         unchecked=sorted(_distinct(outcomes, Unchecked)),
         tallies=dict(sorted(_distinct(outcomes, Tally))),  # of two with one name, the larger
         notes=_distinct(outcomes, Note),
-        failures=[failures[text] for text in sorted(failures)],
+        failures=sorted(failures.values(), key=lambda error: error.args),
         ignored=ignored,
     )
 

@@ -35,6 +35,7 @@ def _new_findings(
     """The head's findings that the base lacks. Files may have been renamed."""
     before = Counter((f.rule, f.identity) for f in base)
     now = Counter((f.rule, f.identity) for f in head)
+    copies_before = {(f.rule, f.identity): _copies(f) for f in sorted(base, key=_copies)}
     old_files = {(f.rule, f.identity, f.file) for f in base}
 
     def novelty(finding: Finding) -> tuple[bool, bool]:
@@ -46,6 +47,12 @@ def _new_findings(
     new = set()
     for finding in sorted(head, key=novelty):
         before[finding.rule, finding.identity] -= 1
-        if before[finding.rule, finding.identity] < 0:
+        has_spread = _copies(finding) > copies_before.get((finding.rule, finding.identity), 0)
+        if before[finding.rule, finding.identity] < 0 or has_spread:
             new.add(finding)
     return new
+
+
+def _copies(finding: Finding) -> int:
+    """How many CRD files a finding is in. Reaching one more makes an old fault a new one."""
+    return len({place.file for place in finding.related if place.crd})

@@ -10,7 +10,7 @@ from crddoc.generator.text import shipped_lines
 from crddoc.golang.comments import Doc
 
 _NOTE = re.compile(r"\b(?:FIXME\b|TODO ?[:(]|TODO +[a-z@-])|^\s*(?:TODO\b|XXX ?[:(]|HACK ?[:(])")
-_LINTER = re.compile(r"(?:^|//)\s*nolint\b")
+_LINTER = re.compile(r"(?:^|//)\s*(nolint|crddoc:\w+)\b")
 _MARKER_IN_LINE = re.compile(r"\s\+(kubebuilder:\S+|optional$|required$)")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 
@@ -37,8 +37,9 @@ def leaks(doc: Doc, release: Release) -> Iterator[Leak]:
                 yield Leak(offset, text, "the rest of a TODO", _BELOW_RULE)
             elif _NOTE.search(prose):
                 yield Leak(offset, text, "a maintainer's note", _BELOW_RULE)
-            elif _LINTER.search(prose):
-                advice = "Write it as `//nolint:NAME`, with no space, on a line of its own."
+            elif directive := _LINTER.search(prose):
+                spelled = directive[1].replace("nolint", "nolint:NAME")
+                advice = f"Start a line with `//{spelled}`, with no space."
                 yield Leak(offset, text, "a linter directive", advice)
             elif lacks_plus(text, previous):
                 yield Leak(offset, text, "a marker that lacks its `+`", "Put `+` before it.")

@@ -9,6 +9,7 @@ from crddoc.drift.sites import documenting
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.generator.kinds import roots
+from crddoc.generator.markers import parse_marker
 from crddoc.generator.nodes import Node, Origin
 from crddoc.generator.options import Options
 from crddoc.generator.release import NEWEST
@@ -18,8 +19,8 @@ from crddoc.leaks.slips import intended_marker
 from crddoc.project import Project
 from crddoc.schema.walk import subschemas
 
-_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b"nolint")
-_PLUS = re.compile(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n=]{0,100}=?\w{0,9})")
+_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b"nolint", b" crddoc:")
+_PLUS = re.compile(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n]*)")
 _NO_PLUS = re.compile(
     rb"//[ \t]*+(?:kubebuilder:|k8s:|(?:list|map|struct)[TM]\w+=|(?:optional|required|nullable)$"
     rb"|[^+\n]++\+(?:kubebuilder:|optional$|required$))",
@@ -31,11 +32,15 @@ _API_ROOT = re.compile(r"(?:^|.*/)apis?/")
 def is_suspect(source: bytes) -> bool:
     return (
         any(word in source for word in _WORDS)
-        or any(
-            intended_marker(text.decode(errors="replace")) for text in set(_PLUS.findall(source))
-        )
+        or any(map(_is_idle, set(_PLUS.findall(source))))
         or _NO_PLUS.search(source) is not None
     )
+
+
+def _is_idle(line: bytes) -> bool:
+    text = line.decode(errors="replace").rstrip()
+    marker = parse_marker(text)
+    return bool(marker.error if marker else intended_marker(text))
 
 
 def _is_suspect_file(tree: Tree, path: str) -> bool:

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from crddoc.drift.sites import label
+from crddoc.drift.sites import label, markers_at
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.generator.nodes import Origin
-from crddoc.generator.release import SPACE_JOINED
+from crddoc.generator.release import NEWEST, SPACE_JOINED
 from crddoc.golang.comments import split_groups
 from crddoc.leaks.notes import lacks_plus, leaks
 from crddoc.leaks.scan import Shipping, suspects
@@ -34,6 +34,11 @@ def _idle_markers(origin: Origin) -> Iterator[Finding]:
         if intended := intended_marker(text):
             message = f"controller-gen ignores `+{text[:60]}` on {label(origin)}"
             yield _finding(origin, offset, text, message, f"The marker is spelled `+{intended}`.")
+    for marker in markers_at(origin, NEWEST):
+        if marker.error:
+            message = f"controller-gen cannot read `+{marker.text[:60]}`: {marker.error}"
+            advice = "Correct it: the generator fails on it."
+            yield _finding(origin, marker.offset, marker.text, message, advice)
     # Outside the doc's prose a marker with no `+` does not ship, but it still does nothing.
     _, detached, group = split_groups(origin.decl.gap.decode())
     in_prose = {offset for _, offset in doc.lines}
