@@ -8,7 +8,8 @@ Level = Literal["error", "warning"]
 
 NOTHING_CHECKED = (
     "nothing was checked: found no CRD that belongs to a Go package with a +groupName marker, "
-    "no chart and no sanitiser; `crddoc check --verbose` lists what was skipped"
+    "no chart and no sanitiser; `crddoc check --verbose` lists what was skipped, "
+    "and PATH must hold both the Go and the CRDs"
 )
 
 

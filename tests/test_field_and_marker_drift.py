@@ -47,6 +47,24 @@ def test_a_new_field_is_one_finding_on_its_line(operator):
     assert (SPRINKLERS, ".spec.dawn") in places(finding)
 
 
+def test_stock_releases_know_no_feature_gates(operator):
+    gated = '\t// +openshift:enable:FeatureGate=Dawn\n\tDawn bool `json:"dawn,omitempty"`\n'
+    operator.edit(TYPES, "\t// Unit is", gated + "\t// Unit is")
+    only(operator, "field-drift")
+
+
+def test_an_unexported_field_is_generated_unless_the_build_says_otherwise(operator):
+    operator.edit(TYPES, "\t// Unit is", '\tdawn bool `json:"dawn,omitempty"`\n\t// Unit is')
+    only(operator, "field-drift")
+    operator.write("Makefile", MAKEFILE.replace("crd", "crd:ignoreUnexportedFields=true"))
+    assert drift(operator)["findings"] == []
+
+
+def test_a_plural_that_only_a_marker_could_give_is_drift_without_one(operator):
+    operator.edit(SPRINKLERS, "sprinklers", "sprinklerheads", count=2)
+    assert "the plural of sprinkler" in only(operator, "marker-drift")["message"]
+
+
 def test_a_removed_field_is_reported_on_its_struct(operator):
     operator.edit(TYPES, '`json:"vents"`', '`json:"-"`')
     finding = only(operator, "field-drift")

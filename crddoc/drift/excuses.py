@@ -58,6 +58,9 @@ class Excuses:
             return f"part of the schema was left open after generation by {script}"
         if pattern == UNSERVED and not is_base(crd):
             return "a version that is no longer served is kept by hand"
+        is_unexported = mismatch.aspect == "field" and re.search(r"\.[a-z_]", mismatch.site.label)
+        if is_unexported and any(scripts.lines("ignoreUnexportedFields=true")):
+            return "the generator is told to leave out unexported fields"
         is_setting = mismatch.aspect == "marker" and not mismatch.path
         if is_setting and GENERATOR_ANNOTATION not in crd.annotations:
             is_by_hand = pattern == UNMARKED or any(scripts.lines("schemapatch:"))

@@ -64,6 +64,7 @@ def best_fit(
         first,
         -1 if max_desc_len is None else max_desc_len,
         channel=channel_of(crd.annotations),
+        reads_gates=stated_release(crd) is None,
         gates=enabled_gates(crd.annotations),
     )
 

@@ -80,8 +80,9 @@ def _names(declared: Declared, body: dict[str, Any], options: Options) -> list[M
     actual = kinds.names_and_scope(kind, []) | _stated(dig(body, "spec", "names"), _NAME_KEYS)
     actual["scope"] = dig(body, "spec", "scope")
     if "plural" not in expected and "plural" in actual:
-        # English plurals are not modelled, but any of them keeps the start of the word.
-        is_plausible = str(actual["plural"]).startswith(kind.lower()[: max(1, len(kind) - 4)])
+        # English plurals are not modelled, but each keeps the word's start and adds little.
+        plural, stem = str(actual["plural"]), kind.lower()[: max(1, len(kind) - 4)]
+        is_plausible = plural.startswith(stem) and len(plural) <= len(kind) + 3
         expected["plural"] = actual["plural"] if is_plausible else f"the plural of {kind.lower()}"
     if expected.get("plural") == actual.get("plural"):
         expected["name"] = f"{actual.get('plural')}.{dig(body, 'spec', 'group')}"

@@ -45,11 +45,13 @@ def _comment(decl: Field | TypeDecl, options: Options) -> Comment:
     if options.squeezed and "\t" not in text:  # tabs make it one quoted line
         text = "\n".join(filter(None, text.split("\n"))) + "\n" * text.endswith("\n")
     markers = markers_of(doc, FIELD if type(decl) is Field else TYPE, release)
-    doubts = gates.gated_keywords(doc) | {
+    is_gated = options.reads_gates
+    doubts = (gates.gated_keywords(doc) if is_gated else {}) | {
         marker.spec.keyword: f"cannot read the marker +{marker.text[:80]}: {marker.error}"
         for marker in markers
         if marker.error
     }
     names = frozenset([marker.name for marker in markers])
     presence = declared_presence(names, release, False), declared_presence(names, release, True)
-    return Comment(text, markers, names, presence, gates.gates_of(doc), doubts)
+    needs = gates.gates_of(doc) if is_gated else frozenset()
+    return Comment(text, markers, names, presence, needs, doubts)

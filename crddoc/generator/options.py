@@ -14,4 +14,5 @@ class Options(NamedTuple):
     squeezed: bool = False  # a build step deleted the blank lines of the YAML
     channel: str = ""
     tags: str = TIDIED
+    reads_gates: bool = False  # it may be OpenShift's fork, which names no release
     gates: frozenset[str] | None = None  # None: gated fields may or may not be there
