@@ -1,6 +1,7 @@
 """The values that follow a marker's name."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -36,7 +37,13 @@ def parse_arguments(text: str, signature: Signature) -> Any:
 def _json(text: str) -> Any:
     if text.count("[") + text.count("{") > limits.NESTING:
         raise ValueError("nested too deeply")
-    return json.loads(text)
+    return json.loads(text, parse_float=_finite, parse_constant=_finite)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:30]} is not a JSON number")
+    return number
 
 
 class _Cursor:

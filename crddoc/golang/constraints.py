@@ -7,8 +7,12 @@ _SYSTEMS = "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl 
 _SYSTEMS += " plan9 solaris wasip1 windows zos"
 _PROCESSORS = "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64"
 _PROCESSORS += " s390x sparc64 wasm"
-_GO_BUILD = re.compile(rb"^//go:build[ \t](.*)", re.MULTILINE)
-_PLUS_BUILD = re.compile(rb"^//[ \t]*\+build[ \t](.*)", re.MULTILINE)
+_COMMENT = re.compile(rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/")
+_HEADER = re.compile(rb"(?:\s++|%b)*+" % _COMMENT.pattern)
+# The older syntax counts only among the leading line comments, and above a blank line.
+_PARAGRAPHS = re.compile(rb"(?:(?:[ \t]*+//.*\n)*+[ \t]*+\n)*+")
+_GO_BUILD = re.compile(rb"^[ \t]*+//go:build[ \t](.*)", re.MULTILINE)
+_PLUS_BUILD = re.compile(rb"^[ \t]*+//[ \t]*+\+build[ \t](.*)", re.MULTILINE)
 
 
 def is_source_name(path: str) -> bool:
@@ -24,18 +28,23 @@ def is_source_name(path: str) -> bool:
 
 def is_built(source: bytes) -> bool:
     """Whether a file's build constraint holds."""
-    header = b"" if source.startswith(b"package ") else source[: source.find(b"\npackage ") + 1]
+    header = _leading(_HEADER, source)
     if b"build" not in header:
         return True
-    if match := _GO_BUILD.search(header):
+    line_comments = _COMMENT.sub(lambda at: at[0] if at[0][:2] == b"//" else b"/**/", header)
+    if match := _GO_BUILD.search(line_comments):
         return _evaluate(re.findall(r"[\w.]+|&&|\|\||[!()]", match[1].decode(errors="replace")))
     return all(
         any(
             all(_holds(term.lstrip("!")) != term.startswith("!") for term in option.split(","))
             for option in line.decode(errors="replace").split()
         )
-        for line in _PLUS_BUILD.findall(header)
+        for line in _PLUS_BUILD.findall(_leading(_PARAGRAPHS, header))
     )
+
+
+def _leading(pattern: re.Pattern[bytes], source: bytes) -> bytes:
+    return match[0] if (match := pattern.match(source)) else b""
 
 
 def _holds(tag: str) -> bool:

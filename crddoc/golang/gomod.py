@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crddoc.files.tree import Tree
 
-_TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:[^\s()/=]|/(?!/)|=(?!>))+')
+_TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:[^\s()/=]|/(?!/)|=(?!>))++')
 
 
 class Target(NamedTuple):

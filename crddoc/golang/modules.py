@@ -2,9 +2,11 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.directory import Directory
 from crddoc.files.tree import Tree, ancestors, escapes, join, shared_depth
@@ -21,6 +23,7 @@ class Location(NamedTuple):
 
 class Absent(NamedTuple):
     module: str
+    is_own: bool = False  # a package of the repository's module, which no download brings
 
 
 class _Module(NamedTuple):
@@ -35,8 +38,8 @@ def module_cache() -> str:
     settings: dict[str, str] = {}
     config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     homes = (config_home, os.path.expanduser("~/Library/Application Support"))
-    for path in filter(os.path.isfile, (os.path.join(home, "go", "env") for home in homes)):
-        with open(path, encoding="utf-8", errors="replace") as file:
+    for path in (os.path.join(home, "go", "env") for home in homes):
+        with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
             settings |= dict(line.strip().split("=", 1) for line in file if "=" in line)
     settings |= {key: value for key, value in os.environ.items() if value}
     gopath = settings.get("GOPATH", os.path.expanduser("~/go")).split(os.pathsep)[0]
@@ -82,11 +85,15 @@ class Build:
 
     def _member(self, work: _Module, use: str) -> _Module | None:
         directory = join(work.directory, use)
+        if "\0" in directory:
+            return None
         if escapes(directory):  # the one way in which a repository may point outside itself
             return self._module(_outside(os.path.join(self._root, directory)), "")
         return self._module(self._tree, directory)
 
     def locate(self, import_path: str) -> Location | Absent:
+        if import_path.count("/") > limits.NESTING:
+            return Absent(import_path[:100])
         modules = ancestors(import_path)[:-1]
         for module in modules:
             if found := self._in_module(module, import_path[len(module) + 1 :]):
@@ -96,8 +103,9 @@ class Build:
                 directory = join(self._in_tree[module], import_path[len(module) + 1 :])
                 if self._tree.files_in(directory):
                     return Location(self._tree, directory)
-        targets = filter(None, map(self._required, modules))
-        return Absent(next((f"{t.path}@{t.version}" for t in targets), import_path))
+        if target := next(filter(None, map(self._required, modules)), None):
+            return Absent(f"{target.path}@{target.version}")
+        return Absent(import_path, any(main.file.module in modules for main in self._mains))
 
     def _in_module(self, module: str, package: str) -> Location | None:
         candidates = [
