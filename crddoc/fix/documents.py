@@ -9,7 +9,7 @@ from crddoc.crds.model import Document
 from crddoc.errors import ReadError
 from crddoc.fix.scalars import for_helm, habits_of
 from crddoc.fix.splice import Edit, Splicer, apply_edits
-from crddoc.yamldata import Keys
+from crddoc.yamldata import Keys, dig
 
 # The new text of each description, by its keys from the top of the document. None removes it.
 Wanted = Mapping[Keys, str | None]
@@ -25,6 +25,9 @@ def rewrite(document: Document, wanted: Wanted, is_chart_template: bool) -> list
         trail = document.positions.trail(keys[:-1])
         if len(trail) < len(keys) - 1 or not isinstance(trail[-1][1], yaml.MappingNode):
             raise _refusal(document, keys)
+        if isinstance(dig(parsed.data, *keys), dict | list):
+            cause = "left as it is: this description is a list or a mapping, not text"
+            raise ReadError(document.file, document.positions.line(keys), cause)
         found.add(splicer.edit(trail[-1][0], trail[-1][1], description))
     edits = sorted(found)
     expected = _with_values(

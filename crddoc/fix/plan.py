@@ -89,8 +89,11 @@ def _crd_edits(
 ) -> list[Edit]:
     text = tree.text(file)
     edits = []
-    for document, wanted in documents.items():
-        offset = len(text) - len(text.split("\n", document.first_line - 1)[-1])
+    offset, line = 0, 1
+    for document, wanted in sorted(documents.items(), key=lambda item: item[0].first_line):
+        for _ in range(document.first_line - line):
+            offset = text.find("\n", offset) + 1
+        line = document.first_line
         if not text.startswith(document.text, offset):
             raise ReadError(file, 0, "left as it is: it changed while crddoc was running")
         for start, end, new in rewrite(document, wanted, is_chart_template(tree, file)):

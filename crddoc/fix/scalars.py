@@ -54,7 +54,9 @@ def flow_value(text: str, habits: Habits) -> str:
 def block_entry(text: str, column: int, habits: Habits, quoted: bool = False) -> str:
     """`description: TEXT` for a key at some column, without the first indent or last newline."""
     is_lookalike = not isinstance(plain_scalar(text), str) or _LOOKALIKE.fullmatch(text)
-    style = '"' if quoted or is_lookalike else "|" if "\n" in text else None
+    # libyaml ends lines at these two as well, and other readers do not.
+    has_separator = "\u2028" in text or "\u2029" in text
+    style = '"' if quoted or is_lookalike or has_separator else "|" if "\n" in text else None
     # Where lines fold depends on the column, so the entry is emitted at its real depth.
     depth, shift = divmod(column, 2)
     start, end = yaml.MappingStartEvent(None, None, True, flow_style=False), yaml.MappingEndEvent()

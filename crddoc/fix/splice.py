@@ -34,7 +34,8 @@ class Splicer:
     def edit(self, holder: yaml.Node, node: yaml.MappingNode, wanted: str | None) -> Edit:
         """Give the mapping under the key `holder` a description, or none."""
         entries = node.value
-        index = next((i for i, (key, _) in enumerate(entries) if key.value == KEY), None)
+        # Of a key that is written twice, as a merge can leave it, the last counts.
+        index = max((i for i, (key, _) in enumerate(entries) if key.value == KEY), default=None)
         if not entries:
             return self._fill(holder, node, wanted or "")
         if index is None:
