@@ -6,6 +6,7 @@ from functools import cache
 from types import MappingProxyType, UnionType
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
+from crddoc import limits
 from crddoc.errors import CrddocError, did_you_mean
 from crddoc.files.tree import Tree, ancestors, is_within, join
 
@@ -104,17 +105,23 @@ class Config(NamedTuple):
 
     def line_of(self, table: str, index: int) -> int:
         """The line of the nth `[[table]]`, or 1 if it is written inline."""
-        headers = list(re.finditer(rf"\[\[\s*(?:tool\.crddoc\.)?{table}\s*\]\]", self.text))
-        return self.text.count("\n", 0, headers[index].start()) + 1 if index < len(headers) else 1
+        lines = _header_lines(self.text, table)
+        return lines[index] if index < len(lines) else 1
+
+
+@cache
+def _header_lines(text: str, table: str) -> list[int]:
+    header = re.compile(rf"\s*+\[\[\s*(?:tool\.crddoc\.)?{table}\s*\]\]")
+    return [number for number, line in enumerate(text.split("\n"), 1) if header.match(line)]
 
 
 @cache
 def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec
+    from crddoc.files.patterns import compile_patterns
 
     try:
-        return GitIgnoreSpec.from_lines(item.removeprefix("./") for item in patterns).match_file
-    except (ValueError, re.error) as error:
+        return compile_patterns(item.removeprefix("./") for item in patterns).match_file
+    except ValueError as error:
         raise CrddocError(f"invalid path pattern in the configuration: {error}") from None
 
 
@@ -135,9 +142,15 @@ def load_config(tree: Tree, scope: str = "") -> Config:
 def _parse(path: str, text: str, table: tuple[str, ...]) -> Config | None:
     import tomllib
 
+    too_deep = CrddocError(f"{path}: nested past the limit of {limits.NESTING} levels")
+    # tomllib needs memory that grows with the square of a dotted key's length.
+    if re.search(rf"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){{{limits.NESTING}}}""", text):
+        raise too_deep
     try:
         data: Any = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
         raise CrddocError(f"{path}: invalid TOML: {error}") from None
     for key in table:
         if not isinstance(data, dict) or key not in data:

@@ -4,11 +4,12 @@ import posixpath
 import sys
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import takewhile
 
-from crddoc.errors import CrddocError, ReadError
+from crddoc.errors import ReadError
 from crddoc.files.base import BaseTree
 from crddoc.files.directory import WorkTree
-from crddoc.files.git import UNFILTER, GitError, git, records, without_filters
+from crddoc.files.git import UNFILTER, GitError, git, records, unreadable_commit, without_filters
 from crddoc.files.revision import Blob
 from crddoc.files.tree import Tree, is_within
 
@@ -42,7 +43,7 @@ class Changes:
         try:
             fields = records(git(self.work.root, *command, self.base, "--", config=self._config))
         except GitError as error:
-            raise CrddocError(f"cannot read commit {self.base}: {error}; {UNFILTER}") from None
+            raise unreadable_commit(self.base, error) from None
         for header, path in zip(fields[::2], fields[1::2], strict=True):
             old_mode, new_mode, old_id, new_id, _ = header[1:].split()
             # git trusts time stamps here, and could correct itself only by writing the index.
@@ -120,8 +121,8 @@ class Changes:
 
         def likeness(old: str) -> tuple[float, int]:
             before = self.base_tree.memo(_distinct_lines, old)
-            shared_ending = posixpath.commonprefix([old[::-1], path[::-1]])
-            return len(lines & before) / max(len(lines), len(before), 1), len(shared_ending)
+            shared_ending = sum(takewhile(bool, map(str.__eq__, old[::-1], path[::-1])))
+            return len(lines & before) / max(len(lines), len(before), 1), shared_ending
 
         best = max(candidates, key=likeness)
         return best if likeness(best)[0] >= _LEAST_SIMILARITY else None

@@ -28,6 +28,10 @@ class GitError(CrddocError):
     """git failed; the message is its own last line."""
 
 
+def unreadable_commit(commit: str, error: GitError) -> CrddocError:
+    return CrddocError(f"cannot read commit {commit}: {error}; {UNFILTER}")
+
+
 def git(
     directory: str,
     *arguments: str,
@@ -52,8 +56,8 @@ def git(
 def config_variables(config: Mapping[str, str]) -> dict[str, str]:
     """Environment variables that add to git's configuration. Unlike `-c`, they take any key."""
     variables = {}
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    for index, (key, value) in enumerate(config.items(), first):
+    count = os.environ.get("GIT_CONFIG_COUNT", "").strip()
+    for index, (key, value) in enumerate(config.items(), int(count) if count.isdecimal() else 0):
         variables[f"GIT_CONFIG_KEY_{index}"] = key
         variables[f"GIT_CONFIG_VALUE_{index}"] = value
         variables["GIT_CONFIG_COUNT"] = str(index + 1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crddoc import limits
 from crddoc.errors import MissingFileError, ReadError
-from crddoc.files.git import GitError, git, records
+from crddoc.files.git import GitError, git, records, unreadable_commit
 from crddoc.files.tree import Tree, escapes, join, parent, refuse_oversized
 
 _LINK_MODE = "120000"
@@ -24,8 +24,12 @@ class Blob(NamedTuple):
 
 
 def list_blobs(root: str, commit: str) -> dict[str, Blob]:
+    try:
+        listing = git(root, "ls-tree", "-r", "-z", "--full-tree", commit)
+    except GitError as error:
+        raise unreadable_commit(commit, error) from None
     blobs = {}
-    for record in records(git(root, "ls-tree", "-r", "-z", "--full-tree", commit)):
+    for record in records(listing):
         header, _, path = record.partition("\t")
         mode, kind, identifier = header.split()
         if kind == "blob":
