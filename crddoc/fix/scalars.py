@@ -44,9 +44,8 @@ def for_helm(text: str, habits: Habits) -> str:
 def flow_value(text: str, habits: Habits) -> str:
     """A JSON string, which also serves inside YAML's braces."""
     spelled = json.dumps(text, ensure_ascii=False)
-    special = (
-        "[\x7f-\x9f\u2028\u2029\ufeff<>&]" if habits.escapes_html else "[\x7f-\x9f\u2028\u2029]"
-    )
+    html = "\ufeff<>&" if habits.escapes_html else ""
+    special = f"[\x7f-\x9f\u2028\u2029\ufffe\uffff{html}]"
     return for_helm(re.sub(special, lambda match: f"\\u{ord(match[0]):04x}", spelled), habits)
 
 
