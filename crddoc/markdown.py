@@ -1,11 +1,11 @@
 """Reads Markdown into a flat list of blocks, each with its lines."""
 
-from typing import Literal, NamedTuple
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from crddoc.files.tree import Tree
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 Kind = Literal["heading", "paragraph", "row", "code", "html"]
 
@@ -19,6 +19,8 @@ class Block(NamedTuple):
 
 
 def read_markdown(tree: Tree, path: str) -> list[Block]:
+    from markdown_it import MarkdownIt
+
     blocks: list[Block] = []
     depth = 0
     # A lone carriage return would count as a line here and nowhere else.
@@ -46,7 +48,7 @@ def read_markdown(tree: Tree, path: str) -> list[Block]:
     return blocks
 
 
-def _plain(token: Token) -> str:
+def _plain(token: "Token") -> str:
     if token.type == "code_inline":
         return f"`{token.content}`"
     if token.type in ("softbreak", "hardbreak"):

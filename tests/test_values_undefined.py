@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from crddoc.charts.templates import parse_template
+from crddoc.charts.templates import Template
 from crddoc.errors import ReadError
 
 RULE = "values-undefined"
@@ -55,6 +55,11 @@ PRINTED = [
     ("{{ with .Values.labels }}{{ else }}{{ .Values.gone }}{{ end }}", "gone"),
     ("{{ $b := .Values.broker }}{{ $b.gone }}", "broker.gone"),
     ("{{ $v := .Values.gone }}{{ $v }}", "gone"),
+    ("{{ $b := .Values.broker }}{{ with $b }}{{ .gone }}{{ end }}", "broker.gone"),
+    ('{{ $b := .Values.broker }}{{ index $b "gone" }}', "broker.gone"),
+    ("{{ with .Values.broker }}{{ $b := . }}{{ $b.gone }}{{ end }}", "broker.gone"),
+    ("{{ with $b := .Values.broker }}{{ $b.gone }}{{ end }}", "broker.gone"),
+    ("{{ if $b := .Values.broker }}{{ $b.gone }}{{ end }}", "broker.gone"),
     ("{{ $top := . }}{{ range .Values.items }}{{ $top.Values.gone }}{{ end }}", "gone"),
     ("{{ if .Values.broker.enabled }}{{ .Values.broker.gone }}{{ end }}", "broker.gone"),
     ("{{ if .Values.other }}{{ else }}{{ .Values.gone }}{{ end }}", "gone"),
@@ -265,6 +270,6 @@ def test_any_text_is_parsed_or_refused_at_one_of_its_lines(seed):
     for _ in range(2000):
         text = "".join(chance.choices([*pieces, " ", " ", "\n"], k=chance.randint(1, 14)))
         try:
-            assert parse_template(text, "a").text == text
+            assert Template(text, "a").text == text
         except ReadError as error:
             assert 1 <= error.line <= text.count("\n") + 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from crddoc.errors import ReadError
-from crddoc.files.tree import ancestors, join, parent
+from crddoc.files.tree import Tree, ancestors, join, parent
 from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
 
@@ -50,8 +50,13 @@ def files_of(project: Project, chart: Chart) -> list[str]:
     return [path[len(prefix) :] for path in paths[bisect_left(paths, prefix) : end]]
 
 
+def read_bytes(tree: Tree, path: str) -> bytes:
+    """For `Tree.memo`: both rules go through every template."""
+    return tree.read(path)
+
+
 def check_charts(
-    project: Project, check: Callable[[Chart], Iterable[Outcome]]
+    project: Project, check: Callable[[Project, Chart], Iterable[Outcome]]
 ) -> Iterator[Outcome]:
     """Check each chart, so that a broken one does not stop the others."""
     charts = project.shared(own_charts)
@@ -60,7 +65,7 @@ def check_charts(
     for chart in charts:
         outcomes: list[Outcome] = []
         try:
-            outcomes.extend(check(chart))
+            outcomes.extend(check(project, chart))
         except ReadError as error:
             outcomes.append(error)
         # A test's chart may be broken on purpose.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from crddoc.charts.discover import Chart, all_charts, own_charts
+from crddoc.charts.discover import MANIFEST, Chart, all_charts, own_charts, read_bytes
 from crddoc.charts.schema_drift import TITLE, is_generated, names_under
-from crddoc.charts.values import SCHEMA, parse_json, read_schema
+from crddoc.charts.values import SCHEMA, read_schema
 from crddoc.crds.discover import documents
 from crddoc.crds.helm import mask_actions
 from crddoc.errors import MissingFileError, ReadError
@@ -14,7 +14,7 @@ from crddoc.files.tree import Tree, decode
 from crddoc.findings import Skip, skip_unreadable
 from crddoc.project import Project
 from crddoc.schema.walk import Schema
-from crddoc.yamldata import Keys, children, dig, load
+from crddoc.yamldata import Keys, children, dig, load, load_json
 
 _LEAST_LIKENESS = 0.6
 _TITLE_ENTRY = re.compile(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
@@ -64,7 +64,8 @@ def _find_copies(project: Project) -> list[Copy | ReadError]:
     foreign = tuple(chart.directory + "/" for chart in vendored)
     found: list[Copy | ReadError] = []
     for path in project.paths:
-        if path.endswith((".yaml", ".yml")) and not path.startswith(foreign):
+        is_yaml = path.endswith((".yaml", ".yml")) and not path.endswith(MANIFEST)
+        if is_yaml and not path.startswith(foreign):
             try:
                 found += project.tree.memo(_read_copies, path)
             except MissingFileError:
@@ -75,7 +76,8 @@ def _find_copies(project: Project) -> list[Copy | ReadError]:
 
 
 def _read_copies(tree: Tree, path: str) -> list[Copy]:
-    if TITLE.encode() not in tree.read(path):
+    is_template = "/templates/" in path
+    if TITLE.encode() not in (tree.memo(read_bytes, path) if is_template else tree.read(path)):
         return []
     stem = path.rpartition("/")[2].partition(".")[0]
     return [
@@ -96,7 +98,10 @@ def _copies_in(document: str, path: str, line: int, stem: str) -> Iterator[Copy]
         if TITLE in text and text.lstrip().startswith("{"):
             position = document.find(TITLE, position + 1)
             here = line + document.count("\n", 0, position)
-            schema = parse_json(text, path, here - text.count("\n", 0, text.index(TITLE)))
+            try:
+                schema = load_json(text, path)
+            except ReadError as error:
+                raise ReadError(path, here, error.cause) from None
             if is_generated(schema):
                 yield Copy(path, here, (str(dig(data, "metadata", "name")), stem), schema)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crddoc.charts.known import Known, Path
 from crddoc.charts.pipelines import Constant, Function, Operand, Pipeline
-from crddoc.charts.templates import Action, Template
+from crddoc.charts.templates import Action, Body, Template
 
 # Functions whose result is their arguments, spelled another way.
 _PASS_THROUGH = frozenset(
@@ -29,7 +29,7 @@ class Use(NamedTuple):
     """A place where an undefined value is printed."""
 
     file: str
-    offset: int
+    number: int  # of the action
     path: Path
     missing: Path  # the start of the path, up to the first key that is not there
 
@@ -45,6 +45,9 @@ class Value(NamedTuple):
     # Whether it may take an undefined value to be set for this to be true, and to be false.
     true_if_set: bool = False
     false_if_set: bool = False
+
+
+_NOTHING = Value()
 
 
 class _Scope(NamedTuple):
@@ -64,23 +67,23 @@ class Flow:
         # Paths that the chart writes to, or refuses to render without.
         self.provided: set[Path] = set()
 
-    def prints(self, template: Template, body: list[Action]) -> frozenset[Use]:
+    def prints(self, template: Template, body: Body) -> frozenset[Use]:
         return self._run(template, body, Value(path=())).prints
 
-    def _run(self, template: Template, body: list[Action], dot: Value) -> Value:
+    def _run(self, template: Template, body: Body, dot: Value) -> Value:
         return self._body(body, _Scope(template, dot, ChainMap({"$": dot})))
 
-    def _body(self, actions: list[Action], scope: _Scope) -> Value:
+    def _body(self, body: Body, scope: _Scope) -> Value:
         if self._depth > _DEEPEST:
-            return Value()
+            return _NOTHING
         self._depth += 1
-        results = [self._action(action, scope) for action in actions]
+        results = [self._action(action, scope) for action in scope.template.actions(body)]
         self._depth -= 1
         return _derived(results, printed=True)
 
     def _action(self, action: Action, scope: _Scope) -> Value:
-        if action.branches and action.keyword != "block":
-            return self._block(action.branches, scope)
+        if action.keyword in ("if", "with", "range"):
+            return self._block(scope.template.branches(action), scope)
         pipeline = scope.template.pipeline(action)
         if action.keyword:
             first, *rest = pipeline.commands
@@ -88,22 +91,22 @@ class Flow:
             arguments = [self._operand(name, action, scope), self._pipeline(context, action, scope)]
             return self._include(arguments)
         value = self._pipeline(pipeline, action, scope)
-        if pipeline.variables or (value.prints and _in_comment(scope.template.text, action.offset)):
+        if pipeline.variables or (value.prints and scope.template.is_in_comment(action.number)):
             return Value(asks=value.asks)
         return value
 
-    def _block(self, branches: list[tuple[Action, list[Action]]], scope: _Scope) -> Value:
+    def _block(self, branches: Iterable[tuple[Action, Body]], scope: _Scope) -> Value:
         scope = scope._replace(variables=scope.variables.new_child())
         asked: set[Path] = set()
         results = []
         ruled_out = False  # an earlier branch is taken unless something undefined is set
         for action, body in branches:
-            test, dot = Value(), scope.dot
+            test, dot = _NOTHING, scope.dot
             if action.keyword != "else":
                 pipeline = scope.template.pipeline(action)
                 test = self._pipeline(pipeline, action, scope)
                 if action.keyword == "range":
-                    dot = Value()
+                    dot = _NOTHING
                     scope.variables.update(dict.fromkeys(pipeline.variables, dot))
                 elif action.keyword == "with":
                     dot = Value(test.path, entries=test.entries)
@@ -120,7 +123,7 @@ class Flow:
 
     def _pipeline(self, pipeline: Pipeline, action: Action, scope: _Scope) -> Value:
         if self._depth > _DEEPEST:
-            return Value()
+            return _NOTHING
         self._depth += 1
         piped: list[Value] = []
         for head, *rest in pipeline.commands:
@@ -133,7 +136,7 @@ class Flow:
         for name in pipeline.variables:
             if pipeline.reassigns:
                 home = next((m for m in scope.variables.maps if name in m), scope.variables)
-                home[name] = _derived([home.get(name, Value()), piped[0]])
+                home[name] = _derived([home.get(name, _NOTHING), piped[0]])
             else:
                 scope.variables[name] = piped[0]
         return piped[0]
@@ -142,9 +145,9 @@ class Flow:
         if isinstance(operand, Constant):
             return Value(text=operand.text)
         if isinstance(operand, Function):
-            return Value()
+            return _NOTHING
         if isinstance(operand.base, str):
-            base = scope.variables.get(operand.base, Value()) if operand.base else scope.dot
+            base = scope.variables.get(operand.base, _NOTHING) if operand.base else scope.dot
             return self._select(base, operand.keys, action, scope)
         value = self._select(
             self._pipeline(operand.base, action, scope), operand.keys, action, scope
@@ -167,7 +170,7 @@ class Flow:
         if not (missing := self._known.missing(path[1:])):
             # Whoever clears a default to reach a fallback is expected to supply that.
             return Value(path, false_if_set=self._known.is_filled(path[1:]))
-        use = Use(scope.template.file, action.offset, path[1:], missing)
+        use = Use(scope.template.file, action.number, path[1:], missing)
         return Value(path, prints=frozenset([use]), asks=frozenset([missing]), true_if_set=True)
 
     def _call(self, name: str, arguments: list[Value], action: Action, scope: _Scope) -> Value:
@@ -210,15 +213,15 @@ class Flow:
         key = name, Value(None if context.asks else context.path, entries=context.entries)
         if key not in self._included and self._contexts[name] < _MOST_CONTEXTS:
             self._contexts[name] += 1
-            self._included[key] = Value()  # what a template that includes itself gets
+            self._included[key] = _NOTHING  # what a template that includes itself gets
             self._included[key] = self._run(*self._defines[name], key[1])
-        return self._included.get(key, Value())
+        return self._included.get(key, _NOTHING)
 
 
 def _derived(sources: Sequence[Value], printed: bool = False) -> Value:
     """A value that depends on others in some way."""
     if not (unsure := [source for source in sources if source.asks]):
-        return Value()
+        return _NOTHING
     return Value(
         prints=frozenset().union(*(source.prints for source in unsure if printed)),
         asks=frozenset().union(*(source.asks for source in unsure)),
@@ -245,8 +248,3 @@ def _texts(values: Sequence[Value]) -> Path:
     """The strings, if all of them are constants."""
     texts = tuple(value.text for value in values if value.text is not None)
     return texts if len(texts) == len(values) else ()
-
-
-def _in_comment(text: str, offset: int) -> bool:
-    start = text.rfind("\n", 0, offset) + 1
-    return text[start : min(offset, start + 200)].lstrip().startswith("#")

@@ -1,25 +1,17 @@
-"""Finds the undefined values that a chart prints, following only templates that might."""
+"""Finds the undefined values that a chart prints."""
 
-import re
 from typing import Any
 
 from crddoc.charts.discover import Chart, all_charts, files_of
 from crddoc.charts.flow import Flow, Use
 from crddoc.charts.known import Known
+from crddoc.charts.screening import may_print_undefined
 from crddoc.charts.templates import Template, read_template
 from crddoc.charts.values import dependencies, is_ignored, read_values
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import join
 from crddoc.findings import Finding
 from crddoc.project import Project
-
-_MENTION = re.compile(r"\.Values\b((?:\.\w++)*+)")
-# Ways to reach below a value without spelling out the whole path.
-_REBINDS = re.compile(
-    r'(?:=|\bindex|\b(?:include|template) "[^"]*+")[\s(]*+\$?\w*+\.Values|dict\s++"'
-)
-_DEFAULTED = re.compile(r"[^(|]*+\|\s*+(?:default|required)\b[^(]*+|default [^(|]*+")
-_NESTED_CONTEXT = re.compile(r"\.\w++\.Values\b")
 
 
 def undefined_values(project: Project, chart: Chart) -> list[Finding | ReadError]:
@@ -45,9 +37,7 @@ def _findings(
     if not mentioning:
         return []
     known = Known(project.tree, chart, files, _passed_down(project, chart))
-    suspects = [template for template in mentioning if _may_print_undefined(template, known)]
-    flow = Flow(templates, known)
-    if not any(_prints_undefined_alone(template, flow) for template in suspects):
+    if not may_print_undefined(mentioning, Flow(templates, known), known):
         return []
     # Now it matters who includes what, and what any other template sets or requires.
     flow = Flow(templates, known)
@@ -55,33 +45,11 @@ def _findings(
     uses = [use for template in rendered for use in flow.prints(template, template.body)]
     by_file = {template.file: template for template in templates}
     return [
-        _finding(use, by_file[use.file].line(use.offset), known)
+        _finding(use, by_file[use.file].line(use.number), known)
         for use in sorted(set(uses))
         if not any(("Values", *use.path)[:n] in flow.provided for n in range(len(use.path) + 2))
         and not known.is_commented_out(use.missing)
     ]
-
-
-def _may_print_undefined(template: Template, known: Known) -> bool:
-    for keyword, expression in template.expressions:
-        if ".Values" not in expression or keyword.endswith("if") or keyword == "range":
-            continue
-        is_test = keyword.endswith("with")
-        for mention in _MENTION.findall(expression):
-            path = tuple(mention.split(".")[1:])
-            if known.missing(path):
-                if not is_test and not _DEFAULTED.fullmatch(expression):
-                    return True
-            elif (keyword or _REBINDS.search(expression)) and known.has_fields(path):
-                return True
-    return False
-
-
-def _prints_undefined_alone(template: Template, flow: Flow) -> bool:
-    """Whether it would, if each of its named templates were included with no guard."""
-    if template.defines and _NESTED_CONTEXT.search(template.text):
-        return True
-    return any(flow.prints(template, body) for body in (template.body, *template.defines.values()))
 
 
 def _passed_down(project: Project, chart: Chart) -> list[Any]:

@@ -1,6 +1,5 @@
 """A chart's values.yaml, and the other small files that describe the chart."""
 
-import json
 import re
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -8,11 +7,10 @@ from typing import Any
 
 import yaml
 
-from crddoc import limits
 from crddoc.charts.discover import MANIFEST, Chart
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
-from crddoc.yamldata import Positions, dig, load, plain_scalar
+from crddoc.yamldata import Positions, dig, load, load_json, plain_scalar
 
 SCHEMA = "values.schema.json"
 _CORE_BOOLEANS = ("true", "false")
@@ -54,22 +52,7 @@ def optional_text(tree: Tree, path: str) -> str:
 
 def read_schema(tree: Tree, path: str) -> Any:
     text = optional_text(tree, path)
-    return parse_json(text, path) if text.strip() else None
-
-
-def parse_json(text: str, file: str, first_line: int = 1) -> Any:
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise ReadError(file, first_line + error.lineno - 1, f"invalid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise ReadError(file, first_line, "invalid JSON: too deep, or too long a number") from None
-    level = [data]
-    for _ in range(limits.NESTING):
-        level = [item for each in level if type(each) is dict for item in each.values()]
-        if not level:
-            return data
-    raise ReadError(file, first_line, f"nested past the limit of {limits.NESTING} levels")
+    return load_json(text, path) if text.strip() else None
 
 
 def core_value(node: yaml.Node) -> Any:

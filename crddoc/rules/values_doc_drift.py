@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import partial
 
 from crddoc.charts.discover import Chart, check_charts
 from crddoc.findings import Outcome
@@ -6,13 +7,10 @@ from crddoc.project import Project
 from crddoc.rules.rule import Rule
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    def check_chart(chart: Chart) -> Iterator[Outcome]:
-        from crddoc.charts.drift import check_documents
+def check_chart(project: Project, chart: Chart) -> Iterable[Outcome]:
+    from crddoc.charts.drift import check_documents
 
-        return check_documents(project, chart)
-
-    return check_charts(project, check_chart)
+    return check_documents(project, chart)
 
 
 RULE = Rule(
@@ -24,5 +22,5 @@ RULE = Rule(
         " values.yaml. When the comments or defaults change and the generator is not run, users"
         " read the old text, and Helm validates their values against the old schema."
     ),
-    check=check,
+    check=partial(check_charts, check=check_chart),
 )

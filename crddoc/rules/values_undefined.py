@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 
 from crddoc.charts.discover import Chart, check_charts
 from crddoc.findings import Outcome
@@ -6,13 +7,10 @@ from crddoc.project import Project
 from crddoc.rules.rule import Rule
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    def check_chart(chart: Chart) -> Iterable[Outcome]:
-        from crddoc.charts.undefined import undefined_values
+def check_chart(project: Project, chart: Chart) -> Iterable[Outcome]:
+    from crddoc.charts.undefined import undefined_values
 
-        return undefined_values(project, chart)
-
-    return check_charts(project, check_chart)
+    return undefined_values(project, chart)
 
 
 RULE = Rule(
@@ -24,5 +22,5 @@ RULE = Rule(
         " becomes a null in the manifest. The chart installs until something stops dropping"
         " that null, and the setting that users change has no effect meanwhile."
     ),
-    check=check,
+    check=partial(check_charts, check=check_chart),
 )

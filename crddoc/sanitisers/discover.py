@@ -108,6 +108,8 @@ def _in_file(tree: Tree, path: str) -> Iterator[Listed]:
     declarations = _declarations(tree, path)
     placed = set()
     for function in (one for named in declarations.functions.values() for one in named):
+        if NEEDLE not in declarations.syntax.gap_above(function.node):
+            continue
         comments = _comments(declarations, function)
         one = Listed(function, declarations.package, tuple(prose(comments)))
         for comment, line in comments:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from crddoc.files.tree import parent, shared_depth
 from crddoc.markdown import read_markdown
@@ -23,8 +24,12 @@ class Readme:
         about, elsewhere = passage(project.tree.memo(read_markdown, path), sanitiser.function.name)
         self.line = about[0].line if about else 1
         self._aliases = sanitiser.aliases
+        self._elsewhere = elsewhere
         self.about = Coverage(Wording(about), doc.required, self._aliases, Paraphrases(doc))
-        self._rest = Coverage(Wording(elsewhere), doc.required, self._aliases)
+
+    @cached_property
+    def _rest(self) -> Coverage:
+        return Coverage(Wording(self._elsewhere), self.about.required, self._aliases)
 
     def mention(self, edit: Edit) -> tuple[Wording, Mention] | None:
         if found := self.about.covering.get(edit):

@@ -112,7 +112,7 @@ class Expressions:
         symbols, file = self._context
         if not name or self._is_local(name):
             return ""
-        return name if symbols.is_import(file, name) or not symbols.value(name) else ""
+        return name if symbols.is_qualifier(file, name) else ""
 
     def _selector_expression(self, node: Node) -> Value:
         operand, name = field(node, "operand"), text(field(node, "field"))

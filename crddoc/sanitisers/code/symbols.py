@@ -1,5 +1,6 @@
-"""Finds what a name at package level stands for. A file is parsed only if it has the name."""
+"""Finds what a name at package level stands for. A file is parsed only if it may declare it."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -9,6 +10,10 @@ from crddoc.files.tree import parent
 from crddoc.golang.packages import Package
 from crddoc.project import Project
 from crddoc.sanitisers.code.functions import Declarations, Function, read_declarations
+
+# What may stand before a name that is declared, from the start of its line or group.
+_DECLARING = re.compile(rb"\s*+(?:func\s*+(?:\([^()]*+\))?|(?:var|const|type)\b\s*+\(?)?[\w\s,]*+")
+_LONGEST_PREFIX = 400
 
 
 class Symbols:
@@ -27,8 +32,9 @@ class Symbols:
 
     def _files(self, name: str) -> Iterator[tuple[str, Declarations]]:
         if name not in self._mentions:
-            needle = name.encode()
-            self._mentions[name] = [path for path in self._paths if needle in self._sources[path]]
+            self._mentions[name] = [
+                path for path in self._paths if _may_declare(self._sources[path], name.encode())
+            ]
         for path in self._mentions[name]:
             yield path, self._package.tree.memo(read_declarations, path)
 
@@ -45,8 +51,9 @@ class Symbols:
         """What a named type is declared as."""
         return next((one.types[name] for _, one in self._files(name) if name in one.types), None)
 
-    def is_import(self, file: str, qualifier: str) -> bool:
-        return self._import_path(file, qualifier) is not None
+    def is_qualifier(self, file: str, name: str) -> bool:
+        """Whether a name that is not local stands for a package."""
+        return not self.value(name) or self._import_path(file, name) is not None
 
     def _import_path(self, file: str, qualifier: str) -> str | None:
         return self._package.import_path_of(self._package.file(file), qualifier)
@@ -58,3 +65,16 @@ class Symbols:
             return Symbols(package) if isinstance(package, Package) and not package.module else None
         except ReadError:
             return None
+
+
+def _may_declare(source: bytes, name: bytes) -> bool:
+    start = 0
+    while (at := source.find(name, start)) >= 0:
+        start = at + len(name)
+        line = source[max(0, at - _LONGEST_PREFIX) : at].rpartition(b"\n")[2]
+        prefix = line.rpartition(b";")[2].rpartition(b"*/")[2]
+        follower = source[start : start + 1]
+        is_whole = not (prefix[-1:].isalnum() or follower.isalnum() or follower == b".")
+        if is_whole and _DECLARING.fullmatch(prefix):
+            return True
+    return False

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from crddoc.markdown import Block
 from crddoc.sanitisers.text.doclist import Bullet, Paragraph
 from crddoc.sanitisers.text.grammar import EDITS, SANITISES, Mood, sentences, verb_mood
 from crddoc.sanitisers.text.wording import Statement
-
-if TYPE_CHECKING:
-    from crddoc.markdown import Block
 
 
 class Passage(NamedTuple):
@@ -48,13 +46,13 @@ def doc_statements(parts: Sequence[Paragraph]) -> list[Statement]:
     return found
 
 
-def speaks_of_sanitising(blocks: Sequence["Block"]) -> bool:
+def speaks_of_sanitising(blocks: Sequence[Block]) -> bool:
     return any(
         SANITISES.search(block.text) for block in blocks if block.kind not in ("code", "html")
     )
 
 
-def passage(blocks: Sequence["Block"], function: str) -> Passage:
+def passage(blocks: Sequence[Block], function: str) -> Passage:
     """With no word of sanitising or of the function, the whole text is the passage."""
     blocks = [_without_tags(block) for block in blocks]
     is_about = _about(blocks, function)
@@ -74,14 +72,14 @@ def passage(blocks: Sequence["Block"], function: str) -> Passage:
     return found
 
 
-def _without_tags(block: "Block") -> "Block":
+def _without_tags(block: Block) -> Block:
     if block.kind != "html":
         return block
     hidden = re.compile(r"<!--.*?(?:-->|\Z)|<[^<>]*>", re.DOTALL)
     return block._replace(text=hidden.sub(lambda tag: " " + "\n" * tag[0].count("\n"), block.text))
 
 
-def _about(blocks: Sequence["Block"], function: str) -> list[bool]:
+def _about(blocks: Sequence[Block], function: str) -> list[bool]:
     """Marks each section headed by the word, and each block that has it, with what follows on."""
     marks = []
     section = 0  # the level of the heading that has the word
@@ -103,7 +101,7 @@ def _about(blocks: Sequence["Block"], function: str) -> list[bool]:
     return marks
 
 
-def _follows_on(block: "Block", opener: "Block") -> bool:
+def _follows_on(block: Block, opener: Block) -> bool:
     if block.depth != opener.depth:
         return block.depth > opener.depth
     if block.opens_item or opener.kind == "row":

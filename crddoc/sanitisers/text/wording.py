@@ -15,6 +15,8 @@ _TOKEN = re.compile(rf"(?:{_CHOICE}|[^\s,;()\"'`\u2018\u2019\u201c\u201d\u2014|=
 _PLAIN = re.compile(r"[A-Z]?[^\WA-Z_]+|[A-Z\d]+s?")
 _DOMAIN = re.compile(r"(?!(?:spec|status|metadata)\.)[a-z0-9*-]+(?:\.[a-z0-9*-]+)+")
 _MAP_PATH = re.compile(r"\.?(?:\w+\.){0,6}(?:[aA]nnotations|[lL]abels)\.(?=\w)")
+_WILDCARD = re.compile(r"\.\.\.$|\u2026$|<\w+>")
+_JOINER = re.compile("([/-])")
 _SEPARATORS = (",", "/", "and", "or", "nor", "&")
 _LONGEST_NAME = 320
 _MOST_WORDS = 7
@@ -98,19 +100,19 @@ class Wording:
             .removesuffix("**")
         )
         start = token.start() + token[0].index(text)
-        text = re.sub(r"\.\.\.$|\u2026$|<\w+>", "*", text[:_LONGEST_NAME]).rstrip(".:!?[]")
+        text = _WILDCARD.sub("*", text[:_LONGEST_NAME]).rstrip(".:!?[]")
         span = Span(statement, start, min(token.end(), start + len(text)))
         if text == "s" and token.string[start - 1 : start] in "'\u2019":
             return
         if text in _SEPARATORS or not text:
             yield _Atom(text, span)
             return
-        parts = re.split("([/-])", text)
+        parts = _JOINER.split(text)
         is_plain = all(map(_PLAIN.fullmatch, parts[::2]))
         if not is_plain or token.string[start - 1 : start] == "`":
             self.identifiers[statement] += [span] * (len(text) > 2 and text not in ("e.g", "i.e"))
         if is_plain:
-            self._add_run(text, span._replace(is_plain=True))
+            self._add_run(text, Span(*span[:3], True))
             for part in parts:
                 if part != "-":
                     yield _Atom(part, Span(statement, start, start + len(part), part != "/"))
@@ -124,6 +126,8 @@ class Wording:
         """A name, or several joined by slashes, which may share their beginning or end."""
         self._spell(text, span)
         pieces = text.split("/")
+        if span.is_plain and len(pieces) == 1:
+            return
         if len(pieces) > 1 and _DOMAIN.fullmatch(pieces[0]):
             for piece in pieces[1:] if len(pieces) > 2 else ():
                 self._spell(f"{pieces[0]}/{piece}", span)
@@ -148,21 +152,20 @@ class Wording:
 
     def _add_phrases(self, atoms: list[_Atom]) -> None:
         for first in range(len(atoms)):
-            phrase = ""
+            phrase, (statement, start) = "", atoms[first].span[:2]
             for last in range(first, min(first + _MOST_WORDS, len(atoms))):
                 if not atoms[last].span.is_plain:
                     break
                 phrase += stem(atoms[last].text)
-                span = atoms[first].span._replace(end=atoms[last].span.end)
-                self.phrases[phrase].append(span)
+                self.phrases[phrase].append(Span(statement, start, atoms[last].span.end, True))
                 if last - first < 2:
                     self._add_coordinated(atoms, first, last)
 
     def _add_coordinated(self, atoms: list[_Atom], first: int, last: int) -> None:
         """ "Liveness and readiness probes" shares an end, "host PID and IPC" a beginning."""
-        head = [atom.text for atom in atoms[first : last + 1]]
         if last + 1 == len(atoms):
             return
+        head = [atom.text for atom in atoms[first : last + 1]]
         shares_end = atoms[last + 1].text in _SEPARATORS
         has_separator, run = False, 0
         for index in range(last + 1, min(last + 12, len(atoms))):
