@@ -98,6 +98,7 @@ class _Builder:
         self._first_line = first_line
         self._anchors: dict[str, Any] = {}
         self._aliased_nodes = 0
+        self._aliased_text = 0
 
     def node(self, event: Any, depth: int) -> Any:
         kind = type(event)
@@ -129,7 +130,8 @@ class _Builder:
                 typed = not event.style and (text in _WORDS or text[0] in _NUMBER_STARTS)
                 mapping[key.value] = plain_scalar(text) if typed else text
             elif key.value == "<<" and not key.style:
-                mapping = self._merged(self.node(event, depth), key) | mapping
+                for name, value in self._merged(self.node(event, depth), key).items():
+                    mapping.setdefault(name, value)
             else:
                 mapping[key.value] = self.node(event, depth)
         if type(key) is not MappingEndEvent:
@@ -153,6 +155,12 @@ class _Builder:
             self._aliased_nodes += len(level)
             if self._aliased_nodes > limits.ALIAS_NODES:
                 cause = f"aliases expand past the limit of {limits.ALIAS_NODES:,} nodes"
+                raise self._error(event, cause)
+            for item in level:
+                texts = item if isinstance(item, dict) else [item]
+                self._aliased_text += sum(len(text) for text in texts if type(text) is str)
+            if self._aliased_text > limits.FILE_BYTES:
+                cause = f"aliases expand past the limit of {limits.FILE_BYTES >> 20} MiB"
                 raise self._error(event, cause)
             if (depth := depth + 1) > limits.NESTING:
                 raise self._too_deep(event)

@@ -27,6 +27,7 @@ def run(arguments: Namespace) -> int:
         # Nothing but the patch may go to stdout.
         complain(line) if arguments.diff else write(printable(line) + "\n")
 
+    done = []  # said only once all are written, so that `| head` cannot stop the work half way
     for rewrite in rewrites:
         if arguments.diff:
             from crddoc.render.fix_patch import render_patch
@@ -40,7 +41,9 @@ def run(arguments: Namespace) -> int:
         else:
             count = rewrite.descriptions
             what = plural(count, "description") if count else "the mirrored list"
-            say(f"fixed {relative(rewrite.file, project.scope)}: {what}")
+            done.append(f"fixed {relative(rewrite.file, project.scope)}: {what}")
+    for line in done:
+        say(line)
     for finding in remaining.findings:
         place = f"{relative(finding.file, project.scope)}:{finding.line}"
         say(f"needs controller-gen: {place}: {finding.message}")

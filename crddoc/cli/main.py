@@ -30,7 +30,6 @@ def main() -> NoReturn:
         return int(arguments.run(arguments))
 
     status = guarded(command)
-    sys.stderr.flush()
     os._exit(status)  # output is flushed as it is written, and freeing the trees takes a while
 
 
@@ -38,8 +37,10 @@ def guarded(job: Callable[[], int]) -> int:
     """Set the process up, run a job, and turn its failure into an exit status."""
     gc.disable()  # a run builds large trees and few cycles, so collecting only costs time
     sys.setrecursionlimit(10_000)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # it was closed, as by `2>&-`
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         return job()
@@ -49,13 +50,18 @@ def guarded(job: Callable[[], int]) -> int:
     except RecursionError:
         complain(f"some input is nested past the limit of {limits.NESTING} levels")
         return 2
+    except MemoryError:
+        complain("out of memory; `exclude` in crddoc.toml leaves large files out")
+        return 2
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flush fails
         return _PIPE_CLOSED
     except OSError as error:
-        complain(f"{error.filename or 'output'}: {error.strerror}")
+        # Of the calls that name no file, only the one for the current directory can miss it.
+        unnamed = "the current directory" if isinstance(error, FileNotFoundError) else "output"
+        complain(f"{error.filename or unnamed}: {error.strerror}")
         return 2
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TextIO
 
 from crddoc.render import log
@@ -36,7 +36,9 @@ def write(text: str, format: str = "text") -> None:
 def complain(message: str) -> None:
     """Print a failure, which may quote a stranger's text."""
     lines = "".join(f"crddoc: {printable(line)}\n" for line in message.split("\n"))
-    sys.stderr.write(_inert(lines, sys.stderr))
+    with suppress(OSError):  # with nowhere to say it, the exit status must still be right
+        sys.stderr.write(_inert(lines, sys.stderr))
+        sys.stderr.flush()
 
 
 def _inert(text: str, stream: TextIO) -> str:

@@ -68,7 +68,8 @@ def mentions_crd(document: Document) -> bool:
 
 def declares_crd(document: Document) -> bool:
     """Whether a document that mentions the kind is itself a CRD or a List, by the bytes alone."""
-    return document.is_json or bool(_TOP_KIND.search(document.source))
+    is_json = document.is_json or document.file.endswith(".json")
+    return is_json or bool(_TOP_KIND.search(document.source))
 
 
 def documents(path: str, source: bytes) -> Iterator[Document]:

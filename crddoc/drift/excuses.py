@@ -34,10 +34,19 @@ class Excuses:
     def _patches(self) -> Patches:
         return Patches(self._project)
 
+    @cached_property
+    def _left_out(self) -> set[str]:
+        """The names of the directories of Go that a sparse checkout lacks."""
+        paths = self._project.tree.not_checked_out()
+        return {parent(path).rpartition("/")[2] for path in paths if path.endswith(".go")}
+
     def excuse(self, crd: Crd, mismatch: Mismatch) -> str:
         """Why a mismatch is not drift, or nothing."""
         if reason := self._borne_out(crd, mismatch):
             return reason
+        is_extra_version = mismatch.aspect == "field" and not mismatch.path
+        if is_extra_version and mismatch.expected is ABSENT and mismatch.version in self._left_out:
+            return f"the Go for {mismatch.version} is outside the sparse checkout"
         if _is_printed_by_helm(crd, mismatch):
             return "a Helm action prints part of the schema"
         if source := self._patches.covering(crd, mismatch) or self._edit_by_name(crd, mismatch):

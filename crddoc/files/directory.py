@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import stat
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -52,12 +51,11 @@ class Directory(Tree):
                     yield path
 
     def _gitignore(self, path: str) -> "GitIgnoreSpec":
-        import pathspec
+        from crddoc.files.patterns import compile_patterns, is_valid_pattern
 
-        try:
-            return pathspec.GitIgnoreSpec.from_lines(os.fsdecode(self.source(path)).splitlines())
-        except (ValueError, re.error) as error:
-            raise ReadError(path, 0, f"invalid pattern: {error}") from None
+        # Like git, pass over a line that is no pattern.
+        lines = os.fsdecode(self.source(path)).splitlines()
+        return compile_patterns(filter(is_valid_pattern, lines))
 
     def _entries(self, directory: str) -> list[os.DirEntry[str]]:
         try:
@@ -84,13 +82,22 @@ class Directory(Tree):
         return is_name and self._contains(parent(path))
 
     def _contains(self, path: str) -> bool:
-        """Whether a path stays under the root, with every link on the way followed."""
+        """Whether a path stays under the root, with every link on the way followed.
+
+        `.git` counts as outside: it can hold credentials, and is no part of the sources.
+        """
         if path not in self._contained:
-            self._contained[path] = self._is_plain(path) and (
-                not self.is_link(path)
-                or (os.path.realpath(self._prefix + path) + os.sep).startswith(self._prefix)
+            self._contained[path] = (
+                _is_source_path(path)
+                and self._contains(parent(path))
+                and (not self.is_link(path) or self._leads_inside(path))
             )
         return self._contained[path]
+
+    def _leads_inside(self, link: str) -> bool:
+        real = os.path.realpath(self._prefix + link) + os.sep
+        inside = real[len(self._prefix) :].replace(os.sep, "/")
+        return real.startswith(self._prefix) and _is_source_path(inside)
 
     def read(self, path: str) -> bytes:
         full_path = self._prefix + path
@@ -118,6 +125,10 @@ class Directory(Tree):
             raise ReadError(path, 0, cause) from None
 
 
+def _is_source_path(path: str) -> bool:
+    return not (escapes(path) or "\0" in path or "/.git/" in f"/{path.lower()}/")
+
+
 class WorkTree(Directory):
     """A git work tree, which git lists far faster than a walk would."""
 
@@ -129,7 +140,16 @@ class WorkTree(Directory):
     def _list(self) -> Iterator[str]:
         # A conflicted file is listed once for each side, and a nested repository as `name/`.
         listed = {record[2:] for record in self._listing if not record.endswith("/")}
-        return iter(listed - {record[2:] for record in self._listing if record[0] == "R"})
+        removed = (record[2:] for record in self._listing if record[0] == "R")
+        return iter(listed - {path for path in removed if self._is_gone(path)})
+
+    def _is_gone(self, path: str) -> bool:
+        """git also calls a file deleted when it may not look into the file's directory."""
+        try:
+            os.lstat(self._prefix + path)
+        except OSError as error:
+            return not isinstance(error, PermissionError)
+        return True
 
     def not_checked_out(self) -> Sequence[str]:
         skipped = (record[2:] for record in self._listing if record[0] == "S")

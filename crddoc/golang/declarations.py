@@ -166,8 +166,8 @@ class _Reader:
         if kind == "struct":
             return TypeExpr(kind, fields=self._fields(node.named_children[-1], depth + 1))
         if kind in ("type_identifier", "qualified"):
-            qualifier, _, name = text.decode().rpartition(".")
-            found = TypeExpr("name", name.strip(), qualifier.strip())
+            name = self._field_text(node, "name") or text.decode()
+            found = TypeExpr("name", name, self._field_text(node, "package"))
         elif kind in ("pointer", "slice", "array", "map", "parenthesized"):
             inner = [child for child in node.named_children if child.type != "comment"][-1]
             found = self._type(inner, depth + 1)

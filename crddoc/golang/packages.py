@@ -10,10 +10,12 @@ from crddoc.golang.constraints import is_built, is_source_name
 from crddoc.golang.declarations import GoFile, TypeDecl, read_go_file
 from crddoc.golang.modules import Absent, Build, Location
 
-_TYPE_KEYWORD = re.compile(rb"\ntype[ \t]+([^\s\[=]+)")
+_TYPE_KEYWORD = re.compile(
+    rb"[\n;/](?<!//)[ \t]*+type\b(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)"
+)
 _MARSHALER = re.compile(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
 _PACKAGE_MARKER = re.compile(
-    rb"\n//[ \t]*\+(?:groupName|versionName|kubebuilder:(?:skip\b|validation:(?:Opt|Req)))"
+    rb"\n[ \t]*+//[ \t]*\+(?:groupName|versionName|kubebuilder:(?:skip\b|validation:(?:Opt|Req)))"
 )
 
 
@@ -33,7 +35,7 @@ def _outline(tree: Tree, path: str) -> _Outline:
     names = [name.decode(errors="replace") for name in _TYPE_KEYWORD.findall(source)]
     return _Outline(
         True,
-        ["(" if name.startswith("(") else name for name in names],
+        names,
         bool(_MARSHALER.search(source)),
         bool(_PACKAGE_MARKER.search(b"\n" + source)),
     )
@@ -58,7 +60,7 @@ class Package:
         self.tree, self.directory, self.module = location
         self.import_path = import_path
         self._loader = loader
-        self._types: dict[str, Declared | None] = {}
+        self._types: dict[str, Declared] = {}
 
     @cached_property
     def _outlines(self) -> dict[str, _Outline]:
@@ -70,12 +72,12 @@ class Package:
                 continue
         return {path: outline for path, outline in outlines.items() if outline.is_built}
 
-    @property
+    @cached_property
     def paths(self) -> list[str]:
         """The files that are compiled."""
         return list(self._outlines)
 
-    @property
+    @cached_property
     def type_paths(self) -> list[str]:
         """The files that declare types."""
         return [path for path, outline in self._outlines.items() if outline.type_names]
@@ -124,15 +126,25 @@ class Package:
         return name in self._paths_by_type
 
     def find(self, name: str, thorough: bool = True) -> Declared | None:
-        """The type of that name. `thorough` also looks in files that gofmt has not laid out."""
+        """The type of that name. `thorough` also parses files where no search saw it."""
         if found := self._types.get(name):
             return found
-        likely = self._paths_by_type.get(name, []) + self._paths_by_type.get("(", [])
-        for path in likely + self.paths * thorough:
-            if decl := (file := self.file(path)).types.get(name):
-                found = self._types[name] = Declared(self, file, decl)
-                return found
-        return None
+        likely = map(self.file, self._paths_by_type.get(name, ()))
+        file = next((at for at in likely if name in at.types), None) or self._grouped.get(name)
+        if file := file or (self._everywhere.get(name) if thorough else None):
+            found = self._types[name] = Declared(self, file, file.types[name])
+        return found
+
+    @cached_property
+    def _grouped(self) -> dict[str, GoFile]:
+        return self._files_by_type(self._paths_by_type.get("(", []))
+
+    @cached_property
+    def _everywhere(self) -> dict[str, GoFile]:
+        return self._files_by_type(self.paths)
+
+    def _files_by_type(self, paths: list[str]) -> dict[str, GoFile]:
+        return {name: file for file in map(self.file, reversed(paths)) for name in file.types}
 
     @cached_property
     def marshalers(self) -> set[tuple[str, str]]:

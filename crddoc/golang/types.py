@@ -52,13 +52,16 @@ def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
     for path in filter(None, paths):
         package = context.package.imported(path)
         if isinstance(package, Absent):
-            unresolved = Unresolved(_why_absent(package.module))
+            unresolved = Unresolved(_why_absent(package))
         elif found := package.find(expr.name):
             return found
     return unresolved
 
 
-def _why_absent(module: str) -> str:
+def _why_absent(package: Absent) -> str:
+    module = package.module
+    if package.is_own:
+        return f"the package {module} is not in this checkout"
     if "." not in module.partition("/")[0]:
         return f"the package {module} is part of Go itself, whose source is not read"
     return f"the source of {module} is absent; run `go mod download` to have it checked"
@@ -74,7 +77,8 @@ def definitions(declared: Declared) -> Iterator[Declared]:
         if isinstance(target := resolve(declared, expr), Unresolved):
             return
         declared = target
-    cause = f"type {declared.decl.name} is defined in terms of itself"
+    cause = f"type {declared.decl.name} is defined in terms of itself, "
+    cause += f"or through more than {limits.NESTING} others"
     raise ReadError(declared.file.path, declared.decl.line, cause)
 
 

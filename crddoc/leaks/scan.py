@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from crddoc.drift.comparison import compare_crds
 from crddoc.drift.copies import Comparer
@@ -22,10 +23,10 @@ from crddoc.schema.walk import subschemas
 _WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b"nolint", b" crddoc:")
 _PLUS = re.compile(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n]*)")
 _NO_PLUS = re.compile(
-    rb"//[ \t]*+(?:kubebuilder:|k8s:|(?:list|map|struct)[TM]\w+=|(?:optional|required|nullable)$"
-    rb"|[^+\n]++\+(?:kubebuilder:|optional$|required$))",
+    rb"//[ \t]*+(?:kubebuilder:|k8s:|(?:list|map|struct)[TM]\w+=|(?:optional|required|nullable)$)",
     re.MULTILINE,
 )
+_LATE_PLUS = re.compile(rb"\+(?<!//\+)(?<!// \+)(?:kubebuilder:|optional$|required$)", re.MULTILINE)
 _API_ROOT = re.compile(r"(?:^|.*/)apis?/")
 
 
@@ -33,7 +34,7 @@ def is_suspect(source: bytes) -> bool:
     return (
         any(word in source for word in _WORDS)
         or any(map(_is_idle, set(_PLUS.findall(source))))
-        or _NO_PLUS.search(source) is not None
+        or bool(_NO_PLUS.search(source) or _LATE_PLUS.search(source))
     )
 
 
@@ -44,8 +45,7 @@ def _is_idle(line: bytes) -> bool:
 
 
 def _is_suspect_file(tree: Tree, path: str) -> bool:
-    source = tree.source(path)
-    return b"\ntype " in source and is_suspect(source)
+    return is_suspect(tree.source(path))
 
 
 def suspects(project: Project) -> Iterator[Origin | ReadError]:
@@ -81,12 +81,13 @@ class Shipping:
                     self._options[directory] = copy.result.options
         self._texts: dict[tuple[str, int], tuple[str, Options]] = {}
         self._pending = list(project.api.packages)
+        self._has_kinds = cache(lambda package: any(roots(package)))
 
     def text_of(self, origin: Origin) -> tuple[str, Options] | None:
         key = (origin.owner.file.path, origin.decl.line)
         home = origin.owner.package
         # A package with kinds keeps its types to its group; one with none may serve any.
-        serves_any = not any(roots(home))
+        serves_any = not self._has_kinds(home)
         related = [p for p in self._pending if serves_any or p.group == home.group]
         for package in sorted(related, key=lambda package: package is not home):
             if key not in self._texts:
