@@ -120,6 +120,9 @@ def test_crds_with_no_descriptions_are_clean(operator):
     reword(operator)
     report = drift(operator)
     assert (report["findings"], report["summary"]["crds"]) == ([], 2)
+    assert f"no descriptions in {GREENHOUSES} and 1 more" in reasons(report, "unchecked")
+    operator.write("Makefile", MAKEFILE.replace("crd", "crd:maxDescLen=0"))
+    assert drift(operator)["unchecked"] == []
 
 
 def shipped_count(operator):

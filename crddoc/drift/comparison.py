@@ -10,6 +10,7 @@ from crddoc.drift.copies import Comparer
 from crddoc.drift.frozen import is_base
 from crddoc.drift.missing import kinds_without_crd
 from crddoc.drift.model import Comparison, Copy, CopyResult, Result, Site, Skipped
+from crddoc.drift.scripts import Scripts
 from crddoc.drift.stubs import not_generated
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
@@ -54,6 +55,7 @@ def compare_groups(project: Project, wanted: Collection[str] | None) -> Comparis
             coverage.append(result)
     unchecked = sum((copy.result.unchecked for copy in copies), Counter[str]())
     coverage += [Unchecked(reason, nodes) for reason, nodes in unchecked.items()]
+    coverage += _without_descriptions(project, copies)
     coverage.append(Tally("crds", len({copy.crd.name for copy in copies})))
     coverage.append(Tally("compared", sum(copy.result.compared for copy in copies)))
     live = {directory for copy in copies for directory in copy.result.packages.values()}
@@ -137,6 +139,26 @@ def _settled(project: Project, copies: list[Copy]) -> list[Copy]:
             crd, result._replace(mismatches=kept, unchecked=unchecked, compared=compared)
         )
     return settled
+
+
+def _without_descriptions(project: Project, copies: Sequence[Copy]) -> list[Unchecked]:
+    """Copies that have none, where nothing says that this is meant."""
+    bare = [
+        crd
+        for crd, result in copies
+        if result.options.max_desc_len == 0
+        and binding.setting_for(project, crd).max_desc_len is None
+        and not project.shared(Scripts).may_drop_descriptions(crd)
+    ]
+    if not bare:
+        return []
+    others = f" and {len(bare) - 1} more" if bare[1:] else ""
+    advice = "if that is meant, set max-desc-len = 0 under [[crd]]"
+    return [
+        Unchecked(
+            f"no descriptions in {bare[0].file}{others}, so no comment was compared; {advice}"
+        )
+    ]
 
 
 def _unreadable(

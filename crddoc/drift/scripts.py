@@ -89,12 +89,12 @@ class Scripts:
     def runs_generator(self) -> bool:
         return any(any(self.lines(name)) for name in _GENERATOR_NAMES) or bool(self._tools)
 
+    def may_drop_descriptions(self, crd: Crd) -> bool:
+        return any(self.lines("maxDescLen")) or bool(self.editor(crd, "description"))
+
     def keeps_descriptions(self, crd: Crd) -> bool:
         """Whether the build is in plain sight, and nothing in it drops a copy's descriptions."""
-        is_in_sight = is_base(crd) and self.runs_generator
-        return is_in_sight and not (
-            any(self.lines("maxDescLen")) or self.editor(crd, "description")
-        )
+        return is_base(crd) and self.runs_generator and not self.may_drop_descriptions(crd)
 
     @cached_property
     def max_desc_lens(self) -> list[int]:

@@ -97,6 +97,8 @@ def test_max_desc_len(repo, modules, release, limit):
     lay_random(repo, release, limit, release)
     generate(release, repo.root, CRDS, f"maxDescLen={limit}")
     assert_same_schemas(repo, Options(release_number(release), limit))
+    if limit == 0:  # the one setting that a CRD cannot tell from having lost its descriptions
+        repo.write("Makefile", "crds:\n\tcontroller-gen crd:maxDescLen=0\n")
     assert_clean(repo, modules)
 
 
