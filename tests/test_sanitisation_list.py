@@ -148,6 +148,26 @@ def test_a_field_of_the_packages_own_type_is_no_category(repo):
     ]
 
 
+def test_a_function_that_does_nothing_backs_no_bullet(repo):
+    repo.write("p/copy.go", function("Copy sanitises:\n- hostPID is turned off", ""))
+    assert messages(repo) == [
+        'no code in Copy does what its doc comment lists: "hostPID is turned off"'
+    ]
+
+
+def test_a_removed_step_may_be_named_outside_the_passage(repo):
+    doc = "Copy sanitises:\n- nodeName is cleared"
+    readme = "It is sanitised: no node name.\n\n# More\n\n`hostPID` is off. See `hostIPC`.\n"
+    body = 'pod.NodeName = ""\npod.HostPID = false\npod.HostIPC = false'
+    repo.write("p/copy.go", function(doc + "\n- no hostPID or hostIPC", body))
+    repo.write("p/README.md", readme)
+    repo.commit()
+    repo.write("p/copy.go", function(doc, 'pod.NodeName = ""'))
+    assert messages(repo, "--since", "HEAD") == [
+        "Copy no longer clears HostPID, but its README still says so"
+    ]
+
+
 def test_a_sanitiser_of_strings_has_no_steps(repo):
     repo.write(
         "p/name.go",

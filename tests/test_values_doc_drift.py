@@ -255,6 +255,34 @@ def test_a_table_whose_every_comment_was_reworded_is_not_mistaken_for_hand_writt
     assert "hand-written" in repo.check()["skipped"][0]["reason"]
 
 
+def test_a_short_table_may_have_more_stale_rows_than_sound_ones(repo):
+    rows = "".join(f"| {name} | int | `1` | Size |\n" for name in "abc")
+    repo.write("shrunk/values.yaml", "# -- Size\na: 1\n")
+    repo.write(f"shrunk/{README}", f"| Key | Type | Default | Description |\n|-|-|-|-|\n{rows}")
+    repo.write(
+        "grown/values.yaml", "".join(f"## @param {{int}} {n} - Size\n{n}: 1\n" for n in "abc")
+    )
+    table = "| Name | Description | Type | Value |\n|-|-|-|-|\n| `a` | Size | `int` | `1` |\n"
+    repo.write(f"grown/{README}", f"## Parameters\n\n{table}")
+    repo.write("shrunk/Chart.yaml", "name: a")
+    repo.write("grown/Chart.yaml", "name: b")
+    assert messages(repo) == [
+        f"{name} is {fault} {README}" for fault in ("missing from", "left over in") for name in "bc"
+    ]
+
+
+def test_a_copy_under_another_name_is_known_by_its_parameters(repo):
+    def schema(description):
+        size = {"description": description, "type": "integer", "default": 1}
+        return json.dumps({"title": "Chart Values", "type": "object", "properties": {"size": size}})
+
+    repo.write("app/Chart.yaml", "name: app")
+    repo.write(f"app/{SCHEMA}", schema("New"))
+    repo.write("app/values.yaml", "## @param {int} size - New\nsize: 1\n")
+    repo.write("other.yaml", f"openAPISchema: '{schema('Old')}'")
+    assert messages(repo) == ["the description of size ~ other.yaml"]
+
+
 def test_helm_docs_flags_and_older_releases(repo):
     for name in ("bare-rows-dropped", "dependency-rows", "old-release", "left-alone"):
         repo.copy("charts/helm-docs", name)

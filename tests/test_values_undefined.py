@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from crddoc.charts.templates import Template
+from crddoc.charts.undefined.templates import Template
 from crddoc.errors import ReadError
 
 RULE = "values-undefined"
@@ -29,6 +29,7 @@ broker:
 labels: {}
 nothing:
 items: []
+podLabels: {team: core}
 ## @param annotated.only A value with no default
 # legacy.key -- Described the old way
 # optIn: true
@@ -75,7 +76,7 @@ PRINTED = [
 QUIET = [
     "{{ .Values.broker.replicas }} {{ .Values.nothing }}",
     "{{ .Values.labels.any }} {{ .Values.nothing.any }} {{ .Values.open.any }}",
-    "{{ .Values.broker.enabled.any }}",
+    "{{ .Values.broker.enabled.any }} {{ .Values.podLabels.any }}",
     '{{ if kindIs "map" .Values.broker.replicas }}{{ .Values.broker.replicas.max }}{{ end }}',
     "{{ .Values.typed.known }} {{ .Values.broker.extra }}",
     "{{ .Values.annotated.only }} {{ .Values.legacy.key }}",
@@ -260,6 +261,35 @@ def test_deep_templates_are_followed_without_running_out_of_stack(repo):
     define = '{{ define "a" }}' + inner + "{{ end }}" * 251
     add_chart(repo, "app", define + '{{ include "a" . }}{{ .Values.gone }}')
     assert printed(repo) == [("app/templates/app.yaml", 2, ".Values.gone")]
+
+
+def test_the_search_for_suspects_loses_nothing(repo):
+    """A print that is plainly undefined has its whole chart followed, and so shows any loss."""
+    chance = random.Random(8)
+    operands = [".", "$", "$v", ".gone", "$v.gone", ".Values", "$.Values.broker", "$.Values.gone"]
+    plain = ["X", "$v := X", 'index X "gone"', 'include "a" X', 'X | include "a"', "X | default 1"]
+    plain += ['include "a" (dict "top" X)', 'template "a" X', "$v := (X)", "X | quote"]
+    blocks = ["if X", "with X", "range X", "with $v := X", "if X }}{{ else"]
+
+    def actions(depth):
+        text = ""
+        for _ in range(chance.randint(1, 2)):
+            is_block = depth and chance.random() < 0.5
+            action = chance.choice(blocks if is_block else plain)
+            text += "{{ " + action.replace("X", chance.choice(operands)) + " }}\n"
+            text += actions(depth - 1) + "{{ end }}" if is_block else ""
+        return text
+
+    helper = '{{ define "a" }}{{ .gone }}\n{{ .top.gone }}{{ end }}'
+    for number in range(150):
+        template = actions(2)
+        for side, extra in (("searched", ""), ("followed", "{{ .Values.plain }}")):
+            add_chart(repo, f"{side}/{number}", template + extra)
+            repo.write(f"{side}/{number}/templates/_helpers.tpl", helper)
+    found = [(*file.split("/", 1), line, name) for file, line, name in printed(repo)]
+    searched = [one[1:] for one in found if one[0] == "searched"]
+    assert len(searched) > 20
+    assert searched == [f[1:] for f in found if f[0] == "followed" and f[3] != ".Values.plain"]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -8,7 +8,7 @@ from crddoc.rules.rule import Rule
 
 
 def check_chart(project: Project, chart: Chart) -> Iterable[Outcome]:
-    from crddoc.charts.drift import check_documents
+    from crddoc.charts.drift.check import check_documents
 
     return check_documents(project, chart)
 

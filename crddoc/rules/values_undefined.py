@@ -8,7 +8,7 @@ from crddoc.rules.rule import Rule
 
 
 def check_chart(project: Project, chart: Chart) -> Iterable[Outcome]:
-    from crddoc.charts.undefined import undefined_values
+    from crddoc.charts.undefined.check import undefined_values
 
     return undefined_values(project, chart)
 

@@ -12,7 +12,7 @@ from crddoc.golang.syntax import line_of
 from crddoc.project import Project
 
 if TYPE_CHECKING:
-    from crddoc.sanitisers.code.functions import Declarations, Function
+    from crddoc.sanitisers.code.declarations import Declarations, Function
 
 NEEDLE = b"aniti"  # either spelling, with or without a capital, and the directive
 
@@ -92,7 +92,7 @@ def _may_announce(source: bytes) -> bool:
 
 
 def _declarations(tree: Tree, path: str) -> "Declarations":
-    from crddoc.sanitisers.code.functions import read_declarations
+    from crddoc.sanitisers.code.declarations import read_declarations
 
     return tree.memo(read_declarations, path)
 

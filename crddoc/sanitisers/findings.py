@@ -183,9 +183,8 @@ def _phrasing(edit: Edit) -> tuple[str, str]:
     """The words before and after an item's name."""
     holder = edit.holder
     if edit.name.form == "field" and edit.action != "keep":
-        return {"drop": "clears", "set": "sets", "add": "adds to", "filter": "filters"}[
-            edit.action
-        ], ""
+        verbs = {"drop": "clears", "set": "sets", "add": "adds to", "filter": "filters"}
+        return verbs[edit.action], ""
     if edit.name.form == "trait":
         verb = {"keep": "keeps only", "set": "replaces"}.get(edit.action, "drops")
         return f"{verb} the {holder} that have", ""

@@ -40,6 +40,16 @@ class Readme:
                 return wording, mention
         return None
 
+    def told_elsewhere(self, edits: list[Edit]) -> dict[Edit, int]:
+        """The line outside the passage that names each edit exactly, and says that it is made."""
+        rest = Coverage(self._rest.wording, edits, self._aliases)
+        return {
+            edit: rest.wording.line(one.span)
+            for edit, mentions in rest.covering.items()
+            for one in mentions
+            if one.how == "name" and not one.span.is_plain and self._is_done_to(one.span)
+        }
+
     def _is_exact(self, mention: Mention, edit: Edit) -> bool:
         """Elsewhere an ordinary word is a name only as code, or where something is done to it."""
         wording, span = self._rest.wording, mention.span

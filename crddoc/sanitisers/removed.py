@@ -44,10 +44,11 @@ def leftovers(review: Review, old: Review) -> Iterator[Leftover]:
     in_doc, in_readme = _spare_words(doc, review.doc), {}
     if review.readme:
         now = review.readme.about
-        in_readme = _spare_words(Coverage(now.wording, edits, aliases, Paraphrases(doc)), now)
+        spare = _spare_words(Coverage(now.wording, edits, aliases, Paraphrases(doc)), now)
+        in_readme = review.readme.told_elsewhere(gone) | {e: at[1] for e, at in spare.items()}
     for step in by_step(edit for edit in gone if edit in in_doc or edit in in_readme):
         statement, doc_line = next((in_doc[e] for e in step if e in in_doc), (None, 0))
-        readme_line = next((in_readme[e][1] for e in step if e in in_readme), 0)
+        readme_line = next((in_readme[e] for e in step if e in in_readme), 0)
         yield Leftover(step, doc_line, readme_line, statement)
 
 

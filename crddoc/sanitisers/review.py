@@ -80,7 +80,7 @@ def _obstacle(parts: list[Paragraph], doc: Coverage, trace: Trace, is_declared: 
             return ""
         return "its list gives categories"
     has_names = named or (worded and 2 * len(worded) >= len(bullets))
-    if has_names and (trace.required or trace.has_clone) and not trace.rebuilds:
+    if has_names and (trace.required or trace.is_whole) and not trace.rebuilds:
         return ""
     if "steps" not in roles:
         has_rest = any(_THE_REST.search(one.text) for one in statements)

@@ -61,7 +61,7 @@ class Trace(NamedTuple):
     edits: list[Edit]
     rebuilds: list[Rebuild]
     unseen: list[str]  # functions that may edit the input, and whose code is elsewhere
-    has_clone: bool
+    is_whole: bool  # it clones an object, or calls nothing: if no step shows, there is none
     fields: frozenset[str] = frozenset()  # of the input's type, if the package declares that
 
     @property

@@ -14,6 +14,7 @@ from crddoc.sanitisers.code.values import (
     Text,
     Value,
     as_ref,
+    first,
     is_zero,
     members,
     number,
@@ -40,8 +41,6 @@ class Access:
         for holder in (owner, owner.fields.get("ObjectMeta")):
             if isinstance(holder, Made) and name in holder.fields:
                 return holder.fields[name]
-        if name in ("Labels", "Annotations") and (meta := as_ref(owner.fields.get("ObjectMeta"))):
-            return meta.child(name, self._state.depth)
         return None if owner.is_open else owner.fields.setdefault(name, Made())
 
     def set_field(self, owner: Value, name: str, value: Value) -> None:
@@ -73,7 +72,7 @@ class Access:
             return Several([element, MAYBE])
         if not isinstance(collection, Made):
             return Several([state.undecided(key)] * 2)
-        if state.loops and collection in state.loops[-1].kept:
+        if state.loops and collection in state.loops[-1].kept:  # the element's own copy
             return Several([state.loops[-1].element, state.undecided(key)])
         found = self.contains(collection, key)
         contents = [*collection.fields.values(), *collection.elements]
@@ -115,12 +114,7 @@ class Access:
     def nested(self, owner: Value, path: list[Value]) -> Value:
         """The value at a path of keys in a JSON-like object."""
         for key in path:
-            if isinstance(owner, Made) and not owner.source and isinstance(key, Text):
-                known = {name.lower(): name for name in owner.fields}
-                owner = self.field(owner, known.get(key.name.text.lower(), key.name.text))
-            else:
-                found = self.entry(owner, key)
-                owner = found.values[0] if isinstance(found, Several) else None
+            owner = first(self.entry(owner, key))
         return owner
 
     def json_key(self, holder: Value, key: Value) -> Value:

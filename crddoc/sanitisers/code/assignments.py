@@ -3,8 +3,8 @@
 from tree_sitter import Node
 
 from crddoc.sanitisers.code.chance import MAYBE, NEVER, Chance
+from crddoc.sanitisers.code.declarations import children, field, names_of, specs, text, type_name
 from crddoc.sanitisers.code.expressions import Expressions
-from crddoc.sanitisers.code.functions import children, field, specs, text, type_name
 from crddoc.sanitisers.code.literals import named
 from crddoc.sanitisers.code.recorder import Recorder
 from crddoc.sanitisers.code.state import State
@@ -29,8 +29,7 @@ class Assignments:
     def run(self, node: Node) -> None:
         if node.type in ("var_declaration", "const_declaration"):
             for spec in specs(node):
-                names = spec.children_by_field_name("name")
-                self._define(names, children(field(spec, "value")), field(spec, "type"))
+                self._define(names_of(spec), children(field(spec, "value")), field(spec, "type"))
         elif node.type == "short_var_declaration":
             self._define(children(field(node, "left")), children(field(node, "right")), None)
         elif node.type == "assignment_statement":

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from crddoc.golang.syntax import unquote
 from crddoc.sanitisers.code.access import Access
 from crddoc.sanitisers.code.chance import ALWAYS, MAYBE, NEVER, Chance
-from crddoc.sanitisers.code.functions import Function, children, field, text, type_name
+from crddoc.sanitisers.code.declarations import Function, children, field, text, type_name
 from crddoc.sanitisers.code.library import handler_for
 from crddoc.sanitisers.code.library.calls import Call, Tools, unknown
 from crddoc.sanitisers.code.library.strings import joined
@@ -235,8 +235,6 @@ class Expressions:
     def _call_expression(self, node: Node) -> Value:
         function, nodes = field(node, "function"), children(field(node, "arguments"))
         while function and function.type in ("index_expression", "type_instantiation_expression"):
-            if isinstance(table := self.value(children(function)[0]), Made):
-                return self._apply(AnyOf([*table.fields.values()]), self._call("", nodes), False)
             function = children(function)[0]
         name = text(function)
         if name == "append" and (index := _spliced(nodes)):
@@ -263,6 +261,8 @@ class Expressions:
         return Call(name, arguments, spread=tail or Length(None))
 
     def _apply(self, callee: Value, call: Call, is_for_effect: bool) -> Value:
+        if isinstance(callee, Made):  # a table of functions, any of which may be meant
+            callee = AnyOf([*callee.fields.values()])
         choices = callee.choices if isinstance(callee, AnyOf) else [callee]
         closures = [one for one in choices if isinstance(one, Closure)]
         if not closures:

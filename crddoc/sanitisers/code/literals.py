@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from crddoc.sanitisers.code.chance import NEVER
-from crddoc.sanitisers.code.functions import children, field, struct_fields, text, type_name
+from crddoc.sanitisers.code.declarations import children, field, struct_fields, text, type_name
 from crddoc.sanitisers.code.symbols import Symbols
 from crddoc.sanitisers.code.values import Made, Text, Value, within
 

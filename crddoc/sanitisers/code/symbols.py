@@ -9,7 +9,7 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.golang.packages import Package
 from crddoc.project import Project
-from crddoc.sanitisers.code.functions import Declarations, Function, read_declarations
+from crddoc.sanitisers.code.declarations import Declarations, Function, read_declarations
 
 # What may stand before a name that is declared, from the start of its line or group.
 _DECLARING = re.compile(rb"\s*+(?:func\s*+(?:\([^()]*+\))?|(?:var|const|type)\b\s*+\(?)?[\w\s,]*+")
@@ -53,15 +53,14 @@ class Symbols:
 
     def is_qualifier(self, file: str, name: str) -> bool:
         """Whether a name that is not local stands for a package."""
-        return not self.value(name) or self._import_path(file, name) is not None
-
-    def _import_path(self, file: str, qualifier: str) -> str | None:
-        return self._package.import_path_of(self._package.file(file), qualifier)
+        declarations = self._package.tree.memo(read_declarations, file)
+        return name in declarations.qualifiers or not self.value(name)
 
     def imported(self, file: str, qualifier: str) -> "Symbols | None":
         """The package behind a qualifier, if it is the repository's own."""
         try:
-            package = self._package.imported(self._import_path(file, qualifier) or "")
+            path = self._package.import_path_of(self._package.file(file), qualifier)
+            package = self._package.imported(path or "")
             return Symbols(package) if isinstance(package, Package) and not package.module else None
         except ReadError:
             return None

@@ -7,18 +7,19 @@ from tree_sitter import Node
 from crddoc.project import Project
 from crddoc.sanitisers.code.assignments import zero_of
 from crddoc.sanitisers.code.chance import ALWAYS, NEVER, Chance
-from crddoc.sanitisers.code.expressions import Expressions, closure_of, typed
-from crddoc.sanitisers.code.flow import Flow
-from crddoc.sanitisers.code.functions import (
+from crddoc.sanitisers.code.declarations import (
     Function,
     children,
     field,
+    names_of,
     struct_fields,
     text,
     type_name,
 )
+from crddoc.sanitisers.code.expressions import Expressions, closure_of, typed
 from crddoc.sanitisers.code.recorder import Recorder
 from crddoc.sanitisers.code.state import Frame, State, TooComplexError
+from crddoc.sanitisers.code.statements import Statements
 from crddoc.sanitisers.code.symbols import Symbols
 from crddoc.sanitisers.code.values import (
     Closure,
@@ -61,7 +62,7 @@ class _Tracer:
         self._state = State()
         self._recorder = Recorder(self._state)
         expressions = Expressions(self._state, self._recorder, symbols, self._invoke)
-        self._flow = Flow(self._state, self._recorder, expressions)
+        self._statements = Statements(self._state, self._recorder, expressions)
 
     def trace(self, function: Function) -> Trace:
         receiver = Ref(Root(function.receiver, "receiver"))
@@ -78,7 +79,9 @@ class _Tracer:
                     pending.append(value)
                 results.append(value)
         self._state.frames.append(frame)
-        return self._recorder.trace(results)
+        trace = self._recorder.trace(results)
+        is_idle = any(inputs) and "(" not in text(field(function.node, "body"))
+        return trace._replace(is_whole=trace.is_whole or is_idle)
 
     def _invoke(self, closure: Closure, arguments: list[Value]) -> Value:
         calls = sum(frame.function.node == closure.node for frame in self._state.frames)
@@ -110,7 +113,7 @@ class _Tracer:
             frame.scope[name] = zero_of(field(declaration, "type"))
             frame.results.append(name)
         state.frames.append(frame)
-        self._flow.run(field(closure.node, "body"))
+        self._statements.run(field(closure.node, "body"))
         return state.frames.pop()
 
     def _result(self, reaches: list[Chance], values: list[Value]) -> Value:
@@ -135,5 +138,5 @@ def _informativeness(value: Value) -> tuple[bool, bool, bool]:
 
 def _parameters(node: Node | None) -> Iterator[tuple[str, Node]]:
     for declaration in children(node) if node and node.type == "parameter_list" else ():
-        for name in [*map(text, declaration.children_by_field_name("name"))] or ["_"]:
+        for name in [*map(text, names_of(declaration))] or ["_"]:
             yield name, declaration

@@ -233,3 +233,13 @@ func rebuilt(in *corev1.Container) corev1.Container {
 	}
 	return out
 }
+
+//crddoc:sanitiser
+func copyingThenEditing(containers []corev1.Container) []corev1.Container {
+	out := make([]corev1.Container, len(containers))
+	for i, c := range containers {
+		out[i] = c
+		out[i].Lifecycle = nil // want clears Lifecycle
+	}
+	return out
+}

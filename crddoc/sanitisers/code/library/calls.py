@@ -76,7 +76,7 @@ def unknown(using: Tools, call: Call, is_statement: bool = False) -> Value:
     result = Ref(Root(call.name, "call"), depth=using.state.depth)
     if condition.reads:
         result = result._replace(chosen=condition)
-    if re.search("(?i)saniti[sz]|strip|clean|scrub|redact|filter|prune|without", call.name):
+    if re.search("(?i)saniti[sz]|strip|clean|scrub|redact|filter|prune|omit|without", call.name):
         for ref in refs[:1]:
             using.recorder.pass_out(ref, call.name)
             return using.recorder.clone(ref) if not ref.path else result

@@ -28,10 +28,8 @@ def _make(using: Tools, call: Call) -> Value:
     return Made()
 
 
-@KNOWN.add("append|Concat")
+@KNOWN.add("append")
 def _append(using: Tools, call: Call) -> Value:
-    if call.name == "Concat":
-        return using.access.extended(call.at(0), call.at(1))
     if call.spread:
         return using.access.extended(call.at(0), call.spread)
     return using.access.appended(call.at(0), call.arguments[1:])
@@ -121,14 +119,6 @@ def _holds(using: Tools, test: Value, argument: Value) -> Chance:
     if not isinstance(test, Closure):
         return using.state.undecided(argument)
     return using.state.condition(first(using.invoke(test, [argument, argument])))
-
-
-@KNOWN.add("OmitByKeys|Without")
-def _without(using: Tools, call: Call) -> Value:
-    made = using.access.appended(call.at(0), [])
-    for key in [*members(call.at(1)), *members(call.spread)] or call.arguments[1:]:
-        using.recorder.delete(made, key)
-    return made
 
 
 @KNOWN.add("delete|Del|Delete|Remove")

@@ -4,7 +4,7 @@ import re
 
 from crddoc.sanitisers.code.chance import MAYBE
 from crddoc.sanitisers.code.library.calls import Call, Table, Tools
-from crddoc.sanitisers.code.library.patterns import globs_of
+from crddoc.sanitisers.code.library.regexps import globs_of
 from crddoc.sanitisers.code.values import (
     Made,
     Ref,

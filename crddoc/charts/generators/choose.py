@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from crddoc.charts import bitnami, cozy, cozy_annotations
-from crddoc.charts.model import GeneratedSchema, Parameter
+from crddoc.charts.generators.output import GeneratedSchema, Parameter
 from crddoc.charts.values import Values
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
@@ -23,7 +22,7 @@ class Generator(NamedTuple):
     rows: Callable[[], list[Parameter]]
     schema: Callable[[], GeneratedSchema]
     undeclared: Callable[[], Iterable[Keys]]
-    valueless: Callable[[], Iterable[bitnami.Annotation]] = tuple
+    valueless: Callable[[], Iterable[tuple[str, int]]] = tuple  # names, with their lines
     ignored: Sequence[ReadError] = ()  # malformed, but the generator carries on
 
 
@@ -33,6 +32,10 @@ def has_first_cozy_syntax(values: Values) -> bool:
 
 
 def param_generator(tree: Tree, values: Values) -> Generator | None:
+    if not any(tag in values.text for tag in ("@param", "@field", "@typedef", "@enum")):
+        return None
+    from crddoc.charts.generators import bitnami, cozy, cozy_annotations
+
     if cozy_annotations.is_annotated(values):
         typed = tree.memo(cozy_annotations.read_annotations, values.file)
         return Generator(

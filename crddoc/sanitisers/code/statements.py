@@ -9,8 +9,8 @@ from tree_sitter import Node
 from crddoc.golang.syntax import line_of
 from crddoc.sanitisers.code.assignments import Assignments
 from crddoc.sanitisers.code.chance import ALWAYS, MAYBE, NEVER, Chance
+from crddoc.sanitisers.code.declarations import children, field, text, type_name
 from crddoc.sanitisers.code.expressions import Expressions, typed
-from crddoc.sanitisers.code.functions import children, field, text, type_name
 from crddoc.sanitisers.code.recorder import Recorder
 from crddoc.sanitisers.code.state import Exit, State, is_kind
 from crddoc.sanitisers.code.values import AnyOf, Length, Made, Ref, Several, Value, as_ref
@@ -18,7 +18,7 @@ from crddoc.sanitisers.code.values import AnyOf, Length, Made, Ref, Several, Val
 _CASES = ("expression_case", "type_case", "communication_case", "default_case")
 
 
-class Flow:
+class Statements:
     def __init__(self, state: State, recorder: Recorder, expressions: Expressions) -> None:
         self._state = state
         self._expressions = expressions
@@ -169,8 +169,9 @@ class Flow:
             frame.scope.update(zip(names, pair, strict=False))
             self._iterate(body, way_out)
             frame.line, way_out.broken = line, NEVER
-        for made in loop.kept if isinstance(collection, Made) else ():
-            made.pending += collection.pending if isinstance(collection, Made) else []
+        if isinstance(collection, Made):
+            for made in loop.kept:
+                made.pending += collection.pending
         self._forget_flags(body)
         left, stayed = frame.reach.split(self._state.some_element())
         for one, broken, continued in outer:

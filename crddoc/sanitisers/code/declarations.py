@@ -30,10 +30,11 @@ class Declarations(NamedTuple):
     functions: dict[str, list[Function]]
     values: dict[str, Node]  # the initial value of each constant and variable
     types: dict[str, Node]
+    qualifiers: set[str]  # the name given to each import, or else the end of its path
 
 
 def read_declarations(tree: Tree, path: str) -> Declarations:
-    found = Declarations(tree.memo(parse, path), "", {}, {}, {})
+    found = Declarations(tree.memo(parse, path), "", {}, {}, {}, set())
     for node in found.syntax.root.named_children:
         if node.type == "package_clause":
             found = found._replace(package=text(children(node)[-1]))
@@ -44,8 +45,11 @@ def read_declarations(tree: Tree, path: str) -> Declarations:
             found.functions.setdefault(name, []).append(Function(name, receiver, path, node))
         elif node.type in ("const_declaration", "var_declaration"):
             for spec in specs(node):
-                names = map(text, spec.children_by_field_name("name"))
+                names = map(text, names_of(spec))
                 found.values.update(zip(names, children(field(spec, "value")), strict=False))
+        elif node.type == "import_declaration":
+            written = (text(children(spec)[0]).strip('"`') for spec in specs(node))
+            found.qualifiers.update(name.rpartition("/")[2] for name in written)
         elif node.type == "type_declaration":
             found.types.update(
                 (text(field(spec, "name")), children(spec)[-1]) for spec in specs(node)
@@ -55,17 +59,18 @@ def read_declarations(tree: Tree, path: str) -> Declarations:
 
 def specs(declaration: Node) -> Iterator[Node]:
     for child in children(declaration):
-        yield from children(child) if child.type == "var_spec_list" else [child]
+        yield from children(child) if child.type.endswith("_spec_list") else [child]
+
+
+def names_of(declaration: Node) -> list[Node]:
+    """The grammar counts the commas of `const a, b` among its names."""
+    return [node for node in declaration.children_by_field_name("name") if node.is_named]
 
 
 def struct_fields(kind: Node | None) -> dict[str, Node | None]:
     """The type of each named field, if a type is a struct."""
     declared = children(children(kind)[0]) if kind and kind.type == "struct_type" else []
-    return {
-        text(name): field(one, "type")
-        for one in declared
-        for name in one.children_by_field_name("name")
-    }
+    return {text(name): field(one, "type") for one in declared for name in names_of(one)}
 
 
 def text(node: Node | None) -> str:

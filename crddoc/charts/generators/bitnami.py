@@ -6,7 +6,13 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from crddoc.charts.model import GeneratedSchema, Origin, Parameter, compact_json, plain_text
+from crddoc.charts.generators.output import (
+    GeneratedSchema,
+    Origin,
+    Parameter,
+    compact_json,
+    plain_text,
+)
 from crddoc.charts.values import Values, core_value
 from crddoc.errors import ReadError
 from crddoc.schema.walk import Schema
@@ -148,12 +154,12 @@ def undeclared(found: Annotations) -> Iterator[Keys]:
             yield leaf.keys
 
 
-def valueless(found: Annotations) -> Iterator[Annotation]:
+def valueless(found: Annotations) -> Iterator[tuple[str, int]]:
     """The annotations that name no value, which the generator refuses too."""
     skipped = {item.name for item in found.listed if item.tag == "skip" or item.modifiers}
     for item in found.listed:
         if item.tag == "param" and item.name not in skipped and item.name not in found.leaves:
-            yield item
+            yield item.name, item.line
 
 
 def schema(found: Annotations) -> GeneratedSchema:

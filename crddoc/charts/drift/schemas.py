@@ -1,12 +1,18 @@
 """Compares a generated schema with a committed one."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
-from crddoc.charts.model import GeneratedSchema, Origin, plain_text
+from crddoc.charts.discover import Chart
+from crddoc.charts.drift.mismatch import Mismatch
+from crddoc.charts.generators.output import GeneratedSchema, Origin, plain_text
+from crddoc.charts.values import SCHEMA, read_schema
+from crddoc.files.tree import Tree
+from crddoc.findings import Place
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences, same_value
 from crddoc.schema.walk import Schema
-from crddoc.yamldata import dig
+from crddoc.yamldata import Positions, dig
 
 TITLE = "Chart Values"  # both generators give their schema this title
 
@@ -14,11 +20,56 @@ TITLE = "Chart Values"  # both generators give their schema this title
 _ALWAYS_WRITTEN = ("description", "default", "required")
 
 
+class Copy(NamedTuple):
+    """A schema that a manifest holds as a string."""
+
+    file: str
+    line: int
+    names: tuple[str, ...]  # of the resource and of its file
+    schema: Schema
+
+
 def is_generated(schema: Any) -> bool:
     return dig(schema, "title") == TITLE and "$schema" not in schema
 
 
-def schema_differences(committed: Schema, generated: GeneratedSchema) -> list[Difference]:
+def mismatches(
+    tree: Tree, chart: Chart, generated: GeneratedSchema, copies: list[Copy]
+) -> Iterator[Mismatch]:
+    """In the chart's own schema, and in each copy of it."""
+    path = chart.file(SCHEMA)
+    committed = tree.memo(read_schema, path)
+    found = _differences(committed, generated)
+    positions = cache(lambda: Positions(tree.text(path)))
+    for difference in found:
+        line = positions().line((*difference.keys, difference.keyword))
+        yield _mismatch(difference, generated, Place(path, line, difference.path))
+    for copy in copies:
+        in_copy = found
+        if copy.schema != committed:
+            in_copy = _differences(copy.schema, generated)
+        for item in in_copy:
+            yield _mismatch(item, generated, Place(copy.file, copy.line, item.path))
+
+
+def _mismatch(difference: Difference, generated: GeneratedSchema, place: Place) -> Mismatch:
+    name = difference.path[1:].replace("[]", "[i]").replace("{}", "[name]")
+    if difference.keyword == FIELD and difference.new is ABSENT:
+        return Mismatch(name, 0, "left over", place)
+    line = generated.origins[difference.keys].line
+    if difference.keyword == FIELD:
+        return Mismatch(name, line, "missing", place)
+    old, new = ("" if value is ABSENT else _shown(value) for value in difference[2:4])
+    return Mismatch(name, line, difference.keyword, place, (old, new))
+
+
+def _shown(value: object) -> str:
+    """A list is shown as words, so that the difference marks single items."""
+    items = value if isinstance(value, list) and value else [value]
+    return " ".join(map(plain_text, items))
+
+
+def _differences(committed: Schema, generated: GeneratedSchema) -> list[Difference]:
     return [
         part
         for difference in differences(committed, generated.root)

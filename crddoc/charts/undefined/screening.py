@@ -9,9 +9,9 @@ from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 
-from crddoc.charts.flow import Flow
-from crddoc.charts.known import Known, Path
-from crddoc.charts.templates import Action, Body, Template
+from crddoc.charts.undefined.flow import Flow
+from crddoc.charts.undefined.known import Known, Path
+from crddoc.charts.undefined.templates import Action, Body, Template
 
 _MENTION = re.compile(
     r"(\b(?:default|required) [^\s()|]++ \$?)?\.Values\b((?:\.\w++)*+)"

@@ -1,10 +1,9 @@
-"""What a generator would write from values.yaml, and how a committed copy can differ from it."""
+"""What a generator would write from values.yaml."""
 
 import json
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from crddoc.findings import Place
 from crddoc.schema.walk import Schema
 from crddoc.yamldata import Keys
 
@@ -27,7 +26,6 @@ class Origin(NamedTuple):
 
     line: int
     defaults: Sequence[Any] = ()  # others that the generator may pick
-    optional: bool = False
     opaque: bool = False  # only its description is known
 
 
@@ -36,14 +34,6 @@ class GeneratedSchema(NamedTuple):
     origins: dict[Keys, Origin]
     # Properties that the generator may or may not write, so that they are never left over.
     tolerated: frozenset[Keys] = frozenset()
-
-
-class Mismatch(NamedTuple):
-    name: str
-    line: int  # in values.yaml; 0 for what is left over
-    kind: Literal["missing", "left over"] | str  # or the cell or keyword that differs
-    place: Place
-    texts: tuple[str, str] | None = None
 
 
 def compact_json(value: Any, sort_keys: bool = True) -> str:

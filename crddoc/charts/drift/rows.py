@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from crddoc.charts.model import Mismatch, Parameter
-from crddoc.charts.tables import Row, without_markup
+from crddoc.charts.drift.mismatch import Mismatch
+from crddoc.charts.drift.tables import Row, without_markup
+from crddoc.charts.generators.output import Parameter
 from crddoc.errors import ReadError
 from crddoc.findings import Place
 from crddoc.schema.compare import same_value
@@ -42,6 +43,8 @@ class Comparison(NamedTuple):
         agreeing = sum("description" not in pairing.differing for pairing in self.pairings)
         if self.pairings and (self.faults <= 1 or self._is_only_reworded):
             return True
+        if self.faults == len(self.left_over) and any(p[0].description[0] for p in self.pairings):
+            return True  # parameters were only taken away
         return agreeing * 2 >= len(self.pairings) + len(self.left_over)
 
     @property

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from crddoc.charts.discover import MANIFEST, Chart
-from crddoc.charts.model import Parameter
-from crddoc.charts.table_drift import CELLS, Comparison, Pairing
+from crddoc.charts.drift.rows import CELLS, Comparison, Pairing
+from crddoc.charts.generators.output import Parameter
 from crddoc.charts.values import is_ignored, optional_text
 from crddoc.crds.helm import ACTION, STRING
 from crddoc.files.tree import ancestors, join, parent

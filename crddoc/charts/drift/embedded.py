@@ -1,11 +1,11 @@
 """Finds copies of a chart's schema that manifests hold as strings, and the chart of each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any, NamedTuple
 
 from crddoc.charts.discover import MANIFEST, Chart, all_charts, own_charts, read_bytes
-from crddoc.charts.schema_drift import TITLE, is_generated, names_under
+from crddoc.charts.drift.schemas import TITLE, Copy, is_generated, names_under
 from crddoc.charts.values import SCHEMA, read_schema
 from crddoc.crds.discover import documents
 from crddoc.crds.helm import mask_actions
@@ -14,19 +14,10 @@ from crddoc.files.tree import Tree, decode
 from crddoc.findings import Skip, skip_unreadable
 from crddoc.project import Project
 from crddoc.schema.walk import Schema
-from crddoc.yamldata import Keys, children, dig, load, load_json
+from crddoc.yamldata import children, dig, load, load_json
 
 _LEAST_LIKENESS = 0.6
 _TITLE_ENTRY = re.compile(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
-
-
-class Copy(NamedTuple):
-    """A schema that a manifest holds as a string."""
-
-    file: str
-    line: int
-    names: tuple[str, ...]  # of the resource and of its file
-    schema: Schema
 
 
 class Copies(NamedTuple):
@@ -116,12 +107,16 @@ def _strings(value: Any) -> Iterator[str]:
 
 
 def _likeness(first: Schema, second: Schema) -> float:
-    """The share of top-level names and descriptions that two schemas have in common."""
+    """How far the top-level names agree, and, counting half as much, their descriptions."""
+    ours, theirs = (
+        {
+            (name, str(dig(one, "properties", name, "description")))
+            for name in names_under(one, "properties")
+        }
+        for one in (first, second)
+    )
+    return (2 * _overlap({*dict(ours)}, {*dict(theirs)}) + _overlap(ours, theirs)) / 3
 
-    def traits(schema: Schema) -> set[Keys]:
-        names = list(names_under(schema, "properties"))
-        described = {(name, str(dig(schema, "properties", name, "description"))) for name in names}
-        return {(name,) for name in names} | described
 
-    ours, theirs = traits(first), traits(second)
-    return len(ours & theirs) / len(ours | theirs) if ours or theirs else 1
+def _overlap(first: Set[object], second: Set[object]) -> float:
+    return len(first & second) / len(first | second) if first or second else 1

@@ -2,11 +2,12 @@
 
 import re
 
-from crddoc.charts import helmdocs, helmdocs_layout
 from crddoc.charts.discover import Chart
-from crddoc.charts.model import Mismatch
-from crddoc.charts.table_drift import Comparison, compare_rows, flattened, mismatches
-from crddoc.charts.tables import Row, Table
+from crddoc.charts.drift import helmdocs_layout
+from crddoc.charts.drift.mismatch import Mismatch
+from crddoc.charts.drift.rows import Comparison, compare_rows, flattened, mismatches
+from crddoc.charts.drift.tables import Row, Table
+from crddoc.charts.generators import helmdocs
 from crddoc.charts.values import Values, dependency_names
 from crddoc.project import Project
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from crddoc.charts.discover import Chart, all_charts, files_of
-from crddoc.charts.flow import Flow, Use
-from crddoc.charts.known import Known
-from crddoc.charts.screening import may_print_undefined
-from crddoc.charts.templates import Template, read_template
+from crddoc.charts.undefined.flow import Flow, Use
+from crddoc.charts.undefined.known import Known
+from crddoc.charts.undefined.screening import may_print_undefined
+from crddoc.charts.undefined.templates import Template, read_template
 from crddoc.charts.values import dependencies, is_ignored, read_values
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import join

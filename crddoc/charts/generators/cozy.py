@@ -4,8 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from crddoc.charts.cozy_annotations import Annotations, Member
-from crddoc.charts.model import GeneratedSchema, Origin, Parameter, compact_json, plain_text
+from crddoc.charts.generators.cozy_annotations import Annotations, Member
+from crddoc.charts.generators.output import (
+    GeneratedSchema,
+    Origin,
+    Parameter,
+    compact_json,
+    plain_text,
+)
 from crddoc.errors import ReadError
 from crddoc.schema.walk import Schema
 from crddoc.yamldata import Keys, load

@@ -7,9 +7,9 @@ from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from crddoc.charts.known import Known, Path
-from crddoc.charts.pipelines import Constant, Function, Operand, Pipeline
-from crddoc.charts.templates import Action, Body, Template
+from crddoc.charts.undefined.known import Known, Path
+from crddoc.charts.undefined.pipelines import Constant, Function, Operand, Pipeline
+from crddoc.charts.undefined.templates import Action, Body, Template
 
 # Functions whose result is their arguments, spelled another way.
 _PASS_THROUGH = frozenset(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import yaml
 
-from crddoc.charts.head_comments import Comment, entries, head_comments
-from crddoc.charts.model import Parameter, compact_json
+from crddoc.charts.generators.head_comments import Comment, entries, head_comments
+from crddoc.charts.generators.output import Parameter, compact_json
 from crddoc.charts.values import Values, core_value
 
 COLUMNS = ("key", "type", "default", "description")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from crddoc.charts import cozy_annotations
 from crddoc.charts.discover import Chart
+from crddoc.charts.generators import cozy_annotations
 from crddoc.charts.values import SCHEMA, dependencies, read_schema, read_values
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
@@ -25,6 +25,8 @@ _NAMED = re.compile(
     r"#[ \t]*+(?:@(?:param|extra|skip)[ \t]++([\w.-]++)([ \t]*+(?:\[[\w, ]{0,40}object|\{))?"
     r"|([\w.-]++)[ \t]++--)"
 )
+# Kubernetes leaves the keys of these to the user, whatever the defaults hold.
+_FREE_FORM = ("labels", "annotations", "nodeselector")
 _OTHER_VALUES = re.compile(r"(?:values.+|.+values)\.ya?ml")
 
 
@@ -70,6 +72,8 @@ class Known:
         if not path:
             return bool(maps)
         default = dig(self._values.data, *path)
+        if isinstance(default, dict) and path[-1].lower().endswith(_FREE_FORM):
+            return False
         return any(maps) or (bool(default) and isinstance(default, str | int | float))
 
     def is_filled(self, path: Path) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from crddoc.charts.generators import Generator
-from crddoc.charts.model import Mismatch
+from crddoc.charts.drift.mismatch import Mismatch
+from crddoc.charts.generators.choose import Generator
 from crddoc.charts.values import Values
 from crddoc.findings import Finding
 
@@ -49,9 +49,9 @@ def refusals(generator: Generator, values: Values, found: list[Mismatch]) -> Ite
             message = f"{name} has no annotation, so it is missing from README.md"
             line = values.positions.line(keys)
             yield Finding(values.file, line, message, ("undeclared", name), advice=advice)
-    for item in generator.valueless():
-        message = f"@param {item.name} is left over: it names no single value"
-        yield Finding(values.file, item.line, message, ("valueless", item.name), advice=advice)
+    for name, line in generator.valueless():
+        message = f"@param {name} is left over: it names no single value"
+        yield Finding(values.file, line, message, ("valueless", name), advice=advice)
 
 
 def _nearest_line(name: str, values: Values) -> int:

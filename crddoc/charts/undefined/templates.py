@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crddoc import limits
 from crddoc.charts.discover import read_bytes
-from crddoc.charts.pipelines import Constant, Pipeline, parse_pipeline
+from crddoc.charts.undefined.pipelines import Constant, Pipeline, parse_pipeline
 from crddoc.crds.helm import ACTION, STRING
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode

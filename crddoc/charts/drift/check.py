@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
-from crddoc.charts import schema_drift
 from crddoc.charts.discover import Chart
-from crddoc.charts.drift_findings import findings, refusals
-from crddoc.charts.embedded import bind_copies
-from crddoc.charts.generators import Generator, has_first_cozy_syntax, param_generator
-from crddoc.charts.model import GeneratedSchema, Mismatch, plain_text
-from crddoc.charts.table_drift import compare_rows, mismatches
-from crddoc.charts.tables import Table, read_tables
+from crddoc.charts.drift import schemas
+from crddoc.charts.drift.findings import findings, refusals
+from crddoc.charts.drift.mismatch import Mismatch
+from crddoc.charts.drift.rows import compare_rows, mismatches
+from crddoc.charts.drift.tables import Table, read_tables
+from crddoc.charts.generators.choose import Generator, has_first_cozy_syntax, param_generator
 from crddoc.charts.values import SCHEMA, optional_text, read_schema, read_values
-from crddoc.findings import Outcome, Place, Skip, skip_unreadable
+from crddoc.findings import Outcome, Skip, skip_unreadable
 from crddoc.project import Project
-from crddoc.schema.compare import ABSENT, FIELD, Difference
-from crddoc.yamldata import Positions
 
 _BY_HAND = "hand-written: not generated from the comments in values.yaml"
+_FEW = 5  # so many parameters may all be new, however short the table is
 _GENERATOR_COMMAND = re.compile(r"(?:cozyvalues-gen|readme-generator)(.*)")
 _PARAMETERS_HEADING = re.compile(r"^(##++) Parameters", re.MULTILINE)
 
@@ -37,7 +34,7 @@ def check_documents(project: Project, chart: Chart) -> Iterator[Outcome]:
     generator = param_generator(tree, values)
     ours = _in_parameters_section(text, tables, generator.columns) if generator else []
     schema = tree.memo(read_schema, chart.file(SCHEMA))
-    has_schema = generator is not None and schema_drift.is_generated(schema)
+    has_schema = generator is not None and schemas.is_generated(schema)
     if generator and generator.errors and (ours or has_schema):
         yield from generator.errors
         return
@@ -47,8 +44,11 @@ def check_documents(project: Project, chart: Chart) -> Iterator[Outcome]:
     found: list[Mismatch] = []
     tool = generator.name if generator else "helm-docs"
     if generator and has_schema:
-        found += _schema_mismatches(project, chart, generator.schema())
-        yield from project.shared(bind_copies).skipped
+        from crddoc.charts.drift.embedded import bind_copies
+
+        copies = project.shared(bind_copies)
+        found += schemas.mismatches(tree, chart, generator.schema(), copies.by_chart.get(chart, []))
+        yield from copies.skipped
     elif schema is not None:
         yield Skip(chart.file(SCHEMA), _BY_HAND)
     in_table = None
@@ -58,7 +58,7 @@ def check_documents(project: Project, chart: Chart) -> Iterator[Outcome]:
         if in_table is not None:
             yield from refusals(generator, values, in_table + found)
     elif tables:
-        from crddoc.charts.helmdocs_drift import table_mismatches
+        from crddoc.charts.drift.helmdocs_tables import table_mismatches
 
         in_table = table_mismatches(project, chart, values, tables, text)
         tool = "helm-docs" if in_table else tool
@@ -94,42 +94,7 @@ def _param_table(
     """None for a hand-written table. A generated schema proves that the generator is in use."""
     rows = [row for table in tables for row in table.rows]
     comparison = compare_rows(generator.rows(), rows, text)
-    is_selection = len(comparison.missing) > len(comparison.pairings)
+    is_selection = len(comparison.missing) > max(len(comparison.pairings), _FEW)
     if not proven and (is_selection or not comparison.mostly_agrees):
         return None
     return list(mismatches(comparison, readme, tables[0].line, lambda pairing, cell: True))
-
-
-def _schema_mismatches(
-    project: Project, chart: Chart, generated: GeneratedSchema
-) -> Iterator[Mismatch]:
-    path = chart.file(SCHEMA)
-    committed = project.tree.memo(read_schema, path)
-    differences = schema_drift.schema_differences(committed, generated)
-    positions = cache(lambda: Positions(project.tree.text(path)))
-    for difference in differences:
-        line = positions().line((*difference.keys, difference.keyword))
-        yield _mismatch(difference, generated, Place(path, line, difference.path))
-    for copy in project.shared(bind_copies).by_chart.get(chart, ()):
-        in_copy = differences
-        if copy.schema != committed:
-            in_copy = schema_drift.schema_differences(copy.schema, generated)
-        for item in in_copy:
-            yield _mismatch(item, generated, Place(copy.file, copy.line, item.path))
-
-
-def _mismatch(difference: Difference, generated: GeneratedSchema, place: Place) -> Mismatch:
-    name = difference.path[1:].replace("[]", "[i]").replace("{}", "[name]")
-    if difference.keyword == FIELD and difference.new is ABSENT:
-        return Mismatch(name, 0, "left over", place)
-    line = generated.origins[difference.keys].line
-    if difference.keyword == FIELD:
-        return Mismatch(name, line, "missing", place)
-    old, new = ("" if value is ABSENT else _shown(value) for value in difference[2:4])
-    return Mismatch(name, line, difference.keyword, place, (old, new))
-
-
-def _shown(value: object) -> str:
-    """A list is shown as words, so that the difference marks single items."""
-    items = value if isinstance(value, list) and value else [value]
-    return " ".join(map(plain_text, items))

@@ -1,0 +1,1 @@
+"""Finds the values that templates print and the chart lacks. `check` is the way in."""
