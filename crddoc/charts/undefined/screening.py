@@ -21,6 +21,7 @@ _MENTION = re.compile(
 _HANDED_ON = re.compile(
     r'(?:=|\b(?:index|with|(?:include|template|block) "[^"]*+"))[\s(]*+([$.][\w.]*+)(?! *+\|)'
 )
+_HANDS_ON_ANY = re.compile(r'dict\s++["`]|\|\s*+include')
 _OPERAND = re.compile(r"(?<![\w$])[$.][\w.]*+")
 _RELATIVE_FIELD = re.compile(r"(?<![\w$])\.\w")
 _VARIABLE = re.compile(r"(\$\w++) := [\w$.]++")
@@ -97,5 +98,5 @@ def _is_taken_apart(template: Template, action: Action) -> bool:
 
 @lru_cache(maxsize=8192)
 def _handed_on(keyword: str, expression: str) -> list[str]:
-    has_any = "dict" in expression.replace("default dict", "") or "| include" in expression
-    return (_OPERAND if has_any else _HANDED_ON).findall(f"{keyword} {expression}")
+    pattern = _OPERAND if _HANDS_ON_ANY.search(expression) else _HANDED_ON
+    return pattern.findall(f"{keyword} {expression}")

@@ -20,7 +20,10 @@ _KEYWORD = re.compile(
     r"|(?:if|with|range|define|block|end|template|break|continue)\b)?"
 )
 # What nearly every action looks like. The others are parsed at once, to see if they are valid.
-_PLAIN = re.compile(r'(?:[\w\s$]++|\.(?!\.)|:=|[()]|\|(?!\s*+\|)|"[^"\\\n()]*+")++')
+_PLAIN = re.compile(
+    r"(?:\$\w*+(?:, \$\w*+)? :?= )?+"
+    r'(?:[\w\s$]++|\.(?!\.)|:=|[()]|\|(?!\s*+\|)|"(?:[^"\\\n()]++|\\[n"])*+")++'
+)
 
 
 Body = range  # of the numbers of some actions
