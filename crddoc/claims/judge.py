@@ -12,6 +12,7 @@ from crddoc.claims.text.stamps import Stamp, has_date, may_hold_point, read_stam
 from crddoc.claims.text.versions import release_numbers
 from crddoc.project import Project
 
+_DIGITS = frozenset("0123456789")
 _RELEASE_WORDS = vocabulary_of("version versions release since later newer")
 
 
@@ -35,10 +36,12 @@ class Judge:
         return self._passages[key]
 
     def unstamped(self, comment: Comment) -> list[Claim]:
+        if not (comment.operator or self._components.sieve.passes(comment.text)):
+            return []
         passage = self._passage(comment)
         if not (claims := passage.claims):
             return []
-        covered = {found for _, tokens in passage.sentences for found in self._stamped(tokens)}
+        covered = {found for s in _numbered(passage) for found in self._stamped(s.tokens)}
         is_dated = has_date(comment.text)
         # "Upstream" is whichever component the comment names.
         upstream = next((c.component for c in claims if c.component != UPSTREAM), UPSTREAM)
@@ -70,7 +73,7 @@ class Judge:
         if not may_hold_point(comment.text):
             return []
         passage = self._passage(comment)
-        stamps = [(s, stamp) for s, tokens in passage.sentences for stamp in read_stamps(tokens)]
+        stamps = [(s, stamp) for s in _numbered(passage) for stamp in read_stamps(s.tokens)]
         if all(stamp.kind in ("bound", "bare") for _, stamp in stamps):
             return []
         claims = [claim for claim in passage.claims if claim.component != UPSTREAM]
@@ -89,6 +92,10 @@ class Judge:
         return list(
             filter(None, (_latest(component, group) for component, group in groups.items()))
         )
+
+
+def _numbered(passage: Passage) -> list[Sentence]:
+    return [sentence for sentence in passage.sentences if not _DIGITS.isdisjoint(sentence.text)]
 
 
 def _latest(component: Component, stamps: list[tuple[Sentence, Stamp]]) -> PointStamp | None:

@@ -7,7 +7,6 @@ from crddoc.claims.comments.model import Comment
 from crddoc.claims.judge import Judge
 from crddoc.claims.names.known import UPSTREAM, Component
 from crddoc.claims.passage import Claim
-from crddoc.claims.pins.resolve import pinned
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Note, Outcome
 from crddoc.project import Project
@@ -78,6 +77,8 @@ def _advice(project: Project, component: Component) -> str:
         return f'Check it, then say when: "Checked against {component.name} on YYYY-MM-DD."'
     if component == UPSTREAM:
         return 'Check it, then say against what: "Checked against NAME vX.Y.Z."'
+    from crddoc.claims.pins.resolve import pinned
+
     found = pinned(project, component)
     if not found.release:
         return f'Check it, then add "Checked against {component.name} vX.Y.Z."'

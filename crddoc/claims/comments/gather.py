@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from crddoc.charts.discover import own_charts
 from crddoc.claims.comments.model import Comment, is_generated
-from crddoc.claims.comments.values import read_values_comments
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.findings import Outcome, Place, Skip, Tally, skip_unreadable
@@ -17,8 +16,9 @@ from crddoc.project import Project
 from crddoc.sanitisers.discover import listed_sanitisers
 
 _VALUES_GENERATOR = b"values-gen"
-_DOTTED_NUMBER = re.compile(rb"\.(?<=[0-9]\.)[0-9]")
-_CHECK_WORD = re.compile(rb"(?i)(?:check|test|verifi|validat|confirm|observ)ed\b")
+# Few repositories need these, so they are compiled on first use.
+_DOTTED_NUMBER = rb"\.(?<=[0-9]\.)[0-9]"
+_CHECK_WORD = rb"(?i)(?:check|test|verifi|validat|confirm|observ)ed\b"
 _CHECK_REACH = 150
 
 
@@ -42,7 +42,9 @@ def documentation(project: Project) -> Comments:
     """The comments of API types and chart values. A generated copy is a place of its source."""
     found = Comments([], [], [*project.api.broken], [])
     sources: dict[str, list[Comment]] = {}
-    for chart in own_charts(project):
+    for chart in project.shared(own_charts):
+        from crddoc.claims.comments.values import read_values_comments
+
         try:
             comments = project.tree.memo(read_values_comments, chart.values) if chart.values else []
         except MissingFileError:
@@ -118,8 +120,9 @@ def _read_go_comments(tree: Tree, path: str) -> _GoComments:
 
 def _may_record_check(source: bytes) -> bool:
     """Generated files can run to many megabytes, and only such a stamp in one matters."""
-    ends = (number.start() for number in _DOTTED_NUMBER.finditer(source))
-    return any(_CHECK_WORD.search(source, max(end - _CHECK_REACH, 0), end) for end in ends)
+    ends = (number.start() for number in re.finditer(_DOTTED_NUMBER, source))
+    check_word = re.compile(_CHECK_WORD)
+    return any(check_word.search(source, max(end - _CHECK_REACH, 0), end) for end in ends)
 
 
 def _operator_of(path: str, source: bytes) -> str:

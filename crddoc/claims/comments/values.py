@@ -53,13 +53,16 @@ def _is_yaml(text: str) -> bool:
 
 def _lines(source: str) -> Iterator[tuple[int, str | None, str]]:
     """Each line's number, its comment if it has one, and its key."""
-    scalar_indent = None
+    scalar_indent, follows_comment = None, False
     for number, line in enumerate(source.split("\n"), 1):
         code = line.lstrip()
         indent = len(line) - len(code)
         if scalar_indent is not None and (not code or indent > scalar_indent):
             continue  # the text of a block scalar, whose `#` lines are someone else's comments
         scalar_indent = None
+        if not (follows_comment or "#" in code or "|" in code or ">" in code):
+            continue
+        follows_comment = "#" in code
         if code.startswith("#"):
             yield number, code.lstrip("#").strip(), ""
         elif key := _KEY.match(line):

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from crddoc.claims.names import known
 from crddoc.claims.names.known import GENERIC, MANAGERS, OWN, UPSTREAM, Component
 from crddoc.claims.names.learned import Learned
+from crddoc.claims.names.sieve import Sieve
 from crddoc.claims.pins.imported import own_homes
-from crddoc.claims.text.lexicon import DETERMINERS, ROLES
+from crddoc.claims.text.lexicon import DETERMINERS, MODIFIERS, ROLES
 from crddoc.claims.text.prose import Tokens, key_of
 from crddoc.errors import ReadError
 from crddoc.project import Project
@@ -24,6 +25,7 @@ class Components:
         self._own = _own_keys(project, self._fixed)
         self._fixed |= dict.fromkeys(self._own, OWN)
         self._learned = Learned(project, self._own)
+        self._sieve = Sieve()
         self._configured: set[str] = set()
         for table in project.config.settings.component:
             keys = tuple(filter(None, map(key_of, (table.name, *table.aliases))))
@@ -32,6 +34,13 @@ class Components:
             found = Component(table.name, (*keys, *usual.keys), nature, usual.family)
             self._fixed |= dict.fromkeys(found.keys, OWN if table.own else found)
             self._configured.update(keys)
+
+    @property
+    def sieve(self) -> Sieve:
+        """It learns the names only once some word has needed them all."""
+        if not self._sieve.is_ready and (learned := self._learned.keys) is not None:
+            self._sieve.learn({*self._fixed, *learned} - self._own | self._configured)
+        return self._sieve
 
     def named(self, keys: Iterable[str]) -> Component | None:
         """The component that the first of some keys to name one does. It may be OWN."""
@@ -61,7 +70,7 @@ class Components:
                     return None
                 return None if found == UPSTREAM and _is_backend(tokens, start, end) else found
             # One noun may say which part it is, as in "the X route operator".
-            is_qualifier = stop == end - 1 and tokens[stop] in ("operator", "webhook")
+            is_qualifier = stop == end - 1 and tokens[stop] in ("operator", "webhook", "authority")
             is_owned = "'s" in tokens.between(start, stop)
             if not (tokens[stop - 1] in ROLES or is_qualifier or is_owned):
                 break
@@ -103,7 +112,7 @@ class Components:
 
     def behind_kind(self, tokens: Tokens, start: int, end: int) -> Component | None:
         """What serves someone else's kind: "the HelmRelease hangs", "the HR webhook rejects"."""
-        if tokens[start - 1] not in DETERMINERS:
+        if tokens[start - 1] not in DETERMINERS and tokens[start - 1] not in MODIFIERS:
             return None
         stop = end
         while stop > start and tokens[stop - 1] in ("admission", "webhook", "controller"):

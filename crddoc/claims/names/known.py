@@ -39,7 +39,7 @@ _SOFTWARE = """
     cert-manager, OpenSSL, Ceph, MinIO, LINSTOR, Velero, restic, Kustomize, Flux|FluxCD|flux2,
     Argo CD, Terraform, Ansible, Docker, containerd, CRI-O, systemd, cloud-init|bootcmd|runcmd,
     Ignition, Talos|Talos Linux, QEMU, libvirt, KubeVirt|virt-operator, cluster-autoscaler,
-    Karpenter, KEDA, OpenShift|OCP, OLM
+    Karpenter, KEDA, Knative, Ray, vLLM, FRR, Kopia, OpenShift|OCP, OLM
 """
 _SERVICES = """
     AWS|Amazon, Route53, EC2, EKS, Azure, AKS, GCP|Google Cloud, GKE, Cloudflare, Let's Encrypt,
@@ -49,8 +49,8 @@ _KUBERNETES_PARTS = "kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubel
 
 MANAGERS = ("operator", "controller")
 
-# Spellings of those names that are ordinary words. The last is "the API server".
-COMMON_NOUNS = vocabulary_of("vault consul ignition slack discord go APIserver APIServer")
+# Spellings of those names that are ordinary words.
+COMMON_NOUNS = vocabulary_of("vault consul ignition slack discord go")
 # Servers whose Go modules are clients, with versions of their own.
 CLIENT_MODULES = vocabulary_of(
     """
@@ -71,6 +71,7 @@ GENERIC = vocabulary_of(
     registry release retry router runner runtime scheduler sdk secret server service sidecar
     snapshot source static storage sync system template test text time tools types ui util utils
     uuid version web webhook worker yaml json http grpc oauth2 crypto protobuf semver jwt pause
+    dns sql tls xds
     """
 )
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from crddoc.claims.names.known import GENERIC, MANAGERS, Component
-from crddoc.claims.pins.deployed import deployment
-from crddoc.claims.pins.imported import home_of, imported_kinds, imported_pins
+from crddoc.claims.pins.imported import home_of, imported_pins
 from crddoc.claims.text.prose import key_of
 from crddoc.project import Project
+
+if TYPE_CHECKING:
+    from crddoc.claims.pins.deployed import Deployment
 
 # `x-controller` is all there is to X, but `x-operator` has an operand with versions of its own.
 _WHOLE_SUFFIXES = ("controller", "manager")
@@ -24,6 +27,19 @@ class Learned:
             return None
         return self._imported.get(key) or self._deployed.get(key) or self._abbreviations.get(key)
 
+    @property
+    def keys(self) -> list[str] | None:
+        """Every key that `get` knows, once some word has made it read all the sources."""
+        if "_abbreviations" not in vars(self):
+            return None
+        return [*self._imported, *self._deployed, *self._abbreviations]
+
+    @property
+    def _deployment(self) -> "Deployment":
+        from crddoc.claims.pins.deployed import deployment
+
+        return self._project.shared(deployment)
+
     @cached_property
     def _imported(self) -> dict[str, Component]:
         pins = self._project.shared(imported_pins)
@@ -31,7 +47,7 @@ class Learned:
 
     @cached_property
     def _deployed(self) -> dict[str, Component]:
-        found = self._project.shared(deployment)
+        found = self._deployment
         owners = {pin.name: pin.source.split("/")[-2] for pin in found.pins if "/" in pin.source}
         return self._index((name, owners.get(name, "")) for name in found.names.values())
 
@@ -48,7 +64,12 @@ class Learned:
                 for alias in {owner, stem.rpartition("-")[2]} - GENERIC - {"", "kubernetes"}:
                     shortened.setdefault(key_of(alias) + suffix, found)
         index = shortened | exact
-        return {key: found for key, found in index.items() if found.keys[0] not in self._own}
+        return {key: found for key, found in index.items() if not self._is_own(found.name)}
+
+    def _is_own(self, name: str) -> bool:
+        """The repository itself, or a part such as `NAME-webhook`."""
+        stem, _, part = name.rpartition("-")
+        return key_of(name) in self._own or (part in GENERIC and key_of(stem) in self._own)
 
     @cached_property
     def _abbreviations(self) -> dict[str, Component]:
@@ -64,6 +85,8 @@ class Learned:
 
     def owner_of_kind(self, kind: str) -> str:
         """The name of whatever serves a kind that the repository imports or installs."""
+        from crddoc.claims.pins.kinds import imported_kinds
+
         if kind.isupper():
             return self._by_initials.get(kind, "")
         if pin := self._project.shared(imported_kinds).get(kind):
@@ -74,11 +97,11 @@ class Learned:
             is_api = suffix in MANAGERS and "api" in home_of(pin.source).inner
             if is_api and stem and kind.lower().startswith(key_of(stem)):
                 return pin.name
-        return self._project.shared(deployment).kinds.get(kind, "")
+        return self._deployment.kinds.get(kind, "")
 
     @cached_property
     def _by_initials(self) -> dict[str, str]:
-        kinds = self._project.shared(deployment).kinds
+        kinds = self._deployment.kinds
         return {"".join(filter(str.isupper, kind)): owner for kind, owner in kinds.items()}
 
 

@@ -19,7 +19,7 @@ from crddoc.project import Project
 from crddoc.yamldata import children, dig, load
 
 _CONSTANT_FILES = ("version", "default", "image", "const")
-_APP_VERSION = re.compile(r"""(?m)^["']?appVersion["']? *+: *+([0-9.]*+)""")
+_CHART_FIELD = re.compile(r"""(?m)^["']?(name|appVersion)["']? *+: *+["']?+([^\s"'#,]*+)""")
 _VALUES = "values.yaml"
 _CRD_DIRECTORIES = ("/crd/", "/crds/")
 
@@ -103,14 +103,12 @@ def _reader_of(path: str) -> Callable[[Tree, str], Found] | None:
 
 def _read_chart(tree: Tree, path: str) -> _Chart:
     text = tree.text(path)
-    data = load(text, path)
-    version, line = dig(data, "appVersion"), 1
-    if written := _APP_VERSION.search(text):
-        line += text.count("\n", 0, written.start())
-        if isinstance(version, float):  # 1.10 is not the number 1.1
-            version = written[1]
-    needed = [str(dig(item, "name") or "") for item in children(dig(data, "dependencies"))]
-    return _Chart(str(dig(data, "name") or ""), str(version or ""), line, needed)
+    fields = {match[1]: match for match in _CHART_FIELD.finditer(text)}
+    name, version = (fields[key][2] if key in fields else "" for key in ("name", "appVersion"))
+    line = 1 + text.count("\n", 0, fields["appVersion"].start()) if version else 1
+    listed = dig(load(text, path), "dependencies") if "dependencies" in text else None
+    needed = [str(dig(item, "name") or "") for item in children(listed)]
+    return _Chart(name, "" if version in ("null", "~") else version, line, needed)
 
 
 def _after_kustomize(listed: Listed) -> Listed:

@@ -1,22 +1,21 @@
 """The repository's own names, and the modules that it requires."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from crddoc.claims.names.known import CLIENT_MODULES, FOLDED_MODULES, GENERIC
 from crddoc.claims.pins.model import Pin, Rank, pinning_paths
 from crddoc.claims.text.prose import key_of
 from crddoc.errors import ReadError
-from crddoc.files.tree import Tree, ancestors, join
+from crddoc.files.tree import ancestors, join
 from crddoc.golang.gomod import ModFile, read_mod_file
 from crddoc.project import Project
 
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 # Kubernetes' libraries and Go's, which comments do not speak of as other people's software.
-_PLATFORM_HOSTS = ("k8s.io/", "golang.org/", "google.golang.org/")
+PLATFORM_HOSTS = ("k8s.io/", "golang.org/", "google.golang.org/")
 _MAJOR_SUFFIX = re.compile(r"[/.]v[0-9]+$")
-_FOLDED = re.compile(r"v0\.([3-9](?=[0-9]{2}\.))?([0-9]{2})(\.[0-9]+)")
+_FOLDED = r"v0\.([3-9](?=[0-9]{2}\.))?([0-9]{2})(\.[0-9]+)"
 
 
 class Home(NamedTuple):
@@ -61,7 +60,7 @@ def imported_pins(project: Project) -> list[Pin]:
     pins = []
     for path, file in project.shared(mod_files).items():
         for required in file.requires.values():
-            if required.indirect or required.path.startswith(_PLATFORM_HOSTS):
+            if required.indirect or required.path.startswith(PLATFORM_HOSTS):
                 continue
             home = home_of(required.path)
             if home._replace(inner="") in own:
@@ -81,44 +80,6 @@ def _release_of(home: Home, name: str, version: str) -> str:
     is_whole = is_api and (home.name not in GENERIC or home.name in ("api", "apis"))
     if not is_whole or home.owner.startswith("go-") or key_of(name) in CLIENT_MODULES:
         return ""
-    if name in FOLDED_MODULES and (folded := _FOLDED.fullmatch(version)):
+    if name in FOLDED_MODULES and (folded := re.fullmatch(_FOLDED, version)):
         return f"v{folded[1] or 2}.{int(folded[2])}{folded[3]}"
     return version.removesuffix("+incompatible")
-
-
-_API_IMPORT = re.compile(rb'"([\w.-]++/[\w./-]*?/(v[0-9]++(?:(?:alpha|beta)[0-9]++)?))"\n')
-
-
-def imported_kinds(project: Project) -> dict[str, Pin]:
-    """The types that the repository's code uses from other people's versioned APIs."""
-    modules = {pin.source: pin for pin in project.shared(imported_pins)}
-    kinds: dict[str, Pin] = {}
-    for path in project.go_paths if modules else ():
-        try:
-            uses = project.tree.memo(_api_uses, path)
-        except ReadError:
-            continue
-        for package, names in uses:
-            if module := next((at for at in ancestors(package) if at in modules), None):
-                for name in names:
-                    kinds.setdefault(name, modules[module])
-    return kinds
-
-
-def _api_uses(tree: Tree, path: str) -> list[tuple[str, set[str]]]:
-    source = tree.source(path)
-    return [
-        (package, {name.decode() for name in re.findall(rb"%b\.([A-Z]\w*+)" % alias, source)})
-        for alias, package in _api_imports(source.partition(b"\nfunc ")[0].partition(b"\ntype ")[0])
-    ]
-
-
-def _api_imports(header: bytes) -> Iterator[tuple[bytes, str]]:
-    for match in _API_IMPORT.finditer(header):
-        package = match[1].decode()
-        if "/api" in package and not package.startswith(_PLATFORM_HOSTS):
-            before = (
-                header[max(match.start() - 100, 0) : match.start()].rpartition(b"\n")[2].split()
-            )
-            alias = before[-1] if before and before[-1] != b"import" else match[2]
-            yield re.escape(alias), package

@@ -5,6 +5,7 @@ Files are read by line: a chart's templates are not YAML, and a bundle may be me
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from crddoc import limits
 from crddoc.claims.pins.images import DIGEST, REFERENCE, Found, Image, Setting, tagged
@@ -12,19 +13,23 @@ from crddoc.files.tree import Tree
 
 Fields = dict[str, tuple[str, int]]  # the value and line of each key of one mapping
 
-_SEPARATOR = b"\n---"
+_SEPARATOR = re.compile(rb"\n---")
 _SECTION = re.compile(rb"\n(?=[\w.-]++: *+\n)")  # a top-level mapping of a values file
 # Most documents name no image, or leave it to a template. Each search starts with a literal.
-_IMAGE_HINTS = {
-    b"mage": re.compile(rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{)"""),
-    b"repository": re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
-    b"MAGE": re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
-}
+_IMAGE_HINTS = [
+    re.compile(rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{)"""),
+    re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
+    re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
+]
 _GROUP = re.compile(rb" group: ([\w.-]++)")
 _KIND = re.compile(rb"   kind: (\w++)")
 _VERSION_HINT = re.compile(rb" version: ")
 _ENTRY = re.compile(
-    r"""\n([ ]*+(?:-[ ]++)?)(?:["']?([\w.-]++)["']?[ ]*+:(?=\s|\Z)|(?=["']?--|\{))([^\n]*+)"""
+    r"""\n(?=[ ]*+[^\#\n])
+    # Most lines hold a plain value that is no part of an image, and change no nesting.
+    (?![ ]*+[\w.-]++(?<!mage|MAGE|name|Name|sion|tory|eRef)(?<![tT]ag):[ ][\w"'\[][^\n:{]*+(?!.))
+    ([ ]*+(?:-[ ]++)?)(?:["']?([\w.-]++)["']?[ ]*+:(?=\s|\Z)|(?=["']?--|\{))([^\n]*+)""",
+    re.VERBOSE,
 )
 _FLOW_MAPPING = re.compile(r"(?<!\{)\{[^{}]*+\}")
 _FLOW_ENTRY = re.compile(r"""[{,] *+["']?(\w++)["']? *+: *+["']?([^\s,{}"']*+)""")
@@ -38,27 +43,30 @@ def read_manifest(tree: Tree, path: str) -> Found:
     source = tree.source(path)
     found = Found([], [], [])
     is_values = path.endswith("values.yaml")
-    hints = [hint for word, hint in _IMAGE_HINTS.items() if word in source]
-    hints += [_VERSION_HINT] * is_values
-    if not hints:
-        return found
-    line, counted, start = 1, 0, 0
-    for document in _SECTION.split(source) if is_values else source.split(_SEPARATOR):
+    hints = [*_IMAGE_HINTS, _VERSION_HINT] if is_values else _IMAGE_HINTS
+    line = counted = 0
+    for start, end in _documents(source, _SECTION if is_values else _SEPARATOR):
         # What a CRD's descriptions say of images is documentation.
-        if (schema := document.find(b"openAPIV3Schema:")) >= 0:
-            names = (pattern.search(document, 0, schema) for pattern in (_GROUP, _KIND))
+        if (schema := source.find(b"openAPIV3Schema:", start, end)) >= 0:
+            names = (pattern.search(source, start, schema) for pattern in (_GROUP, _KIND))
             group, kind = (name[1].decode() if name else "" for name in names)
             found.kinds.append((group, kind))
-        elif any(hint.search(document) for hint in hints):
+        elif any(hint.search(source, start, end) for hint in hints):
             line, counted = line + source.count(b"\n", counted, start), start
-            for keys, fields in _mappings(document.decode(errors="replace"), line):
+            for keys, fields in _mappings(source[start:end].decode(errors="replace"), line + 1):
                 found.images.extend(_images(keys, fields))
                 if is_values and keys and "version" in fields:  # `talos: {version: v1.9}`
                     text, at = fields["version"]
                     if "." in (version := _scalar(text)) and "{{" not in version:
                         found.settings.append(Setting(keys[-1], version, at))
-        start += len(document) + (1 if is_values else len(_SEPARATOR))
     return found
+
+
+def _documents(source: bytes, separator: re.Pattern[bytes]) -> Iterator[tuple[int, int]]:
+    """Their spans, for copying the megabytes of CRDs in a bundle takes longer than the rest."""
+    cuts = [match.span() for match in separator.finditer(source)]
+    for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(source), 0)]):
+        yield start, end
 
 
 def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
@@ -88,7 +96,7 @@ def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
         last_key = key
         if key in _PART_KEYS or key.endswith(_IMAGE_KEYS) or ":" in rest:
             stack[-1][2][key] = rest, line
-    yield from (mapping[1:] for mapping in stack)
+    yield from (mapping[1:] for mapping in stack if mapping[2])
 
 
 def _scalar(text: str) -> str:

@@ -47,7 +47,8 @@ ROLES = vocabulary_of(
     webhook controller operator server sidecar agent plugin client api cli binary process daemon
     scheduler router proxy parser validation admission library sdk engine runtime broker compactor
     querier ruler init join install upgrade rollback uninstall action command itself ui
-    instances servers brokers clients deployments versions enterprise
+    instances servers brokers clients deployments versions enterprise builds workers filter
+    authority
     """
 )
 MODIFIERS = vocabulary_of("the a an underlying current stock vanilla embedded bundled")
@@ -64,19 +65,19 @@ _DECIDING = """
     prioritize prioritise assume treat interpret require expect need enforce mandate insist honor
     honour respect cap clamp coerce lack lose forget deprecate derive infer
 """
-_ACTING = """
-    accept add adjust allocate allow append apply assign attempt begin bind calculate choose close
-    collect combine compare compute connect consider consume continue convert copy create decide
-    delete detect determine disable discover emit enable evaluate exclude exit expand expire expose
-    fetch fill flush follow generate give handle include inherit inject insert invoke keep leave
-    listen load look maintain make manage measure merge normalize omit parse perform pick populate
-    prepend preserve prevent produce propagate publish put read recognize recreate refresh
-    reload remove rename render replace report reserve reset resolve respond restart retain retry
-    return reuse rewrite rotate round run save scrape select send serve set sort split start stop
-    substitute support take terminate throw translate try turn understand use validate verify wait
-    warn write attach bypass check compress consult decode deliver drain encode evict execute
-    fire forward poll scan watch
-"""
+# Any other word that ends in "s" may be a verb after a name, except for these.
+_PLURAL_NOUNS = vocabulary_of(
+    """
+    accounts agents alerts annotations apis args arguments backups brokers buckets certificates
+    charts clients clusters commands components configs configurations connections containers crds
+    credentials daemons dashboards databases deployments docs endpoints events extensions features
+    fields files flags hooks images instances jobs keys labels listeners logs members metrics
+    modules names namespaces nodes objects operations options parameters plugins pods policies ports
+    properties proxies queries releases replicas resources roles rules secrets servers services
+    settings shards tables targets templates tests tokens topics types users values variables
+    versions volumes workers
+    """
+)
 # Verbs with which a comment says what a field is, whose subject is the field's name.
 DESCRIBING = vocabulary_of(
     """
@@ -99,21 +100,15 @@ def _forms(verbs: str) -> tuple[frozenset[str], frozenset[str]]:
 
 FAIL, FAILS = _forms(_FAILING)
 DECIDE, DECIDES = _forms(_DECIDING)
-ACT, ACTS = _forms(_ACTING)
-FINITE = FAILS | DECIDES | ACTS | MODALS
+FINITE = FAILS | DECIDES | MODALS
 FINITE |= vocabulary_of("is has cannot can't won't doesn't don't isn't")
 # After a plural, as in "older X versions reject".
 PLURAL_VERBS = vocabulary_of("require reject ignore refuse fail expect drop")
 DEFAULTS = vocabulary_of("default defaults")
-IRREGULAR_PARTICIPLES = vocabulary_of("understood read known chosen set kept taken account")
-# After a name these are as often plural nouns: "Helm defaults", "Prometheus reports".
-ALSO_NOUNS = vocabulary_of(
-    """
-    defaults overrides caps crashes copies attempts reports runs sets starts stops reads writes
-    restarts reloads retries scrapes returns merges loads exits splits rounds inserts deletes
-    checks polls scans watches forwards
-    """
-)
+_IRREGULAR_PARTICIPLES = vocabulary_of("understood read known chosen set kept taken account sent")
+_IRREGULAR_PARTICIPLES |= vocabulary_of("written run done made held seen overridden overwritten")
+# After a name these are as often plural nouns: "Helm defaults".
+ALSO_NOUNS = vocabulary_of("defaults overrides caps crashes")
 REFUSED = vocabulary_of(
     """
     ignored rejected refused denied forbidden disallowed prohibited dropped discarded skipped
@@ -149,12 +144,26 @@ PASSING = vocabulary_of("silently currently yet today")
 CAVEATS = vocabulary_of("unless however except caveat not never")
 MATCHING = vocabulary_of("match matches matching mirror mirrors mirroring same line consistent")
 MATCHING |= vocabulary_of("aligned aligns follows following equal equals like")
+# These limit a statement, and so take it beyond what a switch is for.
+LIMITS = vocabulary_of("until before after without except but rather otherwise first")
+_NOUN_ENDINGS = ("ss", "us", "is", "ions", "ings", "ities")
+_NO_VERBS = _PLURAL_NOUNS | DESCRIBING | FUNCTION_WORDS | ROLES
 
 
 def is_adverb(word: str) -> bool:
     return word in ADVERBS or (word.endswith("ly") and word not in ("apply", "rely", "reply"))
 
 
+def is_participle(word: str) -> bool:
+    return word.endswith("ed") or word in _IRREGULAR_PARTICIPLES
+
+
+def may_be_verb(word: str) -> bool:
+    """Whether a word has the form of a verb after "it", whatever it means."""
+    is_inflected = word.endswith("s") and not word.endswith(_NOUN_ENDINGS)
+    return is_inflected and word.isalpha() and word.islower() and word not in _NO_VERBS
+
+
 def is_present_verb(word: str) -> bool:
     """Whether a word after a name makes the name the subject of what it does today."""
-    return any(word in words for words in (FAILS, DECIDES, ACTS, MODALS, NEGATIONS, SURPRISES))
+    return may_be_verb(word) or word in MODALS or word in NEGATIONS or word in SURPRISES

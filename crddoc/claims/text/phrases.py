@@ -12,11 +12,10 @@ class Force(IntEnum):
     """How plainly a sentence makes a phrase answerable for some behaviour."""
 
     NONE = 0
-    AWAITED = 1  # "the time to wait for X to start": a claim only beside a default
-    INVOLVED = 2  # "tells X to", "when true, X listens": a claim only beside a caveat
-    SETTING = 3  # "it is never updated in X"
-    PLAIN = 4  # "X copies it"
-    STRONG = 5  # failing, ignoring, defaulting, not doing
+    INVOLVED = 1  # "tells X to", "the time X waits": a claim only beside a caveat or a default
+    SETTING = 2  # "it is never updated in X"
+    PLAIN = 3  # "X copies it"
+    STRONG = 4  # failing, ignoring, defaulting, not doing
 
 
 class Actor(NamedTuple):
@@ -58,14 +57,15 @@ def phrase_after(tokens: Tokens, start: int) -> tuple[int, int]:
     return start, end
 
 
+def clause_before(tokens: Tokens, at: int) -> list[str]:
+    """The words before a token, back to the last punctuation."""
+    words = tokens.between(at - REACH, at)
+    return words[max((i + 1 for i, word in enumerate(words) if word in ",;:"), default=0) :]
+
+
 def is_supposed(tokens: Tokens, at: int) -> bool:
     """Whether a token lies in a clause such as "if a is set and X fails"."""
-    for word in reversed(tokens.between(at - REACH, at)):
-        if word in ",;:":
-            return False
-        if word in en.SUBORDINATORS:
-            return True
-    return False
+    return not en.SUBORDINATORS.isdisjoint(clause_before(tokens, at))
 
 
 def says_unset(words: list[str]) -> bool:
@@ -84,6 +84,8 @@ def gives_value(words: list[str]) -> bool:
         if word in _VALUE_LINKS or word[0].isdigit():
             if following not in _NOT_VALUES and "://" not in following:
                 return True
+        elif word == "," and following.endswith("ing"):  # "its default behaviour, closing it"
+            return True
         elif word in (";", "and") or word in en.SUBORDINATORS or word in en.PREPOSITIONS:
             break
     return False

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 _BREAK = re.compile(
@@ -35,6 +35,10 @@ class Sentence(NamedTuple):
     text: str  # on one line, with single spaces
     start: int  # offsets into the comment's text
     end: int
+
+    @property
+    def tokens(self) -> "Tokens":
+        return _tokens_of(self.text)
 
 
 def sentences(text: str) -> Iterator[Sentence]:
@@ -94,3 +98,6 @@ class Tokens:
 
     def has(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self._distinct)
+
+
+_tokens_of = lru_cache(maxsize=1024)(Tokens)

@@ -70,18 +70,18 @@ _LOWER_BOUND = re.compile(r">=\s*+v?[0-9.]++")
 _MAJOR = re.compile(r"[0-9](?<=[\sv`\"][0-9])")
 _LETTERS = re.compile(r"[a-z]+")
 _SPAN = re.compile(r"[0-9x]-v?[0-9]+\.")
-_DATE = re.compile(r"\b20[0-9][0-9]-[01][0-9]\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9][0-9]\b")
+_DATE = r"\b20[0-9][0-9]-[01][0-9]\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9][0-9]\b"
 
 
 def may_hold_point(text: str) -> bool:
     """A quick test for a dotted number that is no lower bound, or any number and a check."""
-    if _DOT.search(_LOWER_BOUND.sub("", text)):
+    if _DOT.search(text) and _DOT.search(_LOWER_BOUND.sub("", text)):
         return True
     return bool(_MAJOR.search(text)) and not _CHECKED.isdisjoint(_LETTERS.findall(text.lower()))
 
 
 def has_date(text: str) -> bool:
-    return bool(_DATE.search(text))
+    return "20" in text and bool(re.search(_DATE, text))
 
 
 def read_stamps(tokens: Tokens) -> Iterator[Stamp]:

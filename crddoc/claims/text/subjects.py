@@ -1,7 +1,7 @@
 """The subject of a verb: "X rejects", "the X webhook does not", "X (the proxy) silently drops"."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from crddoc.claims.text import lexicon as en
 from crddoc.claims.text.phrases import (
@@ -22,6 +22,12 @@ _OPENERS |= vocabulary_of("default case means that")
 _ADOPTING = vocabulary_of("use uses apply applies back pick picks choose chooses keep keeps")
 _DECISIVE = en.FAILURES | en.DECIDE | en.DECIDES | {"error", "errors"}
 _DECISIVE_OBJECTS = vocabulary_of("precedence priority error")
+_SURE_VERBS = (en.FINITE | en.PLURAL_VERBS) - en.ALSO_NOUNS
+_CLAUSE_ENDS = (
+    en.SUBORDINATORS | en.EXPLAINERS | en.CONJUNCTIONS | vocabulary_of("that which , ; :")
+)
+_ADMITTING = vocabulary_of("supports accepts allows permits requires expects")
+_SWITCHED = vocabulary_of("true false enabled disabled")
 _AUXILIARIES = en.MODALS | en.NEGATIONS | {"is", "has"}
 
 
@@ -42,7 +48,8 @@ def subjects_of(tokens: Tokens, verb: int, is_first: bool) -> Iterator[Actor]:
     before = start - 1
     while tokens[before] in en.MODIFIERS and start - before < 3:
         before -= 1
-    if tokens[verb] in en.ALSO_NOUNS and not _is_verb_here(tokens, before, end, verb):
+    is_sure = tokens[verb] in _SURE_VERBS
+    if not is_sure and not _is_verb_here(tokens, before, end, verb):
         return
     if not (force := _predicate(tokens, end, verb)):
         return
@@ -50,8 +57,9 @@ def subjects_of(tokens: Tokens, verb: int, is_first: bool) -> Iterator[Actor]:
         if force == Force.STRONG or tokens[before] in ("like", "as"):
             yield Actor(start, end, force)
         return
-    if end - start > 1 and tokens[verb] not in en.ALSO_NOUNS:  # "the file X writes"
-        yield Actor(end - 1, end, Force.INVOLVED)
+    if end - start > 1:  # "the file X writes"
+        is_limit = tokens[verb] in _ADMITTING and not is_first  # "the most X supports"
+        yield Actor(end - 1, end, Force.PLAIN if is_limit else Force.INVOLVED)
     if force := _in_clause(tokens, before, verb, force, is_first):
         yield Actor(start, end, force)
         if tokens[end - 1].endswith("s"):  # "some stores (X, Y) require"
@@ -66,10 +74,14 @@ def _is_verb_here(tokens: Tokens, before: int, subject_end: int, verb: int) -> b
         return True
     if tokens[verb] == "defaults":
         return after == "to"
-    follows_condition = tokens[before] == "," and tokens[0] in en.CONDITIONS
-    return after in ("if", "when", "only") or (
-        follows_condition and after not in en.FINITE | {"are"}
-    )
+    is_lone = subject_end - before <= 2 + (tokens[before + 1] in en.MODIFIERS)
+    if after == "of" or (is_lone and not after[:1].isalnum()):
+        return False
+    if is_lone and tokens[before + 1] in en.DETERMINERS:  # "the X timeouts for it"
+        return tokens.written[subject_end - 1].islower() and after not in en.PREPOSITIONS
+    # A clause has one finite verb: "X hooks are run".
+    rest = takewhile(lambda word: word not in _CLAUSE_ENDS, tokens.between(verb + 1, verb + REACH))
+    return not any(word in _SURE_VERBS or word in en.COPULAS for word in rest)
 
 
 def _predicate(tokens: Tokens, subject_end: int, verb: int) -> Force:
@@ -84,6 +96,8 @@ def _predicate(tokens: Tokens, subject_end: int, verb: int) -> Force:
         state = tokens[main + (action == "be")]
         if state in en.INABLE or (is_negated and state in ("able", "aware", "capable")):
             return Force.STRONG
+        if state in ("assumed", "expected") and tokens[main + 1] == "to":
+            return Force.PLAIN
         return _continued(tokens, main) if word == "is" else Force.NONE
     if word == "has":
         return Force.STRONG if is_negated else Force.NONE
@@ -93,7 +107,10 @@ def _predicate(tokens: Tokens, subject_end: int, verb: int) -> Force:
     if is_negated or action in _DECISIVE or not _DECISIVE_OBJECTS.isdisjoint(objects):
         return Force.STRONG
     if word in ("can", "could", "may", "might"):
-        return Force.STRONG if tokens[verb + 1] == "only" else Force.NONE
+        is_guess = word in ("may", "might")
+        return (
+            Force.STRONG if tokens[verb + 1] == "only" else Force.PLAIN if is_guess else Force.NONE
+        )
     return Force.PLAIN if action[:1].isalpha() else Force.NONE
 
 
@@ -102,7 +119,7 @@ def _continued(tokens: Tokens, at: int) -> Force:
     for link in range(at, at + REACH):
         if tokens[link] in ("and", "but", "it"):
             word = tokens[link + 1]
-            if word in en.FINITE and word not in ("is", "isn't"):
+            if (word in en.FINITE or en.may_be_verb(word)) and word not in ("is", "isn't"):
                 return _predicate(tokens, link + 1, link + 1)
     return Force.NONE
 
@@ -119,6 +136,8 @@ def _in_clause(tokens: Tokens, before: int, verb: int, force: Force, is_first: b
         is_aside = earlier not in en.PREPOSITIONS and earlier != "so"
         is_decisive = force == Force.STRONG or "default" in rest[:4]
         return Force.STRONG if is_aside and is_decisive else Force.NONE
+    if opener == "of" and earlier in ("versions", "releases"):  # "newer versions of X allow it"
+        return force
     if opener[:1].isalnum() and opener not in _OPENERS:
         # "The file X writes", but not "if X writes" or "the number of X".
         is_relative = opener not in en.FUNCTION_WORDS and opener != "time"
@@ -132,8 +151,11 @@ def _in_clause(tokens: Tokens, before: int, verb: int, force: Force, is_first: b
     if tokens.has(en.SURPRISES) or _says_how(rest):
         return force
     # "When true, X listens on loopback" is only what the field means.
-    is_switched = not en.CONDITIONS.isdisjoint(lead) and not en.SET.isdisjoint(lead)
-    return Force.INVOLVED if is_switched or (is_first and opener != "that") else force
+    is_switched = tokens.has(en.CONDITIONS) and tokens.has(_SWITCHED)
+    if is_switched and not en.LIMITS.isdisjoint(rest):
+        return force
+    is_definition = is_first and opener != "that" and tokens[verb] != "will"
+    return Force.INVOLVED if is_switched or is_definition else force
 
 
 def _says_how(predicate: list[str]) -> bool:
