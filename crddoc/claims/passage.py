@@ -75,17 +75,11 @@ class Passage:
         if force != Force.INVOLVED:
             return bool(force)
         near = range(index, min(index + _SENTENCES_IN_REACH, len(self.sentences)))
-        return any(map(self._gives_detail, near))
+        return not self._detailed.isdisjoint(near)
 
-    def _gives_detail(self, index: int) -> bool:
-        """Whether a sentence gives a default or a caveat that is not the repository's own."""
-        sentence = self.sentences[index]
-        tokens = sentence.tokens
-        stated = tokens.asserted
-        is_detail = (
-            _CAVEATS & stated or {"but", "only"} <= stated or re.search(_DEFAULT, sentence.text)
-        )
-        return bool(is_detail) and en.OWN_SUBJECTS.isdisjoint(stated)
+    @cached_property
+    def _detailed(self) -> set[int]:
+        return {index for index, sentence in enumerate(self.sentences) if _gives_detail(sentence)}
 
     def _claimant(self, tokens: Tokens, actor: Actor) -> Component | None:
         start, end, force = actor
@@ -123,3 +117,10 @@ class Passage:
             elif previous not in en.FUNCTION_WORDS:
                 names.setdefault(word, []).append(previous + word)
         return names
+
+
+def _gives_detail(sentence: Sentence) -> bool:
+    """Whether a sentence gives a default or a caveat that is not the repository's own."""
+    stated = sentence.tokens.asserted
+    is_detail = _CAVEATS & stated or {"but", "only"} <= stated or re.search(_DEFAULT, sentence.text)
+    return bool(is_detail) and en.OWN_SUBJECTS.isdisjoint(stated)

@@ -48,6 +48,29 @@ CLAIMS = [
     ("Kafka", "Later changes are ignored, see https://kafka.apache.org/docs"),
     ("Kafka", "It goes into the settings file Kafka parses. This overrides the flags."),
     ("Kafka", "Some brokers (Kafka, others) require it."),
+    ("Kafka", "Kafka shuffles partitions at start-up."),
+    ("Kafka", "Kafka auto-detects the protocol."),
+    ("Kafka", "Kafka logs a warning and continues."),
+    ("Kafka", "Kafka, however, rejects it."),
+    ("Kafka", "**Kafka** rejects it."),
+    ("Kafka", "[Kafka](https://example.com) rejects it."),
+    ("Kafka", "Kafka has a limit of 60 KiB."),
+    ("Kafka", "Kafka is assumed to run in the cluster."),
+    ("Kafka", "If specified, Kafka will compare the hashes."),
+    ("Kafka", "When true, Kafka will buffer it until the topic exists."),
+    ("Kafka", "Newer versions of Kafka reject a list."),
+    ("Kafka", "Open the port, because Kafka brokers reach the leader directly."),
+    ("Kafka", "It is immutable as Kafka cannot shrink topics."),
+    ("Kafka", "It cannot exceed 8Mi (the maximum Kafka supports)."),
+    ("Kafka", "It is limited to 63 bytes by Kafka."),
+    ("Kafka", "It is not available for Kafka."),
+    ("Kafka", "Names are case-sensitive in Kafka."),
+    ("Kafka", "Zero makes Kafka skip the check."),
+    ("Kafka", "Zero restores Kafka's default behaviour."),
+    ("Kafka", "If unset, Kafka uses its default policy, dropping the oldest."),
+    ("Kafka", "Defaults to a key signed by the Kafka certificate authority."),
+    ("kube-apiserver", "If unset, the API server will not allocate ranges."),
+    ("sprocket-controller", "The generated ChainDrive ignores it."),
     ("Jira", "By default, it is never reopened in Jira."),
     ("kafka-csi", "kafka-csi rejects shared volumes."),
     ("Go", "Note that Go does not support plain connections."),
@@ -108,6 +131,17 @@ MENTIONS = [
     "It overrides the entry point, as documented in Docker.",
     "The operator never changes it in Kafka.",
     "See https://example.com/apache/kafka/issues/123.",
+    "Envoy timeouts for requests.",
+    "Envoy filters applied to the route.",
+    "Helm tweaks are run in order.",
+    "Redis may reside in another cluster.",
+    'When set to "Fast", Redis uses the second protocol.',
+    "Redis instances share the secret.",
+    "Volumes are automatically mounted by Redis.",
+    "Both the proxy and Redis will run here.",
+    "A stopped ChainDrive will have one pod.",
+    "Defaults to the Helm release name.",
+    "The widget-operator-webhook ignores it.",
     "A typo makes the WidgetSpec fail.",
     "A typo makes the ReplicaSet fail.",
 ]
@@ -132,6 +166,12 @@ def test_the_stamp_that_is_advised_covers_every_claim(judge):
         assert claimed(judge, f"{INTRO}{sentence}\nChecked against {component} v1.2.3.") == []
 
 
+def test_the_sieve_changes_no_verdict(judge, unsieved_judge):
+    assert claimed(judge, INTRO + "Nobody rejects it.") == []  # now it knows every name
+    for sentence in (*(sentence for _, sentence in CLAIMS), *MENTIONS):
+        assert claimed(judge, INTRO + sentence) == claimed(unsieved_judge, INTRO + sentence)
+
+
 def test_the_plainest_claim_comes_first(judge):
     text = "Mode is the time Kafka waits. It is not a limit. Kafka rejects zero."
     assert judge.unstamped(comment(text))[0].sentence.text == "Kafka rejects zero."
@@ -140,6 +180,7 @@ def test_the_plainest_claim_comes_first(judge):
 def test_the_first_sentence_says_what_the_field_means(judge):
     assert claimed(judge, "Mode, when true, Kafka keeps the timestamps.") == []
     assert claimed(judge, "Flywheel overrides the image.", label="Flywheel") == []
+    assert claimed(judge, "After this long, Kafka will start a new file.") == ["Kafka"]
     assert claimed(judge, "Kafka ignores the timestamps.") == ["Kafka"]
 
 

@@ -21,12 +21,13 @@ image: {tag: 1}|# -- x|## @param {a} b - c|a: >|version: 1.2|ARG A=$A|FROM ${A:-
 """
 
 
-def test_any_words_give_sentences_of_the_comment(judge):
+def test_any_words_give_sentences_of_the_comment(judge, unsieved_judge):
     rng, words = random.Random(6), WORDS.split()
     seen = 0
     for _ in range(1500):
         text = "".join(rng.choice(words) + rng.choice("   \n") for _ in range(rng.randrange(20)))
         found = [*judge.unstamped(comment(text)), *judge.point_stamps(comment(text))]
+        assert judge.unstamped(comment(text)) == unsieved_judge.unstamped(comment(text)), text
         for sentence in (item.sentence for item in found):
             assert text[sentence.start : sentence.end].split() == sentence.text.split()
         assert may_hold_note(f" {text}".encode()) or not list(endless_notes(text))

@@ -71,7 +71,7 @@ GENERIC = vocabulary_of(
     registry release retry router runner runtime scheduler sdk secret server service sidecar
     snapshot source static storage sync system template test text time tools types ui util utils
     uuid version web webhook worker yaml json http grpc oauth2 crypto protobuf semver jwt pause
-    dns sql tls xds
+    dns sql tls xds reference spec run units cert gpu vgpu
     """
 )
 

@@ -17,7 +17,9 @@ _SEPARATOR = re.compile(rb"\n---")
 _SECTION = re.compile(rb"\n(?=[\w.-]++: *+\n)")  # a top-level mapping of a values file
 # Most documents name no image, or leave it to a template. Each search starts with a literal.
 _IMAGE_HINTS = [
-    re.compile(rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{)"""),
+    re.compile(
+        rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{(?![^\n]{0,80}?\}\}/[\w./-]++:\w))"""
+    ),
     re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
     re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
 ]
@@ -27,15 +29,18 @@ _VERSION_HINT = re.compile(rb" version: ")
 _ENTRY = re.compile(
     r"""\n(?=[ ]*+[^\#\n])
     # Most lines hold a plain value that is no part of an image, and change no nesting.
-    (?![ ]*+[\w.-]++(?<!mage|MAGE|name|Name|sion|tory|eRef)(?<![tT]ag):[ ][\w"'\[][^\n:{]*+(?!.))
-    ([ ]*+(?:-[ ]++)?)(?:["']?([\w.-]++)["']?[ ]*+:(?=\s|\Z)|(?=["']?--|\{))([^\n]*+)""",
+    (?![ ]*+[\w.-]++(?<!mage|MAGE|name|Name|sion|tory|eRef|repo)(?<![tT]ag)
+        :[ ][\w"'\[][^\n:{]*+(?!.))
+    ([ ]*+(?:-[ ]++)?)(?:["']?([\w.-]++)["']?[ ]*+:(?=\s|\Z)|(?=["']?--|\{))
+    # A long value may be folded onto the next line.
+    ((?:[ ]*+(?:[>|]-?)?\n[ ]++(?=[\w./-]++:\w\S*+(?!.)))?[^\n]*+)""",
     re.VERBOSE,
 )
 _FLOW_MAPPING = re.compile(r"(?<!\{)\{[^{}]*+\}")
 _FLOW_ENTRY = re.compile(r"""[{,] *+["']?(\w++)["']? *+: *+["']?([^\s,{}"']*+)""")
 _TAG_KEYS = ("tag", "imageTag", "version")
 _IMAGE_KEYS = ("image", "Image", "IMAGE", "mageName", "mageRef")
-_PART_KEYS = frozenset((*_TAG_KEYS, "repository", "name", "newName", "newTag"))
+_PART_KEYS = frozenset((*_TAG_KEYS, "repository", "repo", "name", "newName", "newTag"))
 _NO_VALUE = ("", "null", "~", "true", "false")
 
 
@@ -77,6 +82,8 @@ def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
     for entry in _ENTRY.finditer(text):
         indent, key, rest = entry.groups()
         line, position = line + text.count("\n", position, entry.start() + 1), entry.start() + 1
+        if "\n" in rest:
+            rest, line, position = rest.partition("\n")[2], line + 1, entry.end()
         if "{" in rest and ":" in rest:
             for flow in _FLOW_MAPPING.findall(rest):
                 keys = (*(stack[-1][1] if stack else ()), key or "")
@@ -94,7 +101,7 @@ def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
             keys = (*stack[-1][1][: limits.NESTING], last_key) if stack else ()
             stack.append((column, keys, {}))
         last_key = key
-        if key in _PART_KEYS or key.endswith(_IMAGE_KEYS) or ":" in rest:
+        if key in _PART_KEYS or key.endswith((*_IMAGE_KEYS, "ImageTag")) or ":" in rest:
             stack[-1][2][key] = rest, line
     yield from (mapping[1:] for mapping in stack if mapping[2])
 
@@ -109,15 +116,20 @@ def _scalar(text: str) -> str:
 
 def _images(keys: tuple[str, ...], fields: Fields) -> Iterator[Image]:
     names: Fields = {}
+    in_images = bool(keys) and keys[-1] == "images"
     for key, (text, line) in fields.items():
-        is_image = key.endswith(_IMAGE_KEYS) or key == "repository"
+        is_image = key.endswith(_IMAGE_KEYS) or key in ("repository", "repo") or in_images
         if not is_image and (":" not in text or key in ("description", "example")):
             continue
         value = _scalar(text)
+        if is_image and "}}/" in value:  # only the registry is left to a template
+            value = value.rpartition("}}/")[2]
         if found := next(tagged(value, line, needs_registry=not is_image), None):
             yield found._replace(keys=(*keys, key))
-        elif key in ("image", "repository") and value:
-            names[key] = value, line
+        elif key != "image" and is_image and value and (own := fields.get(key + "Tag")):
+            yield from tagged(f"{value}:{_scalar(own[0])}", own[1])
+        elif key in ("image", "repository", "repo") and value:
+            names["repository" if key == "repo" else key] = value, line
     if "newTag" in fields:
         old, new, tag = (_scalar(fields.get(k, ("",))[0]) for k in ("name", "newName", "newTag"))
         yield Image(new or old, tag, fields["newTag"][1], replaces=old)

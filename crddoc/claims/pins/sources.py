@@ -1,11 +1,13 @@
 """Images and versions in Dockerfiles and Go constants."""
 
 import re
+from collections.abc import Iterator
 
 from crddoc.claims.pins.images import Found, Setting, tagged
 from crddoc.files.tree import Tree
 
 _ARGUMENT = re.compile(r"\$\{(\w++)(?::?-([^}$]*+))?\}|\$(\w++)")
+_BARE_FROM = re.compile(r"(?i) *+FROM(?: ++--\S++)* ++\\ *+")
 _LONGEST_ARGUMENT = 500
 
 
@@ -13,7 +15,10 @@ def read_dockerfile(tree: Tree, path: str) -> Found:
     found = Found([], [], [])
     arguments: dict[str, tuple[str, int]] = {}
     stages = {"scratch"}
-    for number, line in enumerate(tree.source(path).decode(errors="replace").split("\n"), 1):
+    for number, line in _instructions(tree.source(path).decode(errors="replace")):
+        # Copying from an image deploys a part of it.
+        if (copied := line.partition(" --from=")[2].partition(" ")[0]) and ":" in copied:
+            line = f"FROM {copied}"
         instruction, *words = [word for word in line.split() if not word.startswith("--")] or [""]
         if instruction.upper() not in ("ARG", "ENV", "FROM") or not words:
             continue
@@ -35,6 +40,16 @@ def read_dockerfile(tree: Tree, path: str) -> Found:
             if name.upper().endswith("_VERSION") and "$" not in value:
                 found.settings.append(Setting(name[: -len("_VERSION")], value, origin))
     return found
+
+
+def _instructions(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number. The image of a `FROM \\` stands on the next."""
+    is_continued = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.lstrip().startswith("#"):
+            line = f"FROM {line}" if is_continued else line
+            if not (is_continued := bool(_BARE_FROM.fullmatch(line))):
+                yield number, line
 
 
 _CONSTANT = re.compile(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 _MAKESHIFTS = (
     "work-?arounds?|work around|hacks?|fix(?:es)?|solutions?|measures?|patch|kludge|band-?aid"
     "|stop-?gap|approach|implementation|mitigation|limitation|restriction|code|logic|exception"
+    "|shim|placeholder|check"
 )
 _NOTE = re.compile(
     rf"""\b(?:
@@ -14,9 +15,11 @@ _NOTE = re.compile(
         | (?:temporary|temp|interim|short[-\s]term)\s++(?:(?:and\s++)?\w++\s++)??(?:{_MAKESHIFTS})
             (?!\s++(?:file|dir|director|path|folder))
         | stop-?gap | band-?aid | quick\s++hack | in\s++the\s++interim
-        | (?:this|it|which)(?:\s++is|'s)\s++(?:(?:only|just|all)\s++)?temporary
+        | until\s++(?:further\s++notice|we\s++(?:have|find)\s++(?:a|something)\s++better)
+        | (?<!\bif\s)(?<!\bwhether\s)(?<!\bwhen\s)(?<!\bunless\s)
+            (?:this(?:\s++(?:{_MAKESHIFTS}))?|it|which)(?:\s++is|'s)\s++(?:(?:only|just|all)\s++)?temporary
             (?=\s*+(?:[.,;:!)-]|\Z|(?:and|until|while|so|as|but|because|to|for)\b))
-        | temporary\s++until
+        | (?:temporary|work-?around)\s++until
         | (?:TODO|FIXME|HACK|XXX)\b[^\n.]{{0,40}}?\btemporar(?:ily|y(?=\s*+(?:[.,;:!)-]|\Z)))
         | (?<![^\n])(?:temporary|temp)(?=\s*+(?:[:!]|\s-|\Z))
         | temporarily\s++(?:disabled|skipped|commented|hard-?coded)(?=[^.]{{0,80}}?
@@ -28,12 +31,13 @@ _NOTE = re.compile(
 # Something in the wording above, to look for in a file's bytes before parsing it.
 _HINT = re.compile(
     rb"now(?<=\snow)\b|temp(?:orar|\b)|time\s[\s/*]*+being|moment|interim|short[-\s]term"
-    rb"|stop-?gap|band-?aid|quick\s[\s/*]*+hack"
+    rb"|stop-?gap|band-?aid|quick\s[\s/*]*+hack|further\s[\s/*]*+notice|better"
+    rb"|work-?around"
 )
 _MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 _END = re.compile(
     rf"""
-    \#[0-9]{{1,9}}\b | /(?:issues?|pulls?|merge_requests|browse|bugs?|cl)/[\w-]*?[0-9]
+    \#[0-9]{{1,9}}\b | /(?:issues?|pulls?|merge_requests|browse|bugs?|cl|discussions)/[\w-]*?[0-9]
     | show_bug\.cgi | \b(?:issues?\.\w++\.\w++|b)/[0-9]
     | \b(?i:issue|bug|ticket|PR|KEP|gh)[\s:-]{{0,3}}[0-9]
     | \b(?!(?:SHA|UTF|ISO|AES|RSA|RFC|TLS|HTTP|PKCS|FIPS|CRC|CVE)-)[A-Z][A-Z0-9]{{1,11}}-[0-9]
@@ -42,6 +46,7 @@ _END = re.compile(
         \s{{0,3}}(?:[<>]=?\s?)?[0-9]{{1,4}}\.[0-9x]{{1,4}}\b(?!\s?(?:%|seconds?|times)|\.[0-9])
     | \b(?i:until|till|after|before|(?:remov|dropp?|delet)\w{{0,3}}\s(?:\w{{1,9}}\s)?(?:in|with))
         \s(?:\w{{1,20}}\s){{0,3}}v[0-9]
+    | \b(?i:(?:until|till|in|after|before)\s(?:release|version))\s[0-9]
     | \b20[0-9]{{2}}[-/][01]?[0-9]\b | \b[0-3]?[0-9][./][0-3]?[0-9][./]20[0-9]{{2}}\b
     | \b(?:(?:{_MONTHS})[a-z]{{0,6}}\.?(?:\s[0-9]{{1,2}}(?:st|nd|rd|th)?)?,?|[QH][1-4]
         |(?i:until|in|by|of|after|before))\s20[0-9]{{2}}\b

@@ -70,12 +70,12 @@ _PLURAL_NOUNS = vocabulary_of(
     """
     accounts agents alerts annotations apis args arguments backups brokers buckets certificates
     charts clients clusters commands components configs configurations connections containers crds
-    credentials daemons dashboards databases deployments docs endpoints events extensions features
-    fields files flags hooks images instances jobs keys labels listeners logs members metrics
-    modules names namespaces nodes objects operations options parameters plugins pods policies ports
-    properties proxies queries releases replicas resources roles rules secrets servers services
-    settings shards tables targets templates tests tokens topics types users values variables
-    versions volumes workers
+    credentials daemons dashboards databases deployments docs endpoints events exporters extensions
+    features fields files flags hooks images instances jobs keys labels listeners logs members
+    metrics modules names namespaces nodes objects operations options parameters plugins pods
+    policies ports properties proxies queries releases replicas resources roles rules secrets
+    servers services settings shards tables targets templates tests tokens topics types users values
+    variables versions volumes workers
     """
 )
 # Verbs with which a comment says what a field is, whose subject is the field's name.
@@ -161,7 +161,12 @@ def is_participle(word: str) -> bool:
 def may_be_verb(word: str) -> bool:
     """Whether a word has the form of a verb after "it", whatever it means."""
     is_inflected = word.endswith("s") and not word.endswith(_NOUN_ENDINGS)
-    return is_inflected and word.isalpha() and word.islower() and word not in _NO_VERBS
+    return (
+        is_inflected
+        and word.replace("-", "").isalpha()
+        and word.islower()
+        and word not in _NO_VERBS
+    )
 
 
 def is_present_verb(word: str) -> bool:

@@ -17,6 +17,7 @@ _BREAK = re.compile(
     re.VERBOSE,
 )
 _TOKEN = re.compile(r"https?://[^\s)>]++|\w++(?:[-./]\w++|'t\b)*+|'s\b|[<>=]=|\S")
+_MARKUP = r"\*\*|\[|\](?:\([^\s()]*+\))?"  # Markdown's bold and links
 _CONDITIONS = frozenset(("if", "when", "whenever", "whether", "until", "once", "e.g"))
 _QUOTES = frozenset('`"')
 _PLAIN_MARKS = str.maketrans("\u2019\u201c\u201d\u2013", '\'""-')
@@ -55,6 +56,8 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         text = text if text.isascii() else text.translate(_PLAIN_MARKS)
+        if "**" in text or "](" in text:
+            text = re.sub(_MARKUP, " ", text)
         self.written: list[str] = _TOKEN.findall(text)
         self.quoted: set[int] = set()
         if "`" in text or '"' in text:

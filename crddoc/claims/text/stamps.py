@@ -30,9 +30,13 @@ _CHECKED = vocabulary_of(
     checked rechecked re-checked verified reverified re-verified tested retested re-tested
     validated confirmed observed reproduced measured seen reviewed audited true accurate correct
     current written based tried inspected noted holds behaviour behavior describes reflects
+    determined established documented known double-checked cross-checked spot-checked tested-with
+    according
     """
 )
-_CHECK_LINKS = vocabulary_of("against with on in for at of under using from :")
+_CHECK_LINKS = vocabulary_of("against with on in for at of under using from to vs versus :")
+_PLACE_LINKS = vocabulary_of("on in against per by")
+_VAGUE = vocabulary_of("based determined established documented")
 _OPERATORS = vocabulary_of(">= <= > < ≥ ≤ ^ ~")
 _BEFORE_NUMBER = _OPERATORS | vocabulary_of(
     "version versions release releases tag image ( : @ = =="
@@ -49,9 +53,15 @@ _BOUND_AFTER = vocabulary_of(
 _RANGE_LINKS = vocabulary_of("to through thru - until →")
 _HISTORY = vocabulary_of(
     """
-    added introduced deprecated removed dropped fixed changed renamed replaced landed became
-    started stopped gained shipped released graduated promoted moved was were did had now longer
-    anymore new legacy previously formerly upgrade upgrading upgraded migrate migrating
+    added introduced deprecated removed fixed renamed landed became gained shipped released
+    graduated promoted was were did had been now longer anymore previously formerly
+    """
+)
+# History beside a version ("dropped in X 1.5"), but behaviour further off ("it is dropped").
+_CHANGES = vocabulary_of(
+    """
+    dropped changed replaced started stopped moved new legacy upgrade upgrading upgraded migrate
+    migrating
     """
 )
 # With one of these, "in X 1.5" says where something is to be had, not when it was looked at.
@@ -60,9 +70,10 @@ _AVAILABILITY = vocabulary_of("available supported supports valid must possible 
 _APPLICABILITY = vocabulary_of("if when unless only use set enable disable default defaults needed")
 _EXAMPLES = vocabulary_of("e.g eg example like such i.e")
 _NOT_NAMES = FUNCTION_WORDS | _CHECKED | _BOUND_BEFORE | _HISTORY | _AVAILABILITY | _EXAMPLES
+_NOT_NAMES |= _CHANGES
 # Parts that are released with the whole.
 _PARTS = vocabulary_of("server sidecar proxy agent binary cli webhook sdk source code docs 's")
-_FILLERS = DETERMINERS | {"upstream", "pinned", "vendored"}
+_FILLERS = DETERMINERS | {"upstream", "pinned", "vendored", "'", "."}
 _LONGEST_NAME = 4
 _REACH = 6
 _DOT = re.compile(r"\.(?<=[0-9]\.)[0-9xXyz]")
@@ -113,8 +124,8 @@ def read_stamps(tokens: Tokens) -> Iterator[Stamp]:
 def _precedes_number(tokens: Tokens, at: int) -> bool:
     if tokens[at] == "is":
         return tokens[at - 1] == "version"
-    if tokens[at] in ("at", ","):  # "against X at v1.5"
-        return tokens[at] == "at" and _is_name(tokens[at - 1])
+    if tokens[at] == "at" or (tokens[at] == "," and tokens[at + 1].startswith("v")):
+        return _is_name(tokens[at - 1])  # "against X at v1.5", "against X, version 1.5"
     return tokens[at] in _BEFORE_NUMBER
 
 
@@ -140,11 +151,13 @@ def _keys(words: list[str]) -> tuple[str, ...]:
 
 
 def _keys_after(tokens: Tokens, at: int) -> tuple[str, ...]:
-    """The name in "v1.5 of X" or "the 1.5 release of X"."""
+    """The name in "v1.5 of X", "the 1.5 release of X" or "the v1.5 X"."""
     start = at + 1 + (tokens[at + 1] == "release")
-    if tokens[start] != "of":
+    if tokens[start] == "of":
+        start += 1 + (tokens[start + 1] in DETERMINERS)
+    elif tokens[at - 1] != "the" or "." not in tokens[at]:
         return ()
-    start = end = start + 1 + (tokens[start + 1] in DETERMINERS)
+    end = start
     while end - start < _LONGEST_NAME and _is_name(tokens[end]):
         end += 1
     return tuple(key_of("".join(tokens.between(start, stop))) for stop in range(end, start, -1))
@@ -158,25 +171,26 @@ def _kind(tokens: Tokens, start: int, at: int) -> Kind:
         return "bound"
     if not _EXAMPLES.isdisjoint(lead[-3:]):
         return "bare"
-    if _was_checked(tokens, start, tokens[at]):
+    if _was_checked(tokens, start, tokens[at]) or _is_ticked(tokens, at):
         return "checked"
     if link == "from" or not _BOUND_BEFORE.isdisjoint(lead[-2:]) or tokens.has(_HISTORY):
         return "bound"
-    if tokens.has(_AVAILABILITY) and not tokens.has(NEGATIONS):
+    if not _CHANGES.isdisjoint([*lead[-3:], tokens[at + 1]]):
+        return "bound"
+    is_as_of = lead[-2:] in (["as", "of"], ["as", "at"])
+    is_limit = tokens.has(NEGATIONS) or "only" in tokens.between(at + 2, at + _REACH)[:-1]
+    if (
+        tokens.has(_AVAILABILITY - {"must", "valid"} if is_as_of else _AVAILABILITY)
+        and not is_limit
+    ):
         return "bound"
     if "." not in tokens[at] or tokens[at - 1] == ":":  # a major alone, or an image
         return "bare"
-    if lead[-2:] in (["as", "of"], ["as", "at"]):
+    if is_as_of:
         return "point"
     if not _APPLICABILITY.isdisjoint(lead) or tokens.between(at + 1, at + 3) == ["only", "."]:
         return "bare"
-    is_dated = link in (
-        "on",
-        "in",
-        "against",
-        "per",
-        "by",
-    )
+    is_dated = link in _PLACE_LINKS
     is_aside = "(" in tokens.between(start - 1, at) and tokens[at + 1] == ")"
     is_subject = is_present_verb(tokens[at + 1]) or tokens[at + 1] in ("behaviour", "behavior")
     is_setting = link in ("with", "under", "at") and start == 1 and tokens[at + 1] == ","
@@ -196,16 +210,27 @@ def _opens_range(tokens: Tokens, start: int, at: int) -> bool:
     )
 
 
+def _is_ticked(tokens: Tokens, at: int) -> bool:
+    """ "X 1.5 (checked)", "X 1.5 verified"."""
+    word = at + 1 + (tokens[at + 1] == "(")
+    return tokens[word] in ("checked", "verified", "tested") and tokens[word + 1] in (")", ".", "")
+
+
 def _was_checked(tokens: Tokens, start: int, version: str) -> bool:
     """ "Checked against", "verified by hand on", but not "has not been tested with"."""
+    start -= tokens[start - 1] == "," and tokens[start - 2] in ("checked", "verified", "tested")
     is_linked = tokens[start - 1] in _CHECK_LINKS
     for at in range(start - 1, start - 1 - (_REACH if is_linked else 1), -1):
         if tokens[at] in _BOUND_BEFORE or tokens[at] in _HISTORY or tokens[at] in ",;":
             return False
         if tokens[at] in _CHECKED and at not in tokens.quoted:
             # "Set to true in X 1.5" and "the current value in X 1.5" record no check.
-            is_loose = tokens[at].endswith(("ed", "seen")) and tokens[at] != "based"
+            is_loose = tokens[at].endswith(("ed", "seen")) and tokens[at] not in _VAGUE
             is_close = start - at <= 2 + (tokens[at + 1] == "as") and tokens[at - 1] != "to"
+            is_close |= tokens.between(at, at + 3) in (
+                ["known", "to", "work"],
+                ["known", "to", "hold"],
+            )
             is_close &= "." in version
             return (is_loose or is_close) and NEGATIONS.isdisjoint(tokens.between(at - 3, at))
     return False

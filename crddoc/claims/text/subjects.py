@@ -23,9 +23,10 @@ _ADOPTING = vocabulary_of("use uses apply applies back pick picks choose chooses
 _DECISIVE = en.FAILURES | en.DECIDE | en.DECIDES | {"error", "errors"}
 _DECISIVE_OBJECTS = vocabulary_of("precedence priority error")
 _SURE_VERBS = (en.FINITE | en.PLURAL_VERBS) - en.ALSO_NOUNS
-_CLAUSE_ENDS = (
-    en.SUBORDINATORS | en.EXPLAINERS | en.CONJUNCTIONS | vocabulary_of("that which , ; :")
-)
+_CLAUSE_ENDS = en.SUBORDINATORS | en.EXPLAINERS | en.CONJUNCTIONS
+_CLAUSE_ENDS |= vocabulary_of("that which , ; :")
+_ASIDE = 6
+_LIMITS = en.FAULTS | vocabulary_of("limit maximum minimum")
 _ADMITTING = vocabulary_of("supports accepts allows permits requires expects")
 _SWITCHED = vocabulary_of("true false enabled disabled")
 _AUXILIARIES = en.MODALS | en.NEGATIONS | {"is", "has"}
@@ -33,23 +34,22 @@ _AUXILIARIES = en.MODALS | en.NEGATIONS | {"is", "has"}
 
 def subjects_of(tokens: Tokens, verb: int, is_first: bool) -> Iterator[Actor]:
     """Each phrase that may be the subject; only a list of names can tell which one is."""
-    end = verb
-    while verb - end < 3 and (en.is_adverb(tokens[end - 1]) or tokens[end - 1] == "never"):
-        end -= 1
+    end = _before_adverbs(tokens, verb)
     between = tokens.between(end - 2, end)
     is_relative = between == [",", "which"]
     if is_relative or between in (["no", "longer"], ["by", "default"]):
         end -= 2
     aside_end = end
     if tokens[end - 1] == ")" and "(" in (aside := tokens.between(end - REACH, end)):
-        end -= aside[::-1].index("(") + 1
+        end = _before_adverbs(tokens, end - aside[::-1].index("(") - 1)
+    elif tokens[end - 1] == "," and "," in (aside := tokens.between(end - _ASIDE, end - 1)):
+        end = aside_end = end - aside[::-1].index(",") - 2  # "X, however, rejects it"
     if (start := phrase_before(tokens, end)) == end or release_numbers(tokens[end - 1]):
         return
     before = start - 1
     while tokens[before] in en.MODIFIERS and start - before < 3:
         before -= 1
-    is_sure = tokens[verb] in _SURE_VERBS
-    if not is_sure and not _is_verb_here(tokens, before, end, verb):
+    if tokens[verb] not in _SURE_VERBS and not _is_verb_here(tokens, before, end, verb):
         return
     if not (force := _predicate(tokens, end, verb)):
         return
@@ -67,6 +67,13 @@ def subjects_of(tokens: Tokens, verb: int, is_first: bool) -> Iterator[Actor]:
             yield from (Actor(at, at + 1, force) for at in listed if tokens[at - 1] in "(,")
 
 
+def _before_adverbs(tokens: Tokens, at: int) -> int:
+    start = at
+    while at - start < 3 and (en.is_adverb(tokens[start - 1]) or tokens[start - 1] == "never"):
+        start -= 1
+    return start
+
+
 def _is_verb_here(tokens: Tokens, before: int, subject_end: int, verb: int) -> bool:
     """Tells "X defaults to 5" and "if empty, X watches for pods" from "the X defaults"."""
     after = tokens[verb + 1]
@@ -74,6 +81,9 @@ def _is_verb_here(tokens: Tokens, before: int, subject_end: int, verb: int) -> b
         return True
     if tokens[verb] == "defaults":
         return after == "to"
+    is_described = after.endswith("ed") and tokens[verb + 2] in en.PREPOSITIONS
+    if before < 0 and (after in ("for", "to", "in", "per") or is_described):
+        return False  # a heading: "X timeouts for requests"
     is_lone = subject_end - before <= 2 + (tokens[before + 1] in en.MODIFIERS)
     if after == "of" or (is_lone and not after[:1].isalnum()):
         return False
@@ -100,18 +110,16 @@ def _predicate(tokens: Tokens, subject_end: int, verb: int) -> Force:
             return Force.PLAIN
         return _continued(tokens, main) if word == "is" else Force.NONE
     if word == "has":
-        return Force.STRONG if is_negated else Force.NONE
+        is_limit = not _LIMITS.isdisjoint(tokens.between(main, main + 3))
+        return Force.STRONG if is_negated or is_limit else Force.NONE
     if word == "must":
         return Force.STRONG if action == "have" else Force.NONE
     objects = tokens.between(main + 1, main + 4)
     if is_negated or action in _DECISIVE or not _DECISIVE_OBJECTS.isdisjoint(objects):
         return Force.STRONG
     if word in ("can", "could", "may", "might"):
-        is_guess = word in ("may", "might")
-        return (
-            Force.STRONG if tokens[verb + 1] == "only" else Force.PLAIN if is_guess else Force.NONE
-        )
-    return Force.PLAIN if action[:1].isalpha() else Force.NONE
+        return Force.STRONG if tokens[verb + 1] == "only" else Force.NONE
+    return Force.PLAIN if action[:1].isalpha() and action != "have" else Force.NONE
 
 
 def _continued(tokens: Tokens, at: int) -> Force:
@@ -130,7 +138,8 @@ def _in_clause(tokens: Tokens, before: int, verb: int, force: Force, is_first: b
     rest = tokens.between(verb, verb + REACH)
     if _defers_to_default(rest):
         return Force.NONE
-    if opener in en.EXPLAINERS or (opener == "as" and earlier in ",;:(-"):
+    is_reason = opener == "as" and (earlier in ",;:(-" or force == Force.STRONG)
+    if is_reason or opener in en.EXPLAINERS:
         return force
     if opener in ("that", "which") and earlier not in en.REPORTING:
         is_aside = earlier not in en.PREPOSITIONS and earlier != "so"
@@ -148,14 +157,21 @@ def _in_clause(tokens: Tokens, before: int, verb: int, force: Force, is_first: b
     lead = tokens.between(before - 2 * REACH, before + 1)
     if force == Force.STRONG or says_unset(lead):
         return Force.STRONG
+    if opener == "and" and before <= _ASIDE and not any(map(_may_be_finite, lead)):
+        return Force.NONE  # "Y and X will run here" says how things are put together
     if tokens.has(en.SURPRISES) or _says_how(rest):
         return force
     # "When true, X listens on loopback" is only what the field means.
-    is_switched = tokens.has(en.CONDITIONS) and tokens.has(_SWITCHED)
+    is_chosen = tokens.between(1, 3) == ["set", "to"]
+    is_switched = tokens.has(en.CONDITIONS) and (is_chosen or tokens.has(_SWITCHED))
     if is_switched and not en.LIMITS.isdisjoint(rest):
         return force
     is_definition = is_first and opener != "that" and tokens[verb] != "will"
     return Force.INVOLVED if is_switched or is_definition else force
+
+
+def _may_be_finite(word: str) -> bool:
+    return word in en.FINITE or word in en.COPULAS or word == ","
 
 
 def _says_how(predicate: list[str]) -> bool:
