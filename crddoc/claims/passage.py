@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -75,11 +75,7 @@ class Passage:
         if force != Force.INVOLVED:
             return bool(force)
         near = range(index, min(index + _SENTENCES_IN_REACH, len(self.sentences)))
-        return not self._detailed.isdisjoint(near)
-
-    @cached_property
-    def _detailed(self) -> set[int]:
-        return {index for index, sentence in enumerate(self.sentences) if _gives_detail(sentence)}
+        return any(_gives_detail(self.sentences[at]) for at in near)
 
     def _claimant(self, tokens: Tokens, actor: Actor) -> Component | None:
         start, end, force = actor
@@ -119,6 +115,7 @@ class Passage:
         return names
 
 
+@lru_cache(maxsize=64)
 def _gives_detail(sentence: Sentence) -> bool:
     """Whether a sentence gives a default or a caveat that is not the repository's own."""
     stated = sentence.tokens.asserted

@@ -136,6 +136,8 @@ MENTIONS = [
     "Helm tweaks are run in order.",
     "Redis may reside in another cluster.",
     'When set to "Fast", Redis uses the second protocol.',
+    "If they differ, the Redis controller has not yet processed it.",
+    "Today, only Redis exists as a backend.",
     "Redis instances share the secret.",
     "Volumes are automatically mounted by Redis.",
     "Both the proxy and Redis will run here.",

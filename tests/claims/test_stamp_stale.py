@@ -179,6 +179,7 @@ def test_pin(repo, files, expected):
 def test_what_is_not_a_pin(repo):
     image = "image: gears/mill:v1.2\n"
     places = "test/a docs/a examples/a config/samples/a a_test releases/a old/1.2.0/a .github/a"
+    places += " mill-crds/a gears.example.com_mills"
     files = {f"{place}.yaml": image for place in places.split()} | {
         "README.md": image,
         "a.yaml": f"# {image}  #- {image}image: gears/mill:{{{{ .Values.tag }}}}\n",

@@ -128,7 +128,8 @@ def _may_record_check(source: bytes) -> bool:
 def _operator_of(path: str, source: bytes) -> str:
     """`x-operator`, for a file of types that is named after X and speaks of that operator."""
     name = path.removesuffix("types.go").rstrip("_/").rpartition("/")[2].removesuffix("types")
-    is_named = name and any(f"{name}{gap}operator".encode() in source.lower() for gap in "- ")
+    text = source.lower() if b"perator" in source else b""
+    is_named = name and any(f"{name}{gap}operator".encode() in text for gap in "- ")
     return f"{name}-operator" if is_named else ""
 
 

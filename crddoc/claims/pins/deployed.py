@@ -21,7 +21,8 @@ from crddoc.yamldata import children, dig, load
 _CONSTANT_FILES = ("version", "default", "image", "const")
 _CHART_FIELD = re.compile(r"""(?m)^["']?(name|appVersion)["']? *+: *+["']?+([^\s"'#,]*+)""")
 _VALUES = "values.yaml"
-_CRD_DIRECTORIES = ("/crd/", "/crds/")
+_CRD_DIRECTORIES = ("/crd/", "/crds/", "-crds/")
+_GENERATED_CRD = re.compile(r"[a-z][a-z0-9-]*+(?:\.[a-z][a-z0-9-]*+){2,}_[a-z0-9]++(?<=s)\.yaml")
 
 
 Listed = list[tuple[str, Image]]  # each image with its file
@@ -93,7 +94,8 @@ def _servers(
 def _reader_of(path: str) -> Callable[[Tree, str], Found] | None:
     name = path.rpartition("/")[2].lower()
     if name.endswith((".yaml", ".yml")):
-        return None if any(at in "/" + path for at in _CRD_DIRECTORIES) else read_manifest
+        in_crds = any(map(f"/{path}".__contains__, _CRD_DIRECTORIES))
+        return None if in_crds or _GENERATED_CRD.fullmatch(name) else read_manifest
     if name.endswith(".go"):
         return read_constants if name.startswith(_CONSTANT_FILES) else None
     if "dockerfile" in name or "containerfile" in name:

@@ -43,10 +43,10 @@ def read_dockerfile(tree: Tree, path: str) -> Found:
 
 
 def _instructions(text: str) -> Iterator[tuple[int, str]]:
-    """Each line with its number. The image of a `FROM \\` stands on the next."""
+    """The lines that may name a version. The image of a `FROM \\` stands on the next."""
     is_continued = False
     for number, line in enumerate(text.split("\n"), 1):
-        if not line.lstrip().startswith("#"):
+        if is_continued or line.lstrip()[:3].upper() in ("ARG", "ENV", "FRO", "COP"):
             line = f"FROM {line}" if is_continued else line
             if not (is_continued := bool(_BARE_FROM.fullmatch(line))):
                 yield number, line

@@ -82,7 +82,7 @@ _PLURAL_NOUNS = vocabulary_of(
 DESCRIBING = vocabulary_of(
     """
     defines specifies describes contains holds represents configures indicates references refers
-    controls provides declares identifies denotes carries means is has was as its this plus
+    controls provides declares identifies denotes carries means is has was as its this plus exists
     """
 )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 _BREAK = re.compile(
@@ -65,14 +66,15 @@ class Tokens:
         self.lower = list(map(str.lower, self.written))
 
     def _drop_quotes(self) -> None:
-        tokens, self.written, open_quote = self.written, [], ""
-        for token in tokens:
-            if token in _QUOTES and open_quote in ("", token):
-                open_quote = "" if open_quote else token
-                continue
-            if open_quote:
-                self.quoted.add(len(self.written))
-            self.written.append(token)
+        tokens, self.written, open_quote, start = self.written, [], "", 0
+        marks = compress(count(), map(_QUOTES.__contains__, tokens))
+        for at in (*marks, len(tokens)):
+            mark = tokens[at] if at < len(tokens) else open_quote
+            if open_quote in ("", mark):
+                if open_quote:
+                    self.quoted.update(range(len(self.written), len(self.written) + at - start))
+                self.written += tokens[start:at]
+                open_quote, start = "" if open_quote else mark, at + 1
 
     def __getitem__(self, index: int) -> str:
         return self.lower[index] if 0 <= index < len(self.lower) else ""

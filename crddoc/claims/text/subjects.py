@@ -111,7 +111,8 @@ def _predicate(tokens: Tokens, subject_end: int, verb: int) -> Force:
         return _continued(tokens, main) if word == "is" else Force.NONE
     if word == "has":
         is_limit = not _LIMITS.isdisjoint(tokens.between(main, main + 3))
-        return Force.STRONG if is_negated or is_limit else Force.NONE
+        is_lack = is_negated and not en.is_participle(action)  # "has not yet seen it" is a state
+        return Force.STRONG if is_lack or is_limit else Force.NONE
     if word == "must":
         return Force.STRONG if action == "have" else Force.NONE
     objects = tokens.between(main + 1, main + 4)
