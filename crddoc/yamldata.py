@@ -192,6 +192,24 @@ def dig(value: Any, *keys: str | int) -> Any:
     return value
 
 
+class _RedefiningComposer(yaml.composer.Composer, yaml.CBaseLoader):
+    """Lets an anchor be defined again, which YAML and Helm allow and PyYAML does not."""
+
+    def __init__(self, text: str) -> None:
+        yaml.CBaseLoader.__init__(self, text)
+        yaml.composer.Composer.__init__(self)
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event: Any = self.peek_event()
+        if type(event) is not AliasEvent:
+            self.anchors.pop(event.anchor, None)
+        return super().compose_node(parent, index)
+
+
+def _first_node(loader: yaml.CBaseLoader) -> yaml.Node | None:
+    return loader.get_node() if loader.check_node() else None
+
+
 class Positions:
     """Where things stand in the first document of a text that `load` accepts."""
 
@@ -199,9 +217,11 @@ class Positions:
         # JSON spells an emoji as two surrogates, which libyaml refuses. Lengths must not change.
         text = re.sub(r"\\u[dD](?=[89a-fA-F])", r"\\u0", text)
         start: Any = yaml.Mark("", 0, 0, 0, None, 0)
-        loader = yaml.CBaseLoader(text)
-        empty = yaml.ScalarNode("", "", start, start)
-        self.root = (loader.get_node() if loader.check_node() else None) or empty
+        try:
+            root = _first_node(yaml.CBaseLoader(text))
+        except yaml.composer.ComposerError:
+            root = _first_node(_RedefiningComposer(text))
+        self.root = root or yaml.ScalarNode("", "", start, start)
         self._first_line = first_line
         self._entries: dict[int, dict[str | int, tuple[yaml.Node, yaml.Node]]] = {}
 

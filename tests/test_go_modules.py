@@ -164,7 +164,7 @@ def test_a_kind_may_be_defined_from_another_versions(operator):
             }
         )
 
-        func newer() *int { return new(1) }
+        func newer() []any { return []any{new(1), new("(" + f("/")), new([]int), new([]int{})} }
         """,
     )
     operator.edit(GREENHOUSES, "Greenhouse is a heated building.", "Old is a heated building.")

@@ -40,12 +40,23 @@ def candidates(project: Project, crd: Crd) -> list[Declared]:
     """The Go kinds that a CRD could come from, in any version. Raises ReadError."""
     packages = project.shared(packages_by_group).get(crd.group, [])
     if not (forced := setting_for(project, crd).package):
-        return _kinds_in(packages, crd.kind) or _in_other_case(packages, crd.kind)
+        kinds = _kinds_in(packages, crd.kind) or _in_other_case(packages, crd.kind)
+        _refuse_broken_versions(project, kinds)
+        return kinds
     directory = project.config.resolve(forced)
     if not (kinds := _kinds_in([project.go.package(directory)], crd.kind)):
         raise CrddocError(f"{project.config.file}: the package {forced} has no kind {crd.kind}")
     siblings = [p for p in packages if parent(p.directory) == parent(directory)]
     return kinds + _kinds_in([p for p in siblings if p.directory != directory], crd.kind)
+
+
+def _refuse_broken_versions(project: Project, kinds: Sequence[Declared]) -> None:
+    """A version whose package cannot be read would look like one that the Go has dropped."""
+    homes = {parent(kind.package.directory) for kind in kinds}
+    for error in project.api.broken:
+        directory, _, version = parent(error.file).rpartition("/")
+        if directory in homes and API_VERSION.fullmatch(version):
+            raise error
 
 
 def _kinds_in(packages: Sequence[Package], kind: str) -> list[Declared]:

@@ -25,10 +25,12 @@ def kinds_without_crd(
             lacking = [kind for kind in roots(package) if kind.decl.name.lower() not in with_crd]
         except ReadError:
             continue  # reported if a CRD depends on the file
+        parts = _field_types(package) if lacking and is_stock else set()
         found += [
             kind_site(kind)
             for kind in lacking
-            if not is_skipped(kind) and (_is_marked(kind) or (is_stock and not _is_template(kind)))
+            if not is_skipped(kind)
+            and (_is_marked(kind) or (is_stock and kind.decl.name not in parts))
         ]
     return found
 
@@ -38,13 +40,13 @@ def _is_marked(kind: Declared) -> bool:
     return any(text.startswith(_KIND_MARKERS) and "=false" not in text for text, _ in markers)
 
 
-def _is_template(kind: Declared) -> bool:
+def _field_types(package: Package) -> set[str]:
     """A struct that embeds both metas may be just a part of another kind."""
-    name = kind.decl.name
-    return any(
-        name in (field.type.name, field.type.element and field.type.element.name)
-        for file in map(kind.package.file, kind.package.type_paths)
+    return {
+        expr.name
+        for file in map(package.file, package.type_paths)
         for decl in file.types.values()
-        if decl.name != name + "List"
         for field in decl.type.fields
-    )
+        for expr in (field.type, field.type.element)
+        if expr and decl.name != expr.name + "List"
+    }

@@ -10,9 +10,11 @@ from tree_sitter import Language, Node, Parser
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
 
-# Valid Go that the grammar does not know yet: `new(value)`, generic methods, and a constant
-# group on one line.
-_GRAMMAR_GAPS = re.compile(rb"\bnew\(|\Afunc \([^)]*\) \w+\[|\Aconst \(.*\)\Z")
+# Valid Go that the grammar does not know yet: generic methods, and constants on one line.
+_GRAMMAR_GAPS = rb"\Afunc \([^)]*\) \w+\[|\Aconst \(.*\)\Z"
+# Since Go 1.26 `new` also takes a value, which the grammar accepts of any other function.
+_TYPE_ONLY = rb"(?=\[|map\[|chan\b|struct|interface|func)(?:(?:struct|interface)\{\}|[^(){}\n])*+\)"
+_NEW_OF_A_VALUE = rb"\bnew\((?!%b)" % _TYPE_ONLY
 _CODE = ("function_declaration", "method_declaration", "var_declaration", "const_declaration")
 
 
@@ -42,8 +44,11 @@ def parse(tree: Tree, path: str) -> Syntax:
     decode(source, path)
     if not source.endswith(b"\n"):
         source += b"\n"
-    syntax = Syntax(source, Parser(language()).parse(source).root_node)
-    if syntax.root.has_error:
+    root = Parser(language()).parse(source).root_node
+    if root.has_error:
+        root = Parser(language()).parse(re.sub(_NEW_OF_A_VALUE, b"nEw(", source)).root_node
+    syntax = Syntax(source, root)
+    if root.has_error:
         _refuse_errors(syntax, path)
     return syntax
 
@@ -53,7 +58,7 @@ def _refuse_errors(syntax: Syntax, path: str) -> None:
         if not node.has_error:
             continue
         code = syntax.source[node.start_byte : node.end_byte]
-        if node.type in _CODE and _GRAMMAR_GAPS.search(code) and b"\ntype " not in code:
+        if node.type in _CODE and re.search(_GRAMMAR_GAPS, code) and b"\ntype " not in code:
             continue
         while broken := next((child for child in node.children if child.has_error), None):
             node = broken

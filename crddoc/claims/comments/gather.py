@@ -1,5 +1,6 @@
 """The comments that the stamp rules read: those of API types, chart values and sanitisers."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -129,7 +130,7 @@ def _operator_of(path: str, source: bytes) -> str:
     """`x-operator`, for a file of types that is named after X and speaks of that operator."""
     name = path.removesuffix("types.go").rstrip("_/").rpartition("/")[2].removesuffix("types")
     text = source.lower() if b"perator" in source else b""
-    is_named = name and any(f"{name}{gap}operator".encode() in text for gap in "- ")
+    is_named = name and any(os.fsencode(f"{name}{gap}operator") in text for gap in "- ")
     return f"{name}-operator" if is_named else ""
 
 
