@@ -11,6 +11,9 @@ import pytest
 from example import BASES, GREENHOUSES, SHARED, SPRINKLERS, TYPES, drift, reasons, reword
 from harness import ENVIRONMENT, crddoc
 
+from crddoc.files.changes import Changes
+from crddoc.files.directory import WorkTree
+
 COMMAND = [sys.executable, "-m", "crddoc"]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -57,6 +60,21 @@ def test_a_sparse_checkout_without_one_version_is_no_drift(operator):
     assert (report["findings"], report["status"]) == ([], 0)
     assert "v1beta1 is outside the sparse checkout" in reasons(report, "unchecked")
     assert "api/shared is not in this checkout" in reasons(report, "unchecked")
+
+
+def test_each_file_of_a_moved_directory_is_traced_to_its_own_past(repo):
+    shared = "".join(f"// Licence, line {n}.\n" for n in range(9))
+    for n in range(30):
+        repo.write(f"old/{n}.go", f"{shared}package p\nvar v{n} int\n")
+    base = repo.commit()
+    shutil.rmtree(repo.root / "old")
+    for n in range(30):
+        repo.write(f"new/{29 - n}.go", f"{shared}package p\nvar v{n} int\nvar added int\n")
+    changes = Changes(WorkTree(str(repo.root)), base)
+    assert [changes.old_path(f"new/{29 - n}.go") for n in range(30)] == [
+        f"old/{n}.go" for n in range(30)
+    ]
+    assert changes.touched_lines("new/0.go") == {12}
 
 
 def test_a_treeless_clone_says_how_to_get_the_base(operator, tmp_path):

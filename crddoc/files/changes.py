@@ -16,6 +16,7 @@ from crddoc.files.tree import Tree, is_within
 _NO_BLOB_MODES = ("000000", "160000")  # nothing, and a submodule
 _EVERY_LINE = range(1, sys.maxsize)
 _FILES_TRACED = 50  # to find where a directory came from
+_COMMON_LINE_FILES = 20  # a line in more deleted files says little about which one was renamed
 _LEAST_SIMILARITY = 0.5  # as git asks of a rename
 # Whatever the repository or the user has configured, a plain patch with no context.
 _PLAIN_PATCH = (
@@ -37,6 +38,7 @@ class Changes:
             if old.mode not in _NO_BLOB_MODES:
                 self.old_blobs[path] = old
         self._hunks: dict[str, list[range]] = {}
+        self._holders: dict[str, dict[bytes, list[str]]] = {}
 
     def _differences(self) -> Iterator[tuple[str, Blob]]:
         command = ("diff-index", "--raw", "-z", "--no-renames", "--ignore-submodules=all")
@@ -90,7 +92,7 @@ class Changes:
     def _read_patch(self, old: str, path: str) -> list[range]:
         from unidiff.patch import PatchSet
 
-        if self.work.is_link(path):
+        if self.work.is_link(path) or self._still_holds(path, self.old_blobs[old].id):
             return []
         # A blob against a file, so that it does not matter what the index knows.
         command = ("diff", *_PLAIN_PATCH, self.old_blobs[old].id, "--", path)
@@ -113,9 +115,7 @@ class Changes:
         """
         if path in self.old_blobs or path not in self.paths:
             return path
-        suffix = posixpath.splitext(path)[1]
-        candidates = [old for old in self._deleted if posixpath.splitext(old)[1] == suffix]
-        if not candidates:
+        if not (candidates := self._sharing_rare_lines(path)):
             return None
         lines = self.work.memo(_distinct_lines, path)
 
@@ -127,9 +127,25 @@ class Changes:
         best = max(candidates, key=likeness)
         return best if likeness(best)[0] >= _LEAST_SIMILARITY else None
 
-    @cached_property
-    def _deleted(self) -> list[str]:
-        return [path for path in self.old_blobs if not self.work.is_file(path)]
+    def _sharing_rare_lines(self, path: str) -> list[str]:
+        """The deleted files worth comparing. Trying all is quadratic when a directory moves."""
+        holders = self._deleted_by_line(posixpath.splitext(path)[1])
+        lines = sorted(holders.keys() & self.work.memo(_distinct_lines, path)) if holders else []
+        found: set[str] = set()
+        for files in sorted((holders[line] for line in lines), key=len):
+            if found and len(files) > _COMMON_LINE_FILES:
+                break
+            found.update(files)
+        return sorted(found)
+
+    def _deleted_by_line(self, suffix: str) -> dict[bytes, list[str]]:
+        if suffix not in self._holders:
+            holders = self._holders[suffix] = {}
+            for old in self.old_blobs:
+                if posixpath.splitext(old)[1] == suffix and not self.work.is_file(old):
+                    for line in self.base_tree.memo(_distinct_lines, old):
+                        holders.setdefault(line, []).append(old)
+        return self._holders[suffix]
 
     def old_directory(self, directory: str) -> str:
         """What a directory was called at the base."""
