@@ -133,6 +133,25 @@ def test_fix_finds_each_document_of_a_bundle(operator):
     assert operator.read("bundle.yaml") == "".join(crds).replace("valve", "tap")
 
 
+def test_an_anchor_may_be_defined_again(operator):
+    operator.copy("charts/helm-docs", "chart")
+    values = operator.read("chart/values.yaml")
+    for old in re.findall(r"(?m)^\w+: (?=[\w\"])", values)[:2]:
+        operator.edit("chart/values.yaml", f"\n{old}", f"\n{old}&a ")
+    assert operator.read("chart/values.yaml").count("&a ") == 2
+    operator.edit(GREENHOUSES, "format: int32", "format: &a int32", count=-1)
+    reword(operator)
+    assert operator.run("fix").returncode == 0
+    report = operator.check()
+    assert (report["findings"], report["status"], report["summary"]["charts"]) == ([], 0, 1)
+
+
+def test_a_version_whose_package_is_broken_is_not_called_dropped(operator):
+    operator.write("api/v1/doc.go", operator.read("api/v1/doc.go") + "type {\n")
+    report = operator.check()
+    assert (report["findings"], report["status"]) == ([], 2)
+
+
 def soups(pieces, count):
     rng = random.Random(0)
     return ["".join(rng.choices(pieces, k=rng.randint(1, 9))) for _ in range(count)]
