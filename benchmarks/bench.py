@@ -84,17 +84,25 @@ def generator(path, runs, output):
     return Job(f"controller-gen x{len(commands)}", commands, environment=environment)
 
 
-def crdify(path, base, head, directory):
+def crdify(path, base, head, directory, output):
+    """One run for each CRD, on files laid out beforehand."""
     program = shutil.which("crdify") or sys.exit("crdify is not on PATH")
-    files = sorted(file.relative_to(path) for file in (path / directory).glob("*.yaml"))
-    commands = [(path, [program, *(f"git://{at}?path={f}" for at in (base, head))]) for f in files]
+    commands = []
+    for file in sorted((path / directory).glob("*.yaml")):
+        copies = [Path(output, f"{side}-{file.name}") for side in ("base", "head")]
+        for revision, copy in zip((base, head), copies, strict=True):
+            show = ["git", "show", f"{revision}:./{directory}/{file.name}"]
+            copy.write_bytes(subprocess.check_output(show, cwd=path))
+        commands.append((path, [program, *(f"file://{copy}" for copy in copies)]))
     return Job(f"crdify x{len(commands)}", commands, statuses=(0, 1))
 
 
 def jobs(arguments, output):
     path = arguments.path.resolve()
     if arguments.diff:
-        return [crddoc(path, "diff", *arguments.diff), crdify(path, *arguments.diff)]
+        base, head, directory = arguments.diff
+        ours = crddoc(path, "diff", base, head, "--path", directory)
+        return [ours, crdify(path, base, head, directory, output)]
     if arguments.against:
         return [
             crddoc(path, "check"),

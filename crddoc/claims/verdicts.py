@@ -50,12 +50,11 @@ def _verdict(
             end_line=comment.line_at(stamp.sentence.end),
         )
     elif release[:shared] == stamped[:shared] and len(release) < len(stamped):
-        where = f"{_place(project, comment.file, line)}: the stamp {name} {stamp.version}"
-        reason = f"{where} cannot be verified: {_obstacle(project, found)}"
-        yield Skip(comment.file, reason)
+        reason = f"the stamp {name} {stamp.version} cannot be verified: {_obstacle(project, found)}"
+        yield Skip(comment.file, f"line {line}: {reason}")
         # Much software is the user's to choose, so that having no pin is no fault.
         if found.pins:
-            yield Unchecked(reason)
+            yield Unchecked(f"{_place(project, comment.file, line)}: {reason}")
 
 
 def _obstacle(project: Project, found: Pinned) -> str:

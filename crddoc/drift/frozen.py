@@ -8,9 +8,9 @@ from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
 from crddoc.generator.release import Release, parse_release
 from crddoc.project import Project
 
-# 1.30.0, v1.2.3-rc1, release-4.12 and v350, but not v1beta1.
+# 1.30.0, v1.2.3-rc1, release-4.12, v2_1_0 and v350, but not v1beta1.
 _RELEASE_NUMBER = re.compile(
-    r"(?<![0-9])[0-9]{1,6}(?:\.[0-9]{1,6}){1,2}(?![0-9a-z])|(?<=\bv)[0-9]{3,4}\b"
+    r"(?<![0-9])[0-9]{1,6}(?:(?:\.[0-9]{1,6}){1,2}|(?:_[0-9]{1,3}){2})(?![0-9a-z])|(?<=\bv)[0-9]{3,4}\b"
 )
 # A variant for one version of Kubernetes is live.
 _CLUSTER_VERSION = r"(?:k8s|kube|kubernetes)[-_]?v?1\.[0-9]+"
@@ -22,7 +22,7 @@ def stated_release(crd: Crd) -> Release | None:
 
 def _release_in_path(crd: Crd) -> tuple[int, ...] | None:
     if numbers := _RELEASE_NUMBER.findall(re.sub(_CLUSTER_VERSION, "", crd.file)):
-        return tuple(int(part) for number in numbers for part in number.split("."))
+        return tuple(int(part) for number in numbers for part in re.split("[._]", number))
     return () if "/releases/" in "/" + crd.file else None
 
 

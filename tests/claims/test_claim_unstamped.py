@@ -170,3 +170,11 @@ def test_broken_files_are_named(repo):
     assert [failure["file"] for failure in report["failures"]] == ["api/v1/broken.go"]
     assert "charts/shop/values.yaml" in [skip["file"] for skip in report["skipped"]]
     assert (len(report["findings"]), report["status"]) == (1, 2)
+
+
+def test_a_version_that_is_left_out_of_the_crds_ships_no_claim(repo):
+    path = "api/v1beta1/types.go"
+    repo.copy("operator").edit(path, "that open.", "that open. Envoy rejects a count of zero.")
+    assert len(repo.findings(RULE)) == 1
+    repo.edit(path, "+kubebuilder:object:root=true", "+kubebuilder:skipversion")
+    assert repo.findings(RULE) == []

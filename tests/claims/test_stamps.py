@@ -111,3 +111,8 @@ def test_what_cannot_go_stale(judge, text):
 def test_components_share_a_sentence(judge):
     text = "Verified on Cilium 1.19.x and PostgreSQL 16."
     assert points(judge, text) == [("Cilium", "1.19.x"), ("PostgreSQL", "16")]
+
+
+def test_what_a_field_holds_is_no_stamp(judge):
+    assert points(judge, "Secret holds OAuth 2.0 credentials.") == []
+    assert points(judge, f"This holds for {NAME} v1.5.0.") == [(NAME, "v1.5.0")]

@@ -10,9 +10,11 @@ from crddoc.claims.comments.model import Comment, is_generated
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.findings import Outcome, Place, Skip, Tally, skip_unreadable
+from crddoc.generator.kinds import is_skipped, roots
 from crddoc.generator.text import shipped_lines
 from crddoc.golang.comments import Located
 from crddoc.golang.declarations import Field, TypeDecl, TypeExpr, json_tag, read_go_file
+from crddoc.golang.packages import Package
 from crddoc.project import Project
 from crddoc.sanitisers.discover import listed_sanitisers
 
@@ -99,8 +101,18 @@ def _closest(origins: list[Comment], path: str) -> list[Comment]:
 
 def _type_paths(project: Project) -> list[str]:
     checked = set(project.go_paths)
-    paths = (path for package in project.api.packages for path in package.type_paths)
-    return [path for path in paths if path in checked]
+    packages = (package for package in project.api.packages if not _is_unserved(package))
+    return [path for package in packages for path in package.type_paths if path in checked]
+
+
+def _is_unserved(package: Package) -> bool:
+    """Whether every kind is left out of the CRDs, so that no comment here ships."""
+    if not any(b"+kubebuilder:skip" in package.tree.read(path) for path in package.type_paths):
+        return False
+    try:
+        return {is_skipped(kind) for kind in roots(package)} == {True}
+    except ReadError:
+        return False  # reported when its comments are read
 
 
 def _read_go_comments(tree: Tree, path: str) -> _GoComments:

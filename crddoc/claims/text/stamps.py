@@ -231,6 +231,6 @@ def _was_checked(tokens: Tokens, start: int, version: str) -> bool:
                 ["known", "to", "work"],
                 ["known", "to", "hold"],
             )
-            is_close &= "." in version
+            is_close &= "." in version and (is_linked or tokens[at] != "holds")  # "holds OAuth 2.0"
             return (is_loose or is_close) and NEGATIONS.isdisjoint(tokens.between(at - 3, at))
     return False
