@@ -285,3 +285,11 @@ def test_old_drift_is_new_once_it_reaches_another_copy_but_not_when_go_is_rename
     assert drift(operator, "--since=HEAD")["findings"] == []
     operator.edit(GREENHOUSES, "roof", "old")
     assert len(drift(operator, "--since=HEAD")["findings"]) == 1
+
+
+def test_a_block_that_helm_prints_may_be_followed_by_more_keys(operator):
+    labels = 'metadata:\n  labels: {{- include "labels" . | nindent 4 }}\n    tier: front\n'
+    operator.write(
+        "crds.yaml", operator.read(GREENHOUSES).replace("metadata:\n", labels, 1).encode()
+    )
+    assert stale_files(operator)["crds.yaml"] == operator.line("crds.yaml", "Vents is the number")

@@ -192,3 +192,9 @@ def test_mutual_recursion_may_be_cut_at_either_type(operator, pong):
     node = f"ping: {{type: object, properties: {{{pong}}}}}\n              ready:"
     operator.edit(GREENHOUSES, "ready:", node)
     assert drift(operator)["findings"] == []
+
+
+def test_with_no_go_mod_an_import_is_found_by_its_ending(operator):
+    (operator.root / "go.mod").unlink()
+    operator.edit(SHARED, "valve", "tap")
+    assert [finding["file"] for finding in drift(operator)["findings"]] == [SHARED]

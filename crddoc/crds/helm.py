@@ -54,7 +54,9 @@ def mask_actions(text: str, first_line: int = 1) -> tuple[str, list[Action]]:
         if prints and in_description and not _prints_block(action):
             line_is_blank, replacement = False, action
         else:
-            alone = line_is_blank and _REST_IS_BLANK.match(text, end) is not None
+            # `labels: {{ ... | nindent 4 }}` starts a line of its own, and more keys may follow.
+            starts_line = line_is_blank or (_prints_block(action) and indent.rstrip().endswith(":"))
+            alone = starts_line and _REST_IS_BLANK.match(text, end) is not None
             actions.append(Action(line, action, prints, alone))
             replacement = re.sub(r"[^\n]", " ", action)
             if prints and not alone:

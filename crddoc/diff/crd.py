@@ -55,8 +55,8 @@ def _identity(change: Change) -> list[object]:
 def _lone(named: Named, is_new: bool) -> Change:
     name, has_others = named.name, named.unchanged or (named.base and named.head)
     if is_new and has_others:
-        message = "a copy was added, which was not compared with the others"
-        return Change("copy-added", "compatible", message, new=name)
+        message = "a copy was added that differs from the others, and may be applied in their place"
+        return Change("copy-added", "review", message, new=name)
     if is_new:
         return Change("crd-added", "compatible", "the CRD was added", new=name)
     if has_others:

@@ -12,6 +12,8 @@ from crddoc.files.directory import Directory
 from crddoc.files.tree import Tree, ancestors, escapes, join, shared_depth
 from crddoc.golang.gomod import ModFile, Target, read_mod_file, version_order
 
+_KUBERNETES = ("k8s.io", "sigs.k8s.io")  # whose packages have the same endings as an operator's
+
 
 class Location(NamedTuple):
     """A package's directory. `module` names a dependency, and is empty for the repository."""
@@ -103,6 +105,16 @@ class Build:
                 directory = join(self._in_tree[module], import_path[len(module) + 1 :])
                 if self._tree.files_in(directory):
                     return Location(self._tree, directory)
+        # With no go.mod, only the end of an import path can say which directory it is.
+        for module in reversed(modules) if not self._mains else ():
+            directory = import_path[len(module) + 1 :]
+            if (
+                directory
+                and "." in module
+                and not module.startswith(_KUBERNETES)
+                and self._tree.files_in(directory)
+            ):
+                return Location(self._tree, directory)
         if target := next(filter(None, map(self._required, modules)), None):
             return Absent(f"{target.path}@{target.version}")
         return Absent(import_path, any(main.file.module in modules for main in self._mains))

@@ -14,9 +14,10 @@ _TYPE_KEYWORD = re.compile(
     rb"[\n;/](?<!//)[ \t]*+type\b(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)"
 )
 _MARSHALER = re.compile(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
-_PACKAGE_MARKER = re.compile(
-    rb"\n[ \t]*+//[ \t]*\+(?:groupName|versionName|kubebuilder:(?:skip\b|validation:(?:Opt|Req)))"
-)
+_PACKAGE_MARKER = re.compile(rb"\+(?:groupName|versionName|kubebuilder:skip\b)")
+# Fields have these too, so they count only where they stand as far left as the package clause.
+_PRESENCE_MARKER = rb"\n%b//[ \t]*\+kubebuilder:validation:(?:Opt|Req)"
+_PACKAGE_INDENT = re.compile(rb"^([ \t]*+)package\b", re.MULTILINE)
 
 
 class _Outline(NamedTuple):
@@ -33,12 +34,9 @@ def _outline(tree: Tree, path: str) -> _Outline:
     if not is_built(source):
         return _Outline(False, [], False, False)
     names = [name.decode(errors="replace") for name in _TYPE_KEYWORD.findall(source)]
-    return _Outline(
-        True,
-        names,
-        bool(_MARSHALER.search(source)),
-        bool(_PACKAGE_MARKER.search(b"\n" + source)),
-    )
+    indent = clause[1] if (clause := _PACKAGE_INDENT.search(source)) else b""
+    marker = _PACKAGE_MARKER.search(source) or re.search(_PRESENCE_MARKER % indent, b"\n" + source)
+    return _Outline(True, names, bool(_MARSHALER.search(source)), bool(marker))
 
 
 class PackageMarker(NamedTuple):
