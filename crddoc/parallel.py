@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
@@ -34,6 +35,28 @@ def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     each = [slice(index, index + 1) for index in range(len(items))]
     shares = each if each and _cores() > 1 else [slice(0, len(items))]
     return _run_shares(function, items, shares, lambda done, total: None)
+
+
+def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
+    """Start work that mostly waits for another program. Call the result before any fork."""
+    results: list[R] = []
+    errors: list[Exception] = []
+
+    def work() -> None:
+        try:
+            results.append(wait_for())
+        except Exception as error:
+            errors.append(error)
+
+    def result() -> R:
+        thread.join()
+        if errors:
+            raise errors[0]
+        return results[0]
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return result
 
 
 def _cores() -> int:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from crddoc.action.clone import Clone
 from crddoc.action.event import base_finder
 from crddoc.action.inputs import Inputs, read_inputs
-from crddoc.cli.check import sarif_of
 from crddoc.cli.output import write
+from crddoc.cli.report import sarif_of
 from crddoc.diff.run import diff_against_work_tree
 from crddoc.engine.anchors import with_anchors, with_older
 from crddoc.engine.run import check, open_project

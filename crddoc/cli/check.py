@@ -2,14 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from crddoc.cli.output import complain, progress_bar, terminal_style, write
-from crddoc.engine.ignores import UNUSED_IGNORE
-from crddoc.engine.run import check, open_project
-from crddoc.errors import ReadError
-from crddoc.findings import NOTHING_CHECKED, Report
-from crddoc.project import Project
-from crddoc.render.style import relative
-from crddoc.rules import RULES
+from crddoc.cli.output import progress_bar, write
+from crddoc.files.directory import open_directory
+from crddoc.parallel import in_background
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,48 +23,14 @@ def _ids(text: str) -> list[str]:
 
 
 def run(arguments: Namespace) -> int:
+    # git takes about as long to list a large tree as Python to import the rules.
+    opened = in_background(lambda: open_directory(arguments.path))
+    from crddoc.cli.report import complain_of_failures, render
+    from crddoc.engine.run import check, open_project
+
     with progress_bar() as progress:
-        project = open_project(arguments.path, since=arguments.since, progress=progress)
+        project = open_project(arguments.path, opened(), since=arguments.since, progress=progress)
         report = check(project, arguments.select, arguments.ignore)
-    write(_render(project, report, arguments), arguments.format)
+    write(render(project, report, arguments), arguments.format)
     complain_of_failures(report)
     return report.exit_status(arguments.strict)
-
-
-def _render(project: Project, report: Report, arguments: Namespace) -> str:
-    if arguments.format == "text":
-        from crddoc.render.check_text import render_text
-
-        return render_text(report, terminal_style(), arguments.verbose)
-    if arguments.format == "json":
-        from crddoc.render.check_json import render_json
-
-        return render_json(report)
-    from crddoc.engine.anchors import with_anchors
-
-    report = with_anchors(project, report)
-    if arguments.format == "github":
-        from crddoc.render.check_github import render_github
-
-        return render_github(report)
-    if arguments.format == "markdown":
-        from crddoc.render.check_markdown import render_markdown
-
-        return render_markdown(report)
-    return sarif_of(project, report)
-
-
-def sarif_of(project: Project, report: Report) -> str:
-    from crddoc.render.check_sarif import RuleText, render_sarif
-
-    rules = [RuleText(rule.id, rule.level, rule.summary, rule.why) for rule in RULES.values()]
-    why = "An ignore that has outlived its finding would hide the next one in the same place."
-    rules.append(RuleText(UNUSED_IGNORE, "warning", "An ignore that matches nothing", why))
-    return render_sarif(report, rules, project.tree.read)
-
-
-def complain_of_failures(report: Report) -> None:
-    for error in report.failures:
-        complain(str(ReadError(relative(error.file, report.scope), error.line, error.cause)))
-    if report.checked_nothing and not report.failures:
-        complain(NOTHING_CHECKED)

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from crddoc.cli.check import complain_of_failures
 from crddoc.cli.output import complain, progress_bar, write
+from crddoc.cli.report import complain_of_failures
 from crddoc.engine.run import open_project
 from crddoc.errors import ReadError
 from crddoc.fix.plan import plan_fixes

@@ -16,7 +16,6 @@ _KIND = "CustomResourceDefinition"
 _KIND_VALUE = rb"""kind["']?\s*:\s*["']?"""
 _ANY_KIND = re.compile(_KIND_VALUE + _KIND.encode() + rb"\b")
 _TOP_KIND = re.compile(rb"""(?m)^["']?%b(?:%b|\w*List)\b""" % (_KIND_VALUE, _KIND.encode()))
-_SEPARATOR = re.compile(rb"\n---(?=\s|\Z)")
 
 
 class Broken(NamedTuple):
@@ -73,12 +72,12 @@ def declares_crd(document: Document) -> bool:
 
 
 def documents(path: str, source: bytes) -> Iterator[Document]:
-    start, line = 0, 1
-    for separator in _SEPARATOR.finditer(source):
-        end = separator.start() + 1
-        yield Document(path, source[start:end], line)
-        line += source.count(b"\n", start, end)
-        start = end
+    start, line, end = 0, 1, 0
+    while end := source.find(b"\n---", end) + 1:
+        if not source[end + 3 : end + 4].strip():
+            yield Document(path, source[start:end], line)
+            line += source.count(b"\n", start, end)
+            start = end
     yield Document(path, source[start:], line)
 
 

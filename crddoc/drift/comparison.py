@@ -7,7 +7,7 @@ from crddoc.crds.discover import SUFFIXES, Broken, read_crds
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
 from crddoc.drift import binding
 from crddoc.drift.copies import Comparer
-from crddoc.drift.frozen import is_base
+from crddoc.drift.frozen import is_base, newest
 from crddoc.drift.missing import kinds_without_crd
 from crddoc.drift.model import Comparison, Copy, CopyResult, Result, Site, Skipped
 from crddoc.drift.scripts import Scripts
@@ -19,6 +19,8 @@ from crddoc.parallel import parallel_map
 from crddoc.project import Project
 
 _NEED_EVERY_GROUP = ("crd-missing", "comment-leak")  # their findings name no CRD
+# In all but the largest APIs, kinds share most types, which each worker would expand again.
+_BYTES_SHARING_TYPES = 16_000_000
 _FOREIGN = "foreign: no Go package has its group"
 _MAYBE_OWN = "no Go package that could be read has its group"
 _PARTIAL = "a patch: it names no kind"
@@ -105,6 +107,8 @@ def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], 
         return results, kinds_without_crd(groups.get(group, []), kinds[group], is_stock)
 
     weights = [max(len(crd.document.source) for crd in copies) for copies in by_kind.values()]
+    if len(by_kind) > 1 and sum(weights) < _BYTES_SHARING_TYPES:
+        comparer.expand([newest(copies) for copies in by_kind.values()])
     done = parallel_map(work, list(by_kind), weights, project.progress)
     found = {
         crd: result

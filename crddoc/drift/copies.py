@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
 from crddoc.crds.discover import is_chart_template
@@ -34,6 +35,14 @@ class Comparer:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.builder = cache(Builder)
+
+    def expand(self, crds: Sequence[Crd]) -> None:
+        """Build the schemas that comparing these CRDs will most likely need."""
+        for crd in crds:
+            with suppress(ReadError):  # `compare` meets it again, and reports it
+                release = stated_release(crd)
+                for kind in candidates(self._project, crd) if release else ():
+                    self.builder(Options(release or NEWEST)).kind(kind)
 
     def compare(self, copies: Sequence[Crd]) -> list[Result]:
         """A result for each copy of one group and kind."""

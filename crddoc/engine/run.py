@@ -8,7 +8,7 @@ from crddoc.engine import directives
 from crddoc.engine.ignores import UNUSED_IGNORE, Ignores, validate_ignores
 from crddoc.engine.outcomes import outcomes_of, run_rules
 from crddoc.errors import CrddocError, ReadError
-from crddoc.files.directory import WorkTree, open_directory
+from crddoc.files.directory import Directory, WorkTree, open_directory
 from crddoc.files.git import GitError, git, work_tree_base
 from crddoc.files.tree import Tree
 from crddoc.findings import Finding, Note, Outcome, Report, Skip, Tally, Unchecked
@@ -21,13 +21,14 @@ T = TypeVar("T")
 
 def open_project(
     path: str,
+    opened: tuple[Directory, str] | None = None,
     *,
     since: str | None = None,
     base: str | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Project:
     """`since` compares with the merge base of that revision, and `base` with the very commit."""
-    tree, scope = open_directory(path)
+    tree, scope = opened or open_directory(path)
     config = load_config(tree, scope)
     validate_ignores(config)
     changes = None
