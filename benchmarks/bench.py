@@ -81,7 +81,8 @@ def generator(path, runs, output):
     given = [(path / words[0], words[1:]) for words in map(shlex.split, runs)]
     found = [(module, ["crd:allowDangerousTypes=true", *at]) for module, at in by_module.items()]
     commands = [(at, [program, *words, f"output:dir={output}"]) for at, words in given or found]
-    return Job(f"controller-gen x{len(commands)}", commands, environment=environment)
+    # It exits with 1 for errors that it writes the CRDs in spite of; `main` checks that it did.
+    return Job(f"controller-gen x{len(commands)}", commands, (0, 1), environment)
 
 
 def crdify(path, base, head, directory, output):
@@ -128,6 +129,8 @@ def main():
         all_jobs = jobs(arguments, output)
         for job in all_jobs:
             job.run()
+        if all_jobs[-1].name.startswith("controller-gen") and not os.listdir(output):
+            sys.exit("controller-gen wrote no CRD")
         for _ in range(arguments.rounds):
             for job in all_jobs:
                 job.seconds.append(job.run())
