@@ -5,6 +5,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
 from crddoc.errors import CrddocError
@@ -15,6 +17,7 @@ R = TypeVar("R")
 # Weights are bytes to parse. A smaller share is done before a process has paid for itself.
 _LEAST_SHARE = 1_500_000
 _MOST_PROCESSES = 4
+_RUNS_EACH = 20  # so that no process is left working long after the others
 
 
 def parallel_map(
@@ -23,18 +26,21 @@ def parallel_map(
     weights: Sequence[int],
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[R]:
-    """`[function(item) for item in items]`, split into as many shares as the weights justify.
+    """`[function(item) for item in items]`, on as many processes as the weights justify.
 
-    Each share is a run of neighbouring items, which tend to need the same files.
+    A process takes runs of neighbouring items, which tend to need the same files.
     """
-    return _run_shares(function, items, list(_shares(weights)), progress)
+    processes = max(1, min(_cores(), _MOST_PROCESSES, sum(weights) // _LEAST_SHARE))
+    runs = list(_runs(weights, processes * _RUNS_EACH))
+    return _spread(function, items, runs, processes, progress)
 
 
 def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """`[function(item) for item in items]`, each in a process of its own if there are cores."""
-    each = [slice(index, index + 1) for index in range(len(items))]
-    shares = each if each and _cores() > 1 else [slice(0, len(items))]
-    return _run_shares(function, items, shares, lambda done, total: None)
+    runs = [slice(index, index + 1) for index in range(len(items))]
+    return _spread(
+        function, items, runs, len(runs) if _cores() > 1 else 1, lambda done, total: None
+    )
 
 
 def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
@@ -64,60 +70,70 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
 
 
-def _run_shares(
+def _spread(
     function: Callable[[T], R],
     items: Sequence[T],
-    shares: list[slice],
+    runs: list[slice],
+    processes: int,
     progress: Callable[[int, int], None],
 ) -> list[R]:
-    """This process takes the first share, and a forked worker each of the others.
+    """This process and some forked ones each do one run, then whichever is next until none is.
 
     Workers inherit what has been read, so only results are pickled. multiprocessing's pools
     leave the parent idle, and importing them costs a quarter of a typical check.
     """
-    first, *others = shares
+    processes = min(processes, len(runs))
+    # A pipe hands each byte, the number of a run, to exactly one reader.
+    queue, filler = os.pipe()
+    os.write(filler, bytes(range(processes, len(runs))))
+    os.close(filler)
+
+    def work(first: int) -> dict[int, list[R]]:
+        done = {}
+        for number in chain([first], (byte[0] for byte in iter(lambda: os.read(queue, 1), b""))):
+            if first == 0:
+                progress(runs[number].start, len(items))
+            done[number] = [function(item) for item in items[runs[number]]]
+        return done
+
     workers: dict[int, BinaryIO] = {}
     try:
-        for share in others:
+        for first in range(1, processes):
             reader, writer = os.pipe()
             if (pid := os.fork()) == 0:
                 os.close(reader)
-                _work(function, items[share], writer)
+                _serve(partial(work, first), writer)
             os.close(writer)
             workers[pid] = open(reader, "rb")  # noqa: SIM115
-        results = []
-        for done, item in enumerate(items[first]):
-            progress(done * len(items) // first.stop, len(items))
-            results.append(function(item))
+        results = work(0) if runs else {}
         for pipe in workers.values():
-            results += _collect(pipe)
-        return results
+            results |= _collect(pipe)
+        return [result for number in sorted(results) for result in results[number]]
     finally:
+        os.close(queue)
         for pid, pipe in workers.items():
             pipe.close()
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
 
 
-def _shares(weights: Sequence[int]) -> Iterator[slice]:
-    total = sum(weights)
-    count = max(1, min(_cores(), _MOST_PROCESSES, total // _LEAST_SHARE))
-    start, weight_so_far, cuts = 0, 0, 1
+def _runs(weights: Sequence[int], most: int) -> Iterator[slice]:
+    """At most so many runs of items, of about equal weight."""
+    total, start, weight_so_far, cuts = sum(weights), 0, 0, 1
     for index, weight in enumerate(weights):
-        if cuts < count and index and weight_so_far + weight / 2 > total * cuts / count:
+        if cuts < most and index and weight_so_far + weight / 2 > total * cuts / most:
             yield slice(start, index)
             start, cuts = index, cuts + 1
         weight_so_far += weight
     yield slice(start, len(weights))
 
 
-def _work(function: Callable[[T], Any], items: Sequence[T], writer: int) -> NoReturn:
+def _serve(work: Callable[[], Any], writer: int) -> NoReturn:
     try:
         import pickle
 
-        outcome: Any
         try:
-            outcome = [function(item) for item in items]
+            outcome = work()
         except Exception as error:
             outcome = error
         with open(writer, "wb") as pipe:
@@ -126,7 +142,7 @@ def _work(function: Callable[[T], Any], items: Sequence[T], writer: int) -> NoRe
         os._exit(0)
 
 
-def _collect(pipe: BinaryIO) -> list[Any]:
+def _collect(pipe: BinaryIO) -> dict[int, Any]:
     import pickle
 
     try:
@@ -135,4 +151,4 @@ def _collect(pipe: BinaryIO) -> list[Any]:
         raise CrddocError("a worker process died; the machine may be out of memory") from None
     if isinstance(outcome, Exception):
         raise outcome
-    return list(outcome)
+    return dict(outcome)

@@ -48,6 +48,7 @@ class Project:
         self.go = Workspace(tree, root)
         # For the base of --since: the newer findings. Work that cannot match one may be left out.
         self.suspects: list[Finding] | None = None
+        self.head = self  # for the base of --since, the project after the change
         self._needles = frozenset([_GROUP_MARKER, *needles])
         self._shared: dict[Callable[..., Any], Any] = {}
 
@@ -61,7 +62,9 @@ class Project:
             config = load_config(tree, scope)
         except CrddocError:
             config = self.config  # the change may be the one that mends it
-        return Project(tree, self.root, scope, config, needles=self._needles)
+        base = Project(tree, self.root, scope, config, needles=self._needles)
+        base.head = self
+        return base
 
     def forget_suspects(self) -> None:
         """Drop what was worked out for the suspects alone."""
@@ -103,6 +106,7 @@ class Project:
         hits: dict[bytes, list[str]] = {needle: [] for needle in self._needles}
         unreadable = []
         search = _searcher(self._needles)
+        self.tree.warm(search, self.go_paths)
         for path in self.go_paths:
             try:
                 for needle in self.tree.memo(search, path):
@@ -117,7 +121,9 @@ class Project:
     def api(self) -> ApiPackages:
         """The packages that have a group."""
         found = ApiPackages([], [])
-        for directory in dict.fromkeys(map(parent, self.go_files_containing(_GROUP_MARKER))):
+        directories = dict.fromkeys(map(parent, self.go_files_containing(_GROUP_MARKER)))
+        self.go.prepare([path for path in self.go_paths if parent(path) in directories])
+        for directory in directories:
             try:
                 package = self.go.package(directory)
                 if package.group:

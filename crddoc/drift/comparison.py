@@ -1,7 +1,7 @@
 """Compares all the CRDs of a project with its Go types, once, for the drift rules and `fix`."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from crddoc.crds.discover import SUFFIXES, Broken, read_crds
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd
@@ -18,7 +18,6 @@ from crddoc.findings import Outcome, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.parallel import parallel_map
 from crddoc.project import Project
 
-_NEED_EVERY_GROUP = ("crd-missing", "comment-leak")  # their findings name no CRD
 # In all but the largest APIs, kinds share most types, which each worker would expand again.
 _BYTES_SHARING_TYPES = 16_000_000
 _FOREIGN = "foreign: no Go package has its group"
@@ -28,20 +27,17 @@ _PARTIAL = "a patch: it names no kind"
 
 def compare_crds(project: Project) -> Comparison:
     """Use it through `project.shared`."""
-    suspects = project.suspects
-    if suspects is None or any(finding.rule in _NEED_EVERY_GROUP for finding in suspects):
-        return compare_groups(project, None)
-    # A CRD's name is its plural, a dot and its group.
-    names = {place.crd for finding in suspects for place in finding.related}
-    return compare_groups(project, {name.partition(".")[2] for name in names})
+    if project.suspects is None:
+        return compare_some(project, lambda crd: True)
+    names = {place.crd for finding in project.suspects for place in finding.related}
+    # A kind with no CRD is known by its group and its name.
+    groups = {finding.identity[0] for finding in project.suspects if finding.rule == "crd-missing"}
+    return compare_some(project, lambda crd: crd.name in names or crd.group in groups)
 
 
-def compare_groups(project: Project, wanted: Collection[str] | None) -> Comparison:
-    """Compare the CRDs of some groups, or of all."""
+def compare_some(project: Project, is_wanted: Callable[[Crd], bool]) -> Comparison:
     crds, broken = discover(project)
-    results, lacking = _compare_own(
-        project, [c for c in crds if wanted is None or c.group in wanted]
-    )
+    results, lacking = _compare_own(project, list(filter(is_wanted, crds)))
     results |= not_generated(project, results)
     copies = [Copy(crd, at) for crd, at in results.items() if isinstance(at, CopyResult)]
     copies = _settled(project, copies)

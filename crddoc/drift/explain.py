@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from crddoc.crds.lines import lines_of
 from crddoc.crds.model import GENERATOR_ANNOTATION, Crd, Version, versions
 from crddoc.drift import sites
-from crddoc.drift.comparison import compare_groups, discover
+from crddoc.drift.comparison import compare_some, discover
 from crddoc.drift.copies import Comparer
 from crddoc.drift.model import Copy, Site
 from crddoc.errors import CrddocError, ReadError, did_you_mean
@@ -35,7 +35,7 @@ def explain(project: Project, target: str, api_version: str) -> Explanation:
     group, _, version_name = api_version.rpartition("/")
     crds = [crd for crd in discover(project)[0] if crd.kind and group in ("", crd.group)]
     named, fields = _resource(crds, target)
-    comparison = compare_groups(project, {named[0].group})
+    comparison = compare_some(project, lambda crd: crd.group == named[0].group)
     files = {crd.file for crd in named}
     for outcome in comparison.coverage:
         if isinstance(outcome, ReadError) and (

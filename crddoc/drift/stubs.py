@@ -42,6 +42,8 @@ def agreement_of(judged: Judged, version: Version, release: Release) -> Agreemen
 
 def may_be_stubbed(project: Project, crd: Crd) -> bool:
     """Not if the configuration binds it, or it lies where the generator writes for this module."""
+    if project.suspects is not None:
+        return False  # the change has it bound, and the rest of its family is not being compared
     return not (is_base(crd) or setting_for(project, crd).package)
 
 

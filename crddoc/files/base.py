@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from crddoc.errors import ReadError
 from crddoc.files.directory import WorkTree
@@ -72,6 +72,9 @@ class BaseTree(Tree):
         if path not in self._changed and self._real(path) == path:
             return self._work.memo(reader, path)
         return super().memo(reader, path)
+
+    def warm(self, reader: Callable[[Tree, str], Any], paths: Sequence[str]) -> None:
+        """The work tree has read nearly all of them already."""
 
     def _side(self, path: str) -> Tree:
         return self._old if path in self._changed else self._work

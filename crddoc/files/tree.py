@@ -8,8 +8,11 @@ from typing import Any, TypeVar, cast
 
 from crddoc import limits
 from crddoc.errors import ReadError
+from crddoc.parallel import parallel_map
 
 T = TypeVar("T")
+
+_COST_OF_A_SEARCH = 1000  # of one file, in bytes of YAML that could be parsed meanwhile
 
 
 class Tree(ABC):
@@ -55,14 +58,25 @@ class Tree(ABC):
         """
         key = (reader, path)
         if key not in self._memo:
-            try:
-                self._memo[key] = reader(self, path)
-            except ReadError as error:
-                self._memo[key] = error
+            self._memo[key] = _outcome(reader, self, path)
         result = self._memo[key]
         if isinstance(result, ReadError):
             raise result.with_traceback(None)
         return cast(T, result)
+
+    def warm(self, reader: Callable[["Tree", str], Any], paths: Sequence[str]) -> None:
+        """Prepare `memo` for many files on all cores. The reader's results must be small."""
+        new = [path for path in paths if (reader, path) not in self._memo]
+        weights = [_COST_OF_A_SEARCH] * len(new)
+        outcomes = parallel_map(lambda path: _outcome(reader, self, path), new, weights)
+        self._memo.update(((reader, path), at) for path, at in zip(new, outcomes, strict=True))
+
+
+def _outcome(reader: Callable[[Tree, str], T], tree: Tree, path: str) -> T | ReadError:
+    try:
+        return reader(tree, path)
+    except ReadError as error:
+        return error
 
 
 def decode(data: bytes, file: str, first_line: int = 1) -> str:

@@ -18,6 +18,7 @@ from crddoc.generator.nodes import (
     Origin,
     make_node,
     merge_into,
+    redeclared,
 )
 from crddoc.generator.options import Options
 from crddoc.generator.validation import (
@@ -43,6 +44,7 @@ class Builder:
         self.options = options
         self._release = options.release
         self._types: dict[tuple[object, str], Node] = {}
+        self._fields: dict[tuple[int, int, int], Node] = {}  # by file, comment and type
         self._expanding: list[tuple[object, str]] = []
         self._depth = 0  # the lists and maps around the types being expanded
         self._recursive: set[tuple[object, str]] = set()
@@ -190,12 +192,18 @@ class Builder:
         return make_node(merged, (origin,), doubts, tuple(origins.values()))
 
     def _field(self, owner: Declared, field: Field, comment: Comment) -> Node:
-        is_schemaless = VALIDATION + "Schemaless" in comment.names
-        draft = (
-            {} if is_schemaless else self._drafter.draft(owner, field.type, bool(comment.markers))
-        )
-        node = self._finish(self._commented(draft, comment), (Origin(owner, field),), comment)
-        return _gated(node) if comment.gates and self.options.gates is None else node
+        origin, key = Origin(owner, field), (id(owner.file), id(comment), id(field.type))
+        if (twin := self._fields.get(key)) is not None:
+            return redeclared(twin, origin)
+        draft = {}
+        if VALIDATION + "Schemaless" not in comment.names:
+            draft = self._drafter.draft(owner, field.type, bool(comment.markers))
+        node = self._finish(self._commented(draft, comment), (origin,), comment)
+        if comment.gates and self.options.gates is None:
+            node = _gated(node)
+        if node.doubts is NO_DOUBTS and not self._recursive:
+            self._fields[key] = node
+        return node
 
     def _finish(self, draft: Schema, origins: tuple[Origin, ...], comment: Comment | None) -> Node:
         """Expand the named types in a draft."""

@@ -10,6 +10,9 @@ JSON, TEXT = "MarshalJSON", "MarshalText"
 
 def has_method(declared: Declared, method: str) -> bool | Unresolved:
     """Unresolved when only an embedded type with no source could have it."""
+    expr = declared.decl.type
+    if expr.kind == "struct" and all(field.name for field in expr.fields):
+        return (declared.decl.name, method) in declared.package.marshalers
     level: list[Declared] = [declared]
     seen: set[tuple[str, str]] = set()
     unresolved: Unresolved | None = None

@@ -73,6 +73,14 @@ def make_node(
     return node
 
 
+def redeclared(twin: Node, origin: Origin) -> Node:
+    """The node of a field that repeats another's comment and type."""
+    node = Node(twin)
+    node.origins = (origin, *twin.origins[1:])
+    node.doubts, node.inlined, node.size = twin.doubts, twin.inlined, twin.size
+    return node
+
+
 def merge_into(merged: Schema, later: Schema, release: Release) -> None:
     """Merge a field into its type, or a struct into the ones that it inlines."""
     for part in later.get("allOf", ()):

@@ -7,6 +7,7 @@ _SYSTEMS = "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl 
 _SYSTEMS += " plan9 solaris wasip1 windows zos"
 _PROCESSORS = "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64"
 _PROCESSORS += " s390x sparc64 wasm"
+_SUFFIXES = frozenset(_PROCESSORS.split()), frozenset(_SYSTEMS.split())
 _COMMENT = re.compile(rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/")
 _HEADER = re.compile(rb"(?:\s++|%b)*+" % _COMMENT.pattern)
 # The older syntax counts only among the leading line comments, and above a blank line.
@@ -20,7 +21,7 @@ def is_source_name(path: str) -> bool:
     if not name.endswith(".go") or name.endswith("_test.go") or name.startswith(("_", ".")):
         return False
     suffixes = name.partition(".")[0].split("_")[1:]
-    for known in (_PROCESSORS.split(), _SYSTEMS.split()):
+    for known in _SUFFIXES:
         if suffixes and suffixes[-1] in known and suffixes.pop() not in _TAGS:
             return False
     return True

@@ -81,6 +81,12 @@ def read_go_file(tree: Tree, path: str) -> GoFile:
     return _Reader(parse(tree, path), path).read()
 
 
+# A field's names, type, tag and length, by its text. Generated APIs repeat each many times.
+_Shape = tuple[list[str], TypeExpr, str, int]
+_SHAPES: dict[bytes, _Shape] = {}
+_MOST_SHAPES = 100_000
+
+
 class _Reader:
     def __init__(self, syntax: Syntax, path: str) -> None:
         self._syntax = syntax
@@ -186,17 +192,27 @@ class _Reader:
         for node in body.named_children:
             if node.type != "field_declaration":
                 continue
-            start = node.start_byte
-            parts = [part for part in node.named_children if not part.is_extra]
-            gap, end = source[end:start], parts[-1].end_byte
-            tag = self._tag(parts.pop()) if source[end - 1] in b'`"' else ""
-            type_expr = self._type(parts.pop(), depth)
-            if not parts and source[start] == ord("*"):
-                type_expr = TypeExpr("pointer", element=type_expr)
+            start, stop = node.start_byte, node.end_byte
+            text = source[start:stop]
+            if (shape := _SHAPES.get(text)) is None:
+                shape = self._shape(node, depth)
+                if b"{" not in text and len(_SHAPES) < _MOST_SHAPES:  # fields carry their own lines
+                    _SHAPES[text] = shape
+            names, type_expr, tag, length = shape
+            gap, end = source[end:start], start + length
             line, is_first = node.start_point[0] + 1, not fields
-            for name in [source[part.start_byte : part.end_byte] for part in parts] or [b""]:
-                fields.append(Field(name.decode(), type_expr, tag, line, gap, is_first))
+            for name in names:
+                fields.append(Field(name, type_expr, tag, line, gap, is_first))
         return tuple(fields)
+
+    def _shape(self, node: Node, depth: int) -> _Shape:
+        parts = [part for part in node.named_children if not part.is_extra]
+        start, end = node.start_byte, parts[-1].end_byte
+        tag = self._tag(parts.pop()) if self._source[end - 1] in b'`"' else ""
+        type_expr = self._type(parts.pop(), depth)
+        if not parts and self._source[start] == ord("*"):
+            type_expr = TypeExpr("pointer", element=type_expr)
+        return list(map(self._syntax.text, parts)) or [""], type_expr, tag, end - start
 
     def _tag(self, node: Node) -> str:
         try:

@@ -1,7 +1,7 @@
 """Go packages. A file is parsed only once something in it is needed."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from crddoc.errors import MissingFileError
@@ -20,7 +20,7 @@ _PRESENCE_MARKER = rb"\n%b//[ \t]*\+kubebuilder:validation:(?:Opt|Req)"
 _PACKAGE_INDENT = re.compile(rb"^([ \t]*+)package\b", re.MULTILINE)
 
 
-class _Outline(NamedTuple):
+class Outline(NamedTuple):
     """What a search of a file's bytes says it may declare."""
 
     is_built: bool
@@ -29,14 +29,14 @@ class _Outline(NamedTuple):
     has_package_marker: bool
 
 
-def _outline(tree: Tree, path: str) -> _Outline:
+def outline(tree: Tree, path: str) -> Outline:
     source = tree.source(path)
     if not is_built(source):
-        return _Outline(False, [], False, False)
+        return Outline(False, [], False, False)
     names = [name.decode(errors="replace") for name in _TYPE_KEYWORD.findall(source)]
     indent = clause[1] if (clause := _PACKAGE_INDENT.search(source)) else b""
     marker = _PACKAGE_MARKER.search(source) or re.search(_PRESENCE_MARKER % indent, b"\n" + source)
-    return _Outline(True, names, bool(_MARSHALER.search(source)), bool(marker))
+    return Outline(True, names, bool(_MARSHALER.search(source)), bool(marker))
 
 
 class PackageMarker(NamedTuple):
@@ -61,14 +61,14 @@ class Package:
         self._types: dict[str, Declared] = {}
 
     @cached_property
-    def _outlines(self) -> dict[str, _Outline]:
+    def _outlines(self) -> dict[str, Outline]:
         outlines = {}
         for path in filter(is_source_name, self.tree.files_in(self.directory)):
             try:
-                outlines[path] = self.tree.memo(_outline, path)
+                outlines[path] = self.tree.memo(outline, path)
             except MissingFileError:
                 continue
-        return {path: outline for path, outline in outlines.items() if outline.is_built}
+        return {path: found for path, found in outlines.items() if found.is_built}
 
     @cached_property
     def paths(self) -> list[str]:
@@ -78,7 +78,7 @@ class Package:
     @cached_property
     def type_paths(self) -> list[str]:
         """The files that declare types."""
-        return [path for path, outline in self._outlines.items() if outline.type_names]
+        return [path for path, found in self._outlines.items() if found.type_names]
 
     def file(self, path: str) -> GoFile:
         return self.tree.memo(read_go_file, path)
@@ -114,8 +114,8 @@ class Package:
     @cached_property
     def _paths_by_type(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
-        for path, outline in self._outlines.items():
-            for name in outline.type_names:
+        for path, found in self._outlines.items():
+            for name in found.type_names:
                 index.setdefault(name, []).append(path)
         return index
 
@@ -147,7 +147,7 @@ class Package:
     @cached_property
     def marshalers(self) -> set[tuple[str, str]]:
         """Receiver and name of each MarshalJSON and MarshalText method."""
-        paths = [path for path, outline in self._outlines.items() if outline.has_marshaler]
+        paths = [path for path, found in self._outlines.items() if found.has_marshaler]
         methods = (method for path in paths for method in self.file(path).methods)
         return {method for method in methods if method[1] in ("MarshalJSON", "MarshalText")}
 
@@ -206,12 +206,15 @@ class Workspace:
     def __init__(self, tree: Tree, root: str) -> None:
         self._tree = tree
         self._root = root
+        self._has_go_mod = cache(lambda directory: tree.is_file(join(directory, "go.mod")))
         self._loaders: dict[str | None, Loader] = {}
 
+    def prepare(self, paths: list[str]) -> None:
+        """Look through many files of packages that are about to be needed, on all cores."""
+        self._tree.warm(outline, paths)
+
     def module_directory(self, directory: str) -> str | None:
-        return next(
-            (at for at in ancestors(directory) if self._tree.is_file(join(at, "go.mod"))), None
-        )
+        return next(filter(self._has_go_mod, ancestors(directory)), None)
 
     def package(self, directory: str) -> Package:
         module = self.module_directory(directory)

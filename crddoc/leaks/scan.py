@@ -15,7 +15,7 @@ from crddoc.generator.nodes import Node, Origin
 from crddoc.generator.options import Options
 from crddoc.generator.release import NEWEST
 from crddoc.golang.declarations import Field, TypeDecl
-from crddoc.golang.packages import Declared, Package
+from crddoc.golang.packages import Declared, Package, outline
 from crddoc.leaks.slips import intended_marker
 from crddoc.project import Project
 from crddoc.schema.walk import subschemas
@@ -45,16 +45,18 @@ def _is_idle(line: bytes) -> bool:
 
 
 def _is_suspect_file(tree: Tree, path: str) -> bool:
-    return is_suspect(tree.source(path))
+    return bool(tree.memo(outline, path).type_names) and is_suspect(tree.source(path))
 
 
 def suspects(project: Project) -> Iterator[Origin | ReadError]:
     """In packages with a group, and in those beside them that hold shared types."""
     directories = {package.directory for package in project.api.packages}
     shared = tuple({root[0] for at in directories if (root := _API_ROOT.match(at + "/"))})
-    for path in project.go_paths:
-        if not (parent(path) in directories or path.startswith(shared)):
-            continue
+    paths = [
+        path for path in project.go_paths if parent(path) in directories or path.startswith(shared)
+    ]
+    project.tree.warm(_is_suspect_file, paths)
+    for path in paths:
         try:
             package = project.go.package(parent(path))
             if path not in package.type_paths or not project.tree.memo(_is_suspect_file, path):
@@ -75,7 +77,7 @@ class Shipping:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._options: dict[str, Options] = {}
-        for copy in project.shared(compare_crds).copies:
+        for copy in project.head.shared(compare_crds).copies:
             for directory in copy.result.packages.values():
                 if directory not in self._options or self._options[directory].max_desc_len >= 0:
                     self._options[directory] = copy.result.options
