@@ -192,6 +192,11 @@ def dig(value: Any, *keys: str | int) -> Any:
     return value
 
 
+def key_path(keys: Keys) -> str:
+    """Keys and indices as `.spec.versions[0]`."""
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)
+
+
 class _RedefiningComposer(yaml.composer.Composer, yaml.CBaseLoader):
     """Lets an anchor be defined again, which YAML and Helm allow and PyYAML does not."""
 

@@ -12,10 +12,10 @@ from crddoc.yamldata import dig
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
-_KIND = "CustomResourceDefinition"
+KIND = "CustomResourceDefinition"
 _KIND_VALUE = rb"""kind["']?\s*:\s*["']?"""
-_ANY_KIND = re.compile(_KIND_VALUE + _KIND.encode() + rb"\b")
-_TOP_KIND = re.compile(rb"""(?m)^["']?%b(?:%b|\w*List)\b""" % (_KIND_VALUE, _KIND.encode()))
+_ANY_KIND = re.compile(_KIND_VALUE + KIND.encode() + rb"\b")
+_TOP_KIND = re.compile(rb"""(?m)^["']?%b(?:%b|\w*List)\b""" % (_KIND_VALUE, KIND.encode()))
 
 
 class Broken(NamedTuple):
@@ -41,7 +41,7 @@ def read_crds(tree: Tree, path: str) -> CrdFile:
         return found
     except ReadError as error:
         return CrdFile([], [Broken(error, b"")])
-    if _KIND.encode() not in source:
+    if KIND.encode() not in source:
         return found
     for document in documents(path, source):
         if not mentions_crd(document):
@@ -62,7 +62,7 @@ def read_crds(tree: Tree, path: str) -> CrdFile:
 
 def mentions_crd(document: Document) -> bool:
     """Whether the CRD kind appears at any depth, judged by the bytes alone."""
-    return _KIND.encode() in document.source and bool(_ANY_KIND.search(document.source))
+    return KIND.encode() in document.source and bool(_ANY_KIND.search(document.source))
 
 
 def declares_crd(document: Document) -> bool:
@@ -83,18 +83,21 @@ def documents(path: str, source: bytes) -> Iterator[Document]:
 
 def crds_in(document: Document) -> Iterator[Crd]:
     header = document.header
-    if dig(header, "kind") == _KIND:
+    if dig(header, "kind") == KIND:
         yield Crd(document, header)
     elif isinstance(items := dig(header, "items"), list):
         for index, item in enumerate(items):
-            if dig(item, "kind") == _KIND:
+            if dig(item, "kind") == KIND:
                 yield Crd(document, item, ("items", index))
+
+
+def is_chart(tree: Tree, directory: str) -> bool:
+    return tree.is_file(join(directory, "Chart.yaml"))
 
 
 def is_chart_template(tree: Tree, path: str) -> bool:
     """Whether Helm renders a file, so that `{{` in it starts an action."""
     return any(
-        directory.rpartition("/")[2] == "templates"
-        and tree.is_file(join(parent(directory), "Chart.yaml"))
+        directory.rpartition("/")[2] == "templates" and is_chart(tree, parent(directory))
         for directory in ancestors(parent(path))
     )

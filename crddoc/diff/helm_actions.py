@@ -14,7 +14,7 @@ from crddoc.diff.inventory import Source
 from crddoc.diff.result import Change, edit, quote
 from crddoc.diff.values import keyed
 from crddoc.schema.compare import ABSENT
-from crddoc.yamldata import Keys, Positions
+from crddoc.yamldata import Keys, Positions, key_path
 
 PRINTED = "«template»"  # stands for whatever an action prints within a line
 
@@ -111,7 +111,7 @@ def _is_metadata(keys: Keys) -> bool:
 
 
 def _spelled(keys: Keys) -> str:
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
+    return key_path(keys).lstrip(".")
 
 
 def action_changes(old: list[Placed], new: list[Placed]) -> Iterator[Change]:

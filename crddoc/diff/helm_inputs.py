@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from crddoc import yamldata
+from crddoc.crds.discover import is_chart
 from crddoc.crds.helm import Action, mask_actions
 from crddoc.crds.model import Document
 from crddoc.errors import MissingFileError
@@ -51,7 +52,7 @@ def contexts(tree: Tree, documents: list[Document]) -> Iterator[tuple[tuple[str,
 def inputs(tree: Tree, template: str, actions: Iterable[str]) -> dict[str, str]:
     """A digest of each value, helper and file that actions name, also by way of one another."""
     directories = ancestors(parent(template))
-    chart = next((d for d in directories if tree.is_file(join(d, "Chart.yaml"))), None)
+    chart = next((d for d in directories if is_chart(tree, d)), None)
     found: dict[str, str] = {}
     pending = list(actions)
     while pending and chart is not None:

@@ -6,7 +6,15 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from crddoc import yamldata
-from crddoc.crds.discover import SUFFIXES, declares_crd, documents, is_chart_template, mentions_crd
+from crddoc.crds.discover import (
+    KIND,
+    SUFFIXES,
+    declares_crd,
+    documents,
+    is_chart,
+    is_chart_template,
+    mentions_crd,
+)
 from crddoc.crds.model import Document
 from crddoc.diff.sides import Side, Sides
 from crddoc.diff.values import keyed
@@ -16,7 +24,6 @@ from crddoc.files.tree import ancestors, decode, is_within, join, parent
 
 SCHEMA_KEY = b"openAPIV3Schema"
 
-_KIND = "CustomResourceDefinition"
 _DOTTED_NAME = re.compile(rb"""name["']?\s*+:\s*+["']?([\w-]++\.[\w.-]++)""")
 _LFS_POINTER = b"version https://git-lfs"
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
@@ -191,7 +198,7 @@ def _charts_with_changed_inputs(side: Side, changed: Collection[str]) -> set[str
         if "/templates/" not in "/" + path or path.rpartition("/")[2].startswith("_")
         for directory in ancestors(parent(path))
     }
-    return {join(d, "templates") for d in directories if side.tree.is_file(join(d, "Chart.yaml"))}
+    return {join(d, "templates") for d in directories if is_chart(side.tree, d)}
 
 
 def _read(side: Side, key: str, path: str) -> list[Source]:
@@ -199,10 +206,10 @@ def _read(side: Side, key: str, path: str) -> list[Source]:
     if source.startswith(_LFS_POINTER):
         raise ReadError(path, 0, "it is a Git LFS pointer; compare two checked-out directories")
     if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        if _KIND in source.decode("utf-16", "ignore"):
+        if KIND in source.decode("utf-16", "ignore"):
             decode(source, path)  # raises, with the remedy
         return []
-    if _KIND.encode() not in source:
+    if KIND.encode() not in source:
         return []
     every = list(documents(path, source))
     sources = [Source(side, key, document) for document in every]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple, get_args
 
 from crddoc.config import Accept
+from crddoc.phrasing import shortened
 from crddoc.schema.compare import ABSENT
 from crddoc.yamldata import Keys
 
@@ -106,7 +107,7 @@ def quote(value: Any) -> str:
     """A value for use in a sentence. Strings are not escaped, so that patterns stay readable."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     text = text.strip("\n").replace("\n", " ")
-    text = text[:LONGEST_QUOTE] + "…" * (len(text) > LONGEST_QUOTE)
+    text = shortened(text, LONGEST_QUOTE)
     return f'"{text}"' if isinstance(value, str) else text
 
 

@@ -14,6 +14,7 @@ from crddoc.generator.known import META
 from crddoc.generator.markers import PRESERVE_UNKNOWN, RULES
 from crddoc.generator.nodes import DOCUMENTATION, Node, make_node
 from crddoc.generator.release import Release
+from crddoc.generator.validation import IMMUTABLE
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences
 from crddoc.schema.walk import ELEMENTS, Schema, count_nodes, schema_path
 from crddoc.yamldata import Keys
@@ -271,12 +272,11 @@ def _is_harmless(difference: Difference) -> bool:
             actual is False or actual in (None, {}, [])
         )
     # Go's map order decides whether `+k8s:immutable` comes before other rules.
-    immutable = {"rule": "self == oldSelf", "message": "field is immutable"}
     return (
         keyword == RULES
         and isinstance(actual, list)
-        and immutable in expected
-        and immutable in actual
-        and [rule for rule in expected if rule != immutable]
-        == [r for r in actual if r != immutable]
+        and IMMUTABLE in expected
+        and IMMUTABLE in actual
+        and [rule for rule in expected if rule != IMMUTABLE]
+        == [r for r in actual if r != IMMUTABLE]
     )

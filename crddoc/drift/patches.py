@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from crddoc.crds.discover import SUFFIXES
+from crddoc.crds.discover import KIND, SUFFIXES
 from crddoc.crds.model import Crd, versions
 from crddoc.drift.frozen import is_base
 from crddoc.drift.model import Mismatch
@@ -51,7 +51,7 @@ def _read_manifest(tree: Tree, path: str) -> _Manifest:
         source = tree.source(path)
         if b"/spec/versions/" in source:
             found.paths.update(_edited_paths(tree.text(path)))
-        if b"CustomResourceDefinition" in source and b"listKind" not in source:
+        if KIND.encode() in source and b"listKind" not in source:
             documents = (
                 at for at in load_all(tree.text(path), path) if dig(at, "spec", "versions")
             )

@@ -20,6 +20,7 @@ from crddoc.schema.walk import Schema
 # take it to have. ANY_TYPE stands for one whose source is absent.
 REFERENCE, SEEN_AS, ANY_TYPE = "$reference", "$seen as", "any"
 
+IMMUTABLE = {"rule": "self == oldSelf", "message": "field is immutable"}
 _KEPT_WHEN_EMPTY = ("default", "example")
 _ONE_OF = {
     "AtMostOneOf": ("<= 1", "at most one of the fields in [{}] may be set"),
@@ -75,7 +76,7 @@ def without_empty(values: dict[str, Any]) -> dict[str, Any]:
 def rule_of(marker: Marker, release: Release) -> dict[str, Any]:
     """The entry that a marker adds to `x-kubernetes-validations`."""
     if marker.name == "k8s:immutable":
-        return {"rule": "self == oldSelf", "message": "field is immutable"}
+        return dict(IMMUTABLE)
     if not (one_of := _ONE_OF.get(marker.name.removeprefix(VALIDATION))):
         return without_empty(marker.value)
     comparison, message = one_of

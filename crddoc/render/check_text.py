@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Place, Report
+from crddoc.phrasing import shortened
 from crddoc.render.style import Style, plural, relative
 from crddoc.render.words import marked_words
 
@@ -41,7 +42,7 @@ def _finding(finding: Finding, scope: str, style: Style, verbose: bool) -> Itera
     arrow, bar, equals = (style(sign, "blue") for sign in ("-->", "|", "="))
     yield f"{margin}{arrow} {style(relative(finding.file, scope))}:{finding.line}"
     if quote := finding.source_line.strip():
-        quote = quote[:_LONGEST_QUOTE] + "…" * (len(quote) > _LONGEST_QUOTE)
+        quote = shortened(quote, _LONGEST_QUOTE)
         yield f"{style(str(finding.line), 'blue')} {bar} {style(quote)}"
     if finding.texts:
         yield f"{margin} {equals} {marked_words(*finding.texts, style)}"

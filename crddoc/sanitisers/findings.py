@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from crddoc import phrasing
 from crddoc.files.tree import parent
 from crddoc.findings import Finding, Note, Outcome, Place, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.project import Project
@@ -114,7 +115,7 @@ def _gap(
 
 def _unbacked(review: Review, text: str, line: int) -> Finding:
     sanitiser, words = review.sanitiser, " ".join(text.split()).rstrip(";,.")
-    quote = words[:_LONGEST_QUOTE] + "…" * (len(words) > _LONGEST_QUOTE)
+    quote = phrasing.shortened(words, _LONGEST_QUOTE)
     return Finding(
         sanitiser.file,
         line,
@@ -176,7 +177,7 @@ def _deeds(review: Review, edits: list[Edit]) -> str:
     )
     has_kinds = len({edit.kind for edit in review.doc.required} - {""}) > 1
     kinds = sorted({edit.kind for edit in edits} - {""})
-    return deeds + (f" for {_joined(kinds)}" if has_kinds and kinds else "")
+    return deeds + (f" for {phrasing.listed(kinds)}" if has_kinds and kinds else "")
 
 
 def _phrasing(edit: Edit) -> tuple[str, str]:
@@ -197,8 +198,4 @@ def _phrasing(edit: Edit) -> tuple[str, str]:
 
 
 def _names(edits: list[Edit]) -> str:
-    return _joined([*dict.fromkeys(edit.name.text for edit in edits)])
-
-
-def _joined(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
+    return phrasing.listed(edit.name.text for edit in edits)

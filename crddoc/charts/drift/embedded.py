@@ -5,7 +5,8 @@ from collections.abc import Iterator, Set
 from typing import Any, NamedTuple
 
 from crddoc.charts.discover import MANIFEST, Chart, all_charts, own_charts, read_bytes
-from crddoc.charts.drift.schemas import TITLE, Copy, is_generated, names_under
+from crddoc.charts.drift.schemas import Copy, is_generated, names_under
+from crddoc.charts.generators.output import TITLE
 from crddoc.charts.values import SCHEMA, read_schema
 from crddoc.crds.discover import documents
 from crddoc.crds.helm import mask_actions

@@ -7,6 +7,8 @@ from crddoc.charts.drift.mismatch import Mismatch
 from crddoc.charts.generators.choose import Generator
 from crddoc.charts.values import Values
 from crddoc.findings import Finding
+from crddoc.phrasing import listed
+from crddoc.yamldata import key_path
 
 _STEP = re.compile(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
 _NOUNS = {"enum": "list of allowed values", "required": "list of required fields"}
@@ -26,7 +28,7 @@ def findings(found: Sequence[Mismatch], values: Values, home: str, tool: str) ->
     for (line, kind, _), mismatches in causes.items():
         name, _, _, _, texts = mismatches[0]
         places = tuple(dict.fromkeys(mismatch.place for mismatch in mismatches))
-        files = _listed([place.file.removeprefix(home and home + "/") for place in places])
+        files = listed(place.file.removeprefix(home and home + "/") for place in places)
         if kind == "missing":
             message = f"{name} is missing from {files}"
         elif kind == "left over":
@@ -44,7 +46,7 @@ def refusals(generator: Generator, values: Values, found: list[Mismatch]) -> Ite
     reported = {mismatch.name for mismatch in found if mismatch.texts is None}
     advice = f"{generator.name} refuses to run until values and annotations match."
     for keys in generator.undeclared():
-        name = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)[1:]
+        name = key_path(keys)[1:]
         if name not in reported:
             message = f"{name} has no annotation, so it is missing from README.md"
             line = values.positions.line(keys)
@@ -59,8 +61,3 @@ def _nearest_line(name: str, values: Values) -> int:
     steps = _STEP.findall(name)
     keys = tuple(int(index[:9]) if index else quoted or plain for quoted, index, plain in steps)
     return values.positions.line(keys) if values.positions.trail(keys) else 1
-
-
-def _listed(files: list[str]) -> str:
-    *others, last = dict.fromkeys(files)
-    return f"{', '.join(others)} and {last}" if others else last

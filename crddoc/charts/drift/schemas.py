@@ -6,15 +6,13 @@ from typing import Any, NamedTuple
 
 from crddoc.charts.discover import Chart
 from crddoc.charts.drift.mismatch import Mismatch
-from crddoc.charts.generators.output import GeneratedSchema, Origin, plain_text
+from crddoc.charts.generators.output import TITLE, GeneratedSchema, Origin, plain_text
 from crddoc.charts.values import SCHEMA, read_schema
 from crddoc.files.tree import Tree
 from crddoc.findings import Place
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences, same_value
 from crddoc.schema.walk import Schema
 from crddoc.yamldata import Positions, dig
-
-TITLE = "Chart Values"  # both generators give their schema this title
 
 # These count whichever side lacks them. A script may add any other keyword afterwards.
 _ALWAYS_WRITTEN = ("description", "default", "required")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from crddoc.charts.generators.output import (
+    TITLE,
     GeneratedSchema,
     Origin,
     Parameter,
@@ -163,7 +164,7 @@ def valueless(found: Annotations) -> Iterator[tuple[str, int]]:
 
 
 def schema(found: Annotations) -> GeneratedSchema:
-    root: Schema = {"title": "Chart Values", "type": "object", "properties": {}}
+    root: Schema = {"title": TITLE, "type": "object", "properties": {}}
     origins: dict[Keys, Origin] = {(): Origin(1)}
     written = set()
     for item in found.listed:

@@ -6,6 +6,7 @@ from typing import Any
 
 from crddoc.charts.generators.cozy_annotations import Annotations, Member
 from crddoc.charts.generators.output import (
+    TITLE,
     GeneratedSchema,
     Origin,
     Parameter,
@@ -142,7 +143,7 @@ class _SchemaBuilder:
         self._collect_defaults(found.parameters, data)
         self._origins: dict[Keys, Origin] = {(): Origin(1)}
         plain = {name: member for name, member in found.parameters.items() if "." not in name}
-        root = {"title": "Chart Values", "type": "object", "properties": self._fields(plain, ())}
+        root = {"title": TITLE, "type": "object", "properties": self._fields(plain, ())}
         dotted = {
             ("properties", name.partition(".")[0]) for name in found.parameters.keys() - plain
         }

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from crddoc.schema.walk import Schema
 from crddoc.yamldata import Keys
 
+TITLE = "Chart Values"  # both generators give their schema this title
+
 
 class Parameter(NamedTuple):
     """One row of the README's table."""
