@@ -246,14 +246,6 @@ class Positions:
         trail = self.trail(keys)
         return self._first_line + (trail[-1][0] if trail else self.root).start_mark.line
 
-    def last_line(self, keys: Keys) -> int:
-        """The last line of the scalar under the keys; for anything else, the key's line."""
-        trail = self.trail(keys)
-        if len(trail) < len(keys) or not isinstance(trail[-1][1], yaml.ScalarNode):
-            return self.line(keys)
-        end = trail[-1][1].end_mark
-        return self._first_line + end.line - (end.column == 0)
-
     def _entries_of(self, node: yaml.Node) -> dict[str | int, tuple[yaml.Node, yaml.Node]]:
         if id(node) not in self._entries:
             entries: dict[str | int, tuple[yaml.Node, yaml.Node]] = {}

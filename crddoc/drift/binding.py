@@ -76,4 +76,5 @@ def _in_other_case(packages: Sequence[Package], kind: str) -> list[Declared]:
 def nearest(kinds: Sequence[Declared], crd: Crd) -> list[Declared]:
     """The kinds that share the longest path with a CRD's file."""
     depths = [shared_depth(kind.package.directory, parent(crd.file)) for kind in kinds]
-    return [kind for kind, depth in zip(kinds, depths, strict=True) if depth == max(depths)]
+    deepest = max(depths, default=0)
+    return [kind for kind, depth in zip(kinds, depths, strict=True) if depth == deepest]

@@ -56,11 +56,12 @@ def passage(blocks: Sequence[Block], function: str) -> Passage:
     """With no word of sanitising or of the function, the whole text is the passage."""
     blocks = [_without_tags(block) for block in blocks]
     is_about = _about(blocks, function)
+    is_whole = not any(is_about)
     found = Passage([], [])
     mood: Mood = "edit"
     for index, block in enumerate(blocks):
         is_item = block.kind in ("row", "code") or (block.kind == "paragraph" and block.depth > 0)
-        side = found.about if is_about[index] or not any(is_about) else found.elsewhere
+        side = found.about if is_whole or is_about[index] else found.elsewhere
         for sentence, line in _sentences(block.text, block.line):
             # A numbered paragraph is prose for all that.
             is_short = is_item and len(block.text) < 2 * len(sentence) + 200
