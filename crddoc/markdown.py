@@ -19,12 +19,16 @@ class Block(NamedTuple):
 
 
 def read_markdown(tree: Tree, path: str) -> list[Block]:
+    return parse_markdown(tree.text(path))
+
+
+def parse_markdown(source: str) -> list[Block]:
     from markdown_it import MarkdownIt
 
     blocks: list[Block] = []
     depth = 0
     # A lone carriage return would count as a line here and nowhere else.
-    tokens = MarkdownIt("commonmark").enable("table").parse(tree.text(path).replace("\r", " "))
+    tokens = MarkdownIt("commonmark").enable("table").parse(source.replace("\r", " "))
     for index, token in enumerate(tokens):
         line = token.map[0] + 1 if token.map else 0
         if token.type in ("list_item_open", "list_item_close"):

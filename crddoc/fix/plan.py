@@ -21,6 +21,8 @@ from crddoc.sanitisers.discover import listed_sanitisers
 from crddoc.schema.compare import ABSENT
 from crddoc.yamldata import Keys
 
+CHANGED_MEANWHILE = "left as it is: it changed while crddoc was running"
+
 _FIXED_RULE = "description-drift"
 _GENERATOR_RULES = ("field-drift", "marker-drift", "crd-missing")
 
@@ -58,24 +60,20 @@ def plan_fixes(project: Project) -> Plan:
                     None if mismatch.expected is ABSENT else mismatch.expected
                 )
 
-    def work(file: str) -> list[Edit] | ReadError:
+    def work(file: str) -> Rewrite | ReadError:
         try:
-            return _crd_edits(project.tree, file, files[file])
+            return _crd_rewrite(project.tree, file, files[file])
         except ReadError as error:
             return error
 
     # Copies of one CRD end in the same name, and as neighbours they share their parses.
     names = sorted(files, key=lambda file: file[::-1])
     weights = [2 * sum(len(document.source) for document in files[name]) for name in names]
-    rewrites, failures = [], list(report.failures)
-    for file, edits in zip(names, parallel_map(work, names, weights), strict=True):
-        if isinstance(edits, ReadError):
-            failures.append(edits)
-        else:
-            count = sum(map(len, files[file].values()))
-            rewrites.append(_as_saved(project.tree, file, edits)._replace(descriptions=count))
-    for file, text in mirrored_readmes(project).items():
-        rewrites.append(_as_saved(project.tree, file, _line_edits(project.tree.text(file), text)))
+    results = parallel_map(work, names, weights)
+    for file, (old, new) in mirrored_readmes(project).items():
+        results.append(_readme_rewrite(project.tree, file, old, new))
+    rewrites = [result for result in results if isinstance(result, Rewrite)]
+    failures = report.failures + [result for result in results if isinstance(result, ReadError)]
     left = [finding for finding in report.findings if finding.rule in _GENERATOR_RULES]
     sanitisers = len(listed_sanitisers(project))  # with none of those and no CRD, nothing was done
     tallies = report.tallies | {"sanitisers": sanitisers}
@@ -84,10 +82,11 @@ def plan_fixes(project: Project) -> Plan:
     )
 
 
-def _crd_edits(
+def _crd_rewrite(
     tree: Tree, file: str, documents: dict[Document, dict[Keys, str | None]]
-) -> list[Edit]:
-    text = tree.text(file)
+) -> Rewrite:
+    saved = decode(tree.read(file), file)
+    text = _plain(saved)
     edits = []
     offset, line = 0, 1
     for document, wanted in sorted(documents.items(), key=lambda item: item[0].first_line):
@@ -95,10 +94,22 @@ def _crd_edits(
             offset = text.find("\n", offset) + 1
         line = document.first_line
         if not text.startswith(document.text, offset):
-            raise ReadError(file, 0, "left as it is: it changed while crddoc was running")
+            raise ReadError(file, 0, CHANGED_MEANWHILE)
         for start, end, new in rewrite(document, wanted, is_chart_template(tree, file)):
             edits.append(Edit(offset + start, offset + end, new))
-    return sorted(edits)
+    count = sum(map(len, documents.values()))
+    return _as_saved(file, saved, sorted(edits))._replace(descriptions=count)
+
+
+def _readme_rewrite(tree: Tree, file: str, old: str, new: str) -> Rewrite | ReadError:
+    saved = decode(tree.read(file), file)
+    if _plain(saved) != old:
+        return ReadError(file, 0, CHANGED_MEANWHILE)
+    return _as_saved(file, saved, _line_edits(old, new))
+
+
+def _plain(saved: str) -> str:
+    return saved.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def _line_edits(old: str, new: str) -> list[Edit]:
@@ -113,9 +124,8 @@ def _line_edits(old: str, new: str) -> list[Edit]:
     ]
 
 
-def _as_saved(tree: Tree, file: str, edits: list[Edit]) -> Rewrite:
+def _as_saved(file: str, saved: str, edits: list[Edit]) -> Rewrite:
     """Carry edits of a file's plain text over to its byte order mark and line ends."""
-    saved = decode(tree.read(file), file)
     mark = int(saved.startswith("\ufeff"))
     # Where each CRLF stands in the plain text.
     returns = [match.start() - mark - n for n, match in enumerate(re.finditer("\r\n", saved))]

@@ -7,19 +7,20 @@ from crddoc.project import Project
 from crddoc.sanitisers.mirror import mirrors
 
 
-def mirrored_readmes(project: Project) -> dict[str, str]:
-    """The whole new text of each README that has a stale block which is not ignored."""
+def mirrored_readmes(project: Project) -> dict[str, tuple[str, str]]:
+    """The old and the new text of each README that has a stale block which is not ignored."""
     rule = "sanitisation-list"
     stale = [mirror for mirror in project.shared(mirrors)[0] if mirror.is_stale]
     if not stale or project.config.settings.rules.get(rule) == "off":
         return {}
     ignores = Ignores(project)
-    texts: dict[str, str] = {}
+    texts: dict[str, tuple[str, str]] = {}
     for mirror in reversed(stale):
         if ignores.apply(mirror.finding._replace(rule=rule)):
-            lines = (texts.get(mirror.file) or project.tree.text(mirror.file)).split("\n")
+            old, new = texts.get(mirror.file, (mirror.source, mirror.source))
+            lines = new.split("\n")
             margin = re.sub(r"[^\s>]", " ", lines[mirror.start - 1].partition("<!--")[0])
             block = [(margin + line).rstrip() for line in ("", *mirror.wanted.split("\n"), "")]
             lines[mirror.start : mirror.end - 1] = block
-            texts[mirror.file] = "\n".join(lines)
+            texts[mirror.file] = old, "\n".join(lines)
     return texts

@@ -6,7 +6,7 @@ import stat
 import tempfile
 
 from crddoc.errors import ReadError
-from crddoc.fix.plan import Rewrite
+from crddoc.fix.plan import CHANGED_MEANWHILE, Rewrite
 
 
 def write_atomically(root: str, rewrite: Rewrite) -> None:
@@ -28,8 +28,7 @@ def write_atomically(root: str, rewrite: Rewrite) -> None:
             os.chmod(temporary, stat.S_IMODE(status.st_mode))
             with open(path, "rb") as current:
                 if current.read() != rewrite.old.encode():
-                    cause = "left as it is: it changed while crddoc was running"
-                    raise ReadError(rewrite.file, 0, cause)
+                    raise ReadError(rewrite.file, 0, CHANGED_MEANWHILE)
             os.replace(temporary, path)
         finally:
             with contextlib.suppress(FileNotFoundError):

@@ -18,6 +18,7 @@ _SUFFIXES = (".md", ".markdown", ".MD", "README")
 class Mirror(NamedTuple):
     sanitiser: Listed
     file: str
+    source: str  # the reading of the file that the lines below refer to
     start: int  # the lines of the two markers
     end: int
     committed: str
@@ -71,12 +72,13 @@ def _has_marker(tree: Tree, path: str) -> bool:
 
 
 def _blocks(tree: Tree, path: str, sanitisers: list[Listed]) -> Iterator[Mirror]:
-    from crddoc.markdown import read_markdown
+    from crddoc.markdown import parse_markdown
 
-    lines = tree.text(path).split("\n")
+    source = tree.text(path)
+    lines = source.split("\n")
     markers = [
         (match[1], number)
-        for block in tree.memo(read_markdown, path)
+        for block in parse_markdown(source)
         if block.kind == "html"
         for number, line in enumerate(block.text.split("\n"), block.line)
         for match in re.finditer(_MARKER, line)
@@ -88,7 +90,7 @@ def _blocks(tree: Tree, path: str, sanitisers: list[Listed]) -> Iterator[Mirror]
             raise ReadError(path, start, "the block needs <!-- crddoc:end --> on a later line")
         sanitiser = _named(name, path, start, sanitisers)
         committed = "\n".join(line.lstrip("> \t") for line in lines[start : end - 1]).strip()
-        yield Mirror(sanitiser, path, start, end, committed, _rendered(sanitiser))
+        yield Mirror(sanitiser, path, source, start, end, committed, _rendered(sanitiser))
 
 
 def _named(name: str, path: str, line: int, sanitisers: list[Listed]) -> Listed:
