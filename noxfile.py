@@ -50,7 +50,7 @@ def oracle(session):
 @nox.session
 def golden(session):
     """Regenerate the CRDs in testdata/ with the real controller-gen."""
-    session.run("python", "tests/oracle/generator.py")
+    session.run("python", "-m", "helpers.real_controller_gen", env={"PYTHONPATH": "tests"})
 
 
 @nox.session

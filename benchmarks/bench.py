@@ -14,11 +14,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from crddoc.drift.comparison import compare_crds
 from crddoc.engine.run import open_project
+from crddoc.rules.crds.comparison import compare_crds
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "oracle"))
-from generator import controller_gen
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from helpers.real_controller_gen import controller_gen
 
 CRDDOC = str(Path(sys.executable).with_name("crddoc"))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 from crddoc.config import Config, load_config
 from crddoc.errors import CrddocError, MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
-from crddoc.golang.packages import Package, Workspace
+from crddoc.readers.go.packages import Package, Workspace
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes

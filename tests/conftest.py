@@ -1,5 +1,5 @@
 import pytest
-from harness import Repo
+from helpers.harness import Repo
 
 
 @pytest.fixture

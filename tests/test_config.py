@@ -1,5 +1,14 @@
 import pytest
-from example import GREENHOUSES, SHARED, SPRINKLERS, TYPES, drift, places, reword, use_golden
+from helpers.example import (
+    GREENHOUSES,
+    SHARED,
+    SPRINKLERS,
+    TYPES,
+    drift,
+    places,
+    reword,
+    use_golden,
+)
 
 
 def rules(report):

@@ -6,12 +6,12 @@ import shlex
 import subprocess
 
 import pytest
-from example import GREENHOUSES, TYPES
-from harness import PROJECT
+from helpers.example import GREENHOUSES, TYPES
+from helpers.harness import PROJECT
 
 from crddoc import limits
 from crddoc.config import Settings
-from crddoc.rules import RULES
+from crddoc.rules.registry import RULES
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]
 

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from example import GREENHOUSES, SHARED, TYPES, reword
+from helpers.example import GREENHOUSES, SHARED, TYPES, reword
 
 
 def test_a_list_shows_its_items_fields_and_its_source(operator):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from crddoc.action.clone import Clone
 from crddoc.errors import CrddocError
-from crddoc.yamldata import dig
+from crddoc.readers.yaml import dig
 
 
 class Event(NamedTuple):

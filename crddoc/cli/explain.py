@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from crddoc.cli.output import write
-from crddoc.drift.explain import explain
 from crddoc.engine.run import open_project
+from crddoc.explain import explain
 from crddoc.render.explain_text import render_explanation
 
 

@@ -8,7 +8,7 @@ from crddoc.errors import ReadError
 from crddoc.findings import NOTHING_CHECKED, Report
 from crddoc.project import Project
 from crddoc.render.style import relative
-from crddoc.rules import RULES
+from crddoc.rules.registry import RULES
 
 
 def render(project: Project, report: Report, arguments: Namespace) -> str:

@@ -4,7 +4,7 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 
 from crddoc.cli.output import write
-from crddoc.rules import RULES, rule_named
+from crddoc.rules.registry import RULES, rule_named
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from crddoc.crds.model import Crd
 from crddoc.diff.inventory import Source
 from crddoc.diff.values import keyed
+from crddoc.readers.crd.model import Crd
+from crddoc.readers.yaml import dig
 from crddoc.schema.strip import canonical, strip_crd
-from crddoc.yamldata import dig
 
 if TYPE_CHECKING:
     from crddoc.diff.helm_actions import Placed

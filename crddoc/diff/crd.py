@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from crddoc.crds.lines import lines_of
-from crddoc.crds.model import Crd
 from crddoc.diff.copies import Copy, pair_up
 from crddoc.diff.definition import metadata_changes, spec_changes
 from crddoc.diff.inventory import Source
 from crddoc.diff.result import VERDICTS, Change, CrdDiff
 from crddoc.diff.versions import wording_changes
+from crddoc.readers.crd.lines import lines_of
+from crddoc.readers.crd.model import Crd
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.strip import canonical
 

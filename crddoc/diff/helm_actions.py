@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from crddoc import yamldata
-from crddoc.crds.helm import PLACEHOLDER, Action, mask_actions
 from crddoc.diff.helm_inputs import inputs, role
 from crddoc.diff.inventory import Source
 from crddoc.diff.result import Change, edit, quote
 from crddoc.diff.values import keyed
+from crddoc.readers import yaml as yamldata
+from crddoc.readers.helm.masking import PLACEHOLDER, Action, mask_actions
+from crddoc.readers.yaml import Keys, Positions, key_path
 from crddoc.schema.compare import ABSENT
-from crddoc.yamldata import Keys, Positions, key_path
 
 PRINTED = "«template»"  # stands for whatever an action prints within a line
 

@@ -4,12 +4,12 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 
-from crddoc import yamldata
-from crddoc.crds.discover import is_chart
-from crddoc.crds.helm import Action, mask_actions
-from crddoc.crds.model import Document
 from crddoc.errors import MissingFileError
 from crddoc.files.tree import Tree, ancestors, join, parent
+from crddoc.readers import yaml as yamldata
+from crddoc.readers.crd.discover import is_chart
+from crddoc.readers.crd.model import Document
+from crddoc.readers.helm.masking import Action, mask_actions
 from crddoc.schema.strip import canonical
 
 _KEYWORD = re.compile(r"\{\{-?\s*+(/\*|\$\w*\s*+:?=|\w*)")

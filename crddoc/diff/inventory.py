@@ -5,8 +5,13 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from crddoc import yamldata
-from crddoc.crds.discover import (
+from crddoc.diff.sides import Side, Sides
+from crddoc.diff.values import keyed
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.revision import Revision
+from crddoc.files.tree import ancestors, decode, is_within, join, parent
+from crddoc.readers import yaml as yamldata
+from crddoc.readers.crd.discover import (
     KIND,
     SUFFIXES,
     declares_crd,
@@ -15,12 +20,7 @@ from crddoc.crds.discover import (
     is_chart_template,
     mentions_crd,
 )
-from crddoc.crds.model import Document
-from crddoc.diff.sides import Side, Sides
-from crddoc.diff.values import keyed
-from crddoc.errors import MissingFileError, ReadError
-from crddoc.files.revision import Revision
-from crddoc.files.tree import ancestors, decode, is_within, join, parent
+from crddoc.readers.crd.model import Document
 
 SCHEMA_KEY = b"openAPIV3Schema"
 

@@ -20,9 +20,9 @@ from crddoc.diff.result import (
     unrecognised,
 )
 from crddoc.diff.values import are, as_list, as_mapping, only_in
+from crddoc.readers.yaml import dig
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
-from crddoc.yamldata import dig
 
 _PRESERVE = "x-kubernetes-preserve-unknown-fields"
 _INT_OR_STRING = "x-kubernetes-int-or-string"

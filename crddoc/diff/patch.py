@@ -7,7 +7,7 @@ from difflib import Match, SequenceMatcher
 from typing import Any
 
 from crddoc.diff.copies import Copy
-from crddoc.yamldata import plain_scalar
+from crddoc.readers.yaml import plain_scalar
 
 _WINDOW = 100  # lines
 _PLAIN = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)

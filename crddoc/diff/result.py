@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from crddoc.config import Accept
 from crddoc.phrasing import shortened
+from crddoc.readers.yaml import Keys
 from crddoc.schema.compare import ABSENT
-from crddoc.yamldata import Keys
 
 Verdict = Literal["identical", "descriptions-only", "compatible", "review", "breaking"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # mildest first

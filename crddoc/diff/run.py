@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from crddoc.config import Accept, Config
-from crddoc.crds.discover import crds_in, declares_crd
-from crddoc.crds.helm import PLACEHOLDER
-from crddoc.crds.model import Crd
 from crddoc.diff.copies import Copy
 from crddoc.diff.crd import Named, compare_copies
 from crddoc.diff.inventory import SCHEMA_KEY, Failure, Inventory, Source, looks_complete, names_in
@@ -17,7 +14,10 @@ from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.files.changes import Changes
 from crddoc.files.revision import AbsentBlobError
 from crddoc.parallel import parallel_map
-from crddoc.yamldata import dig
+from crddoc.readers.crd.discover import crds_in, declares_crd
+from crddoc.readers.crd.model import Crd
+from crddoc.readers.helm.masking import PLACEHOLDER
+from crddoc.readers.yaml import dig
 
 _FAILURES_SHOWN = 10
 

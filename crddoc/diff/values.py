@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
+from crddoc.readers.yaml import dig
 from crddoc.schema.compare import ABSENT, same_value
 from crddoc.schema.strip import canonical
-from crddoc.yamldata import dig
 
 T = TypeVar("T")
 K = TypeVar("K")

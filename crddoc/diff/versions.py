@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from crddoc.crds.model import Version, versions
 from crddoc.diff.keywords import schema_changes
 from crddoc.diff.result import Change, Kind, Verdict, edited, no_effect, reordered, unrecognised
 from crddoc.diff.values import (
@@ -18,8 +17,9 @@ from crddoc.diff.values import (
     only_in,
 )
 from crddoc.diff.wording import own_wording, schema_wording
+from crddoc.readers.crd.model import Version, versions
+from crddoc.readers.yaml import Keys, dig
 from crddoc.schema.compare import ABSENT
-from crddoc.yamldata import Keys, dig
 
 _COLUMNS = "additionalPrinterColumns"
 _SHARED = ("subresources", _COLUMNS)  # before apiextensions v1, `spec` held them for all versions

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from crddoc.diff.result import Change, Kind
+from crddoc.readers.yaml import Keys
 from crddoc.schema.compare import ABSENT, FIELD, differences, same_value
 from crddoc.schema.strip import strip_schema
 from crddoc.schema.walk import Schema
-from crddoc.yamldata import Keys
 
 
 def schema_wording(old: Schema, new: Schema) -> Iterator[Change]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from crddoc.files.tree import Tree
-from crddoc.golang.syntax import last_line_of, line_of, parse
+from crddoc.readers.go.syntax import last_line_of, line_of, parse
 
 NEEDLE = b"crddoc:ignore"
 

@@ -8,7 +8,7 @@ from crddoc.engine.directives import NEEDLE, Directive, read_directives
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.findings import Finding, Place
 from crddoc.project import Project
-from crddoc.rules import RULES, rule_named
+from crddoc.rules.registry import RULES, rule_named
 
 UNUSED_IGNORE = "unused-ignore"
 

@@ -7,7 +7,7 @@ from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome
 from crddoc.parallel import side_by_side
 from crddoc.project import Project
-from crddoc.rules import GROUPS
+from crddoc.rules.registry import GROUPS
 from crddoc.rules.rule import Rule
 
 # With fewer files than this, a rule is done before a process for it has paid for itself.

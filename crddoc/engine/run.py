@@ -13,7 +13,7 @@ from crddoc.files.git import GitError, git, work_tree_base
 from crddoc.files.tree import Tree
 from crddoc.findings import Finding, Note, Outcome, Report, Skip, Tally, Unchecked
 from crddoc.project import Progress, Project
-from crddoc.rules import RULES, rule_named
+from crddoc.rules.registry import RULES, rule_named
 from crddoc.rules.rule import Rule
 
 T = TypeVar("T")

@@ -5,11 +5,11 @@ from typing import Any
 
 import yaml
 
-from crddoc.crds.model import Document
 from crddoc.errors import ReadError
 from crddoc.fix.scalars import for_helm, habits_of
 from crddoc.fix.splice import Edit, Splicer, apply_edits
-from crddoc.yamldata import Keys, dig
+from crddoc.readers.crd.model import Document
+from crddoc.readers.yaml import Keys, dig
 
 # The new text of each description, by its keys from the top of the document. None removes it.
 Wanted = Mapping[Keys, str | None]

@@ -5,9 +5,6 @@ from bisect import bisect_left
 from itertools import accumulate
 from typing import NamedTuple
 
-from crddoc.crds.discover import is_chart_template
-from crddoc.crds.model import Document
-from crddoc.drift.findings import causes, place_of
 from crddoc.engine.run import check, choose_rules
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
@@ -17,9 +14,12 @@ from crddoc.fix.readmes import mirrored_readmes
 from crddoc.fix.splice import Edit, apply_edits
 from crddoc.parallel import parallel_map
 from crddoc.project import Project
-from crddoc.sanitisers.discover import listed_sanitisers
+from crddoc.readers.crd.discover import is_chart_template
+from crddoc.readers.crd.model import Document
+from crddoc.readers.yaml import Keys
+from crddoc.rules.crds.findings import causes, place_of
+from crddoc.rules.sanitisers.discover import listed_sanitisers
 from crddoc.schema.compare import ABSENT
-from crddoc.yamldata import Keys
 
 CHANGED_MEANWHILE = "left as it is: it changed while crddoc was running"
 

@@ -4,7 +4,7 @@ import re
 
 from crddoc.engine.ignores import Ignores
 from crddoc.project import Project
-from crddoc.sanitisers.mirror import mirrors
+from crddoc.rules.sanitisers.mirror import mirrors
 
 
 def mirrored_readmes(project: Project) -> dict[str, tuple[str, str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from crddoc.yamldata import plain_scalar
+from crddoc.readers.yaml import plain_scalar
 
 KEY = "description"
 

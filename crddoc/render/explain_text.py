@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from crddoc.crds.helm import render_literals
-from crddoc.drift.explain import Explanation, element_keys
+from crddoc.explain import Explanation, element_keys
+from crddoc.readers.helm.masking import render_literals
+from crddoc.readers.yaml import dig
 from crddoc.render.style import printable, relative
 from crddoc.schema.walk import subschemas
-from crddoc.yamldata import dig
 
 _WIDTH = 80
 

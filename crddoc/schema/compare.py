@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
+from crddoc.readers.yaml import Keys
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
-from crddoc.yamldata import Keys
 
 
 class _Absent:

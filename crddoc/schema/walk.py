@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from crddoc.yamldata import Keys
+from crddoc.readers.yaml import Keys
 
 Schema = dict[str, Any]
 

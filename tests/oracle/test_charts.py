@@ -7,8 +7,8 @@ import shutil
 import subprocess
 
 import pytest
-from harness import TESTDATA
-from tools import CACHE, go_install
+from helpers.harness import TESTDATA
+from helpers.real_tools import CACHE, go_install
 
 CHART = "apiVersion: v2\nname: sample\nversion: 0.1.0\n"
 OUTPUTS = ("README.md", "values.schema.json")

@@ -4,7 +4,8 @@ import os
 import subprocess
 
 import pytest
-from generator import (
+from helpers.random_go import Package
+from helpers.real_controller_gen import (
     GOLDEN,
     RELEASES,
     TESTDATA,
@@ -13,14 +14,13 @@ from generator import (
     release_number,
     write_golden,
 )
-from random_go import Package
 
-from crddoc.crds.model import versions
-from crddoc.drift.binding import candidates
-from crddoc.drift.comparison import discover
+from crddoc.controllergen.builder import Builder
+from crddoc.controllergen.options import Options
 from crddoc.engine.run import open_project
-from crddoc.generator.builder import Builder
-from crddoc.generator.options import Options
+from crddoc.readers.crd.model import versions
+from crddoc.rules.crds.binding import candidates
+from crddoc.rules.crds.comparison import discover
 from crddoc.schema.compare import differences
 
 SEEDS = range(int(os.environ.get("ORACLE_SEEDS", "3")))

@@ -1,1 +1,0 @@
-"""Comments that call something temporary and do not say what will end it."""

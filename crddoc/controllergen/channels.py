@@ -1,0 +1,92 @@
+"""Gateway API's generator, which edits each release channel's CRD by `<gateway:...>` tags."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from crddoc.controllergen.markers import RULES
+from crddoc.controllergen.nodes import Node, make_node
+
+STANDARD = "standard"
+_CHANNELS = {STANDARD: STANDARD, "stable": STANDARD, "experimental": "experimental"}
+# What that generator has done with its tags in the text, newest first.
+TIDIED, ERASED, KEPT = TAG_HANDLINGS = ("tidied", "erased", "kept")
+
+
+def channel_of(annotations: Mapping[str, Any]) -> str:
+    channels = (value for key, value in annotations.items() if key.endswith("/channel"))
+    return next(filter(None, (_CHANNELS.get(str(value)) for value in channels)), "")
+
+
+def for_channel(root: Node, channel: str, tags: str) -> Node:
+    """A kind's schema as one channel has it. The root's own description is left alone."""
+    done: dict[int, Node | None] = {}
+
+    def edit(node: Node) -> Node | None:
+        if id(node) not in done:
+            done[id(node)] = _edited(with_children(node), channel, tags)
+        return done[id(node)]
+
+    def with_children(node: Node) -> Node:
+        below: dict[str, Any] = {}
+        if "properties" in node:
+            edited = {name: edit(child) for name, child in node["properties"].items()}
+            below["properties"] = {name: kept for name, kept in edited.items() if kept is not None}
+        elif "items" in node:
+            below["items"] = edit(node["items"]) or node["items"]
+        return make_node(node | below, node.origins, node.doubts, node.inlined)
+
+    return with_children(root)
+
+
+def _edited(node: Node, channel: str, tags: str) -> Node | None:
+    """Edits a node that `for_channel` has just copied."""
+    text = node.pop("description", "")
+    # Projects that copied the generator use a prefix of their own.
+    own_prefix = re.search(r"<([a-z-]{1,40}):experimental[:>]", text)
+    prefix = own_prefix[1] if own_prefix else "gateway"
+    if channel == STANDARD and f"<{prefix}:experimental>" in text:
+        return None
+    if f"<{prefix}:" in text:
+        _add_validations(node, text, prefix, channel)
+        text = text if tags == KEPT else _without_tags(text, prefix, channel)
+    if tags == TIDIED:
+        text = re.sub(r"\n{4,}", "\n\n\n", text).strip("\n")
+    if text:
+        node["description"] = text
+    return node
+
+
+def _add_validations(node: Node, text: str, prefix: str, channel: str) -> None:
+    tag = f"<{prefix}:{channel}:validation:"
+    for values in re.findall(tag + r"Enum=([A-Za-z;]*)>", text):
+        node["enum"] = values.split(";")
+    for message, rule in re.findall(tag + r'XValidation:message="([^"]*)",rule="([^"]*)">', text):
+        node[RULES] = [*node.get(RULES, ()), {"message": message, "rule": rule}]
+    for pattern in re.findall(tag + r"Pattern=`([^`]*)`", text):
+        node.setdefault("pattern", pattern)
+    if f"<{prefix}:validateIPAddress>" in text and (items := node.get("items")):
+        doubts = items.doubts._replace(keywords={"oneOf": "oneOf is added by a generator's tag"})
+        node["items"] = make_node(items, items.origins, doubts, items.inlined)
+
+
+def _without_tags(text: str, prefix: str, channel: str) -> str:
+    experimental = f"{prefix}:experimental:description>"
+    if channel == STANDARD:
+        text = _cut(text, experimental, "\n\n")
+    text = text.replace("<" + experimental, "").replace("</" + experimental, "")
+    text = _cut(text, f"{prefix}:util:excludeFromCRD>", "\n\n\n")
+    lines = []
+    for line in text.split("\n"):
+        start, end = line.find(f"<{prefix}:"), line.rfind(">")
+        lines.append(line[:start] + line[end + 1 :] if 0 <= start < end else line)
+    return "\n".join(lines)
+
+
+def _cut(text: str, tag: str, replacement: str) -> str:
+    kept, *sections = text.split("<" + tag)
+    pieces = [kept]
+    for section in sections:
+        pieces[-1] = pieces[-1].rstrip("\n")
+        pieces.append(section.partition("</" + tag)[2].lstrip("\n"))
+    return replacement.join(pieces)

@@ -1,0 +1,175 @@
+"""The one table of markers: where each goes, what it takes, and what it writes."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from crddoc.controllergen.arguments import Signature, parse_arguments
+from crddoc.controllergen.release import Release
+from crddoc.readers.go.comments import Doc
+
+FIELD, TYPE, BOTH, PACKAGE = "F", "T", "FT", "P"
+VALIDATION = "kubebuilder:validation:"
+ITEMS = VALIDATION + "items:"
+RULES = "x-kubernetes-validations"
+INT_OR_STRING = "x-kubernetes-int-or-string"
+PRESERVE_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
+LIST_TYPE = "x-kubernetes-list-type"
+LIST_MAP_KEYS = "x-kubernetes-list-map-keys"
+MAP_TYPE = "x-kubernetes-map-type"
+
+
+class Spec(NamedTuple):
+    on: str
+    takes: Signature
+    keyword: str = ""  # in the schema node; for a marker on the kind, in the CRD
+    needs: tuple[str, ...] = ()  # the types it can be applied to; empty for any
+    since: Release = (0, 0)
+    on_types_since: Release = (0, 0)
+    order: int = 0  # lower ones are applied first
+    shapes_crd: bool = False
+
+
+def _lower_first(name: str) -> str:
+    return name[0].lower() + name[1:]
+
+
+_BOUNDS = {
+    ("number", ("integer", "number")): "Maximum Minimum MultipleOf",
+    ("bool", ("integer", "number")): "ExclusiveMaximum ExclusiveMinimum",
+    ("int", ("string",)): "MaxLength MinLength",
+    ("string", ("string",)): "Pattern",
+    ("int", ("array",)): "MaxItems MinItems",
+    ("bool", ("array",)): "UniqueItems",
+    ("int", ("object",)): "MaxProperties MinProperties",
+}
+_RULE_ARGUMENTS = {"rule": "string", "optionalOldSelf?": "bool"} | {
+    f"{name}?": "string" for name in ("message", "messageExpression", "reason", "fieldPath")
+}
+_VALIDATIONS = {
+    name: Spec(BOTH, takes, _lower_first(name), needs)
+    for (takes, needs), names in _BOUNDS.items()
+    for name in names.split()
+} | {
+    "Enum": Spec(BOTH, "values", "enum"),
+    "Format": Spec(BOTH, "string", "format"),
+    "Type": Spec(BOTH, "string", "type", order=-1),
+    "XIntOrString": Spec(BOTH, "flag", INT_OR_STRING, order=-1),
+    "XPreserveUnknownFields": Spec(BOTH, "flag", PRESERVE_UNKNOWN),
+    "XEmbeddedResource": Spec(BOTH, "flag", "x-kubernetes-embedded-resource"),
+    "XValidation": Spec(BOTH, _RULE_ARGUMENTS, RULES, since=(9, 0)),
+}
+_LIST_TYPE = Spec(BOTH, "string", LIST_TYPE, ("array",), on_types_since=(9, 1), order=-1)
+_LIST_MAP_KEY = Spec(BOTH, "string", LIST_MAP_KEYS, ("array",), on_types_since=(9, 1))
+_PRESENCE = Spec(FIELD, "flag", "required")
+
+
+def _on_kind(takes: Signature, keyword: str, since: Release = (0, 0)) -> Spec:
+    return Spec(TYPE, takes, keyword, since=since, shapes_crd=True)
+
+
+def _strings(*names: str) -> dict[str, str]:
+    return dict.fromkeys(names, "string")
+
+
+MARKERS: dict[str, Spec] = {
+    **{VALIDATION + name: spec for name, spec in _VALIDATIONS.items()},
+    **{ITEMS + name: spec._replace(since=(15, 0)) for name, spec in _VALIDATIONS.items()},
+    VALIDATION + "EmbeddedResource": _VALIDATIONS["XEmbeddedResource"]._replace(on=FIELD),
+    VALIDATION + "AtMostOneOf": Spec(TYPE, "strings", RULES, since=(19, 0), order=1),
+    VALIDATION + "ExactlyOneOf": Spec(TYPE, "strings", RULES, since=(19, 0), order=2),
+    VALIDATION + "AtLeastOneOf": Spec(TYPE, "strings", RULES, since=(20, 0), order=3),
+    VALIDATION + "Schemaless": Spec(FIELD, "flag"),
+    VALIDATION + "Optional": _PRESENCE._replace(on=FIELD + PACKAGE),
+    VALIDATION + "Required": _PRESENCE._replace(on=FIELD + PACKAGE),
+    "optional": _PRESENCE,
+    "required": _PRESENCE._replace(since=(16, 0)),
+    "k8s:optional": _PRESENCE._replace(since=(20, 0)),
+    "k8s:required": _PRESENCE._replace(since=(20, 0), order=1),
+    "nullable": Spec(FIELD, "flag", "nullable"),
+    "default": Spec(FIELD, "json", "default", since=(16, 0), order=-1),
+    "kubebuilder:default": Spec(FIELD, "any", "default"),
+    "kubebuilder:example": Spec(FIELD, "any", "example", since=(11, 3)),
+    "kubebuilder:title": Spec(BOTH, "any", "title", since=(18, 0), on_types_since=(20, 0)),
+    "kubebuilder:externalDocs": Spec(
+        BOTH, _strings("url", "description?"), "externalDocs", since=(21, 0)
+    ),
+    "kubebuilder:pruning:PreserveUnknownFields": _VALIDATIONS["XPreserveUnknownFields"],
+    "listType": _LIST_TYPE,
+    "listMapKey": _LIST_MAP_KEY,
+    "k8s:listType": _LIST_TYPE._replace(since=(22, 0)),
+    "k8s:listMapKey": _LIST_MAP_KEY._replace(since=(22, 0)),
+    "mapType": Spec(BOTH, "string", MAP_TYPE, ("object",), on_types_since=(9, 1)),
+    "structType": Spec(BOTH, "string", MAP_TYPE, ("object", ""), on_types_since=(9, 1)),
+    "k8s:enum": Spec(TYPE, "flag", "enum", since=(21, 0)),
+    "k8s:immutable": Spec(FIELD, "flag", RULES, since=(21, 0)),
+    **{
+        f"k8s:{_lower_first(name)}": _VALIDATIONS[name]._replace(on=FIELD, since=(23, 0))
+        for name in ("MaxItems", "Minimum", "Maximum")
+    },
+    "kubebuilder:resource": _on_kind(
+        _strings("path?", "singular?", "scope?")
+        | {"shortName?": "strings", "categories?": "strings"},
+        "names",
+    ),
+    "kubebuilder:printcolumn": _on_kind(
+        _strings("name", "type", "JSONPath", "description?", "format?") | {"priority?": "int"},
+        "additionalPrinterColumns",
+    ),
+    "kubebuilder:subresource:status": _on_kind("flag", "subresources"),
+    "kubebuilder:subresource:scale": _on_kind(
+        _strings("specpath", "statuspath", "selectorpath?"), "subresources"
+    ),
+    "kubebuilder:storageversion": _on_kind("flag", "storage"),
+    "kubebuilder:unservedversion": _on_kind("flag", "served"),
+    "kubebuilder:deprecatedversion": _on_kind(_strings("warning?"), "deprecated"),
+    "kubebuilder:skipversion": _on_kind("flag", "versions"),
+    "kubebuilder:selectablefield": _on_kind(_strings("JSONPath"), "selectableFields", (16, 4)),
+    "kubebuilder:metadata": _on_kind(
+        {"annotations?": "strings", "labels?": "strings"}, "metadata", (11, 0)
+    ),
+    "groupName": Spec(PACKAGE, "string"),
+    "versionName": Spec(PACKAGE, "string"),
+    "kubebuilder:skip": Spec(PACKAGE, "flag"),
+}
+
+
+class Marker(NamedTuple):
+    name: str
+    spec: Spec
+    value: Any
+    error: str  # why the value could not be read
+    text: str
+    offset: int = 0  # its line, counted from the declaration's
+
+
+@lru_cache(maxsize=8192)
+def parse_marker(text: str) -> Marker | None:
+    """The marker that a comment holds after its `+`, if the CRD generator knows it."""
+    head, equals, arguments = text.partition("=")
+    name = head
+    if name not in MARKERS:
+        name, _, first_argument = head.rpartition(":")
+        if not equals or name not in MARKERS:
+            return None
+        if not isinstance(MARKERS[name].takes, str):
+            arguments = f"{first_argument}={arguments}"
+    if name.startswith("k8s:"):
+        arguments = arguments.partition("#")[0]
+    try:
+        return Marker(
+            name, MARKERS[name], parse_arguments(arguments, MARKERS[name].takes), "", text
+        )
+    except ValueError as error:
+        return Marker(name, MARKERS[name], None, str(error), text)
+
+
+def markers_of(doc: Doc, target: str, release: Release) -> list[Marker]:
+    """The markers that a release reads on a field or a type, in the order written."""
+    return [
+        marker._replace(offset=offset)
+        for text, offset in doc.markers
+        if (marker := parse_marker(text))
+        and target in marker.spec.on
+        and release >= marker.spec.since
+        and (target != TYPE or release >= marker.spec.on_types_since)
+    ]

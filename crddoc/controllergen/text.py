@@ -1,0 +1,58 @@
+"""From a doc comment to a description."""
+
+import re
+from functools import lru_cache
+
+from crddoc.controllergen.release import DOUBLE_BLANKS, NEWEST, SPACE_JOINED, TODOS_DROPPED, Release
+from crddoc.readers.go.comments import Doc, Located
+
+# Unicode's Sentence_Terminal, for the scripts that comments are written in.
+_TERMINALS = (
+    "!.?\u0589\u061f\u06d4\u0964\u0965\u203c\u203d\u2047\u2048\u2049\u3002\uff01\uff0e\uff1f\uff61"
+)
+_BROKEN_BYTE = re.compile("[\udc80-\udcff]")
+
+
+def shipped_lines(doc: Doc, release: Release = NEWEST) -> list[Located]:
+    """The lines of a doc comment that reach the CRD."""
+    lines = list(doc.lines)
+    if release >= SPACE_JOINED and (doc.has_block or release < DOUBLE_BLANKS):
+        lines = [(text.strip(), line) for text, line in lines]
+    if release < TODOS_DROPPED:
+        return lines
+    shipped = []
+    in_fence = False
+    for located in lines:
+        text = located[0]
+        if text.startswith(("```", "~~~")):
+            in_fence = not in_fence
+        elif not in_fence and text.startswith("TODO"):
+            continue
+        elif not in_fence and text.startswith("---"):
+            break
+        shipped.append(located)
+    return shipped
+
+
+def description(doc: Doc, release: Release) -> str:
+    # The generator's detour through JSON and YAML turns U+0085 into a space.
+    lines = [text.replace("\x85", " ") for text, _ in shipped_lines(doc, release)]
+    if release >= TODOS_DROPPED:
+        return "\n".join(lines)
+    return ("\n" if release >= DOUBLE_BLANKS else " ").join(text or "\n" for text in lines)
+
+
+@lru_cache(maxsize=4096)
+def truncate(text: str, limit: int, release: Release) -> str:
+    """A description under `maxDescLen=limit`, which counts bytes."""
+    encoded = text.encode()
+    if limit < 0 or len(encoded) <= limit:
+        return text
+    cut = encoded[:limit].decode(errors="surrogateescape")
+    if (last := max(map(cut.rfind, _TERMINALS))) > 0:
+        # The generator keeps only the first byte of the terminal.
+        return cut[:last] + (cut[last] if cut[last].isascii() else "\ufffd")
+    if limit and release >= (17, 0):
+        spaces = [index for index, character in enumerate(cut) if index and character.isspace()]
+        cut = (cut[: spaces[-1]] if spaces else cut) + "..."
+    return _BROKEN_BYTE.sub("\ufffd", cut)

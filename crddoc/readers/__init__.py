@@ -1,0 +1,1 @@
+"""Text into plain data. Each format is read in one place."""

@@ -1,0 +1,103 @@
+"""Finds CRDs by content, searching the bytes before anything is parsed."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import Tree, ancestors, decode, join, parent
+from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Document
+from crddoc.readers.yaml import dig
+
+SUFFIXES = (".yaml", ".yml", ".json")
+
+KIND = "CustomResourceDefinition"
+_KIND_VALUE = rb"""kind["']?\s*:\s*["']?"""
+_ANY_KIND = re.compile(_KIND_VALUE + KIND.encode() + rb"\b")
+_TOP_KIND = re.compile(rb"""(?m)^["']?%b(?:%b|\w*List)\b""" % (_KIND_VALUE, KIND.encode()))
+
+
+class Broken(NamedTuple):
+    """A document that looks like a CRD, or a file that might hold one, and cannot be read."""
+
+    error: ReadError
+    source: bytes
+
+
+class CrdFile(NamedTuple):
+    crds: list[Crd]
+    broken: list[Broken]
+
+
+def read_crds(tree: Tree, path: str) -> CrdFile:
+    """The CRDs in a file. Documents with no schema, such as kustomize patches, are not CRDs."""
+    found = CrdFile([], [])
+    try:
+        source = tree.source(path)
+        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            decode(source, path)  # the search below would pass over it in silence
+    except MissingFileError:
+        return found
+    except ReadError as error:
+        return CrdFile([], [Broken(error, b"")])
+    if KIND.encode() not in source:
+        return found
+    for document in documents(path, source):
+        if not mentions_crd(document):
+            continue
+        if b"openAPIV3Schema" not in document.source:
+            if GENERATOR_ANNOTATION.encode() in document.source and "/bases/" in path:
+                cause = "a generated CRD has no schema; is it cut short?"
+                cut_short = ReadError(path, document.first_line, cause)
+                found.broken.append(Broken(cut_short, document.source))
+            continue
+        try:
+            found.crds.extend(crds_in(document))
+        except ReadError as error:
+            if declares_crd(document):
+                found.broken.append(Broken(error, document.source))
+    return found
+
+
+def mentions_crd(document: Document) -> bool:
+    """Whether the CRD kind appears at any depth, judged by the bytes alone."""
+    return KIND.encode() in document.source and bool(_ANY_KIND.search(document.source))
+
+
+def declares_crd(document: Document) -> bool:
+    """Whether a document that mentions the kind is itself a CRD or a List, by the bytes alone."""
+    is_json = document.is_json or document.file.endswith(".json")
+    return is_json or bool(_TOP_KIND.search(document.source))
+
+
+def documents(path: str, source: bytes) -> Iterator[Document]:
+    start, line, end = 0, 1, 0
+    while end := source.find(b"\n---", end) + 1:
+        if not source[end + 3 : end + 4].strip():
+            yield Document(path, source[start:end], line)
+            line += source.count(b"\n", start, end)
+            start = end
+    yield Document(path, source[start:], line)
+
+
+def crds_in(document: Document) -> Iterator[Crd]:
+    header = document.header
+    if dig(header, "kind") == KIND:
+        yield Crd(document, header)
+    elif isinstance(items := dig(header, "items"), list):
+        for index, item in enumerate(items):
+            if dig(item, "kind") == KIND:
+                yield Crd(document, item, ("items", index))
+
+
+def is_chart(tree: Tree, directory: str) -> bool:
+    return tree.is_file(join(directory, "Chart.yaml"))
+
+
+def is_chart_template(tree: Tree, path: str) -> bool:
+    """Whether Helm renders a file, so that `{{` in it starts an action."""
+    return any(
+        directory.rpartition("/")[2] == "templates" and is_chart(tree, parent(directory))
+        for directory in ancestors(parent(path))
+    )

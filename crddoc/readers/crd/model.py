@@ -1,0 +1,158 @@
+"""A committed CRD. Its schema is parsed only when asked for."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import yaml
+
+from crddoc.errors import ReadError
+from crddoc.files.tree import decode
+from crddoc.readers import yaml as yamldata
+from crddoc.readers.helm.masking import PLACEHOLDER, Action, mask_actions
+from crddoc.readers.yaml import Keys, Positions, dig
+from crddoc.schema.walk import Schema
+
+GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
+
+_VERSIONS = re.compile(rb"\n {1,8}versions:[ ]*\n")
+_JSON = re.compile(rb'\s*\{\s*"')
+
+
+class Parsed(NamedTuple):
+    data: Any
+    masked: str = ""  # the text that was parsed, where Helm actions had to be taken out
+    actions: tuple[Action, ...] = ()
+
+
+class Document:
+    """One YAML or JSON document of a file."""
+
+    def __init__(self, file: str, source: bytes, first_line: int) -> None:
+        self.file = file
+        self.source = source
+        self.first_line = first_line
+        self.is_json = _JSON.match(source) is not None
+
+    @property
+    def text(self) -> str:
+        return decode(self.source, self.file, self.first_line)
+
+    @cached_property
+    def _split(self) -> tuple[dict[str, Any], int] | None:
+        """What stands above `spec.versions`, and where that key starts, in the usual layout."""
+        if self.is_json or not (match := _VERSIONS.search(self.source)):
+            return None
+        try:
+            text = decode(self.source[: match.end()], self.file)
+            head = yamldata.load(mask_actions(text)[0] if "{{" in text else text, self.file)
+        except ReadError:
+            return None
+        spec = dig(head, "spec")
+        if not (isinstance(spec, dict) and list(spec)[-1] == "versions"):
+            return None
+        named = dig(spec, "names", "kind") and spec.get("group") and dig(head, "metadata", "name")
+        return (head, match.start()) if named and "kind" in head and "apiVersion" in head else None
+
+    @property
+    def header(self) -> Any:
+        """The document, perhaps without its versions and what follows them."""
+        return self._split[0] if self._split else self.parse().data
+
+    def parse(self) -> Parsed:
+        if self._split and b"{{" not in self.source[: self._split[1]]:
+            head, cut = self._split
+            if tail := _load_versions(self.source[cut:]):
+                return Parsed(head | tail | {"spec": head["spec"] | tail["spec"]})
+        return self._whole
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        """The Helm actions that had to be taken out."""
+        return self.parse().actions if b"{{" in self.source else ()
+
+    @cached_property
+    def _whole(self) -> Parsed:
+        text = self.text
+        try:
+            return Parsed(self._load(text))
+        except ReadError:
+            if "{{" not in text:
+                raise
+        masked, actions = mask_actions(text, self.first_line)
+        return Parsed(yamldata.load(masked, self.file, self.first_line), masked, tuple(actions))
+
+    def _load(self, text: str) -> Any:
+        if not self.file.endswith(".json"):
+            return yamldata.load(text, self.file, self.first_line)
+        return yamldata.load_json(text, self.file)
+
+    @cached_property
+    def positions(self) -> Positions:
+        masked = self.parse().masked if self.actions else ""
+        try:
+            return Positions(masked or self.text, self.first_line)
+        except yaml.YAMLError:
+            return Positions("", self.first_line)  # the rare JSON that is not also YAML
+
+
+# Copies of one CRD usually differ only above `versions`, so they share one parse of the rest.
+@lru_cache(maxsize=32)
+def _load_versions(source: bytes) -> dict[str, Any] | None:
+    try:
+        tail = yamldata.load("spec:" + decode(source, ""), "")
+    except ReadError:
+        return None  # parsing the whole document gives the right line, or undoes Helm
+    return tail if isinstance(tail["spec"], dict) else None
+
+
+class Version(NamedTuple):
+    name: str
+    entry: dict[str, Any]  # its item in `spec.versions`
+    keys: Keys
+    schema: Schema | None
+    schema_keys: Keys
+
+
+class Crd:
+    """One copy of a CRD. Keys count from its own top, wherever it lies in its document."""
+
+    def __init__(self, document: Document, header: dict[str, Any], keys: Keys = ()) -> None:
+        self.document = document
+        self.file = document.file
+        self.keys = keys  # not empty for an item of a List
+        self.api_version = str(header.get("apiVersion"))
+        self.name = str(dig(header, "metadata", "name") or "")
+        self.group = str(dig(header, "spec", "group") or "")
+        if "{{" in self.group or PLACEHOLDER in self.group:  # Helm prints it
+            self.group = self.name.partition(".")[2]
+        self.kind = str(dig(header, "spec", "names", "kind") or "")
+        annotations = dig(header, "metadata", "annotations")
+        self.annotations: dict[str, Any] = annotations if isinstance(annotations, dict) else {}
+
+    def load(self) -> dict[str, Any]:
+        """The whole CRD. It may be shared with other copies, so never change it."""
+        body: dict[str, Any] = dig(self.document.parse().data, *self.keys)
+        return body
+
+    def line(self, keys: Keys = ()) -> int:
+        return self.document.positions.line(self.keys + keys)
+
+
+def versions(body: dict[str, Any]) -> list[Version]:
+    """The versions of a loaded CRD. One from before v1 may give them all one schema."""
+    entries = dig(body, "spec", "versions")
+    if not isinstance(entries, list):
+        only = dig(body, "spec", "version")
+        entries = [{"name": only}] if only else []
+    found = []
+    for index, entry in enumerate(entries):
+        if not isinstance(entry, dict):
+            continue
+        keys: Keys = ("spec", "versions", index)
+        holder: Keys = (*keys, "schema") if "schema" in entry else ("spec", "validation")
+        schema_keys = (*holder, "openAPIV3Schema")
+        schema = dig(body, *schema_keys)
+        schema = schema if isinstance(schema, dict) else None
+        found.append(Version(str(entry.get("name")), entry, keys, schema, schema_keys))
+    return found

@@ -1,0 +1,223 @@
+"""Go packages. A file is parsed only once something in it is needed."""
+
+import re
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from crddoc.errors import MissingFileError
+from crddoc.files.tree import Tree, ancestors, join
+from crddoc.readers.go.constraints import is_built, is_source_name
+from crddoc.readers.go.declarations import GoFile, TypeDecl, read_go_file
+from crddoc.readers.go.modules import Absent, Build, Location
+
+_TYPE_KEYWORD = re.compile(
+    rb"[\n;/](?<!//)[ \t]*+type\b(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)"
+)
+_MARSHALER = re.compile(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
+_PACKAGE_MARKER = re.compile(rb"\+(?:groupName|versionName|kubebuilder:skip\b)")
+# Fields have these too, so they count only where they stand as far left as the package clause.
+_PRESENCE_MARKER = rb"\n%b//[ \t]*\+kubebuilder:validation:(?:Opt|Req)"
+_PACKAGE_INDENT = re.compile(rb"^([ \t]*+)package\b", re.MULTILINE)
+
+
+class Outline(NamedTuple):
+    """What a search of a file's bytes says it may declare."""
+
+    is_built: bool
+    type_names: list[str]  # `(` stands for a group, which may declare anything
+    has_marshaler: bool
+    has_package_marker: bool
+
+
+def outline(tree: Tree, path: str) -> Outline:
+    source = tree.source(path)
+    if not is_built(source):
+        return Outline(False, [], False, False)
+    names = [name.decode(errors="replace") for name in _TYPE_KEYWORD.findall(source)]
+    indent = clause[1] if (clause := _PACKAGE_INDENT.search(source)) else b""
+    marker = _PACKAGE_MARKER.search(source) or re.search(_PRESENCE_MARKER % indent, b"\n" + source)
+    return Outline(True, names, bool(_MARSHALER.search(source)), bool(marker))
+
+
+class PackageMarker(NamedTuple):
+    value: str
+    file: str
+    line: int
+
+
+class Declared(NamedTuple):
+    package: "Package"
+    file: GoFile
+    decl: TypeDecl
+
+
+class Package:
+    """One directory of Go, as seen from one main module. Methods raise ReadError."""
+
+    def __init__(self, location: Location, loader: "Loader", import_path: str = "") -> None:
+        self.tree, self.directory, self.module = location
+        self.import_path = import_path
+        self._loader = loader
+        self._types: dict[str, Declared] = {}
+
+    @cached_property
+    def _outlines(self) -> dict[str, Outline]:
+        outlines = {}
+        for path in filter(is_source_name, self.tree.files_in(self.directory)):
+            try:
+                outlines[path] = self.tree.memo(outline, path)
+            except MissingFileError:
+                continue
+        return {path: found for path, found in outlines.items() if found.is_built}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """The files that are compiled."""
+        return list(self._outlines)
+
+    @cached_property
+    def type_paths(self) -> list[str]:
+        """The files that declare types."""
+        return [path for path, found in self._outlines.items() if found.type_names]
+
+    def file(self, path: str) -> GoFile:
+        return self.tree.memo(read_go_file, path)
+
+    @cached_property
+    def _marked_files(self) -> list[GoFile]:
+        return [self.file(path) for path, has in self._outlines.items() if has.has_package_marker]
+
+    @cached_property
+    def name(self) -> str:
+        files = self._marked_files or [self.file(path) for path in self.paths[:1]]
+        return files[0].package if files else ""
+
+    @cached_property
+    def markers(self) -> dict[str, PackageMarker]:
+        """Package-level markers by name; the first of each counts."""
+        markers: dict[str, PackageMarker] = {}
+        for file in self._marked_files:
+            for text, line in file.package_markers:
+                name, _, value = text.partition("=")
+                marker = PackageMarker(value.strip().strip('"`'), file.path, line)
+                markers.setdefault(name.removesuffix(":"), marker)
+        return markers
+
+    @property
+    def group(self) -> str:
+        return self.markers["groupName"].value if "groupName" in self.markers else ""
+
+    @property
+    def version(self) -> str:
+        return self.markers["versionName"].value if "versionName" in self.markers else self.name
+
+    @cached_property
+    def _paths_by_type(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for path, found in self._outlines.items():
+            for name in found.type_names:
+                index.setdefault(name, []).append(path)
+        return index
+
+    def declares(self, name: str) -> bool:
+        """Whether a type of that name is declared outside a group, without parsing anything."""
+        return name in self._paths_by_type
+
+    def find(self, name: str, thorough: bool = True) -> Declared | None:
+        """The type of that name. `thorough` also parses files where no search saw it."""
+        if found := self._types.get(name):
+            return found
+        likely = map(self.file, self._paths_by_type.get(name, ()))
+        file = next((at for at in likely if name in at.types), None) or self._grouped.get(name)
+        if file := file or (self._everywhere.get(name) if thorough else None):
+            found = self._types[name] = Declared(self, file, file.types[name])
+        return found
+
+    @cached_property
+    def _grouped(self) -> dict[str, GoFile]:
+        return self._files_by_type(self._paths_by_type.get("(", []))
+
+    @cached_property
+    def _everywhere(self) -> dict[str, GoFile]:
+        return self._files_by_type(self.paths)
+
+    def _files_by_type(self, paths: list[str]) -> dict[str, GoFile]:
+        return {name: file for file in map(self.file, reversed(paths)) for name in file.types}
+
+    @cached_property
+    def marshalers(self) -> set[tuple[str, str]]:
+        """Receiver and name of each MarshalJSON and MarshalText method."""
+        paths = [path for path, found in self._outlines.items() if found.has_marshaler]
+        methods = (method for path in paths for method in self.file(path).methods)
+        return {method for method in methods if method[1] in ("MarshalJSON", "MarshalText")}
+
+    def import_path_of(self, file: GoFile, qualifier: str) -> str | None:
+        """The import that a qualifier stands for in one of this package's files."""
+        unnamed = []
+        for name, path in file.imports:
+            if name == qualifier:
+                return path
+            if not name:
+                unnamed.append(path)
+        for guess in (lambda path: path.rpartition("/")[2], _conventional_name):
+            for path in unnamed:
+                if guess(path) == qualifier:
+                    return path
+        for path in unnamed:
+            if isinstance(package := self.imported(path), Package) and package.name == qualifier:
+                return path
+        return None
+
+    def imported(self, import_path: str) -> "Package | Absent":
+        return self._loader.load(import_path)
+
+
+def _conventional_name(import_path: str) -> str:
+    name = re.sub(r"[/.]v[0-9]+$", "", import_path).rpartition("/")[2]
+    return name.removeprefix("go-").removesuffix("-go").replace("-", "")
+
+
+class Loader:
+    """The packages that one main module can import."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self._imports: dict[str, Package | Absent] = {}
+        self._packages: dict[Location, Package] = {}
+
+    def load(self, import_path: str) -> Package | Absent:
+        if import_path not in self._imports:
+            found = self._build.locate(import_path)
+            package = found if isinstance(found, Absent) else self.at(found)
+            if isinstance(package, Package):
+                package.import_path = import_path
+            self._imports[import_path] = package
+        return self._imports[import_path]
+
+    def at(self, location: Location) -> Package:
+        if location not in self._packages:
+            self._packages[location] = Package(location, self)
+        return self._packages[location]
+
+
+class Workspace:
+    """The Go packages of a tree, whichever of its modules they belong to."""
+
+    def __init__(self, tree: Tree, root: str) -> None:
+        self._tree = tree
+        self._root = root
+        self._has_go_mod = cache(lambda directory: tree.is_file(join(directory, "go.mod")))
+        self._loaders: dict[str | None, Loader] = {}
+
+    def prepare(self, paths: list[str]) -> None:
+        """Look through many files of packages that are about to be needed, on all cores."""
+        self._tree.warm(outline, paths)
+
+    def module_directory(self, directory: str) -> str | None:
+        return next(filter(self._has_go_mod, ancestors(directory)), None)
+
+    def package(self, directory: str) -> Package:
+        module = self.module_directory(directory)
+        if module not in self._loaders:
+            self._loaders[module] = Loader(Build(self._tree, self._root, module))
+        return self._loaders[module].at(Location(self._tree, directory))

@@ -1,0 +1,105 @@
+"""Follows the names of types across files and packages."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crddoc import limits
+from crddoc.errors import ReadError
+from crddoc.files.tree import Tree
+from crddoc.readers.go.declarations import TypeExpr
+from crddoc.readers.go.modules import Absent
+from crddoc.readers.go.packages import Declared, Package
+from crddoc.readers.go.syntax import parse, unquote
+
+PREDECLARED = frozenset(
+    [
+        *("any", "bool", "byte", "complex64", "complex128", "error", "float32", "float64"),
+        *("rune", "string", "uintptr"),
+        *(f"{sign}int{bits}" for sign in ("", "u") for bits in ("", 8, 16, 32, 64)),
+    ]
+)
+
+
+class Unresolved(NamedTuple):
+    """A type whose source is not to be had."""
+
+    reason: str
+
+
+def imported_name(context: Declared, expr: TypeExpr) -> tuple[str, str]:
+    """The import path and name of a type, without reading its package."""
+    if not expr.qualifier:
+        return context.package.import_path, expr.name
+    return context.package.import_path_of(context.file, expr.qualifier) or "", expr.name
+
+
+def is_predeclared(context: Declared, expr: TypeExpr) -> bool:
+    return (
+        expr.name in PREDECLARED and not expr.qualifier and not context.package.declares(expr.name)
+    )
+
+
+def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
+    """The declaration that a name refers to, as seen from inside another declaration."""
+    if expr.qualifier:
+        paths = [imported_name(context, expr)[0]]
+    elif found := context.package.find(expr.name):
+        return found
+    else:
+        paths = [path for name, path in context.file.imports if name == "."]
+    written = ".".join(filter(None, (expr.qualifier, expr.name)))
+    unresolved = Unresolved(f"cannot find the type {written}, which {context.file.path} uses")
+    for path in filter(None, paths):
+        package = context.package.imported(path)
+        if isinstance(package, Absent):
+            unresolved = Unresolved(_why_absent(package))
+        elif found := package.find(expr.name):
+            return found
+    return unresolved
+
+
+def _why_absent(package: Absent) -> str:
+    module = package.module
+    if package.is_own:
+        return f"the package {module} is not in this checkout"
+    if "." not in module.partition("/")[0]:
+        return f"the package {module} is part of Go itself, whose source is not read"
+    return f"the source of {module} is absent; run `go mod download` to have it checked"
+
+
+def definitions(declared: Declared) -> Iterator[Declared]:
+    """A type, the named type it is defined from, and so on, as far as the source goes."""
+    for _ in range(limits.NESTING):
+        yield declared
+        expr = declared.decl.type
+        if expr.kind != "name" or is_predeclared(declared, expr):
+            return
+        if isinstance(target := resolve(declared, expr), Unresolved):
+            return
+        declared = target
+    cause = f"type {declared.decl.name} is defined in terms of itself, "
+    cause += f"or through more than {limits.NESTING} others"
+    raise ReadError(declared.file.path, declared.decl.line, cause)
+
+
+def underlying(declared: Declared) -> Declared:
+    return list(definitions(declared))[-1]
+
+
+def string_constants(package: Package, type_name: str) -> list[str]:
+    """The string literals of a type's constants."""
+    paths = [path for path in package.paths if type_name.encode() in package.tree.read(path)]
+    constants = (pair for path in paths for pair in package.tree.memo(_typed_strings, path))
+    return [value for name, value in constants if name == type_name]
+
+
+def _typed_strings(tree: Tree, path: str) -> list[tuple[str, str]]:
+    syntax = parse(tree, path)
+    groups = [node for node in syntax.root.named_children if node.type == "const_declaration"]
+    found = []
+    for spec in (spec for group in groups for spec in group.named_children):
+        type_node, values = spec.child_by_field_name("type"), spec.child_by_field_name("value")
+        for value in values.named_children if type_node and values else ():
+            if type_node and value.type.endswith("string_literal"):
+                found.append((syntax.text(type_node), unquote(syntax.text(value))))
+    return found

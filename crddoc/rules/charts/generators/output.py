@@ -1,0 +1,56 @@
+"""What a generator would write from values.yaml."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from crddoc.readers.yaml import Keys
+from crddoc.schema.walk import Schema
+
+TITLE = "Chart Values"  # both generators give their schema this title
+
+
+class Parameter(NamedTuple):
+    """One row of the README's table."""
+
+    name: str
+    line: int
+    # The accepted texts of each cell, the likeliest first. With none, it is not compared.
+    description: Sequence[str]
+    default: Sequence[str]
+    type: Sequence[str] = ()
+    optional: bool = False  # whether it has a row depends on the generator's release
+    section: str = ""
+
+
+class Origin(NamedTuple):
+    """The comment behind one node of a generated schema."""
+
+    line: int
+    defaults: Sequence[Any] = ()  # others that the generator may pick
+    opaque: bool = False  # only its description is known
+
+
+class GeneratedSchema(NamedTuple):
+    root: Schema
+    origins: dict[Keys, Origin]
+    # Properties that the generator may or may not write, so that they are never left over.
+    tolerated: frozenset[Keys] = frozenset()
+
+
+def compact_json(value: Any, sort_keys: bool = True) -> str:
+    """JSON as Go and JavaScript write it, where 1.0 is 1."""
+    whole = _whole_numbers(value)
+    return json.dumps(whole, separators=(",", ":"), sort_keys=sort_keys, ensure_ascii=False)
+
+
+def _whole_numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _whole_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_whole_numbers(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def plain_text(value: Any) -> str:
+    return value if isinstance(value, str) else compact_json(value)

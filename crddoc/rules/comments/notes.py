@@ -1,0 +1,66 @@
+"""Lines of a doc comment that were written for maintainers, or meant as markers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crddoc.controllergen.markers import parse_marker
+from crddoc.controllergen.release import Release
+from crddoc.controllergen.text import shipped_lines
+from crddoc.readers.go.comments import Doc
+
+_NOTE = re.compile(r"\b(?:FIXME\b|TODO ?[:(]|TODO +[a-z@-])|^\s*(?:TODO\b|XXX ?[:(]|HACK ?[:(])")
+_LINTER = re.compile(r"(?:^|//)\s*(nolint|crddoc:\w+)\b")
+_MARKER_IN_LINE = re.compile(r"\s\+(kubebuilder:\S+|optional$|required$)")
+_CODE_SPAN = re.compile(r"`[^`]*`")
+
+
+class Leak(NamedTuple):
+    offset: int
+    text: str
+    what: str
+    advice: str
+
+
+_BELOW_RULE = "Move it below a `// ---` line, or apart from the comment with a blank line."
+
+
+def leaks(doc: Doc, release: Release) -> Iterator[Leak]:
+    shipped = {offset for _, offset in shipped_lines(doc, release)}
+    previous, previous_offset, in_fence = "", 0, False
+    for text, offset in doc.lines:
+        in_fence ^= text.lstrip().startswith(("```", "~~~"))
+        if offset in shipped and not in_fence:
+            prose = _CODE_SPAN.sub("``", text)
+            follows_todo = previous.startswith("TODO") and previous_offset not in shipped
+            if follows_todo and previous_offset == offset - 1 and _continues(previous, text):
+                yield Leak(offset, text, "the rest of a TODO", _BELOW_RULE)
+            elif _NOTE.search(prose):
+                yield Leak(offset, text, "a maintainer's note", _BELOW_RULE)
+            elif directive := _LINTER.search(prose):
+                spelled = directive[1].replace("nolint", "nolint:NAME")
+                advice = f"Start a line with `//{spelled}`, with no space."
+                yield Leak(offset, text, "a linter directive", advice)
+            elif lacks_plus(text, previous):
+                yield Leak(offset, text, "a marker that lacks its `+`", "Put `+` before it.")
+            elif (inside := _MARKER_IN_LINE.search(prose)) and parse_marker(inside[1]):
+                yield Leak(offset, text, "a marker inside a sentence", "Give it a line of its own.")
+        previous, previous_offset = text, offset
+
+
+def _continues(todo: str, line: str) -> bool:
+    """Whether a line carries on the TODO above it, rather than starting the documentation."""
+    return bool(line) and (not line[0].isupper() or not _could_end(todo))
+
+
+def _could_end(line: str) -> bool:
+    # A short line was ended by its author, and a long one perhaps only by wrapping.
+    return line.endswith((".", "?", "!", ")")) or (len(line) < 60 and not line.endswith((",", ":")))
+
+
+def lacks_plus(line: str, previous: str = "") -> bool:
+    marker = parse_marker(line.strip())
+    if marker is None or marker.error or marker.name in ("default", "groupName", "versionName"):
+        return False
+    # `optional` alone may be the last word of a wrapped sentence.
+    return ":" in line or "=" in line or previous.endswith(".")

@@ -1,0 +1,120 @@
+"""`temporary-note`: a comment that calls something temporary, and not what will end it."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from tree_sitter import Query, QueryCursor
+
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
+from crddoc.project import Project
+from crddoc.readers.go.syntax import Syntax, language, line_of, parse
+from crddoc.rules.comments.temporary_history import first_written
+from crddoc.rules.comments.temporary_wording import endless_notes, may_hold_note
+from crddoc.rules.rule import Rule
+from crddoc.rules.stamps.comments.model import Comment, is_generated
+
+# Each date costs a search of the history.
+_MOST_DATED = 50
+_CONTEXT_WORDS = 3
+_CONTEXT_LENGTH = 100
+
+
+def temporary_notes(project: Project) -> Iterator[Outcome]:
+    changes = project.changes
+    dated = 0
+    for path in project.go_paths:
+        if changes and path not in changes.paths:
+            continue
+        try:
+            notes = list(_notes_in(project, path))
+        except MissingFileError:
+            continue
+        except ReadError as error:
+            yield skip_unreadable(error)
+            continue
+        for comment, match in notes:
+            wording = _in_context(match)
+            message = f'"{wording}" names no version, date or issue that will end it'
+            if changes and (dated := dated + 1) <= _MOST_DATED:
+                date = first_written(changes, path, wording)
+                message += f"; first written {date}" if date else ""
+            yield Finding(
+                path,
+                comment.line_at(match.start()),
+                message,
+                (wording,),
+                advice="Link the issue that will end it, or drop the words if it is to stay.",
+                end_line=comment.line_at(match.end()),
+            )
+    if project.go_paths:  # files, for most are ruled out without counting their comments
+        yield Tally("comments", len(project.go_paths))
+
+
+def _notes_in(project: Project, path: str) -> Iterator[tuple[Comment, re.Match[str]]]:
+    """The first note of each comment, of those on touched lines."""
+    source = project.tree.source(path)
+    if not may_hold_note(source) or is_generated(source):
+        return
+    touched = None
+    for comment in _comments(parse(project.tree, path), path):
+        line, position = 0, 0
+        for match in endless_notes(comment.text):
+            if project.changes and touched is None:
+                touched = project.changes.touched_lines(path)
+            line, position = line + comment.text.count("\n", position, match.start()), match.start()
+            spanned = comment.lines[line : line + match[0].count("\n") + 1]
+            if touched is None or any(number in touched for number in spanned):
+                yield comment, match
+                break
+
+
+@cache
+def _comment_query() -> Query:
+    return Query(language(), "(comment) @comment")
+
+
+def _comments(syntax: Syntax, path: str) -> Iterator[Comment]:
+    """Runs of comments on adjacent lines. One that trails code starts a run of its own."""
+    nodes = QueryCursor(_comment_query()).captures(syntax.root).get("comment", [])
+    texts: list[str] = []
+    lines: list[int] = []
+    end = column = 0
+    for node in sorted(nodes, key=lambda node: node.start_byte):
+        gap = syntax.source[end : node.start_byte]
+        if texts and (gap.strip() or gap.count(b"\n") > 1 or node.start_point[1] < column):
+            yield Comment(path, "", "\n".join(texts), tuple(lines))
+            texts, lines = [], []
+        end, column = node.end_byte, node.start_point[1]
+        text = syntax.text(node)
+        parts = text[2:-2].split("\n") if text.startswith("/*") else [text[2:]]
+        texts += [part.lstrip("/* \t").rstrip() for part in parts]
+        lines += range(line_of(node), line_of(node) + len(parts))
+    if texts:
+        yield Comment(path, "", "\n".join(texts), tuple(lines))
+
+
+def _in_context(match: re.Match[str]) -> str:
+    """A wording with a few words of its sentence on either side."""
+    text = match.string
+    before = text[max(match.start() - _CONTEXT_LENGTH, 0) : match.start()]
+    after = text[match.end() : match.end() + _CONTEXT_LENGTH]
+    before = re.split(r"[.!?]\s|\n\n", before)[-1]
+    after = re.split(r"[.!?](?:\s|\Z)|\n\n", after)[0]
+    head = re.search(rf"(?:\S++\s*+){{0,{_CONTEXT_WORDS}}}\Z", before)
+    tail = re.match(rf"\S*+(?:\s++\S++){{0,{_CONTEXT_WORDS}}}", after)
+    return " ".join(f"{head[0] if head else ''}{match[0]}{tail[0] if tail else ''}".split())
+
+
+RULE = Rule(
+    id="temporary-note",
+    level="warning",
+    summary="A comment that says 'for now' with nothing to end it",
+    why=(
+        "'For now' stays true for years, and the next reader cannot tell whether its reason has "
+        "passed. A version, a date or an issue says when to come back."
+    ),
+    check=temporary_notes,
+    follows_changes=True,
+)

@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from crddoc.findings import Finding, Outcome
+from crddoc.project import Project
+from crddoc.rules.crds.findings import REGENERATE, Cause, report
+from crddoc.rules.crds.scripts import NEEDLES
+from crddoc.rules.rule import Rule
+from crddoc.schema.compare import ABSENT
+
+
+def check(project: Project) -> Iterator[Outcome]:
+    return report(project, "description", _describe)
+
+
+def _describe(cause: Cause) -> Finding:
+    label, module = cause.site.label, cause.site.module
+    expected, actual = cause.first.expected, cause.first.actual
+    if module:
+        message = f"descriptions that {label} takes from {module} are out of date in the CRD"
+    elif actual is ABSENT:
+        message = f"the comment on {label} is missing from the CRD"
+    elif expected is ABSENT:
+        message = f"the CRD has a description for {label}, which has no comment to generate it"
+    else:
+        message = f"the CRD's description of {label} is not what its comment generates"
+    old, new = ("" if text is ABSENT else str(text) for text in (actual, expected))
+    return cause.finding(message, f"{REGENERATE}, or run `crddoc fix`.", (old, new))
+
+
+RULE = Rule(
+    id="description-drift",
+    level="error",
+    summary="A CRD description that is not what its Go comment generates",
+    why=(
+        "Users read the CRD's description, through `kubectl explain`, and reviewers read the Go "
+        "comment. When the two differ, either the CRD was not regenerated, or it was edited by "
+        "hand and the next regeneration will undo the edit. The comparison is exact, by the rules "
+        "of the controller-gen release that wrote the CRD."
+    ),
+    check=check,
+    needles=NEEDLES,
+)

@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+from typing import Any
+
+from crddoc.findings import Finding, Outcome
+from crddoc.project import Project
+from crddoc.rules.crds.findings import REGENERATE, Cause, report
+from crddoc.rules.rule import Rule
+from crddoc.schema.compare import ABSENT
+
+_LONGEST_INLINE = 40
+
+
+def check(project: Project) -> Iterator[Outcome]:
+    return report(project, "marker", _describe)
+
+
+def _describe(cause: Cause) -> Finding:
+    first = cause.first
+    subject = cause.site.label + (f" (through {cause.site.module})" if cause.site.module else "")
+    ours, theirs = _spelled(first.expected), _spelled(first.actual)
+    is_long = max(len(ours), len(theirs)) > _LONGEST_INLINE
+    if first.keyword == "required" and isinstance(first.expected, bool):
+        ours, theirs = ("required", "optional") if first.expected else ("optional", "required")
+        message = f"{subject} is {ours} in Go, but {theirs} in the CRD"
+    elif first.expected is ABSENT:
+        value = "" if is_long else f": {theirs}"
+        message = f"the CRD has `{first.keyword}{value}` for {subject}, which no marker explains"
+    elif first.actual is ABSENT:
+        value = "" if is_long else f": {ours}"
+        message = f"the CRD lacks `{first.keyword}{value}`, which {subject} generates"
+    elif is_long:
+        message = f"`{first.keyword}` in the CRD is not what {subject} generates"
+    else:
+        message = f"{subject} generates `{first.keyword}: {ours}`, but the CRD has {theirs}"
+    return cause.finding(message, f"{REGENERATE}.", (theirs, ours) if is_long else None)
+
+
+def _spelled(value: Any) -> str:
+    import json
+
+    return "" if value is ABSENT else json.dumps(value, sort_keys=True, ensure_ascii=False)
+
+
+RULE = Rule(
+    id="marker-drift",
+    level="error",
+    summary="A type, requirement, validation, default or column that the Go does not generate",
+    why=(
+        "Markers and Go types decide what the API server accepts, but only once the CRD is "
+        "regenerated. Until then a new bound, enum or default is not enforced, and anything typed "
+        "into the YAML by hand is lost at the next regeneration."
+    ),
+    check=check,
+)

@@ -1,0 +1,31 @@
+"""The rules. Each is one file here and one line in the list below."""
+
+from crddoc.errors import CrddocError, did_you_mean
+from crddoc.rules.charts import values_doc_drift, values_undefined
+from crddoc.rules.comments import comment_leak, temporary_note
+from crddoc.rules.crds import crd_missing, description_drift, field_drift, marker_drift
+from crddoc.rules.rule import Rule
+from crddoc.rules.sanitisers import sanitisation_list
+from crddoc.rules.stamps import claim_unstamped, stamp_stale
+
+# Rules that share work stand together, for each group may run in a process of its own.
+GROUPS = (
+    (
+        description_drift.RULE,
+        field_drift.RULE,
+        marker_drift.RULE,
+        crd_missing.RULE,
+        comment_leak.RULE,
+    ),
+    (sanitisation_list.RULE,),
+    (claim_unstamped.RULE, stamp_stale.RULE, temporary_note.RULE),
+    (values_doc_drift.RULE, values_undefined.RULE),
+)
+RULES = {rule.id: rule for group in GROUPS for rule in group}
+
+
+def rule_named(name: str, where: str = "") -> Rule:
+    if name not in RULES:
+        hint = did_you_mean(name, RULES) or "; `crddoc rules` lists them"
+        raise CrddocError(f"{where and where + ': '}unknown rule {name!r}{hint}")
+    return RULES[name]

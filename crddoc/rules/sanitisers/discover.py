@@ -1,0 +1,175 @@
+"""Finds the sanitisers: those that announce a list of steps, and those that are declared."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from crddoc.config import Sanitiser
+from crddoc.errors import ReadError, did_you_mean
+from crddoc.files.tree import Tree, escapes, is_within, join, parent
+from crddoc.project import Project
+from crddoc.readers.go.comments import Located, prose, split_groups
+from crddoc.readers.go.syntax import line_of
+
+if TYPE_CHECKING:
+    from crddoc.rules.sanitisers.code.declarations import Declarations, Function
+
+NEEDLE = b"aniti"  # either spelling, with or without a capital, and the directive
+
+_DIRECTIVE = r"//[ \t]*crddoc:saniti[sz]er\b"
+_BULLET = rb"(?m)^(?://)?[ \t]*(?:[-*+]|\xe2\x80\xa2|\(?\w{1,3}[.)])[ \t]"
+
+
+class Listed(NamedTuple):
+    """A function whose doc comment is the record of its steps."""
+
+    function: "Function"
+    package: str
+    doc: tuple[Located, ...]  # each line of prose, with its number in the file
+    is_declared: bool = False
+    readme: str = ""  # only if declared
+    aliases: Mapping[str, Sequence[str]] = {}
+
+    @property
+    def file(self) -> str:
+        return self.function.file
+
+    @property
+    def line(self) -> int:
+        return line_of(self.function.node)
+
+
+class Discovery(NamedTuple):
+    sanitisers: list[Listed]
+    mistakes: list[ReadError]  # in what was declared
+    unreadable: list[ReadError]  # files that only seemed to hold a list
+
+
+def listed_sanitisers(project: Project) -> list[Listed]:
+    return project.shared(discover).sanitisers
+
+
+def discover(project: Project) -> Discovery:
+    found: dict[tuple[str, int], Listed] = {}
+    mistakes: list[ReadError] = []
+    unreadable: list[ReadError] = []
+    for path in project.go_files_containing(NEEDLE):
+        source = project.tree.source(path)
+        has_directive = b"crddoc:saniti" in source
+        if has_directive or _may_announce(source):
+            try:
+                found |= {(path, one.line): one for one in _in_file(project.tree, path)}
+            except ReadError as error:
+                (mistakes if has_directive else unreadable).append(error)
+    config = project.config
+    for index, table in enumerate(config.settings.sanitiser):
+        path = config.resolve(table.file)
+        if escapes(path) or is_within(path, project.scope):
+            try:
+                one = _configured(project, table, config.line_of("sanitiser", index))
+            except ReadError as error:
+                mistakes.append(error)
+                continue
+            if other := found.get((path, one.line)):
+                aliases = {**other.aliases, **one.aliases}
+                one = one._replace(readme=one.readme or other.readme, aliases=aliases)
+            found[path, one.line] = one
+    return Discovery([found[key] for key in sorted(found)], mistakes, unreadable)
+
+
+def _may_announce(source: bytes) -> bool:
+    """Whether the comment above some function has the word and a bullet. Nothing is parsed."""
+    for above in source.split(b"\nfunc ")[:-1]:
+        if NEEDLE not in above:
+            continue
+        if above.rstrip().endswith(b"*/"):
+            comment = above[above.rfind(b"\n/*") + 1 :]
+        else:
+            comment = above.rpartition(b"\n\n")[2]
+        if NEEDLE in comment and re.search(_BULLET, comment):
+            return True
+    return False
+
+
+def _declarations(tree: Tree, path: str) -> "Declarations":
+    from crddoc.rules.sanitisers.code.declarations import read_declarations
+
+    return tree.memo(read_declarations, path)
+
+
+def _comments(declarations: "Declarations", function: "Function") -> list[Located]:
+    gap = declarations.syntax.gap_above(function.node).decode()
+    return [(text, line_of(function.node) + offset) for text, offset in split_groups(gap).doc]
+
+
+def _in_file(tree: Tree, path: str) -> Iterator[Listed]:
+    from crddoc.rules.sanitisers.text.doclist import announces_list, paragraphs
+
+    declarations = _declarations(tree, path)
+    placed = set()
+    for function in (one for named in declarations.functions.values() for one in named):
+        if NEEDLE not in declarations.syntax.gap_above(function.node):
+            continue
+        comments = _comments(declarations, function)
+        one = Listed(function, declarations.package, tuple(prose(comments)))
+        for comment, line in comments:
+            if directive := re.match(_DIRECTIVE, comment):
+                one = _directed(tree, one, comment[directive.end() :], line)
+                placed.add(line)
+        if one.is_declared or announces_list(paragraphs(one.doc), function.name):
+            yield one
+    syntax = declarations.syntax
+    for match in re.finditer(_DIRECTIVE.encode(), syntax.source):
+        node = syntax.root.descendant_for_byte_range(match.start(), match.end())
+        if node and node.start_byte == match.start() and line_of(node) not in placed:
+            cause = "//crddoc:sanitiser must stand in the doc comment of a function"
+            raise ReadError(path, line_of(node), cause)
+
+
+def _directed(tree: Tree, one: Listed, options: str, line: int) -> Listed:
+    import shlex
+
+    try:
+        words = shlex.split(options)
+    except ValueError as error:
+        raise ReadError(one.file, line, f"//crddoc:sanitiser: {str(error).lower()}") from None
+    for word in words:
+        key, _, value = word.partition("=")
+        name, _, phrase = value.partition(":")
+        if key == "readme" and value:
+            path = join("" if value[0] == "/" else parent(one.file), value.lstrip("/"))
+            one = one._replace(readme=_existing(tree, path, "README", one.file, line))
+        elif key == "alias" and name and phrase:
+            one = one._replace(aliases={**one.aliases, name: [*one.aliases.get(name, ()), phrase]})
+        else:
+            cause = f'//crddoc:sanitiser takes readme=PATH and alias=NAME:"WORDS", not {word!r}'
+            raise ReadError(one.file, line, cause)
+    return one._replace(is_declared=True)
+
+
+def _configured(project: Project, table: Sanitiser, line: int) -> Listed:
+    tree, config = project.tree, project.config
+    path = _existing(tree, config.resolve(table.file), "file", config.file, line)
+    declarations = _declarations(tree, path)
+    functions = [one for named in declarations.functions.values() for one in named]
+    labelled = [one for one in functions if one.label == table.function]
+    named = labelled or [one for one in functions if one.is_called(table.function)]
+    if not named:
+        hint = did_you_mean(table.function, (one.label for one in functions))
+        raise ReadError(config.file, line, f"{path} has no function {table.function!r}{hint}")
+    if len(named) > 1:
+        choices = " or ".join(one.label for one in named)
+        raise ReadError(config.file, line, f"{table.function!r} is ambiguous: write {choices}")
+    readme = table.readme and config.resolve(table.readme)
+    if table.readme:
+        _existing(tree, readme, "README", config.file, line)
+    doc = tuple(prose(_comments(declarations, named[0])))
+    return Listed(named[0], declarations.package, doc, True, readme, table.aliases)
+
+
+def _existing(tree: Tree, path: str, what: str, file: str, line: int) -> str:
+    if escapes(path):
+        raise ReadError(file, line, f"the sanitiser's {what} {path} is outside the repository")
+    if not tree.is_file(path):
+        raise ReadError(file, line, f"the sanitiser's {what} {path or '.'} does not exist")
+    return path

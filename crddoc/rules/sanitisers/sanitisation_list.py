@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from crddoc.findings import Outcome, skip_unreadable
+from crddoc.project import Project
+from crddoc.rules.rule import Rule
+from crddoc.rules.sanitisers.discover import NEEDLE, discover
+from crddoc.rules.sanitisers.mirror import mirrors
+
+
+def check(project: Project) -> Iterator[Outcome]:
+    found = project.shared(discover)
+    yield from found.mistakes
+    yield from map(skip_unreadable, found.unreadable)
+    blocks, mistakes = project.shared(mirrors)
+    if not (found.mistakes or found.unreadable):  # or a block's function may just be out of sight
+        yield from mistakes
+    yield from (block.finding for block in blocks if block.is_stale)
+    if found.sanitisers:
+        from crddoc.rules.sanitisers.findings import outcomes
+
+        yield from outcomes(project)
+
+
+RULE = Rule(
+    id="sanitisation-list",
+    level="error",
+    summary="A sanitiser whose code, doc-comment list and README disagree",
+    why=(
+        "A function that copies an object and drops or changes parts of it lists those steps in "
+        "its doc comment, and a README repeats them. They are the only record of how far the copy "
+        "has diverged: a step missing there invites someone to add back what was removed on "
+        "purpose, and a step listed with no code behind it is a promise that nothing keeps."
+    ),
+    check=check,
+    needles=(NEEDLE,),
+)

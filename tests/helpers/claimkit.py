@@ -1,0 +1,49 @@
+"""A small operator that imports and deploys other people's software."""
+
+from crddoc.engine.run import open_project
+from crddoc.rules.stamps.comments.model import Comment
+from crddoc.rules.stamps.judge import Judge
+
+TYPES = "api/v1/widget_types.go"
+MANIFEST = "deploy/sprocket.yaml"
+FIRST_LINE = 7  # of the comment in TYPES
+
+GO_MOD = """\
+module github.com/acme/widget-operator
+
+require (
+	github.com/gears/sprocket-controller/api v1.5.1
+	github.com/gears/flywheel v0.9.0
+	github.com/gears/pulley v2.0.0+incompatible // indirect
+	k8s.io/api v0.33.0
+)
+"""
+
+
+def types_file(comment, field="Mode"):
+    lines = "".join(f"\t// {line}".rstrip() + "\n" for line in comment.split("\n"))
+    return (
+        "// +groupName=example.com\npackage v1\n\n"
+        "// WidgetSpec is a widget's settings.\ntype WidgetSpec struct {\n"
+        f'\tName string `json:"name"`\n{lines}\t{field} string `json:"mode"`\n}}\n'
+    ).encode()
+
+
+def deployment(image):
+    return f"kind: Deployment\nspec:\n  containers:\n  - name: main\n    image: {image}\n"
+
+
+def operator(repo, comment, image="registry.example/gears/sprocket-controller:v1.5.0"):
+    repo.write("go.mod", GO_MOD)
+    repo.write(TYPES, types_file(comment))
+    if image:
+        repo.write(MANIFEST, deployment(image))
+    return repo
+
+
+def judge_of(repo):
+    return Judge(open_project(str(repo.root)))
+
+
+def comment(text, label="Mode"):
+    return Comment(TYPES, label, text, tuple(range(1, text.count("\n") + 2)))

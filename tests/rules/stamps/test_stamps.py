@@ -1,0 +1,118 @@
+import pytest
+from helpers.claimkit import comment
+
+NAME = "sprocket-controller"
+
+
+def points(judge, text):
+    return [(stamp.component.name, stamp.version) for stamp in judge.point_stamps(comment(text))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Checked against sprocket-controller v1.5.0.",
+        "checked\nagainst\nsprocket-controller\nv1.5.0",
+        "Checked against sprocket-\ncontroller v1.5.0.",
+        "Last verified by hand with the Sprocket controller version v1.5.0.",
+        "Tested on `sprocket-controller` `v1.5.0`.",
+        "Confirmed in sprocket-controller@v1.5.0.",
+        "Observed with registry.example/gears/sprocket-controller:v1.5.0.",
+        "Validated against sprocket-controller (v1.5.0).",
+        "Checked against sprocket-controller at v1.5.0.",
+        "Checked against upstream sprocket-controller v1.5.0 on 2026-01-05.",
+        "Checked on 2026-01-05 against sprocket-controller v1.5.0.",
+        "Verified against v1.5.0 of sprocket-controller.",
+        "Verified against version v1.5.0 of the sprocket-controller.",
+        "Verified: sprocket-controller v1.5.0",
+        "It is not retried (checked against sprocket-controller v1.5.0).",
+        "It is no longer retried; verified against sprocket-controller v1.5.0.",
+        "True as of sprocket-controller v1.5.0.",
+        "As of sprocket-controller v1.5.0, these are evaluated only while waiting.",
+        "As of sprocket-controller v1.5.0 this is not supported.",
+        "In sprocket-controller v1.5.0 it is ignored.",
+        "With sprocket-controller v1.5.0, it is ignored.",
+        "sprocket-controller v1.5.0 ignores it.",
+        "It is ignored by sprocket-controller v1.5.0.",
+        "It is ignored (sprocket-controller v1.5.0).",
+        "This describes sprocket-controller v1.5.0.",
+        "sprocket-controller ignores it. Checked against v1.5.0.",
+        "sprocket-controller ignores it (as of v1.5.0).",
+        "Tested with sprocket-controller v1.3.0, v1.4.2 and v1.5.0.",
+        "Valid as of sprocket-controller v1.5.0.",
+        "Known to work with sprocket-controller v1.5.0.",
+        "According to sprocket-controller v1.5.0, it is ignored.",
+        "Verified, sprocket-controller v1.5.0.",
+        "Double-checked vs. sprocket-controller v1.5.0.",
+        "Checked against sprocket-controller, version v1.5.0.",
+        "Checked against **sprocket-controller v1.5.0**.",
+        "Checked against [sprocket-controller v1.5.0](https://example.com/a).",
+        "Checked against 'sprocket-controller v1.5.0'.",
+        "Checked against the v1.5.0 sprocket-controller.",
+        "sprocket-controller v1.5.0 (checked).",
+        "sprocket-controller, as of v1.5.0, ignores it.",
+        "As of sprocket-controller v1.5.0, a new value is dropped.",
+        "As of sprocket-controller v1.5.0 it must be set.",
+        "As of sprocket-controller v1.5.0, only one is supported.",
+        "Needs sprocket-controller >= v1.1. Checked against sprocket-controller v1.5.0.",
+    ],
+)
+def test_point_stamp(judge, text):
+    assert points(judge, text) == [(NAME, "v1.5.0")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It requires sprocket-controller >= v1.2.0.",
+        "It requires sprocket-controller v1.2.0.",
+        "It needs at least sprocket-controller v1.2.",
+        "Only valid in sprocket-controller versions 1.2.0 and newer.",
+        "Tested with sprocket-controller v1.2 or later.",
+        "Tested with sprocket-controller v1.2+.",
+        "Tested with sprocket-controller v1.2 through v1.4.",
+        "Tested with sprocket-controller 1.2-1.4.",
+        "Checked against sprocket-controller < v1.4.",
+        "It is ignored since sprocket-controller v1.2.",
+        "Starting with sprocket-controller v1.2, it is ignored.",
+        "Starting in sprocket-controller v1.2 it is ignored.",
+        "From sprocket-controller v1.2 on, it is ignored.",
+        "Before the sprocket-controller v1.2 fix it hung.",
+        "Deprecated in sprocket-controller 1.2 and removed in 1.4.",
+        "Deprecated as of sprocket-controller v1.2.",
+        "As of sprocket-controller v1.2 it is no longer read.",
+        "Available in sprocket-controller 1.2.",
+        "Supported by sprocket-controller 1.2.",
+        "Dropped in sprocket-controller 1.2.",
+        "As of sprocket-controller v1.2, it has been dropped.",
+        "As of sprocket-controller v1.2 it is supported.",
+        "New in sprocket-controller 1.2.",
+        "It was ignored in sprocket-controller 1.2.",
+        "sprocket-controller v1.2 added it.",
+        "sprocket-controller 1.2 ignores it, and sprocket-controller 1.4 rejects it.",
+        "The minimum sprocket-controller version is v1.2.",
+        "It has not been tested with sprocket-controller v1.2.",
+        "The image, e.g. sprocket-controller:v1.2.0.",
+        "Set this to true in sprocket-controller v1.2.",
+        "It matters on sprocket-controller v1.2 only.",
+        "Refresh it (`docker pull gears/sprocket-controller:v1.2.0`).",
+        "Defaults to sprocket-controller v1.2.0.",
+        "It uses sprocket-controller v1's logic.",
+        "Checked against widget-operator v0.1.0.",
+        "It is chosen based on port 465.",
+        "The default as of 1.15.",
+        "See https://example.com/checked/against/sprocket-controller/v1.2.0.",
+    ],
+)
+def test_what_cannot_go_stale(judge, text):
+    assert points(judge, text) == []
+
+
+def test_components_share_a_sentence(judge):
+    text = "Verified on Cilium 1.19.x and PostgreSQL 16."
+    assert points(judge, text) == [("Cilium", "1.19.x"), ("PostgreSQL", "16")]
+
+
+def test_what_a_field_holds_is_no_stamp(judge):
+    assert points(judge, "Secret holds OAuth 2.0 credentials.") == []
+    assert points(judge, f"This holds for {NAME} v1.5.0.") == [(NAME, "v1.5.0")]
