@@ -1,9 +1,7 @@
-"""From a comment's text to sentences and tokens."""
+"""Splits the English of a comment into sentences."""
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import compress, count
 from typing import NamedTuple
 
 _BREAK = re.compile(
@@ -17,11 +15,6 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_TOKEN = re.compile(r"https?://[^\s)>]++|\w++(?:[-./]\w++|'t\b)*+|'s\b|[<>=]=|\S")
-_MARKUP = r"\*\*|\[|\](?:\([^\s()]*+\))?"  # Markdown's bold and links
-_CONDITIONS = frozenset(("if", "when", "whenever", "whether", "until", "once", "e.g"))
-_QUOTES = frozenset('`"')
-_PLAIN_MARKS = str.maketrans("\u2019\u201c\u201d\u2013", '\'""-')
 
 
 def vocabulary_of(words: str) -> frozenset[str]:
@@ -38,71 +31,12 @@ class Sentence(NamedTuple):
     start: int  # offsets into the comment's text
     end: int
 
-    @property
-    def tokens(self) -> "Tokens":
-        return _tokens_of(self.text)
-
 
 def sentences(text: str) -> Iterator[Sentence]:
+    """A sentence ends at its full stop, at an empty line or before a bullet."""
     start = 0
     for end in (*(match.end() for match in _BREAK.finditer(text)), len(text)):
         part = text[start:end]
         if words := part.split():
             yield Sentence(" ".join(words), end - len(part.lstrip()), start + len(part.rstrip()))
         start = end
-
-
-class Tokens:
-    """The words and punctuation of a sentence. Indexing gives lower case, or "" past either end."""
-
-    def __init__(self, text: str) -> None:
-        text = text if text.isascii() else text.translate(_PLAIN_MARKS)
-        if "**" in text or "](" in text:
-            text = re.sub(_MARKUP, " ", text)
-        self.written: list[str] = _TOKEN.findall(text)
-        self.quoted: set[int] = set()
-        if "`" in text or '"' in text:
-            self._drop_quotes()
-        self.lower = list(map(str.lower, self.written))
-
-    def _drop_quotes(self) -> None:
-        tokens, self.written, open_quote, start = self.written, [], "", 0
-        marks = compress(count(), map(_QUOTES.__contains__, tokens))
-        for at in (*marks, len(tokens)):
-            mark = tokens[at] if at < len(tokens) else open_quote
-            if open_quote in ("", mark):
-                if open_quote:
-                    self.quoted.update(range(len(self.written), len(self.written) + at - start))
-                self.written += tokens[start:at]
-                open_quote, start = "" if open_quote else mark, at + 1
-
-    def __getitem__(self, index: int) -> str:
-        return self.lower[index] if 0 <= index < len(self.lower) else ""
-
-    def between(self, start: int, end: int) -> list[str]:
-        return self.lower[max(start, 0) : max(end, 0)]
-
-    @cached_property
-    def _distinct(self) -> frozenset[str]:
-        return frozenset(self.lower)
-
-    @cached_property
-    def asserted(self) -> frozenset[str]:
-        """The words outside quotes, conditions and examples, which run to the next punctuation."""
-        words, is_condition = set(), False
-        for at, word in enumerate(self.lower):
-            if word in _CONDITIONS or (
-                word == "not" and self[at - 1] in ("to", "or", "should", "must")
-            ):
-                is_condition = True
-            elif word in ",;:)":
-                is_condition = False
-            elif not is_condition and at not in self.quoted:
-                words.add(word)
-        return frozenset(words)
-
-    def has(self, words: frozenset[str]) -> bool:
-        return not words.isdisjoint(self._distinct)
-
-
-_tokens_of = lru_cache(maxsize=1024)(Tokens)

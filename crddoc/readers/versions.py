@@ -1,20 +1,46 @@
-"""Release numbers, as stamps and pins write them."""
+"""Version numbers, as comments, image tags, Go modules and controller-gen write them."""
 
 import re
 
 Numbers = tuple[int, ...]
 
+# How many numbers of a version count, by the name that the configuration uses.
 PRECISIONS = {"major": 1, "minor": 2, "patch": 3}
 
 _VERSION = re.compile(
-    r"[vV]?([0-9]{1,4}(?:\.[0-9]{1,6}){0,3})(?:\.[xXyz]){0,2}(?:[-+_].*|(?<=\.[0-9])rc[0-9]+)?"
+    r"""
+    [vV]?(?P<numbers>[0-9]{1,4}(?:\.[0-9]{1,6}){0,3})
+    (?:\.[xXyz]){0,2}                       # 1.19.x
+    (?:[-+_].*|(?<=\.[0-9])rc[0-9]+)?       # a flavour, a build or a pre-release
+    """,
+    re.VERBOSE,
 )
-_COMMIT_STAMP = re.compile(r"[-.][0-9]{14}-[0-9a-f]{12}")
+_PLAIN_VERSION = re.compile(r"v?[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,4}")
+_PSEUDO_VERSION = re.compile(r"[-.][0-9]{14}-[0-9a-f]{12}")
 
 
 def release_numbers(version: str) -> Numbers:
     """(1, 19) for `v1.19.x`. Nothing for `latest`, a digest or a Go pseudo-version."""
     match = _VERSION.fullmatch(version)
-    if not match or _COMMIT_STAMP.search(version):
+    if not match or _PSEUDO_VERSION.search(version):
         return ()
-    return tuple(map(int, match[1].split(".")))[:3]
+    return tuple(map(int, match["numbers"].split(".")))[:3]
+
+
+def exact_numbers(version: str) -> Numbers:
+    """(0, 16, 5) for `v0.16.5`. Nothing unless it is three numbers and no more."""
+    return release_numbers(version) if _PLAIN_VERSION.fullmatch(version) else ()
+
+
+def version_order(version: str) -> tuple[Numbers, bool, list[tuple[bool, int, str]]]:
+    """A sort key in the order of semantic versioning: rc.9, rc.10, then the release."""
+    release, _, prerelease = version.partition("+")[0].partition("-")
+    numbers = tuple(map(int, re.findall(r"[0-9]{1,18}", release)))
+    return numbers, not prerelease, [_identifier_order(part) for part in prerelease.split(".")]
+
+
+def _identifier_order(identifier: str) -> tuple[bool, int, str]:
+    """Numbers sort before words, and among themselves by size: a longer one is greater."""
+    if identifier.isdecimal():
+        return False, len(identifier), identifier
+    return True, 0, identifier

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crddoc.project import Project
-from crddoc.readers.prose import Sentence, Tokens, vocabulary_of
+from crddoc.readers.prose import Sentence, vocabulary_of
 from crddoc.readers.versions import release_numbers
 from crddoc.rules.stamps.comments.model import Comment
 from crddoc.rules.stamps.names.components import Components
 from crddoc.rules.stamps.names.known import OWN, UPSTREAM, Component
 from crddoc.rules.stamps.passage import Claim, Passage
 from crddoc.rules.stamps.text.stamps import Stamp, has_date, may_hold_point, read_stamps
+from crddoc.rules.stamps.text.tokens import Tokens, tokens_of
 
 _DIGITS = frozenset("0123456789")
 _RELEASE_WORDS = vocabulary_of("version versions release since later newer")
@@ -41,7 +42,7 @@ class Judge:
         passage = self._passage(comment)
         if not (claims := passage.claims):
             return []
-        covered = {found for s in _numbered(passage) for found in self._stamped(s.tokens)}
+        covered = {found for s in _numbered(passage) for found in self._stamped(tokens_of(s.text))}
         is_dated = has_date(comment.text)
         # "Upstream" is whichever component the comment names.
         upstream = next((c.component for c in claims if c.component != UPSTREAM), UPSTREAM)
@@ -73,7 +74,9 @@ class Judge:
         if not may_hold_point(comment.text):
             return []
         passage = self._passage(comment)
-        stamps = [(s, stamp) for s in _numbered(passage) for stamp in read_stamps(s.tokens)]
+        stamps = [
+            (s, stamp) for s in _numbered(passage) for stamp in read_stamps(tokens_of(s.text))
+        ]
         if all(stamp.kind in ("bound", "bare") for _, stamp in stamps):
             return []
         claims = [claim for claim in passage.claims if claim.component != UPSTREAM]

@@ -6,13 +6,14 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from crddoc.readers.prose import Sentence, Tokens, sentences
+from crddoc.readers.prose import Sentence, sentences
 from crddoc.rules.stamps.comments.model import Comment
 from crddoc.rules.stamps.names.components import Components
 from crddoc.rules.stamps.names.known import HELM, UPSTREAM, Component
 from crddoc.rules.stamps.text import lexicon as en
 from crddoc.rules.stamps.text.grammar import actors
 from crddoc.rules.stamps.text.phrases import Actor, Force
+from crddoc.rules.stamps.text.tokens import Tokens, tokens_of
 
 # Few comments need these, so they are compiled on first use.
 _ISSUE = r"/([\w.-]++)(?:#|/issues/)[0-9]"
@@ -55,7 +56,7 @@ class Passage:
 
     def _claimants(self, index: int) -> Iterator[tuple[Component | None, Force]]:
         sentence = self.sentences[index]
-        tokens = sentence.tokens
+        tokens = tokens_of(sentence.text)
         # A comment starts with the name of what it documents.
         first = int(not index and tokens[0] == self._comment.label.lower())
         for actor in actors(tokens, self._components.sieve.may_bound_name, is_first=not index):
@@ -118,6 +119,6 @@ class Passage:
 @lru_cache(maxsize=64)
 def _gives_detail(sentence: Sentence) -> bool:
     """Whether a sentence gives a default or a caveat that is not the repository's own."""
-    stated = sentence.tokens.asserted
+    stated = tokens_of(sentence.text).asserted
     is_detail = _CAVEATS & stated or {"but", "only"} <= stated or re.search(_DEFAULT, sentence.text)
     return bool(is_detail) and en.OWN_SUBJECTS.isdisjoint(stated)

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from crddoc.errors import ReadError
 from crddoc.project import Project
-from crddoc.readers.prose import Tokens, key_of
+from crddoc.readers.prose import key_of
 from crddoc.rules.stamps.names import known
 from crddoc.rules.stamps.names.known import GENERIC, MANAGERS, OWN, UPSTREAM, Component
 from crddoc.rules.stamps.names.learned import Learned
 from crddoc.rules.stamps.names.sieve import Sieve
 from crddoc.rules.stamps.pins.imported import own_homes
 from crddoc.rules.stamps.text.lexicon import DETERMINERS, MODIFIERS, ROLES
+from crddoc.rules.stamps.text.tokens import Tokens
 
 _KIND = re.compile(r"[A-Z]++[a-z0-9]++[A-Z]\w*+")
 _OFFSHOOTS = (*MANAGERS, "csi", "cni", "exporter", "agent", "proxy", "server", "webhook")

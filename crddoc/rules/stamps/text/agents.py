@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from crddoc.readers.prose import Tokens, vocabulary_of
+from crddoc.readers.prose import vocabulary_of
 from crddoc.rules.stamps.text import lexicon as en
 from crddoc.rules.stamps.text.phrases import (
     REACH,
@@ -14,6 +14,7 @@ from crddoc.rules.stamps.text.phrases import (
     phrase_after,
     says_unset,
 )
+from crddoc.rules.stamps.text.tokens import Tokens
 
 _BROKEN = en.FAILURES | vocabulary_of("broken unsupported unavailable error")
 _IMPOSED = en.REFUSED | {"required", "limited"}

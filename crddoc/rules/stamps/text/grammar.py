@@ -5,7 +5,7 @@ It works outwards from verbs and prepositions, and does not know which phrases n
 
 from collections.abc import Callable, Iterator
 
-from crddoc.readers.prose import Tokens, vocabulary_of
+from crddoc.readers.prose import vocabulary_of
 from crddoc.rules.stamps.text import lexicon as en
 from crddoc.rules.stamps.text.agents import after_preposition
 from crddoc.rules.stamps.text.phrases import (
@@ -18,6 +18,7 @@ from crddoc.rules.stamps.text.phrases import (
     phrase_before,
 )
 from crddoc.rules.stamps.text.subjects import subjects_of
+from crddoc.rules.stamps.text.tokens import Tokens
 
 _BEFORE_NAME = en.MODIFIERS | {"all"}
 _BEFORE_VERB = en.ADVERBS | vocabulary_of("never which longer default")

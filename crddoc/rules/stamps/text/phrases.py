@@ -4,8 +4,9 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from crddoc.readers.prose import Tokens, vocabulary_of
+from crddoc.readers.prose import vocabulary_of
 from crddoc.rules.stamps.text import lexicon as en
+from crddoc.rules.stamps.text.tokens import Tokens
 
 
 class Force(IntEnum):

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from crddoc.readers.prose import Tokens, key_of, vocabulary_of
+from crddoc.readers.prose import key_of, vocabulary_of
 from crddoc.readers.versions import release_numbers
 from crddoc.rules.stamps.text.lexicon import DETERMINERS, FUNCTION_WORDS, NEGATIONS, is_present_verb
+from crddoc.rules.stamps.text.tokens import Tokens
 
 # checked: "tested with X 1.5". point: "as of X 1.5", "X 1.5 ignores it". bound: "X >= 1.5",
 # "removed in X 1.5". bare: a number that only a name beside it can make a version.

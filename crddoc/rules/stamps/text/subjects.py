@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from crddoc.readers.prose import Tokens, vocabulary_of
+from crddoc.readers.prose import vocabulary_of
 from crddoc.readers.versions import release_numbers
 from crddoc.rules.stamps.text import lexicon as en
 from crddoc.rules.stamps.text.phrases import (
@@ -15,6 +15,7 @@ from crddoc.rules.stamps.text.phrases import (
     phrase_before,
     says_unset,
 )
+from crddoc.rules.stamps.text.tokens import Tokens
 
 # Besides punctuation, what may stand before the subject of a clause that asserts something.
 _OPENERS = en.CONJUNCTIONS | en.UNSET | en.SET | en.SURPRISES
