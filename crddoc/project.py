@@ -51,6 +51,8 @@ class Project:
         self.head = self  # for the base of --since, the project after the change
         self._needles = frozenset([_GROUP_MARKER, *needles])
         self._shared: dict[Callable[..., Any], Any] = {}
+        self.analyses: Any = None
+        self.focus: Any = None
 
     @cached_property
     def base(self) -> "Project | None":
@@ -69,12 +71,19 @@ class Project:
     def forget_suspects(self) -> None:
         """Drop what was worked out for the suspects alone."""
         self.suspects = None
+        self.focus = None
         self._shared.clear()
+        self.analyses._built.clear()
 
-    def shared(self, compute: Callable[["Project"], T]) -> T:
+    def shared(self, compute: Callable[..., T]) -> T:
         """`compute(project)`, worked out once for all the rules that need it."""
         if compute not in self._shared:
-            self._shared[compute] = compute(self)
+            from crddoc.analyses import EVERYTHING, Analyses
+
+            if self.analyses is None and self.head is not self:
+                self.head.analyses.base  # noqa: B018
+            analyses = self.analyses or Analyses(self)
+            self._shared[compute] = analyses._provide(compute, self.focus or EVERYTHING)
         return cast(T, self._shared[compute])
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from crddoc.analyses import Analyses
 from crddoc.config import Config, load_config
 from crddoc.engine import directives
 from crddoc.engine.ignores import UNUSED_IGNORE, Ignores, validate_ignores
@@ -71,10 +72,11 @@ def choose_rules(
 
 def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
     rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
-    head, base = run_rules(project, rules)
+    analyses = project.analyses or Analyses(project)
+    head, base = run_rules(analyses, rules)
     report = _report(project, rules, head)
     if report.findings:
-        report = _hold_back_old(project, rules, report, base)
+        report = _hold_back_old(analyses, rules, report, base)
     return report._replace(findings=_with_source_lines(project.tree, report.findings))
 
 
@@ -104,21 +106,22 @@ def _distinct(outcomes: list[Outcome], kind: type[T]) -> list[T]:
 
 
 def _hold_back_old(
-    project: Project, rules: list[Rule], report: Report, old: list[Outcome]
+    analyses: Analyses, rules: list[Rule], report: Report, old: list[Outcome]
 ) -> Report:
+    project = analyses.project
     if project.changes is None:
         return report
     from crddoc.engine.since import subtract
 
     # Whether an ignore was idle before shows only in everything that the base has.
     has_idle_ignore = any(finding.rule == UNUSED_IGNORE for finding in report.findings)
-    if not (old or has_idle_ignore) or (base := project.base) is None:
+    if not (old or has_idle_ignore) or (base := analyses.base) is None:
         return report
     judged = [rule for rule in rules if has_idle_ignore and not rule.follows_changes]
     if judged:
-        base.forget_suspects()
+        base.project.forget_suspects()
         old = outcomes_of(base, judged)
-    return subtract(report, _report(base, judged, old), project.changes)
+    return subtract(report, _report(base.project, judged, old), project.changes)
 
 
 def _with_source_lines(tree: Tree, findings: list[Finding]) -> list[Finding]:

@@ -2,7 +2,6 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from crddoc.findings import Level, Outcome
-from crddoc.project import Project
 
 
 class Rule(NamedTuple):
@@ -10,7 +9,8 @@ class Rule(NamedTuple):
     level: Level
     summary: str
     why: str  # a short paragraph for `crddoc rules ID` and SARIF
-    check: Callable[[Project], Iterable[Outcome]]
+    # Its annotated parameters say what it needs: see `crddoc.analyses`.
+    check: Callable[..., Iterable[Outcome]]
     # Byte strings to look for in every Go file, in the one search that all rules share.
     needles: tuple[bytes, ...] = ()
     # Runs only with --since, or when selected or given a level. With --since it must keep to

@@ -1,0 +1,99 @@
+"""Gives a rule what its signature asks for, and builds each such thing once.
+
+An analysis is a class that holds work which several rules need. It asks for other analyses in the
+same way, by the annotations of its `__init__`, and keeps its costly parts in cached properties:
+
+    class Charts:
+        def __init__(self, project: Project) -> None: ...
+
+    def check(project: Project, charts: Charts) -> Iterator[Outcome]: ...
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, partial
+from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+
+from crddoc.findings import Finding
+from crddoc.project import Project
+
+T = TypeVar("T")
+
+
+class Focus:
+    """The findings that a run is looking for. Work that cannot lead to one may be left out.
+
+    `--since` checks the base only to learn which of the head's findings it already had.
+    """
+
+    def __init__(self, findings: Sequence[Finding] | None) -> None:
+        self.findings = findings  # None where every finding is wanted
+
+
+EVERYTHING = Focus(None)
+
+
+class Before(Generic[T]):
+    """`Before[X]` asks for the X of the project before the change."""
+
+    def __init__(self, analyses: "Analyses", wanted: type[T]) -> None:
+        self._analyses = analyses
+        self._wanted = wanted
+
+    def get(self) -> T | None:
+        """None without `--since`, and while the base itself is being checked."""
+        base = self._analyses.base
+        return base.get(self._wanted) if base else None
+
+
+class After(Generic[T]):
+    """`After[X]` asks for the X of the project after the change, even from the base."""
+
+    def __init__(self, analyses: "Analyses", wanted: type[T]) -> None:
+        self._analyses = analyses
+        self._wanted = wanted
+
+    def get(self) -> T:
+        return self._analyses.head.get(self._wanted)
+
+
+class Analyses:
+    """The analyses of one project."""
+
+    def __init__(self, project: Project, head: "Analyses | None" = None) -> None:
+        self.project = project
+        self.head = head or self
+        self._built: dict[Hashable, Any] = {}
+        project.analyses = self
+
+    @cached_property
+    def base(self) -> "Analyses | None":
+        base = self.project.base
+        return Analyses(base, head=self) if base else None
+
+    def get(self, wanted: type[T]) -> T:
+        found: T = self._provide(wanted, EVERYTHING)
+        return found
+
+    def call(self, function: Callable[..., T], focus: Focus = EVERYTHING) -> T:
+        return function(**self._arguments(function, focus))
+
+    def _arguments(self, function: Callable[..., Any], focus: Focus) -> dict[str, Any]:
+        if isinstance(function, partial):
+            return {"project": self.project}
+        parameters = get_type_hints(function)
+        parameters.pop("return", None)
+        return {name: self._provide(wanted, focus) for name, wanted in parameters.items()}
+
+    def _provide(self, wanted: Any, focus: Focus) -> Any:
+        if wanted is Project:
+            return self.project
+        if wanted is Focus:
+            return focus
+        if get_origin(wanted) in (Before, After):
+            return self._built.setdefault(wanted, get_origin(wanted)(self, *get_args(wanted)))
+        arguments = self._arguments(wanted.__init__ if isinstance(wanted, type) else wanted, focus)
+        # The arguments are part of the key, so only what depends on the focus is built for each.
+        key = (wanted, *map(id, arguments.values()))
+        if key not in self._built:
+            self._built[key] = wanted(**arguments), arguments
+        return self._built[key][0]
