@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from crddoc.edits import Edit
 from crddoc.errors import ReadError
 
 Level = Literal["error", "warning"]
@@ -45,6 +46,7 @@ class Finding(NamedTuple):
     # The committed text and the text that should replace it, for a word-level difference.
     texts: tuple[str, str] | None = None
     end_line: int = 0  # the last line of a finding that spans several
+    edits: tuple[Edit, ...] = ()  # what `crddoc fix` applies
     # The engine fills in the rest.
     rule: str = ""
     level: Level = "error"

@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
-from difflib import Match, SequenceMatcher
 from typing import Any
 
 from crddoc.diff.copies import Copy
 from crddoc.readers.yaml import plain_scalar
+from crddoc.unified_diff import line_changes, write_hunks
 
-_WINDOW = 100  # lines
+_PLACE = re.compile(r"\0\d+")
 _PLAIN = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)
 
 
@@ -25,34 +25,8 @@ def unified_patch(name: str, old: Copy | None, new: Copy | None) -> str:
         f"{sign} {side}/{_scalar(name)}\t{_scalar(copy.file)}" if copy else f"{sign} /dev/null"
         for sign, side, copy in (("---", "a", old), ("+++", "b", new))
     ]
-    return "".join(line.partition("\0")[0] + "\n" for line in (*header, *_hunks(before, after)))
-
-
-class _Matcher(SequenceMatcher[str]):
-    """Splits a long range near its middle. difflib scans all of it again for every change."""
-
-    def find_longest_match(
-        self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
-    ) -> Match:
-        if ahi is not None and ahi - alo > 2 * _WINDOW:
-            middle = (alo + ahi) // 2
-            match = super().find_longest_match(middle, middle + _WINDOW, blo, bhi)
-            if match.size:
-                return match
-        return super().find_longest_match(alo, ahi, blo, bhi)
-
-
-def _hunks(before: list[str], after: list[str]) -> Iterator[str]:
-    for group in _Matcher(None, before, after).get_grouped_opcodes():
-        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
-        yield f"@@ -{_range(old_start, old_end)} +{_range(new_start, new_end)} @@"
-        for tag, i1, i2, j1, j2 in group:
-            yield from ((" " if tag == "equal" else "-") + line for line in before[i1:i2])
-            yield from ("+" + line for line in after[j1:j2] if tag != "equal")
-
-
-def _range(start: int, end: int) -> str:
-    return f"{start + (end > start)},{end - start}"
+    hunks = write_hunks(before, line_changes(before, after))
+    return "\n".join([*header, _PLACE.sub("", hunks)])
 
 
 def _lines(
@@ -63,7 +37,7 @@ def _lines(
     That keeps difflib from aligning one `type: string` with thousands of others.
     """
     if not (value and isinstance(value, (dict, list))):
-        yield f"{first}{_scalar(value)}\0{place}"
+        yield f"{first}{_scalar(value)}\0{place}\n"
     elif isinstance(value, list):
         for item in value:
             label = item.get("name") or item.get("rule") if isinstance(item, dict) else ""
@@ -74,10 +48,10 @@ def _lines(
         for key, item in sorted(value.items()):
             below = places.setdefault((place, key), len(places) + 1)
             if item and isinstance(item, (dict, list)):
-                yield f"{first}{_scalar(key)}:\0{below}"
+                yield f"{first}{_scalar(key)}:\0{below}\n"
                 yield from _lines(item, rest + "  ", rest + "  ", below, places)
             else:
-                yield f"{first}{_scalar(key)}: {_scalar(item)}\0{below}"
+                yield f"{first}{_scalar(key)}: {_scalar(item)}\0{below}\n"
             first = rest
 
 

@@ -51,7 +51,10 @@ class Ignores:
         ignored = {place for place in faults if self._is_ignored(finding, place)}
         if ignored.issuperset(faults):
             return None
-        return finding._replace(related=tuple(at for at in finding.related if at not in ignored))
+        return finding._replace(
+            related=tuple(place for place in finding.related if place not in ignored),
+            edits=tuple(edit for edit in finding.edits if edit.place not in ignored),
+        )
 
     def _is_ignored(self, finding: Finding, place: Place) -> bool:
         matching = [

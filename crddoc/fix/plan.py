@@ -2,29 +2,21 @@
 
 import re
 from bisect import bisect_left
-from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from crddoc.engine.run import check, choose_rules
+from crddoc.edits import Excerpt, RemoveValue, ReplaceText, SetValue
+from crddoc.engine.run import check
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
 from crddoc.findings import Report
 from crddoc.fix.documents import rewrite
-from crddoc.fix.readmes import mirrored_readmes
 from crddoc.fix.splice import Edit, apply_edits
-from crddoc.parallel import parallel_map
 from crddoc.project import Project
 from crddoc.readers.crd.discover import is_chart_template
 from crddoc.readers.crd.model import Document
 from crddoc.readers.yaml import Keys
-from crddoc.rules.crds.findings import causes, place_of
-from crddoc.rules.sanitisers.discover import listed_sanitisers
-from crddoc.schema.compare import ABSENT
 
 CHANGED_MEANWHILE = "left as it is: it changed while crddoc was running"
-
-_FIXED_RULE = "description-drift"
-_GENERATOR_RULES = ("field-drift", "marker-drift", "crd-missing")
 
 
 class Rewrite(NamedTuple):
@@ -44,52 +36,38 @@ class Plan(NamedTuple):
 
 
 def plan_fixes(project: Project) -> Plan:
-    enabled = [rule.id for rule in choose_rules(project.config, (), (), since=False)]
-    unrelated = [name for name in enabled if name not in (_FIXED_RULE, *_GENERATOR_RULES)]
-    report = check(project, ignore=unrelated)
-    # Going by the findings leaves out what is ignored.
-    places = {
-        at for finding in report.findings if finding.rule == _FIXED_RULE for at in finding.related
-    }
-    files: dict[str, dict[Document, dict[Keys, str | None]]] = {}
-    for cause in causes(project, "description") if places else ():
-        for crd, mismatch in cause.mismatches:
-            if place_of(crd, mismatch) in places:
-                wanted = files.setdefault(crd.file, {}).setdefault(crd.document, {})
-                wanted[crd.keys + mismatch.keys] = (
-                    None if mismatch.expected is ABSENT else mismatch.expected
-                )
+    report = check(project)
+    files: dict[str, list[Any]] = {}
+    for finding in report.findings:
+        for edit in finding.edits:
+            file = edit.file if isinstance(edit, ReplaceText) else edit.document.file
+            files.setdefault(file, []).append(edit)
 
     def work(file: str) -> Rewrite | ReadError:
+        rewrite_file = _text_rewrite if isinstance(files[file][0], ReplaceText) else _crd_rewrite
         try:
-            return _crd_rewrite(project.tree, file, files[file])
+            return rewrite_file(project.tree, file, files[file])
         except ReadError as error:
             return error
 
-    # Copies of one CRD end in the same name, and as neighbours they share their parses.
-    names = sorted(files, key=lambda file: file[::-1])
-    weights = [2 * sum(len(document.source) for document in files[name]) for name in names]
-    results = parallel_map(work, names, weights)
-    for file, (old, new) in mirrored_readmes(project).items():
-        results.append(_readme_rewrite(project.tree, file, old, new))
+    results = [work(file) for file in sorted(files, key=lambda file: file[::-1])]
     rewrites = [result for result in results if isinstance(result, Rewrite)]
     failures = report.failures + [result for result in results if isinstance(result, ReadError)]
-    left = [finding for finding in report.findings if finding.rule in _GENERATOR_RULES]
-    sanitisers = len(listed_sanitisers(project))  # with none of those and no CRD, nothing was done
-    tallies = report.tallies | {"sanitisers": sanitisers}
-    return Plan(
-        sorted(rewrites), report._replace(findings=left, failures=failures, tallies=tallies)
-    )
+    left = [found for found in report.findings if found.level == "error" and not found.edits]
+    return Plan(sorted(rewrites), report._replace(findings=left, failures=failures))
 
 
-def _crd_rewrite(
-    tree: Tree, file: str, documents: dict[Document, dict[Keys, str | None]]
-) -> Rewrite:
+def _crd_rewrite(tree: Tree, file: str, changes: list[SetValue | RemoveValue]) -> Rewrite:
+    documents: dict[Excerpt, dict[Keys, str | None]] = {}
+    for change in changes:
+        value = change.value if isinstance(change, SetValue) else None
+        documents.setdefault(change.document, {})[change.keys] = value
     saved = decode(tree.read(file), file)
     text = _plain(saved)
     edits = []
     offset, line = 0, 1
-    for document, wanted in sorted(documents.items(), key=lambda item: item[0].first_line):
+    for excerpt, wanted in sorted(documents.items(), key=lambda item: item[0].first_line):
+        document = Document(*excerpt)
         for _ in range(document.first_line - line):
             offset = text.find("\n", offset) + 1
         line = document.first_line
@@ -101,27 +79,16 @@ def _crd_rewrite(
     return _as_saved(file, saved, sorted(edits))._replace(descriptions=count)
 
 
-def _readme_rewrite(tree: Tree, file: str, old: str, new: str) -> Rewrite | ReadError:
+def _text_rewrite(tree: Tree, file: str, changes: list[ReplaceText]) -> Rewrite:
     saved = decode(tree.read(file), file)
-    if _plain(saved) != old:
-        return ReadError(file, 0, CHANGED_MEANWHILE)
-    return _as_saved(file, saved, _line_edits(old, new))
+    if any(change.source != _plain(saved) for change in changes):
+        raise ReadError(file, 0, CHANGED_MEANWHILE)
+    edits = {Edit(change.start, change.end, change.text) for change in changes}
+    return _as_saved(file, saved, sorted(edits))
 
 
 def _plain(saved: str) -> str:
     return saved.removeprefix("\ufeff").replace("\r\n", "\n")
-
-
-def _line_edits(old: str, new: str) -> list[Edit]:
-    from difflib import SequenceMatcher
-
-    before, after = (re.findall(r".*\n|.+", text) for text in (old, new))
-    offsets = [0, *accumulate(map(len, before))]
-    return [
-        Edit(offsets[i1], offsets[i2], "".join(after[j1:j2]))
-        for tag, i1, i2, j1, j2 in SequenceMatcher(None, before, after).get_opcodes()
-        if tag != "equal"
-    ]
 
 
 def _as_saved(file: str, saved: str, edits: list[Edit]) -> Rewrite:

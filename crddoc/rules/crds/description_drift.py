@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome
 from crddoc.project import Project
-from crddoc.rules.crds.findings import REGENERATE, Cause, report
+from crddoc.rules.crds.findings import REGENERATE, Cause, edit_of, report
 from crddoc.rules.crds.scripts import NEEDLES
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
@@ -24,7 +24,8 @@ def _describe(cause: Cause) -> Finding:
     else:
         message = f"the CRD's description of {label} is not what its comment generates"
     old, new = ("" if text is ABSENT else str(text) for text in (actual, expected))
-    return cause.finding(message, f"{REGENERATE}, or run `crddoc fix`.", (old, new))
+    finding = cause.finding(message, f"{REGENERATE}, or run `crddoc fix`.", (old, new))
+    return finding._replace(edits=tuple(edit_of(*found) for found in cause.mismatches))
 
 
 RULE = Rule(

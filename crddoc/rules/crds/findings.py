@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from crddoc.edits import DataEdit, Excerpt, RemoveValue, SetValue
 from crddoc.findings import Finding, Outcome, Place
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparison import compare_crds
 from crddoc.rules.crds.frozen import is_base
 from crddoc.rules.crds.model import Aspect, Mismatch, Site
+from crddoc.schema.compare import ABSENT
 
 REGENERATE = "Regenerate the CRDs with controller-gen (usually `make manifests`)"
 
@@ -43,6 +45,14 @@ def place_of(crd: Crd, mismatch: Mismatch) -> Place:
     return Place(
         crd.file, mismatch.line or crd.line(mismatch.keys), path, crd.name, mismatch.version
     )
+
+
+def edit_of(crd: Crd, mismatch: Mismatch) -> DataEdit:
+    document = Excerpt(crd.file, crd.document.source, crd.document.first_line)
+    keys, place = crd.keys + mismatch.keys, place_of(crd, mismatch)
+    if mismatch.expected is ABSENT:
+        return RemoveValue(document, keys, place)
+    return SetValue(document, keys, mismatch.expected, place)
 
 
 def causes(project: Project, aspect: Aspect) -> list[Cause]:

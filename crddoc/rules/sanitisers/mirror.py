@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from crddoc.edits import ReplaceText
 from crddoc.errors import ReadError, did_you_mean
 from crddoc.files.tree import Tree, shared_depth
 from crddoc.findings import Finding, Place
@@ -40,7 +41,17 @@ class Mirror(NamedTuple):
             advice="Run `crddoc fix`.",
             texts=texts,
             end_line=self.end,
+            edits=(self._edit,),
         )
+
+    @property
+    def _edit(self) -> ReplaceText:
+        """Rewrites the lines between the markers, inside the list item or quote that holds them."""
+        lines = self.source.split("\n")
+        margin = re.sub(r"[^\s>]", " ", lines[self.start - 1].partition("<!--")[0])
+        block = [(margin + line).rstrip() + "\n" for line in ("", *self.wanted.split("\n"), "")]
+        start, end = (len("\n".join(lines[:count])) + 1 for count in (self.start, self.end - 1))
+        return ReplaceText(self.file, self.source, start, end, "".join(block), "the mirrored list")
 
 
 def readme_paths(project: Project) -> list[str]:
