@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from types import MappingProxyType, UnionType
+from types import MappingProxyType, NoneType
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
-from crddoc import limits
 from crddoc.errors import CrddocError, did_you_mean
 from crddoc.files.tree import Tree, ancestors, is_within, join
+from crddoc.readers.toml import load_toml
 
 
 class Ignore(NamedTuple):
@@ -62,14 +62,20 @@ class Component(NamedTuple):
 
 
 class Stamps(NamedTuple):
+    """How far a pin may move before a stamp is stale."""
+
     precision: Literal["major", "minor", "patch"] = "minor"
 
 
 class Charts(NamedTuple):
+    """Whether the subcharts in a chart's own `charts` directory are checked."""
+
     vendored: bool = False
 
 
 class Settings(NamedTuple):
+    """The top-level table."""
+
     exclude: Sequence[str] = ()
     rules: Mapping[str, Literal["error", "warning", "off"]] = MappingProxyType({})
     ignore: Sequence[Ignore] = ()
@@ -82,6 +88,8 @@ class Settings(NamedTuple):
 
 
 class Config(NamedTuple):
+    """The settings, and the file that they came from."""
+
     settings: Settings = Settings()
     file: str = ""
     text: str = ""
@@ -128,79 +136,89 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 def load_config(tree: Tree, scope: str = "") -> Config:
     """The nearest configuration at or above a directory. All its mistakes are raised together."""
     for directory in ancestors(scope):
-        for name, table in (("crddoc.toml", ()), ("pyproject.toml", ("tool", "crddoc"))):
-            path = join(directory, name)
-            if not (tree.is_file(path) or tree.is_link(path)):
-                continue
-            if table and b"crddoc" not in tree.read(path):
-                continue
-            if (config := _parse(path, tree.text(path), table)) is not None:
-                return config
+        own_file = join(directory, "crddoc.toml")
+        if _exists(tree, own_file):
+            return _read_config(own_file, tree.text(own_file), table="")
+        pyproject = join(directory, "pyproject.toml")
+        if _has_crddoc_table(tree, pyproject):
+            return _read_config(pyproject, tree.text(pyproject), table="tool.crddoc")
     return Config()
 
 
-def _parse(path: str, text: str, table: tuple[str, ...]) -> Config | None:
-    import tomllib
+def _exists(tree: Tree, path: str) -> bool:
+    """A broken link counts, so that it is reported and not passed over."""
+    return tree.is_file(path) or tree.is_link(path)
 
-    too_deep = CrddocError(f"{path}: nested past the limit of {limits.NESTING} levels")
-    # tomllib needs memory that grows with the square of a dotted key's length.
-    if re.search(rf"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){{{limits.NESTING}}}""", text):
-        raise too_deep
-    try:
-        data: Any = tomllib.loads(text)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        raise CrddocError(f"{path}: invalid TOML: {error}") from None
-    for key in table:
-        if not isinstance(data, dict) or key not in data:
-            return None
-        data = data[key]
-    mistakes: list[str] = []
-    settings = _convert(data, Settings, ".".join(table), mistakes)
-    if mistakes:
-        raise CrddocError("\n".join(f"{path}: {mistake}" for mistake in mistakes))
+
+def _has_crddoc_table(tree: Tree, pyproject: str) -> bool:
+    if not _exists(tree, pyproject) or b"crddoc" not in tree.read(pyproject):
+        return False
+    tools = load_toml(tree.text(pyproject), pyproject).get("tool")
+    return isinstance(tools, dict) and "crddoc" in tools
+
+
+def _read_config(path: str, text: str, table: str) -> Config:
+    data = load_toml(text, path)
+    converter = _Converter()
+    settings = converter.convert(data["tool"]["crddoc"] if table else data, Settings, table)
+    if converter.mistakes:
+        raise CrddocError("\n".join(f"{path}: {mistake}" for mistake in converter.mistakes))
     return Config(settings, path, text)
 
 
-_TYPE_NAMES = {str: "a string", int: "a whole number", bool: "true or false"}
+# What TOML must hold for each annotation above, and how to say so. Any other class is a table.
+_TOML_TYPES: dict[Any, tuple[type, str]] = {
+    str: (str, "a string"),
+    int: (int, "a whole number"),
+    bool: (bool, "true or false"),
+    Sequence: (list, "a list"),
+}
+_TABLE = (dict, "a table")
 
 
-def _convert(value: Any, wanted: Any, where: str, mistakes: list[str]) -> Any:
-    origin, arguments = get_origin(wanted), get_args(wanted)
-    if origin is UnionType or type(None) in arguments:
-        return _convert(value, arguments[0], where, mistakes)
-    if origin is Literal:
-        if value not in arguments:
-            mistakes.append(f"{where} must be one of {', '.join(map(repr, arguments))}")
-    elif wanted in _TYPE_NAMES:
-        if type(value) is not wanted:
-            mistakes.append(f"{where} must be {_TYPE_NAMES[wanted]}")
-    elif origin is Sequence:
-        if isinstance(value, list):
-            items = enumerate(value, 1)
-            return [_convert(item, arguments[0], f"{where}[{n}]", mistakes) for n, item in items]
-        mistakes.append(f"{where} must be a list")
-    elif not isinstance(value, dict):
-        mistakes.append(f"{where} must be a table")
-    elif origin is Mapping:
-        return {k: _convert(v, arguments[1], f"{where}.{k}", mistakes) for k, v in value.items()}
-    else:
-        return _convert_table(value, wanted, where, mistakes)
-    return value
+class _Converter:
+    """Turns TOML data into the classes above by their annotations, and gathers the mistakes."""
 
+    def __init__(self) -> None:
+        self.mistakes: list[str] = []
 
-def _convert_table(table: dict[str, Any], wanted: Any, where: str, mistakes: list[str]) -> Any:
-    fields = {name.replace("_", "-"): name for name in wanted._fields}
-    prefix = where and where + "."
-    converted = {}
-    for key, value in table.items():
-        if name := fields.get(key):
-            converted[name] = _convert(value, wanted.__annotations__[name], prefix + key, mistakes)
-        else:
-            mistakes.append(f"unknown key {prefix + key!r}{did_you_mean(key, fields)}")
-    for key, name in fields.items():
-        if name not in converted and name not in wanted._field_defaults:
-            mistakes.append(f"{where} needs the key {key!r}")
-            converted[name] = None
-    return wanted(**converted)
+    def convert(self, value: Any, wanted: Any, where: str) -> Any:
+        origin, arguments = get_origin(wanted), get_args(wanted)
+        if NoneType in arguments:  # TOML has no null, so None is only ever a default
+            return self.convert(value, arguments[0], where)
+        if origin is Literal:
+            return self._choice(value, arguments, where)
+        toml_type, in_words = _TOML_TYPES.get(origin or wanted, _TABLE)
+        if type(value) is not toml_type:
+            self.mistakes.append(f"{where} must be {in_words}")
+            return value
+        if origin is Sequence:
+            return self._list(value, arguments[0], where)
+        if origin is Mapping:
+            return self._mapping(value, arguments[1], where)
+        return self._table(value, wanted, where) if toml_type is dict else value
+
+    def _choice(self, value: Any, choices: tuple[str, ...], where: str) -> Any:
+        if value not in choices:
+            self.mistakes.append(f"{where} must be one of {', '.join(map(repr, choices))}")
+        return value
+
+    def _list(self, items: list[Any], wanted: Any, where: str) -> list[Any]:
+        numbered = enumerate(items, 1)
+        return [self.convert(item, wanted, f"{where}[{number}]") for number, item in numbered]
+
+    def _mapping(self, table: dict[str, Any], wanted: Any, where: str) -> dict[str, Any]:
+        return {key: self.convert(value, wanted, f"{where}.{key}") for key, value in table.items()}
+
+    def _table(self, table: dict[str, Any], wanted: Any, where: str) -> Any:
+        field_names = {name.replace("_", "-"): name for name in wanted._fields}
+        fields = dict(wanted._field_defaults)
+        for key, value in table.items():
+            place = f"{where}.{key}".removeprefix(".")
+            if name := field_names.get(key):
+                fields[name] = self.convert(value, wanted.__annotations__[name], place)
+            else:
+                self.mistakes.append(f"unknown key {place!r}{did_you_mean(key, field_names)}")
+        missing = [key for key, name in field_names.items() if name not in fields]
+        self.mistakes += [f"{where} needs the key {key!r}" for key in missing]
+        return None if missing else wanted(**fields)

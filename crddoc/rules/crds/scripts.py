@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from crddoc.errors import ReadError
+from crddoc.files.layout import is_in_tests
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
+from crddoc.readers.build.files import build_text, is_script, script_lines
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.frozen import is_base
 
-_NAMES = ("makefile", "gnumakefile", "justfile", "taskfile", "earthfile", "magefile")
 _FILTERS = (".jq", ".yq")
-_SUFFIXES = (".mk", ".sh", ".bash", ".py", *_FILTERS)
 _GO_GENERATE, _SCHEMA_KEY = b"//go:generate", b"penAPIV3Schema"
 NEEDLES = (_GO_GENERATE, _SCHEMA_KEY)
 
@@ -20,28 +19,24 @@ _TOPICS = ("crd", "controller-gen", "controller_gen", "customresourcedefinition"
 _GENERATOR_NAMES = ("controller-gen", "CONTROLLER_GEN", "controller-tools")
 _EDITORS = r"(?i)(?<![a-z])(?:[yj]q|sed|awk|perl|del|delete|pop|remove|strip|prune)(?![a-z])"
 _SCHEMA_WORK = r"(?i)crd|properties|openapi|\.\. *\||walk\("
-_NOT_THE_BUILD = r"(?:^|/)(?:vendor|[\w-]*e2e[\w-]*|tests?)/"
 # Keywords that are also everyday words of a script count only when written as a path's step.
 _EVERYDAY = ("type", "format", "default", "required", "items", "pattern", "enum", "not", "title")
 
 
-def _text(tree: Tree, path: str) -> str:
-    try:
-        return tree.source(path).decode(errors="replace")
-    except ReadError:
-        return ""
-
-
 def _script(tree: Tree, path: str) -> list[str]:
     """A script's commands, or nothing if it has no bearing on CRDs."""
-    text = _text(tree, path)
-    lowered = (path + text).lower()
+    lowered = (path + build_text(tree, path)).lower()
     if not any(topic in lowered for topic in _TOPICS):
         return []
-    lines = text.replace("\\\n", " ").split("\n")
+    lines = script_lines(tree, path)
     if path.endswith(".go"):
         return [line for line in lines if line.startswith(_GO_GENERATE.decode())]
-    return [line for line in lines if not line.lstrip("@ \t").startswith("#")]
+    return lines
+
+
+def _is_the_build(path: str) -> bool:
+    """Sample projects under `testdata` have builds of their own, but tests have none."""
+    return "/vendor/" not in "/" + path and not is_in_tests(parent(path).replace("testdata", ""))
 
 
 class Scripts:
@@ -52,12 +47,7 @@ class Scripts:
     @cached_property
     def _scripts(self) -> dict[str, list[str]]:
         project = self._project
-        paths = [
-            path
-            for path in project.tree.paths()
-            if (path.endswith(_SUFFIXES) or path.rpartition("/")[2].lower().startswith(_NAMES))
-            and not re.search(_NOT_THE_BUILD, path)
-        ]
+        paths = [path for path in project.tree.paths() if is_script(path) and _is_the_build(path)]
         paths += project.go_files_containing(_GO_GENERATE)
         return {path: project.tree.memo(_script, path) for path in paths}
 
@@ -70,7 +60,7 @@ class Scripts:
     def _tools(self) -> dict[str, str]:
         """The repository's own programs that write CRD schemas."""
         paths = self._project.go_files_containing(_SCHEMA_KEY)
-        texts = {path: self._project.tree.memo(_text, path) for path in paths}
+        texts = {path: self._project.tree.memo(build_text, path) for path in paths}
         return {
             path: text
             for path, text in texts.items()
