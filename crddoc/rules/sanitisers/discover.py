@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc.config import Sanitiser
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 NEEDLE = b"aniti"  # either spelling, with or without a capital, and the directive
 
+_README_ENDINGS = (".md", ".markdown", ".MD", "README")
 _DIRECTIVE = r"//[ \t]*crddoc:saniti[sz]er\b"
 _BULLET = rb"(?m)^(?://)?[ \t]*(?:[-*+]|\xe2\x80\xa2|\(?\w{1,3}[.)])[ \t]"
 
@@ -45,8 +47,28 @@ class Discovery(NamedTuple):
     unreadable: list[ReadError]  # files that only seemed to hold a list
 
 
+class Sanitisers:
+    """The sanitisers of a project, and its READMEs."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def discovery(self) -> Discovery:
+        return discover(self._project)
+
+    @property
+    def listed(self) -> list[Listed]:
+        return self.discovery.sanitisers
+
+    @cached_property
+    def readme_paths(self) -> list[str]:
+        paths = (path for path in self._project.paths if path.endswith(_README_ENDINGS))
+        return [path for path in paths if path.rpartition("/")[2].lower().startswith("readme")]
+
+
 def listed_sanitisers(project: Project) -> list[Listed]:
-    return project.shared(discover).sanitisers
+    return project.shared(Sanitisers).listed
 
 
 def discover(project: Project) -> Discovery:

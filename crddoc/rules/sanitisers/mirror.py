@@ -10,10 +10,9 @@ from crddoc.errors import ReadError, did_you_mean
 from crddoc.files.tree import Tree, shared_depth
 from crddoc.findings import Finding, Place
 from crddoc.project import Project
-from crddoc.rules.sanitisers.discover import Listed, listed_sanitisers
+from crddoc.rules.sanitisers.discover import Listed, Sanitisers
 
 _MARKER = r"<!--[ \t]*crddoc:(?:saniti[sz]er[ \t]+(\S+?)|end)[ \t]*-->"
-_SUFFIXES = (".md", ".markdown", ".MD", "README")
 
 
 class Mirror(NamedTuple):
@@ -54,25 +53,20 @@ class Mirror(NamedTuple):
         return ReplaceText(self.file, self.source, start, end, "".join(block), "the mirrored list")
 
 
-def readme_paths(project: Project) -> list[str]:
-    paths = (path for path in project.paths if path.endswith(_SUFFIXES))
-    return [path for path in paths if path.rpartition("/")[2].lower().startswith("readme")]
+class Mirrors:
+    """Every marked block of a project, and the mistakes in their markers."""
 
-
-def mirrors(project: Project) -> tuple[list[Mirror], list[ReadError]]:
-    """Every marked block, and the mistakes in their markers."""
-    sanitisers = listed_sanitisers(project)
-    declared = [one.readme for one in sanitisers if one.readme]
-    found: list[Mirror] = []
-    mistakes = []
-    for path in dict.fromkeys([*declared, *project.shared(readme_paths)]):
-        if not project.tree.is_link(path) or path in declared:
+    def __init__(self, project: Project, sanitisers: Sanitisers) -> None:
+        self.blocks: list[Mirror] = []
+        self.mistakes: list[ReadError] = []
+        declared = [one.readme for one in sanitisers.listed if one.readme]
+        found = [path for path in sanitisers.readme_paths if not project.tree.is_link(path)]
+        for path in dict.fromkeys([*declared, *found]):
             try:
                 if _has_marker(project.tree, path):
-                    found += _blocks(project.tree, path, sanitisers)
+                    self.blocks += _blocks(project.tree, path, sanitisers.listed)
             except ReadError as error:
-                mistakes.append(error)
-    return found, mistakes
+                self.mistakes.append(error)
 
 
 def _has_marker(tree: Tree, path: str) -> bool:

@@ -8,7 +8,6 @@ from crddoc.files.tree import parent, shared_depth
 from crddoc.project import Project
 from crddoc.readers.markdown import read_markdown
 from crddoc.rules.sanitisers.discover import NEEDLE, Listed
-from crddoc.rules.sanitisers.mirror import readme_paths
 from crddoc.rules.sanitisers.steps import Edit
 from crddoc.rules.sanitisers.text.coverage import Coverage
 from crddoc.rules.sanitisers.text.grammar import EDITS
@@ -67,14 +66,12 @@ class Readme:
         return clause.mood == "edit" and bool(EDITS.search(text, clause.start, clause.end))
 
 
-def candidates(project: Project, sanitiser: Listed) -> Iterator[str]:
+def candidates(project: Project, sanitiser: Listed, readmes: list[str]) -> Iterator[str]:
     """The READMEs that speak of sanitising and may be the function's, likeliest first."""
     directory = parent(sanitiser.file)
     names = {_simplified(sanitiser.package), _simplified(directory)} - {"main", ""}
     paths = [
-        path
-        for path in project.shared(readme_paths)
-        if parent(path) == directory or _simplified(parent(path)) in names
+        path for path in readmes if parent(path) == directory or _simplified(parent(path)) in names
     ]
     # Of README.md and README.zh.md, the shorter name is the original.
     paths.sort(key=lambda at: (parent(at) != directory, -shared_depth(at, directory), len(at)))

@@ -8,8 +8,8 @@ from crddoc.files.tree import parent
 from crddoc.project import Project
 from crddoc.rules.sanitisers.code.state import TooComplexError
 from crddoc.rules.sanitisers.code.trace import trace_function
-from crddoc.rules.sanitisers.discover import Listed, listed_sanitisers
-from crddoc.rules.sanitisers.mirror import mirrors
+from crddoc.rules.sanitisers.discover import Listed, Sanitisers
+from crddoc.rules.sanitisers.mirror import Mirrors
 from crddoc.rules.sanitisers.readme import Readme, candidates
 from crddoc.rules.sanitisers.steps import Trace
 from crddoc.rules.sanitisers.text.coverage import Coverage
@@ -38,17 +38,19 @@ class Reviews(NamedTuple):
     broken: list[tuple[Listed, ReadError]]
 
 
-def reviews(project: Project) -> Reviews:
+def reviews(project: Project, all_found: Sanitisers, mirrors: Mirrors) -> Reviews:
     found = Reviews([], [], [])
-    sanitisers = listed_sanitisers(project)
-    mirrored = [mirror.sanitiser for mirror in project.shared(mirrors)[0]]
+    sanitisers = all_found.listed
+    mirrored = [mirror.sanitiser for mirror in mirrors.blocks]
     neighbours = Counter(parent(one.file) for one in sanitisers)
     for sanitiser in sanitisers:
         try:
             review = _review(project, sanitiser)
             if not review.obstacle and sanitiser not in mirrored:
                 is_alone = neighbours[parent(sanitiser.file)] == 1
-                review = review._replace(readme=_readme(project, review, is_alone))
+                review = review._replace(
+                    readme=_readme(project, review, is_alone, all_found.readme_paths)
+                )
             found.done.append(review)
         except TooComplexError:
             found.too_complex.append(sanitiser)
@@ -99,12 +101,12 @@ def _obstacle(parts: list[Paragraph], doc: Coverage, trace: Trace, is_declared: 
     return "its code drops or changes nothing that has a name"
 
 
-def _readme(project: Project, review: Review, is_alone: bool) -> Readme | None:
+def _readme(project: Project, review: Review, is_alone: bool, readmes: list[str]) -> Readme | None:
     sanitiser = review.sanitiser
     if sanitiser.readme:
         return Readme(project, sanitiser.readme, sanitiser, review.doc)
     fallback = None
-    for path in candidates(project, sanitiser):
+    for path in candidates(project, sanitiser, readmes):
         readme = Readme(project, path, sanitiser, review.doc)
         name = sanitiser.function.name
         if readme.about.covering or name in readme.about.wording.spellings:

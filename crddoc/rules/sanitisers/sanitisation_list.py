@@ -3,18 +3,17 @@ from collections.abc import Iterator
 from crddoc.findings import Outcome, skip_unreadable
 from crddoc.project import Project
 from crddoc.rules.rule import Rule
-from crddoc.rules.sanitisers.discover import NEEDLE, discover
-from crddoc.rules.sanitisers.mirror import mirrors
+from crddoc.rules.sanitisers.discover import NEEDLE, Sanitisers
+from crddoc.rules.sanitisers.mirror import Mirrors
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    found = project.shared(discover)
+def check(project: Project, sanitisers: Sanitisers, mirrors: Mirrors) -> Iterator[Outcome]:
+    found = sanitisers.discovery
     yield from found.mistakes
     yield from map(skip_unreadable, found.unreadable)
-    blocks, mistakes = project.shared(mirrors)
     if not (found.mistakes or found.unreadable):  # or a block's function may just be out of sight
-        yield from mistakes
-    yield from (block.finding for block in blocks if block.is_stale)
+        yield from mirrors.mistakes
+    yield from (block.finding for block in mirrors.blocks if block.is_stale)
     if found.sanitisers:
         from crddoc.rules.sanitisers.findings import outcomes
 
