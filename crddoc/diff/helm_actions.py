@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from crddoc.diff.helm_inputs import inputs, role
 from crddoc.diff.inventory import Source
 from crddoc.diff.result import Change, edit, quote
 from crddoc.diff.values import keyed
 from crddoc.readers import yaml as yamldata
-from crddoc.readers.helm.masking import PLACEHOLDER, Action, mask_actions
+from crddoc.readers.helm.inputs import input_digests
+from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, block_starts, mask_actions
 from crddoc.readers.yaml import Keys, Positions, key_path
 from crddoc.schema.compare import ABSENT
 
@@ -43,14 +43,14 @@ def read_template(source: Source) -> tuple[Any, list[Placed]]:
     entries = list(_entries(Positions(masked).root, ()))
     keys = [(node.start_mark.line + document.first_line, at) for at, node, _ in entries]
     found = [(text, "", True, document.first_line) for text in source.outer_actions]
-    found += _placed([a for a in actions if role(a) != "comment"], keys)
+    found += _placed([a for a in actions if a.role != "comment"], keys)
     for at, key, overwritten in entries:
         if overwritten:
             text = masked[key.start_mark.index : overwritten.end_mark.index]
             line = key.start_mark.line + document.first_line
             found.append((" ".join(text.split()), _spelled(at), not _is_metadata(at), line))
     return data, [
-        Placed(text, at, inputs(source.side.tree, document.file, [text]), reaches, line)
+        Placed(text, at, input_digests(source.side.tree, document.file, [text]), reaches, line)
         for text, at, reaches, line in found
     ]
 
@@ -73,32 +73,27 @@ def _entries(node: yaml.Node, keys: Keys) -> Iterator[tuple[Keys, yaml.Node, yam
 
 
 def _placed(
-    actions: list[Action], keys: list[tuple[int, Keys]]
+    actions: list[MaskedAction], keys: list[tuple[int, Keys]]
 ) -> Iterator[tuple[str, str, bool, int]]:
     lines = [line for line, _ in keys]
     last_print = max((action.line for action in actions if action.prints), default=0)
-    reaches: list[list[bool]] = []  # the actions of one block share a list
-    blocks: list[list[bool]] = []
-    for action in actions:
-        kind = role(action)
+    starts = block_starts(actions)
+    # A block reaches the spec if its opening, an `else` or its `end` does.
+    reaching = set()
+    for action, start in zip(actions, starts, strict=True):
         previous = bisect_right(lines, action.line) - 1
         at = keys[previous][1] if previous >= 0 else ()
-        shared = blocks[-1] if blocks and kind in ("else", "end") else []
-        shared.append(kind == "assign" or not _stays_in_metadata(action, at))
-        reaches.append(shared)
-        if kind == "open":
-            blocks.append(shared)
-        elif kind == "end":
-            del blocks[-1:]
-    for action, shared in zip(actions, reaches, strict=True):
+        if action.role == "assign" or not _stays_in_metadata(action, at):
+            reaching.add(start)
+    for action, start in zip(actions, starts, strict=True):
         following = bisect_left(lines, action.line)
         if following == len(keys) and action.line > last_print:
             continue  # it closes this document, or opens the next
         at = keys[following][1] if 0 < following < len(keys) else ()
-        yield action.text, _spelled(at), any(shared), action.line
+        yield action.text, _spelled(at), start in reaching, action.line
 
 
-def _stays_in_metadata(action: Action, after: Keys) -> bool:
+def _stays_in_metadata(action: MaskedAction, after: Keys) -> bool:
     if not action.prints:
         return _is_metadata(after)
     if action.alone:  # a block that is not indented may just as well be the `spec`

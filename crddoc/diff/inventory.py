@@ -16,11 +16,11 @@ from crddoc.readers.crd.discover import (
     SUFFIXES,
     declares_crd,
     documents,
-    is_chart,
     is_chart_template,
     mentions_crd,
 )
 from crddoc.readers.crd.model import Document
+from crddoc.readers.helm.charts import is_chart
 
 SCHEMA_KEY = b"openAPIV3Schema"
 
@@ -215,11 +215,12 @@ def _read(side: Side, key: str, path: str) -> list[Source]:
     sources = [Source(side, key, document) for document in every]
     # No plain YAML starts a line with an action.
     if b"{{" in source and (is_chart_template(side.tree, path) or b"\n{{" in b"\n" + source):
-        from crddoc.diff.helm_inputs import contexts
+        from crddoc.readers.helm.inputs import document_contexts
 
+        contexts = document_contexts(side.tree, path, (document.source for document in every))
         sources = [
             Source(side, key, document, True, outer, inputs)
-            for document, (outer, inputs) in zip(every, contexts(side.tree, every), strict=True)
+            for document, (outer, inputs) in zip(every, contexts, strict=True)
         ]
     return [
         source

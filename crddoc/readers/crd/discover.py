@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crddoc.errors import MissingFileError, ReadError
-from crddoc.files.tree import Tree, ancestors, decode, join, parent
+from crddoc.files.tree import Tree, ancestors, decode, parent
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Document
+from crddoc.readers.helm.charts import is_chart
 from crddoc.readers.yaml import dig
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -89,10 +90,6 @@ def crds_in(document: Document) -> Iterator[Crd]:
         for index, item in enumerate(items):
             if dig(item, "kind") == KIND:
                 yield Crd(document, item, ("items", index))
-
-
-def is_chart(tree: Tree, directory: str) -> bool:
-    return tree.is_file(join(directory, "Chart.yaml"))
 
 
 def is_chart_template(tree: Tree, path: str) -> bool:

@@ -9,7 +9,7 @@ import yaml
 from crddoc.errors import ReadError
 from crddoc.files.tree import decode
 from crddoc.readers import yaml as yamldata
-from crddoc.readers.helm.masking import PLACEHOLDER, Action, mask_actions
+from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, mask_actions
 from crddoc.readers.yaml import Keys, Positions, dig
 from crddoc.schema.walk import Schema
 
@@ -22,7 +22,7 @@ _JSON = re.compile(rb'\s*\{\s*"')
 class Parsed(NamedTuple):
     data: Any
     masked: str = ""  # the text that was parsed, where Helm actions had to be taken out
-    actions: tuple[Action, ...] = ()
+    actions: tuple[MaskedAction, ...] = ()
 
 
 class Document:
@@ -67,7 +67,7 @@ class Document:
         return self._whole
 
     @cached_property
-    def actions(self) -> tuple[Action, ...]:
+    def actions(self) -> tuple[MaskedAction, ...]:
         """The Helm actions that had to be taken out."""
         return self.parse().actions if b"{{" in self.source else ()
 

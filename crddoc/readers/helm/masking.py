@@ -3,28 +3,22 @@
 import json
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from crddoc.readers.helm.actions import ACTION, STRING, Role, prints, role_of
 
 # What an action that prints a value leaves behind, padded to the action's length.
 PLACEHOLDER = "\ue000"
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"|`[^`]*+`'
-# An action that is never closed runs to the end, which keeps the search linear.
-ACTION = re.compile(
-    r"\{\{(?:-?\s*+/\*.*?(?:\*/\s*+-?|\Z)"
-    rf"""|(?:[^}}"`'\\]++|{STRING}|'["`]'|\\"|[^}}]|\}}(?!\}}))*+)(?:\}}\}}|\Z)""",
-    re.DOTALL,
-)
 _LITERAL = re.compile(rf"\{{\{{\s*+({STRING})\s*+\}}\}}")
-_SILENT = re.compile(
-    r"\{\{-?\s*+(?:/\*|(?:if|else|end|with|range|define|block)\b|\$\w*\s*:?=|fail\b)"
-)
 _DESCRIPTION = re.compile(
     r"^([ ]*+)description:[ ]++(?!\{\{)[^\s#].*(?:\n++\1[ ].*)*+", re.MULTILINE
 )
+_REST_IS_BLANK = re.compile(r"[ \t]*+(?:\n|\Z|\{\{-?\s*+(?:end|else)\b)")
 
 
-class Action(NamedTuple):
+class MaskedAction(NamedTuple):
     """A `{{ ... }}` that was taken out."""
 
     line: int
@@ -32,48 +26,74 @@ class Action(NamedTuple):
     prints: bool  # false for control flow, comments and assignments
     alone: bool  # it had its line to itself, so it may print whole blocks
 
+    @property
+    def role(self) -> Role:
+        return role_of(self.text)
 
-def mask_actions(text: str, first_line: int = 1) -> tuple[str, list[Action]]:
+
+def mask_actions(text: str, first_line: int = 1) -> tuple[str, list[MaskedAction]]:
     """Blank out actions, or put a placeholder where they print part of a line.
 
     Actions that print inside a description are left: they are usually the comment's own text.
     """
     descriptions = [match.span() for match in _DESCRIPTION.finditer(text)]
-    starts = [start for start, _ in descriptions]
     pieces, actions = [], []
     position, line, line_is_blank = 0, first_line, True
     for match in ACTION.finditer(text):
-        start, end = match.span()
-        before, action = text[position:start], match[0]
+        before = text[position : match.start()]
         line += before.count("\n")
-        _, newline, indent = before.rpartition("\n")
-        line_is_blank = (line_is_blank or bool(newline)) and not indent.strip()
-        prints = not _SILENT.match(action)
-        index = bisect_right(starts, start) - 1
-        in_description = index >= 0 and start < descriptions[index][1]
-        if prints and in_description and not _prints_block(action):
-            line_is_blank, replacement = False, action
+        _, newline, line_start = before.rpartition("\n")
+        line_is_blank = (line_is_blank or bool(newline)) and not line_start.strip()
+        if _is_description_text(match, descriptions):
+            replacement = match[0]
         else:
-            # `labels: {{ ... | nindent 4 }}` starts a line of its own, and more keys may follow.
-            starts_line = line_is_blank or (_prints_block(action) and indent.rstrip().endswith(":"))
-            alone = starts_line and _REST_IS_BLANK.match(text, end) is not None
-            actions.append(Action(line, action, prints, alone))
-            replacement = re.sub(r"[^\n]", " ", action)
-            if prints and not alone:
-                first, newline, rest = replacement.partition("\n")
-                replacement = PLACEHOLDER * len(first) + newline + rest
-                line_is_blank = False
+            alone = _is_alone(match, line_start, line_is_blank)
+            actions.append(MaskedAction(line, match[0], prints(match[0]), alone))
+            replacement = _mask(actions[-1])
+        line_is_blank = line_is_blank and replacement.isspace()
         pieces += [before, replacement]
-        line += action.count("\n")
-        position = end
+        line += match[0].count("\n")
+        position = match.end()
     return "".join([*pieces, text[position:]]), actions
 
 
-_REST_IS_BLANK = re.compile(r"[ \t]*+(?:\n|\Z|\{\{-?\s*+(?:end|else)\b)")
+def _is_description_text(action: re.Match[str], descriptions: list[tuple[int, int]]) -> bool:
+    index = bisect_right(descriptions, action.start(), key=lambda span: span[0]) - 1
+    is_inside = index >= 0 and action.start() < descriptions[index][1]
+    return is_inside and prints(action[0]) and not _prints_block(action[0])
+
+
+def _is_alone(action: re.Match[str], line_start: str, line_is_blank: bool) -> bool:
+    # `labels: {{ ... | nindent 4 }}` starts a line of its own, and more keys may follow.
+    breaks_line = _prints_block(action[0]) and line_start.rstrip().endswith(":")
+    ends_line = _REST_IS_BLANK.match(action.string, action.end()) is not None
+    return (line_is_blank or breaks_line) and ends_line
 
 
 def _prints_block(action: str) -> bool:
     return "nindent" in action
+
+
+def _mask(action: MaskedAction) -> str:
+    blanks = re.sub(r"[^\n]", " ", action.text)
+    if action.alone or not action.prints:
+        return blanks
+    first, newline, rest = blanks.partition("\n")
+    return PLACEHOLDER * len(first) + newline + rest
+
+
+def block_starts(actions: Sequence[MaskedAction]) -> list[int]:
+    """For each `else` and `end`, the index of the action that opened it; for others, their own."""
+    starts = []
+    open_blocks: list[int] = []
+    for index, action in enumerate(actions):
+        continues_block = open_blocks and action.role in ("else", "end")
+        starts.append(open_blocks[-1] if continues_block else index)
+        if action.role == "open":
+            open_blocks.append(index)
+        elif action.role == "end":
+            del open_blocks[-1:]
+    return starts
 
 
 def render_literals(text: str) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crddoc import limits
-from crddoc.readers.helm.masking import STRING
+from crddoc.readers.helm.actions import STRING
 
 _TOKEN = re.compile(
     rf"""\s*+(?:(?P<string>{STRING})
@@ -22,16 +22,16 @@ class Constant(NamedTuple):
     text: str | None  # None for anything but a string
 
 
-class Function(NamedTuple):
+class FunctionName(NamedTuple):
     name: str
 
 
-class Field(NamedTuple):
+class Selection(NamedTuple):
     base: "str | Pipeline"  # "" for the dot, a variable, or what stands in parentheses
     keys: tuple[str, ...]
 
 
-Operand = Constant | Function | Field
+Operand = Constant | FunctionName | Selection
 
 
 class Pipeline(NamedTuple):
@@ -58,7 +58,7 @@ def parse_pipeline(text: str) -> Pipeline:
             if len(stack) == 1:
                 raise ValueError("a `)` closes nothing")
             inner = _finished(stack.pop()[0])
-            stack[-1][0].commands[-1].append(Field(inner, tuple(word.split(".")[1:])))
+            stack[-1][0].commands[-1].append(Selection(inner, tuple(word.split(".")[1:])))
         elif kind == "pipe":
             commands.append([])
         else:
@@ -87,9 +87,9 @@ def _finished(pipeline: Pipeline) -> Pipeline:
 def _operand(kind: str, word: str) -> Operand:
     if kind == "field":
         base, *keys = word.rstrip(".").split(".")
-        return Field(base, tuple(keys))
+        return Selection(base, tuple(keys))
     if kind == "function":
-        return Function(word)
+        return FunctionName(word)
     if kind == "stray":
         raise ValueError("a string is never closed" if word in "\"`'" else f"unexpected {word!r}")
     return Constant(word[1:-1] if kind == "string" else None)

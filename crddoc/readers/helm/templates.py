@@ -1,6 +1,7 @@
 """The outline of a Go template: its actions and blocks. Expressions are parsed on demand."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -8,17 +9,13 @@ from typing import NamedTuple
 from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
-from crddoc.readers.helm.files import read_bytes
-from crddoc.readers.helm.masking import ACTION, STRING
+from crddoc.readers.helm.actions import ACTION, COMMENT, OPENERS, STRING, split_action
+from crddoc.readers.helm.charts import read_bytes
 from crddoc.readers.helm.pipelines import Constant, Pipeline, parse_pipeline
 
 _NAMED = ("define", "block")
-_OPENERS = frozenset(["if", "with", "range", *_NAMED])
-_INERT = frozenset(["/*", "define", "break", "continue"])
-_KEYWORD = re.compile(
-    r"(?:-\s)?\s*+(/\*|else(?:\s++(?:if|with))?\b"
-    r"|(?:if|with|range|define|block|end|template|break|continue)\b)?"
-)
+_INERT = frozenset([COMMENT, "define", "break", "continue"])
+_BARE = frozenset(["end", "else", "break", "continue"])
 # What nearly every action looks like. The others are parsed at once, to see if they are valid.
 _PLAIN = re.compile(
     r"(?:\$\w*+(?:, \$\w*+)? :?= )?+"
@@ -45,35 +42,48 @@ class Template:
         self.defines: dict[str, Body] = {}
         self._closers: dict[int, int] = {}  # the `else` or `end` of each branch
         try:
-            self.parts.extend(map(_split, ACTION.findall(text)))
+            self.parts.extend(map(_checked_parts, ACTION.findall(text)))
         except ValueError as error:
             raise self._error(len(self.parts), error) from None
         self.body = range(len(self.parts))
         self._match_blocks()
 
     def _match_blocks(self) -> None:
-        blocks: list[list[int]] = []  # the branches of each open block
+        blocks: list[int] = []  # the latest branch of each open block
         for number, (keyword, _) in enumerate(self.parts):
             if not keyword:
                 continue
-            if keyword in _OPENERS:
-                if len(blocks) >= limits.NESTING:
-                    raise self._error(number, f"nested past the limit of {limits.NESTING} levels")
-                blocks.append([number])
+            if keyword in OPENERS:
+                self._open(blocks, number)
             elif keyword == "end":
-                if not blocks:
-                    raise self._error(number, "`end` closes nothing")
-                last = blocks.pop()[-1]
-                self._closers[last] = number
-                if self.parts[last][0] in _NAMED:
-                    self.defines[self._name(last)] = range(last + 1, number)
+                self._end(blocks, number)
             elif keyword.startswith("else"):
-                if not blocks or self.parts[blocks[-1][-1]][0] in ("else", *_NAMED):
-                    raise self._error(number, "`else` follows no `if`, `with` or `range`")
-                self._closers[blocks[-1][-1]] = number
-                blocks[-1].append(number)
+                self._else(blocks, number)
         if blocks:
-            raise self._error(blocks[-1][0], f"`{self.parts[blocks[-1][0]][0]}` has no `end`")
+            openers = {closer: opener for opener, closer in self._closers.items()}
+            first = blocks[-1]
+            while first in openers:
+                first = openers[first]
+            raise self._error(first, f"`{self.parts[first][0]}` has no `end`")
+
+    def _open(self, blocks: list[int], number: int) -> None:
+        if len(blocks) >= limits.NESTING:
+            raise self._error(number, f"nested past the limit of {limits.NESTING} levels")
+        blocks.append(number)
+
+    def _else(self, blocks: list[int], number: int) -> None:
+        if not blocks or self.parts[blocks[-1]][0] in ("else", *_NAMED):
+            raise self._error(number, "`else` follows no `if`, `with` or `range`")
+        self._closers[blocks[-1]] = number
+        blocks[-1] = number
+
+    def _end(self, blocks: list[int], number: int) -> None:
+        if not blocks:
+            raise self._error(number, "`end` closes nothing")
+        last = blocks.pop()
+        self._closers[last] = number
+        if self.parts[last][0] in _NAMED:
+            self.defines[self._name(last)] = range(last + 1, number)
 
     def _name(self, number: int) -> str:
         action = Action(number, *self.parts[number])
@@ -107,17 +117,28 @@ class Template:
             raise self._error(action.number, error) from None
 
     @cached_property
-    def _offsets(self) -> list[int]:
-        return [match.start() for match in ACTION.finditer(self.text)]
+    def _spans(self) -> list[tuple[int, int]]:
+        return [match.span() for match in ACTION.finditer(self.text)]
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
 
     def line(self, number: int) -> int:
-        return self.text.count("\n", 0, self._offsets[number]) + 1
+        return bisect_left(self._line_ends, self._spans[number][0]) + 1
 
     def is_in_comment(self, number: int) -> bool:
         """Whether an action stands on a line that is a YAML comment."""
-        offset = self._offsets[number]
+        offset = self._spans[number][0]
         start = self.text.rfind("\n", 0, offset) + 1
         return self.text[start : min(offset, start + 200)].lstrip().startswith("#")
+
+    def text_of_define(self, name: str) -> str:
+        """From after the name to the close of its `end`, or "" if it is not defined here."""
+        if (body := self.defines.get(name)) is None:
+            return ""
+        start, end = self._spans[body.start - 1][0], self._spans[body.stop][1]
+        return self.text[start:end].partition(f'"{name}"')[2]
 
     def _error(self, number: int, cause: object) -> ReadError:
         return ReadError(self.file, self.line(number), f"invalid template: {cause}")
@@ -129,23 +150,26 @@ def read_template(tree: Tree, path: str) -> Template:
 
 
 @lru_cache(maxsize=8192)
-def _split(action: str) -> tuple[str, str]:
-    """The keyword and the expression of `{{ ... }}`."""
-    match = _KEYWORD.match(action, 2)
-    assert match is not None
-    keyword = match[1] or ""
-    if keyword == "/*":
-        if not action.removesuffix("}}").removesuffix("-").rstrip().endswith("*/"):
+def _checked_parts(action: str) -> tuple[str, str]:
+    """The keyword and the expression of `{{ ... }}`. Raises ValueError with the cause."""
+    keyword, expression = split_action(action)
+    if keyword == COMMENT:
+        if not expression.endswith("*/"):
             raise ValueError("a comment is never closed")
         return keyword, ""
-    expression = action[match.end() : -2].removesuffix("-").strip()
     if not action.endswith("}}"):
         raise ValueError("`{{` is never closed")
-    if keyword in ("end", "else", "break", "continue"):
-        if expression:
-            raise ValueError(f"unexpected text after `{keyword}`")
-    elif not _PLAIN.fullmatch(expression) or expression.count("(") != expression.count(")"):
-        if "{{" in re.sub(STRING, "", expression) and expression.count('"') % 2 == 0:
-            raise ValueError("`{{` is never closed")  # the search ran on into the next action
-        parse_pipeline(expression)
+    if keyword not in _BARE:
+        _check_expression(expression)
+    elif expression:
+        raise ValueError(f"unexpected text after `{keyword}`")
     return keyword, expression
+
+
+def _check_expression(expression: str) -> None:
+    if _PLAIN.fullmatch(expression) and expression.count("(") == expression.count(")"):
+        return
+    ran_into_next = "{{" in re.sub(STRING, "", expression) and expression.count('"') % 2 == 0
+    if ran_into_next:
+        raise ValueError("`{{` is never closed")
+    parse_pipeline(expression)

@@ -2,24 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import ancestors, join, parent
 from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
+from crddoc.readers.helm.charts import MANIFEST, Chart
 
-MANIFEST = "Chart.yaml"
 _TEST_DIRECTORIES = frozenset(["testdata", "test", "tests", "fixtures"])
-
-
-class Chart(NamedTuple):
-    directory: str
-    values: str  # the path of values.yaml, or "" if the chart has none
-    vendored: bool  # it lies in the `charts` directory of another chart
-
-    def file(self, name: str) -> str:
-        return join(self.directory, name)
 
 
 def all_charts(project: Project) -> list[Chart]:

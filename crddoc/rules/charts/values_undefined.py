@@ -3,7 +3,8 @@ from functools import partial
 
 from crddoc.findings import Outcome
 from crddoc.project import Project
-from crddoc.rules.charts.discover import Chart, check_charts
+from crddoc.readers.helm.charts import Chart
+from crddoc.rules.charts.discover import check_charts
 from crddoc.rules.rule import Rule
 
 

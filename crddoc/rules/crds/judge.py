@@ -11,7 +11,8 @@ from crddoc.controllergen.nodes import DOCUMENTATION, Node, make_node
 from crddoc.controllergen.release import Release
 from crddoc.controllergen.validation import IMMUTABLE
 from crddoc.readers.crd.model import Version
-from crddoc.readers.helm.masking import ACTION, PLACEHOLDER, render_literals
+from crddoc.readers.helm.actions import ACTION
+from crddoc.readers.helm.masking import PLACEHOLDER, render_literals
 from crddoc.readers.yaml import Keys
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.model import PRUNED, Aspect, Mismatch, Site

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from crddoc.findings import Outcome, Skip, skip_unreadable
 from crddoc.project import Project
-from crddoc.rules.charts.discover import Chart
+from crddoc.readers.helm.charts import SCHEMA, Chart, optional_text, read_schema
+from crddoc.readers.helm.values import read_values
 from crddoc.rules.charts.drift import schemas
 from crddoc.rules.charts.drift.findings import findings, refusals
 from crddoc.rules.charts.drift.mismatch import Mismatch
 from crddoc.rules.charts.drift.rows import compare_rows, mismatches
 from crddoc.rules.charts.drift.tables import Table, read_tables
 from crddoc.rules.charts.generators.choose import Generator, has_first_cozy_syntax, param_generator
-from crddoc.rules.charts.values import SCHEMA, optional_text, read_schema, read_values
 
 _BY_HAND = "hand-written: not generated from the comments in values.yaml"
 _FEW = 5  # so many parameters may all be new, however short the table is

@@ -9,13 +9,12 @@ from crddoc.files.tree import Tree, decode
 from crddoc.findings import Skip, skip_unreadable
 from crddoc.project import Project
 from crddoc.readers.crd.discover import documents
-from crddoc.readers.helm.files import read_bytes
+from crddoc.readers.helm.charts import MANIFEST, SCHEMA, Chart, read_bytes, read_schema
 from crddoc.readers.helm.masking import mask_actions
 from crddoc.readers.yaml import children, dig, load, load_json
-from crddoc.rules.charts.discover import MANIFEST, Chart, all_charts, own_charts
+from crddoc.rules.charts.discover import all_charts, own_charts
 from crddoc.rules.charts.drift.schemas import Copy, is_generated, names_under
 from crddoc.rules.charts.generators.output import TITLE
-from crddoc.rules.charts.values import SCHEMA, read_schema
 from crddoc.schema.walk import Schema
 
 _LEAST_LIKENESS = 0.6

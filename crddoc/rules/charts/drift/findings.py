@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from crddoc.findings import Finding
 from crddoc.phrasing import listed
+from crddoc.readers.helm.values import Values
 from crddoc.readers.yaml import key_path
 from crddoc.rules.charts.drift.mismatch import Mismatch
 from crddoc.rules.charts.generators.choose import Generator
-from crddoc.rules.charts.values import Values
 
 _STEP = re.compile(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
 _NOUNS = {"enum": "list of allowed values", "required": "list of required fields"}

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from crddoc.files.tree import ancestors, join, parent
 from crddoc.project import Project
-from crddoc.readers.helm.masking import ACTION, STRING
-from crddoc.rules.charts.discover import MANIFEST, Chart
+from crddoc.readers.helm.actions import ACTION, STRING
+from crddoc.readers.helm.charts import MANIFEST, Chart, is_ignored, optional_text
 from crddoc.rules.charts.drift.rows import CELLS, Comparison, Pairing
 from crddoc.rules.charts.generators.output import Parameter
-from crddoc.rules.charts.values import is_ignored, optional_text
 
 _OWN_LOOP = re.compile(r"\brange\b[^{}]{0,80}\.(?:Values|SectionItems)\s*+-?\}\}")
 _STOCK_TABLE = re.compile(r'"chart\.values(?:Table|Section)')

@@ -3,13 +3,13 @@
 import re
 
 from crddoc.project import Project
-from crddoc.rules.charts.discover import Chart
+from crddoc.readers.helm.charts import Chart, dependencies, values_key
+from crddoc.readers.helm.values import Values
 from crddoc.rules.charts.drift import helmdocs_layout
 from crddoc.rules.charts.drift.mismatch import Mismatch
 from crddoc.rules.charts.drift.rows import Comparison, compare_rows, flattened, mismatches
 from crddoc.rules.charts.drift.tables import Row, Table
 from crddoc.rules.charts.generators import helmdocs
-from crddoc.rules.charts.values import Values, dependency_names
 
 _FOOTER = re.compile(r"\[helm-docs v1\.(\d{1,3})\.")
 
@@ -34,7 +34,7 @@ def table_mismatches(
         shapes = {t.columns for t in tables if any(row.name in names for row in t.rows)}
         tables = [table for table in tables if table.columns in shapes]
     # With --document-dependency-values, the subcharts' rows are there too.
-    subcharts = dependency_names(project.tree, chart)
+    subcharts = set(map(values_key, dependencies(project.tree, chart)))
     theirs = tuple(f"{name}." for name in (*subcharts, "global")) if subcharts else ()
     comparison = _compare_with_best_release(values, [row for t in tables for row in t.rows], text)
     left_over = [row for row in comparison.left_over if not row.name.startswith(theirs)]

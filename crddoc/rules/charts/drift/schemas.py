@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from crddoc.files.tree import Tree
 from crddoc.findings import Place
+from crddoc.readers.helm.charts import SCHEMA, Chart, read_schema
 from crddoc.readers.yaml import Positions, dig
-from crddoc.rules.charts.discover import Chart
 from crddoc.rules.charts.drift.mismatch import Mismatch
 from crddoc.rules.charts.generators.output import TITLE, GeneratedSchema, Origin, plain_text
-from crddoc.rules.charts.values import SCHEMA, read_schema
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences, same_value
 from crddoc.schema.walk import Schema
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from crddoc.errors import ReadError
+from crddoc.readers.helm.values import Values, core_value
 from crddoc.readers.yaml import Keys
 from crddoc.rules.charts.generators.output import (
     TITLE,
@@ -16,7 +17,6 @@ from crddoc.rules.charts.generators.output import (
     compact_json,
     plain_text,
 )
-from crddoc.rules.charts.values import Values, core_value
 from crddoc.schema.walk import Schema
 
 COLUMNS = ("name", "description", "value")

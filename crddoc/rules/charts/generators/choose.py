@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
+from crddoc.readers.helm.values import Values
 from crddoc.readers.yaml import Keys
 from crddoc.rules.charts.generators.output import GeneratedSchema, Parameter
-from crddoc.rules.charts.values import Values
 
 _FIRST_COZY_SYNTAX = re.compile(r"# *+@(?:param|field) ++[\w.]++ ++\{[^\s{}]++\}")
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from crddoc import limits
 from crddoc.errors import ReadError, did_you_mean
 from crddoc.files.tree import Tree
+from crddoc.readers.helm.values import Values, read_values
 from crddoc.readers.yaml import plain_scalar
-from crddoc.rules.charts.values import Values, read_values
 
 _MARK = re.compile(r"# *+@(?:(?:param|field)[ \t]++|typedef[ \t]++|enum[ \t]++)\{")
 _ANNOTATION = re.compile(r"\n[ \t]*+#++[ \t]++@(\w++)(?![^\s{])[ \t]*+(.*)")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import yaml
 
-from crddoc.rules.charts.values import Values
+from crddoc.readers.helm.values import Values
 
 Comment = list[tuple[int, str]]  # line numbers, and lines without their indentation
 

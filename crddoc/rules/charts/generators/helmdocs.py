@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import yaml
 
+from crddoc.readers.helm.values import Values, core_value
 from crddoc.rules.charts.generators.head_comments import Comment, entries, head_comments
 from crddoc.rules.charts.generators.output import Parameter, compact_json
-from crddoc.rules.charts.values import Values, core_value
 
 COLUMNS = ("key", "type", "default", "description")
 

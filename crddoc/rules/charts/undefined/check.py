@@ -6,12 +6,13 @@ from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import join
 from crddoc.findings import Finding
 from crddoc.project import Project
+from crddoc.readers.helm.charts import Chart, dependencies, is_ignored
 from crddoc.readers.helm.templates import Template, read_template
-from crddoc.rules.charts.discover import Chart, all_charts, files_of
+from crddoc.readers.helm.values import read_values
+from crddoc.rules.charts.discover import all_charts, files_of
 from crddoc.rules.charts.undefined.flow import Flow, Use
 from crddoc.rules.charts.undefined.known import Known
 from crddoc.rules.charts.undefined.screening import may_print_undefined
-from crddoc.rules.charts.values import dependencies, is_ignored, read_values
 
 
 def undefined_values(project: Project, chart: Chart) -> list[Finding | ReadError]:

@@ -7,7 +7,7 @@ from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from crddoc.readers.helm.pipelines import Constant, Function, Operand, Pipeline
+from crddoc.readers.helm.pipelines import Constant, FunctionName, Operand, Pipeline
 from crddoc.readers.helm.templates import Action, Body, Template
 from crddoc.rules.charts.undefined.known import Known, Path
 
@@ -128,7 +128,7 @@ class Flow:
         piped: list[Value] = []
         for head, *rest in pipeline.commands:
             arguments = [self._operand(operand, action, scope) for operand in rest] + piped
-            if isinstance(head, Function):
+            if isinstance(head, FunctionName):
                 piped = [self._call(head.name, arguments, action, scope)]
             else:
                 piped = [_derived(arguments) if arguments else self._operand(head, action, scope)]
@@ -144,7 +144,7 @@ class Flow:
     def _operand(self, operand: Operand, action: Action, scope: _Scope) -> Value:
         if isinstance(operand, Constant):
             return Value(text=operand.text)
-        if isinstance(operand, Function):
+        if isinstance(operand, FunctionName):
             return _NOTHING
         if isinstance(operand.base, str):
             base = scope.variables.get(operand.base, _NOTHING) if operand.base else scope.dot

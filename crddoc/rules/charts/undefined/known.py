@@ -7,10 +7,10 @@ from typing import Any
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
+from crddoc.readers.helm.charts import SCHEMA, Chart, dependencies, read_schema, values_key
+from crddoc.readers.helm.values import read_values
 from crddoc.readers.yaml import dig
-from crddoc.rules.charts.discover import Chart
 from crddoc.rules.charts.generators import cozy_annotations
-from crddoc.rules.charts.values import SCHEMA, dependencies, read_schema, read_values
 
 Path = tuple[str, ...]
 
@@ -152,7 +152,7 @@ class Known:
         for name in {file.split("/")[1] for file in self._files if file.startswith("charts/")}:
             yield {re.sub(r"-v?\d.*\.tgz$", "", name): _OPEN}
         for dependency in dependencies(self._tree, self._chart):
-            yield {str(dependency.get("alias") or dependency.get("name")): _OPEN}
+            yield {values_key(dependency): _OPEN}
             imports = dependency.get("import-values")
             for item in imports if isinstance(imports, list) else ():
                 opened = _OPEN

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, ancestors, is_within, join, parent
 from crddoc.project import Project
+from crddoc.readers.helm.charts import MANIFEST
 from crddoc.readers.prose import key_of
 from crddoc.readers.yaml import children, dig, load
-from crddoc.rules.charts.discover import MANIFEST, all_charts
+from crddoc.rules.charts.discover import all_charts
 from crddoc.rules.stamps.names.known import GENERIC
 from crddoc.rules.stamps.pins.images import Found, Image
 from crddoc.rules.stamps.pins.imported import own_homes

@@ -1,0 +1,79 @@
+"""What the text of an action refers to. Searching for it is far quicker than parsing."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+ValuePath = tuple[str, ...]  # `.Values.image.tag` is ("image", "tag")
+
+_VALUE = r"\.Values\b((?:\.\w++)*+)"
+_REFERENCE = re.compile(
+    rf'{_VALUE}|\b(?:include|template)\s++"([^"]*+)"|\.Files\.(?:Get|Lines)\w*+\s++"([^"]*+)"'
+)
+_VALUE_AND_DEFAULT = re.compile(
+    rf"(\b(?:default|required) [^\s()|]++ \$?)?{_VALUE}(\s*+\|\s*+(?:default|required)\b)?"
+)
+_HANDED_ON = re.compile(
+    r'(?:=|\b(?:index|with|(?:include|template|block) "[^"]*+"))[\s(]*+([$.][\w.]*+)(?! *+\|)'
+)
+_HANDS_ON_ANY = re.compile(r'dict\s++["`]|\|\s*+include')
+_OPERAND = re.compile(r"(?<![\w$])[$.][\w.]*+")
+_RELATIVE_FIELD = re.compile(r"(?<![\w$])\.\w")
+_ALIAS = re.compile(r"(\$\w++) := [\w$.]++")
+_NESTED_CONTEXT = re.compile(r"\.\w++\.Values\b")
+
+
+class Reference(NamedTuple):
+    kind: Literal["value", "helper", "file"]
+    name: str  # `.Values.a.b`, the name of a `define`, or a path within the chart
+
+
+def references(text: str) -> Iterator[Reference]:
+    for match in _REFERENCE.finditer(text):
+        keys, helper, file = match.groups()
+        if keys is not None:
+            yield Reference("value", match[0])
+        elif helper is not None:
+            yield Reference("helper", helper)
+        else:
+            yield Reference("file", file)
+
+
+def value_path(operand: str) -> ValuePath | None:
+    """The path of an operand such as `$.Values.a.b`, or None if it is no value."""
+    _, found, keys = operand.partition(".Values")
+    return _path(keys) if found else None
+
+
+@lru_cache(maxsize=8192)
+def undefaulted_values(expression: str) -> list[ValuePath]:
+    """The values that do not go straight to `default` or `required`."""
+    mentions = _VALUE_AND_DEFAULT.findall(expression)
+    return [_path(keys) for before, keys, after in mentions if not (before or after)]
+
+
+def _path(keys: str) -> ValuePath:
+    return tuple(keys.split(".")[1:])
+
+
+@lru_cache(maxsize=8192)
+def handed_on(keyword: str, expression: str) -> list[str]:
+    """The operands that are assigned, indexed, or made the dot of a block or named template."""
+    pattern = _OPERAND if _HANDS_ON_ANY.search(expression) else _HANDED_ON
+    return pattern.findall(f"{keyword} {expression}")
+
+
+def takes_field_of_dot(expression: str) -> bool:
+    return _RELATIVE_FIELD.search(expression) is not None
+
+
+def alias_of(expression: str) -> str:
+    """The variable of `$name := .a.b`, or "" for any other expression."""
+    match = _ALIAS.fullmatch(expression)
+    return match[1] if match else ""
+
+
+def has_nested_context(text: str) -> bool:
+    """Whether values are reached through a `dict`, as in `.root.Values`."""
+    return _NESTED_CONTEXT.search(text) is not None
