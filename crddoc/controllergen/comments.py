@@ -31,7 +31,7 @@ class Comments:
         self._read: dict[tuple[bytes, bool, type], Comment] = {}
 
     def of(self, decl: Field | TypeDecl) -> Comment:
-        key = (decl.gap, decl.is_first, type(decl))
+        key = (decl.gap, decl.opens_block, type(decl))
         if (comment := self._read.get(key)) is None:
             comment = self._read[key] = _comment(decl, self._options)
         return comment

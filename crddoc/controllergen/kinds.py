@@ -10,6 +10,7 @@ from crddoc.controllergen.validation import without_empty
 from crddoc.readers.go.declarations import json_tag
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.types import imported_name, underlying
+from crddoc.readers.go.walk import types_of
 
 _SCALE_KEYS = {
     "specpath": "specReplicasPath",
@@ -35,8 +36,7 @@ def find_kind(package: Package, name: str) -> Declared | None:
 
 
 def roots(package: Package) -> Iterator[Declared]:
-    for file in map(package.file, package.type_paths):
-        yield from filter(is_root, (Declared(package, file, decl) for decl in file.types.values()))
+    return filter(is_root, types_of(package))
 
 
 def crd_markers(declared: Declared, release: Release = NEWEST) -> list[Marker]:

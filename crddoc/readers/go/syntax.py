@@ -25,6 +25,11 @@ class Syntax(NamedTuple):
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode()
 
+    def text_of(self, node: Node, part: str) -> str:
+        """The text of a node's named part, or nothing if it has none."""
+        child = node.child_by_field_name(part)
+        return self.text(child) if child else ""
+
     def gap_above(self, node: Node) -> bytes:
         """The comments and white space between a node and the code before it."""
         previous = node.prev_sibling

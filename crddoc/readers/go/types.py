@@ -9,7 +9,8 @@ from crddoc.files.tree import Tree
 from crddoc.readers.go.declarations import TypeExpr
 from crddoc.readers.go.modules import Absent
 from crddoc.readers.go.packages import Declared, Package
-from crddoc.readers.go.syntax import parse, unquote
+from crddoc.readers.go.syntax import unquote
+from crddoc.readers.go.toplevel import top_level
 
 PREDECLARED = frozenset(
     [
@@ -94,12 +95,12 @@ def string_constants(package: Package, type_name: str) -> list[str]:
 
 
 def _typed_strings(tree: Tree, path: str) -> list[tuple[str, str]]:
-    syntax = parse(tree, path)
-    groups = [node for node in syntax.root.named_children if node.type == "const_declaration"]
-    found = []
-    for spec in (spec for group in groups for spec in group.named_children):
-        type_node, values = spec.child_by_field_name("type"), spec.child_by_field_name("value")
-        for value in values.named_children if type_node and values else ():
-            if type_node and value.type.endswith("string_literal"):
-                found.append((syntax.text(type_node), unquote(syntax.text(value))))
-    return found
+    """The type and the value of each constant that is written as a string."""
+    top = top_level(tree, path)
+    return [
+        (top.syntax.text_of(found.node, "type"), unquote(top.syntax.text(value)))
+        for found in top.declarations
+        if found.kind == "const"
+        for value in found.values.values()
+        if value.type.endswith("string_literal")
+    ]
