@@ -40,8 +40,10 @@ def plan_fixes(project: Project) -> Plan:
     files: dict[str, list[Any]] = {}
     for finding in report.findings:
         for edit in finding.edits:
-            file = edit.file if isinstance(edit, ReplaceText) else edit.document.file
-            files.setdefault(file, []).append(edit)
+            if isinstance(edit, ReplaceText):
+                files.setdefault(edit.file, []).append(edit)
+            elif isinstance(edit, SetValue | RemoveValue):
+                files.setdefault(edit.document.file, []).append(edit)
 
     def work(file: str) -> Rewrite | ReadError:
         rewrite_file = _text_rewrite if isinstance(files[file][0], ReplaceText) else _crd_rewrite
