@@ -54,7 +54,7 @@ class Builder:
     @property
     def hid_an_alias(self) -> bool:
         """Whether `alias_docs` could change anything that has been built."""
-        return self._release >= (16, 0) and self._drafter.hid_an_alias
+        return self._release.may_be_built_to_see_aliases and self._drafter.hid_an_alias
 
     def kind(self, declared: Declared) -> Node:
         """The whole `openAPIV3Schema` of a kind. Raises ReadError."""
@@ -97,8 +97,8 @@ class Builder:
         if decl.type.kind == "struct":
             return self._struct(declared, comment, is_root)
         draft = self._drafter.draft(declared, decl.type, bool(comment.markers))
-        if decl.type.kind == "pointer" and self._release < (20, 0):
-            apply_markers(draft, comment.markers, self._release)  # these releases apply them twice
+        if decl.type.kind == "pointer" and self._release.applies_pointer_markers_twice:
+            apply_markers(draft, comment.markers, self._release)
         if "k8s:enum" in comment.names and (
             values := string_constants(declared.package, decl.name)
         ):
@@ -117,7 +117,7 @@ class Builder:
                 apply_markers(draft, comment.markers, self._release)
                 return make_node(draft, origins)
         if (
-            self._release >= (17, 0)
+            self._release.text_marshalers_are_strings
             and marshalers.has_method(declared, marshalers.TEXT) is True
             and marshalers.has_method(declared, marshalers.JSON) is not True
         ):
@@ -150,7 +150,7 @@ class Builder:
             is_inline = not name or "inline" in options
             if (presence := said.presence[optional_package]) is None:
                 omits = "omitempty" in options or (
-                    "omitzero" in options and self._release >= (22, 0)
+                    "omitzero" in options and self._release.omitzero_makes_optional
                 )
                 presence = not (is_inline or omits)
             if presence:

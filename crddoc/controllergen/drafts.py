@@ -75,7 +75,7 @@ class Drafter:
 
     def _draft_of_alias(self, alias: Declared, is_local: bool) -> Schema | None:
         """How a release sees through an alias. None treats it as a named type."""
-        sees_aliases = self._release >= (17, 0) or self._options.alias_docs
+        sees_aliases = self._release.sees_aliases or self._options.alias_docs
         last = alias
         if not sees_aliases:
             self.hid_an_alias = True
@@ -85,10 +85,10 @@ class Drafter:
             return None
         if is_predeclared(last, expr):
             builtin = dict(BUILTINS.get(expr.name, {}))
-            if not (sees_aliases or (is_local and self._release >= (16, 5))):
+            if not (sees_aliases or (is_local and self._release.documents_aliases_of_builtins)):
                 return builtin
             return builtin | {REFERENCE: alias} if is_local else None
-        if sees_aliases and not (is_local and self._release >= (17, 1)):
+        if sees_aliases and not (is_local and self._release.skips_local_aliases):
             return None
         target = self._target(last, expr)
         return {REFERENCE: target, SEEN_AS: self._seen_as(target, is_local)}
@@ -97,10 +97,10 @@ class Drafter:
         """The type by which a release decides whether a marker fits a named type."""
         if isinstance(target, Unresolved):
             return ANY_TYPE
-        if isinstance(target, Node) or self._release < (20, 0):
+        if isinstance(target, Node) or not self._release.fits_markers_to_named_scalars:
             return ""
         expr = underlying(target).decl.type
-        if self._release >= (23, 0) and expr.kind in ("slice", "map"):
+        if self._release.fits_markers_to_named_collections and expr.kind in ("slice", "map"):
             return "array" if expr.kind == "slice" else "object"
         is_basic = is_local and expr.name in BUILTINS
         return str(self._expand(target).get("type", "")) if is_basic else ""

@@ -47,9 +47,9 @@ BUILTINS: dict[str, Schema] = {
 def known_node(name: tuple[str, str], release: Release) -> Node | None:
     if name == OBJECT_META:
         return make_node(_OBJECT, doubts=Doubts(other_form=_embedded_object_meta))
-    if name == _PROTOCOL and release < (16, 1):
+    if name == _PROTOCOL and release.protocol_defaults_to_tcp:
         return make_node(_STRING | {"default": "TCP"})
-    if name == _RAW_EXTENSION and release < (10, 0):
+    if name == _RAW_EXTENSION and not release.raw_extension_keeps_unknown_fields:
         return make_node(_OBJECT)
     return make_node(MARSHALERS[name]) if name in MARSHALERS else None
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crddoc.controllergen.arguments import Signature, parse_arguments
-from crddoc.controllergen.release import Release
+from crddoc.controllergen.release import Behaviour, Release, Since
 from crddoc.readers.go.comments import Doc
 
 FIELD, TYPE, BOTH, PACKAGE = "F", "T", "FT", "P"
@@ -17,14 +17,16 @@ LIST_TYPE = "x-kubernetes-list-type"
 LIST_MAP_KEYS = "x-kubernetes-list-map-keys"
 MAP_TYPE = "x-kubernetes-map-type"
 
+_ALWAYS = Since(0)
+
 
 class Spec(NamedTuple):
     on: str
     takes: Signature
     keyword: str = ""  # in the schema node; for a marker on the kind, in the CRD
     needs: tuple[str, ...] = ()  # the types it can be applied to; empty for any
-    since: Release = (0, 0)
-    on_types_since: Release = (0, 0)
+    since: Behaviour = _ALWAYS
+    on_types_since: Behaviour = _ALWAYS
     order: int = 0  # lower ones are applied first
     shapes_crd: bool = False
 
@@ -56,14 +58,18 @@ _VALIDATIONS = {
     "XIntOrString": Spec(BOTH, "flag", INT_OR_STRING, order=-1),
     "XPreserveUnknownFields": Spec(BOTH, "flag", PRESERVE_UNKNOWN),
     "XEmbeddedResource": Spec(BOTH, "flag", "x-kubernetes-embedded-resource"),
-    "XValidation": Spec(BOTH, _RULE_ARGUMENTS, RULES, since=(9, 0)),
+    "XValidation": Spec(BOTH, _RULE_ARGUMENTS, RULES, since=Release.knows_cel_rules),
 }
-_LIST_TYPE = Spec(BOTH, "string", LIST_TYPE, ("array",), on_types_since=(9, 1), order=-1)
-_LIST_MAP_KEY = Spec(BOTH, "string", LIST_MAP_KEYS, ("array",), on_types_since=(9, 1))
+_LIST_TYPE = Spec(
+    BOTH, "string", LIST_TYPE, ("array",), on_types_since=Release.knows_topology_on_types, order=-1
+)
+_LIST_MAP_KEY = Spec(
+    BOTH, "string", LIST_MAP_KEYS, ("array",), on_types_since=Release.knows_topology_on_types
+)
 _PRESENCE = Spec(FIELD, "flag", "required")
 
 
-def _on_kind(takes: Signature, keyword: str, since: Release = (0, 0)) -> Spec:
+def _on_kind(takes: Signature, keyword: str, since: Behaviour = _ALWAYS) -> Spec:
     return Spec(TYPE, takes, keyword, since=since, shapes_crd=True)
 
 
@@ -73,37 +79,54 @@ def _strings(*names: str) -> dict[str, str]:
 
 MARKERS: dict[str, Spec] = {
     **{VALIDATION + name: spec for name, spec in _VALIDATIONS.items()},
-    **{ITEMS + name: spec._replace(since=(15, 0)) for name, spec in _VALIDATIONS.items()},
+    **{
+        ITEMS + name: spec._replace(since=Release.knows_items_markers)
+        for name, spec in _VALIDATIONS.items()
+    },
     VALIDATION + "EmbeddedResource": _VALIDATIONS["XEmbeddedResource"]._replace(on=FIELD),
-    VALIDATION + "AtMostOneOf": Spec(TYPE, "strings", RULES, since=(19, 0), order=1),
-    VALIDATION + "ExactlyOneOf": Spec(TYPE, "strings", RULES, since=(19, 0), order=2),
-    VALIDATION + "AtLeastOneOf": Spec(TYPE, "strings", RULES, since=(20, 0), order=3),
+    VALIDATION + "AtMostOneOf": Spec(TYPE, "strings", RULES, since=Release.knows_one_of, order=1),
+    VALIDATION + "ExactlyOneOf": Spec(TYPE, "strings", RULES, since=Release.knows_one_of, order=2),
+    VALIDATION + "AtLeastOneOf": Spec(
+        TYPE, "strings", RULES, since=Release.knows_at_least_one_of, order=3
+    ),
     VALIDATION + "Schemaless": Spec(FIELD, "flag"),
     VALIDATION + "Optional": _PRESENCE._replace(on=FIELD + PACKAGE),
     VALIDATION + "Required": _PRESENCE._replace(on=FIELD + PACKAGE),
     "optional": _PRESENCE,
-    "required": _PRESENCE._replace(since=(16, 0)),
-    "k8s:optional": _PRESENCE._replace(since=(20, 0)),
-    "k8s:required": _PRESENCE._replace(since=(20, 0), order=1),
+    "required": _PRESENCE._replace(since=Release.knows_kubernetes_markers),
+    "k8s:optional": _PRESENCE._replace(since=Release.knows_k8s_presence),
+    "k8s:required": _PRESENCE._replace(since=Release.knows_k8s_presence, order=1),
     "nullable": Spec(FIELD, "flag", "nullable"),
-    "default": Spec(FIELD, "json", "default", since=(16, 0), order=-1),
+    "default": Spec(FIELD, "json", "default", since=Release.knows_kubernetes_markers, order=-1),
     "kubebuilder:default": Spec(FIELD, "any", "default"),
-    "kubebuilder:example": Spec(FIELD, "any", "example", since=(11, 3)),
-    "kubebuilder:title": Spec(BOTH, "any", "title", since=(18, 0), on_types_since=(20, 0)),
+    "kubebuilder:example": Spec(FIELD, "any", "example", since=Release.knows_examples),
+    "kubebuilder:title": Spec(
+        BOTH,
+        "any",
+        "title",
+        since=Release.knows_titles,
+        on_types_since=Release.knows_titles_on_types,
+    ),
     "kubebuilder:externalDocs": Spec(
-        BOTH, _strings("url", "description?"), "externalDocs", since=(21, 0)
+        BOTH, _strings("url", "description?"), "externalDocs", since=Release.knows_external_docs
     ),
     "kubebuilder:pruning:PreserveUnknownFields": _VALIDATIONS["XPreserveUnknownFields"],
     "listType": _LIST_TYPE,
     "listMapKey": _LIST_MAP_KEY,
-    "k8s:listType": _LIST_TYPE._replace(since=(22, 0)),
-    "k8s:listMapKey": _LIST_MAP_KEY._replace(since=(22, 0)),
-    "mapType": Spec(BOTH, "string", MAP_TYPE, ("object",), on_types_since=(9, 1)),
-    "structType": Spec(BOTH, "string", MAP_TYPE, ("object", ""), on_types_since=(9, 1)),
-    "k8s:enum": Spec(TYPE, "flag", "enum", since=(21, 0)),
-    "k8s:immutable": Spec(FIELD, "flag", RULES, since=(21, 0)),
+    "k8s:listType": _LIST_TYPE._replace(since=Release.knows_k8s_list_markers),
+    "k8s:listMapKey": _LIST_MAP_KEY._replace(since=Release.knows_k8s_list_markers),
+    "mapType": Spec(
+        BOTH, "string", MAP_TYPE, ("object",), on_types_since=Release.knows_topology_on_types
+    ),
+    "structType": Spec(
+        BOTH, "string", MAP_TYPE, ("object", ""), on_types_since=Release.knows_topology_on_types
+    ),
+    "k8s:enum": Spec(TYPE, "flag", "enum", since=Release.knows_k8s_enum),
+    "k8s:immutable": Spec(FIELD, "flag", RULES, since=Release.knows_k8s_immutable),
     **{
-        f"k8s:{_lower_first(name)}": _VALIDATIONS[name]._replace(on=FIELD, since=(23, 0))
+        f"k8s:{_lower_first(name)}": _VALIDATIONS[name]._replace(
+            on=FIELD, since=Release.knows_k8s_bounds
+        )
         for name in ("MaxItems", "Minimum", "Maximum")
     },
     "kubebuilder:resource": _on_kind(
@@ -123,9 +146,11 @@ MARKERS: dict[str, Spec] = {
     "kubebuilder:unservedversion": _on_kind("flag", "served"),
     "kubebuilder:deprecatedversion": _on_kind(_strings("warning?"), "deprecated"),
     "kubebuilder:skipversion": _on_kind("flag", "versions"),
-    "kubebuilder:selectablefield": _on_kind(_strings("JSONPath"), "selectableFields", (16, 4)),
+    "kubebuilder:selectablefield": _on_kind(
+        _strings("JSONPath"), "selectableFields", Release.knows_selectable_fields
+    ),
     "kubebuilder:metadata": _on_kind(
-        {"annotations?": "strings", "labels?": "strings"}, "metadata", (11, 0)
+        {"annotations?": "strings", "labels?": "strings"}, "metadata", Release.knows_crd_metadata
     ),
     "groupName": Spec(PACKAGE, "string"),
     "versionName": Spec(PACKAGE, "string"),
@@ -170,6 +195,6 @@ def markers_of(doc: Doc, target: str, release: Release) -> list[Marker]:
         for text, offset in doc.markers
         if (marker := parse_marker(text))
         and target in marker.spec.on
-        and release >= marker.spec.since
-        and (target != TYPE or release >= marker.spec.on_types_since)
+        and marker.spec.since(release)
+        and (target != TYPE or marker.spec.on_types_since(release))
     ]

@@ -12,11 +12,11 @@ from crddoc.schema.walk import ELEMENTS, Schema
 
 # The nearest declaration that has one of these wins. They are never merged.
 DOCUMENTATION = ("description", "title", "example", "externalDocs")
-_FIELD_WINS_SINCE = {
-    MAP_TYPE: (9, 2),
-    PRESERVE_UNKNOWN: (10, 0),
-    LIST_TYPE: (23, 0),
-    LIST_MAP_KEYS: (23, 0),
+_FIELD_WINS = {
+    MAP_TYPE: Release.field_map_type_wins,
+    PRESERVE_UNKNOWN: Release.field_pruning_wins,
+    LIST_TYPE: Release.field_list_type_wins,
+    LIST_MAP_KEYS: Release.field_list_type_wins,
 }
 # The generator compares the rest by address, so that even equal values conflict.
 _COMPARED_BY_VALUE = (
@@ -101,7 +101,7 @@ def merge_into(merged: Schema, later: Schema, release: Release) -> None:
 
 def _settle(keyword: str, first: Any, second: Any, release: Release) -> Any:
     """The one value that two merge into, or None if both must go under `allOf`."""
-    if keyword == "type" or (keyword == "enum" and release >= (21, 0)):
+    if keyword == "type" or (keyword == "enum" and release.type_enum_wins):
         return first
     if keyword == "properties":
         twice = {
@@ -113,13 +113,13 @@ def _settle(keyword: str, first: Any, second: Any, release: Release) -> Any:
         return _merge_twins(first, second, release) if both else first
     if keyword == "required":
         return sorted({*first, *second})
-    if keyword == RULES and release >= (16, 0):
+    if keyword == RULES and release.joins_cel_rules:
         return second + first
-    if keyword in _FIELD_WINS_SINCE and release >= _FIELD_WINS_SINCE[keyword]:
+    if keyword in _FIELD_WINS and _FIELD_WINS[keyword](release):
         return second
     if keyword in ("default", LIST_TYPE) and first is second:
         return first  # copies of one marker's value keep its address
-    counts_properties = keyword.endswith("Properties") and release >= (22, 0)
+    counts_properties = keyword.endswith("Properties") and release.merges_equal_property_counts
     return (
         first if first == second and (keyword in _COMPARED_BY_VALUE or counts_properties) else None
     )

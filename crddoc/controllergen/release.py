@@ -1,32 +1,131 @@
-"""Releases of controller-gen, as (minor, patch): every one so far is v0."""
+"""Releases of controller-gen, and the one table of how they differ."""
 
-import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
 
-Release = tuple[int, int]
+from crddoc.readers.versions import exact_numbers
 
-# The first release of each era of comment text.
-UNTRIMMED: Release = (0, 0)
-SPACE_JOINED: Release = (8, 0)
-DOUBLE_BLANKS: Release = (14, 0)
-TODOS_DROPPED: Release = (16, 0)
-ERAS = (TODOS_DROPPED, DOUBLE_BLANKS, SPACE_JOINED, UNTRIMMED)
+
+class _Numbers(NamedTuple):
+    minor: int
+    patch: int = 0
+
+
+class Since(cached_property[bool]):
+    """A behaviour that began with some release: `release.name`, or in a table `Release.name`."""
+
+    def __init__(self, minor: int, patch: int = 0) -> None:
+        super().__init__(self.__call__)
+        self.turning_point = (minor, patch)
+
+    def __call__(self, release: _Numbers) -> bool:
+        return release >= self.turning_point
+
+
+class Before(Since):
+    """A behaviour that ended with some release."""
+
+    def __call__(self, release: _Numbers) -> bool:
+        return release < self.turning_point
+
+
+class Release(_Numbers):
+    """A release's minor and patch number, for every one so far is v0, and what it does."""
+
+    # From a comment to a description.
+    trims_comment_lines = Since(8)
+    keeps_line_breaks = Since(14)
+    drops_todo_lines = Since(16)
+    marks_cut_descriptions = Since(17)
+
+    # The markers that it knows.
+    knows_cel_rules = Since(9)
+    knows_topology_on_types = Since(9, 1)
+    knows_crd_metadata = Since(11)
+    knows_examples = Since(11, 3)
+    knows_items_markers = Since(15)
+    knows_kubernetes_markers = Since(16)  # `+required` and `+default`
+    knows_selectable_fields = Since(16, 4)
+    knows_titles = Since(18)
+    knows_one_of = Since(19)
+    knows_at_least_one_of = Since(20)
+    knows_titles_on_types = Since(20)
+    knows_k8s_presence = Since(20)
+    knows_external_docs = Since(21)
+    knows_k8s_enum = Since(21)
+    knows_k8s_immutable = Since(21)
+    knows_k8s_list_markers = Since(22)
+    knows_k8s_bounds = Since(23)
+
+    # What markers do.
+    writes_empty_defaults = Since(14)
+    required_marker_always_counts = Since(16)
+    limits_length_of_int_or_string = Since(17, 2)
+    applies_pointer_markers_twice = Before(20)
+    fits_markers_to_named_scalars = Since(20)
+    counts_one_of_by_sum = Since(22)
+    drops_repeated_list_keys = Since(22)
+    fits_markers_to_named_collections = Since(23)
+    k8s_required_forbids_empty = Since(23)
+
+    # Merging a field's markers with those of its type.
+    field_map_type_wins = Since(9, 2)
+    field_pruning_wins = Since(10)
+    joins_cel_rules = Since(16)
+    type_enum_wins = Since(21)
+    merges_equal_property_counts = Since(22)
+    field_list_type_wins = Since(23)
+
+    # Go types.
+    raw_extension_keeps_unknown_fields = Since(10)
+    protocol_defaults_to_tcp = Before(16, 1)
+    may_be_built_to_see_aliases = Since(16)
+    documents_aliases_of_builtins = Since(16, 5)
+    sees_aliases = Since(17)
+    text_marshalers_are_strings = Since(17)
+    skips_local_aliases = Since(17, 1)
+    omitzero_makes_optional = Since(22)
+
+    def __str__(self) -> str:
+        return f"v0.{self.minor}.{self.patch}"
+
+
+Behaviour = Callable[[Release], bool]
+
+
+def _first_with(behaviour: Since) -> Release:
+    return Release(*behaviour.turning_point)
+
+
+_OLDEST = Release(7)
+_BEHAVIOURS = [row for row in vars(Release).values() if isinstance(row, Since)]
 
 # One release for each set of behaviours, newest first.
-DISTINCT_RELEASES: tuple[Release, ...] = (
-    *((23, 0), (22, 0), (21, 0), (20, 0), (19, 0), (18, 0), (17, 3), (17, 0), (16, 4), (16, 0)),
-    *((15, 0), (14, 0)),
-    *((13, 0), (11, 0), (10, 0), (9, 0), (8, 0)),
-    (7, 0),
-)
+DISTINCT_RELEASES = tuple(sorted({_OLDEST, *map(_first_with, _BEHAVIOURS)}, reverse=True))
 NEWEST = DISTINCT_RELEASES[0]
+
+# The first release of each era of comment text.
+SPACE_JOINED = _first_with(Release.trims_comment_lines)
+DOUBLE_BLANKS = _first_with(Release.keeps_line_breaks)
+TODOS_DROPPED = _first_with(Release.drops_todo_lines)
+ERAS = (TODOS_DROPPED, DOUBLE_BLANKS, SPACE_JOINED, Release(0))
+
 # Within an era, aliases and marshalers decide which comment shows, and these are the cases.
-TEXT_RELEASES: tuple[Release, ...] = (NEWEST, (17, 0), (16, 5), (16, 0))
+TEXT_RELEASES = (
+    NEWEST,
+    _first_with(Release.sees_aliases),
+    _first_with(Release.documents_aliases_of_builtins),
+    TODOS_DROPPED,
+)
 
 
 def parse_release(text: object) -> Release | None:
     """The release that a version annotation names. `(devel)` and pseudo-versions name none."""
-    match = re.fullmatch(r"v?0\.([0-9]{1,4})\.([0-9]{1,4})", str(text))
-    return (int(match[1]), int(match[2])) if match else None
+    match exact_numbers(str(text)):
+        case (0, minor, patch):
+            return Release(minor, patch)
+    return None
 
 
 def era_of(release: Release) -> Release:

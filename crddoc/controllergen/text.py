@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from crddoc.controllergen.release import DOUBLE_BLANKS, NEWEST, SPACE_JOINED, TODOS_DROPPED, Release
+from crddoc.controllergen.release import NEWEST, Release
 from crddoc.readers.go.comments import Doc, Located
 
 # Unicode's Sentence_Terminal, for the scripts that comments are written in.
@@ -16,9 +16,9 @@ _BROKEN_BYTE = re.compile("[\udc80-\udcff]")
 def shipped_lines(doc: Doc, release: Release = NEWEST) -> list[Located]:
     """The lines of a doc comment that reach the CRD."""
     lines = list(doc.lines)
-    if release >= SPACE_JOINED and (doc.has_block or release < DOUBLE_BLANKS):
+    if release.trims_comment_lines and (doc.has_block or not release.keeps_line_breaks):
         lines = [(text.strip(), line) for text, line in lines]
-    if release < TODOS_DROPPED:
+    if not release.drops_todo_lines:
         return lines
     shipped = []
     in_fence = False
@@ -37,9 +37,9 @@ def shipped_lines(doc: Doc, release: Release = NEWEST) -> list[Located]:
 def description(doc: Doc, release: Release) -> str:
     # The generator's detour through JSON and YAML turns U+0085 into a space.
     lines = [text.replace("\x85", " ") for text, _ in shipped_lines(doc, release)]
-    if release >= TODOS_DROPPED:
+    if release.drops_todo_lines:
         return "\n".join(lines)
-    return ("\n" if release >= DOUBLE_BLANKS else " ").join(text or "\n" for text in lines)
+    return ("\n" if release.keeps_line_breaks else " ").join(text or "\n" for text in lines)
 
 
 @lru_cache(maxsize=4096)
@@ -52,7 +52,7 @@ def truncate(text: str, limit: int, release: Release) -> str:
     if (last := max(map(cut.rfind, _TERMINALS))) > 0:
         # The generator keeps only the first byte of the terminal.
         return cut[:last] + (cut[last] if cut[last].isascii() else "\ufffd")
-    if limit and release >= (17, 0):
+    if limit and release.marks_cut_descriptions:
         spaces = [index for index, character in enumerate(cut) if index and character.isspace()]
         cut = (cut[: spaces[-1]] if spaces else cut) + "..."
     return _BROKEN_BYTE.sub("\ufffd", cut)

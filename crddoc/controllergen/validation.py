@@ -44,7 +44,7 @@ def apply_markers(node: Schema, markers: Sequence[Marker], release: Release) -> 
 def _apply(node: Schema, marker: Marker, release: Release) -> None:
     keyword, value = marker.spec.keyword, marker.value
     seen_as = node.get("type") or node.get(SEEN_AS, "")
-    if marker.name == "k8s:required" and release >= (23, 0):
+    if marker.name == "k8s:required" and release.k8s_required_forbids_empty:
         bound = _NOT_EMPTY.get(seen_as, "minProperties" if REFERENCE in node else "")
         if bound:
             node.setdefault(bound, 1)
@@ -52,16 +52,16 @@ def _apply(node: Schema, marker: Marker, release: Release) -> None:
         return
     if marker.spec.needs and seen_as not in (*marker.spec.needs, ANY_TYPE):
         is_textual = INT_OR_STRING in node and marker.spec.needs == ("string",)
-        if not (is_textual and (keyword == "pattern" or release >= (17, 2))):
+        if not (is_textual and (keyword == "pattern" or release.limits_length_of_int_or_string)):
             return
     if keyword == RULES:
         node.setdefault(RULES, []).append(rule_of(marker, release))
     elif keyword == LIST_MAP_KEYS:
-        is_repeat = release >= (22, 0) and value in node.get(keyword, ())
+        is_repeat = release.drops_repeated_list_keys and value in node.get(keyword, ())
         if node.get(LIST_TYPE) == "map" and not is_repeat:
             node.setdefault(keyword, []).append(value)
     elif marker.name == "kubebuilder:default" and value == {}:
-        if release >= (14, 0):
+        if release.writes_empty_defaults:
             node[keyword] = [] if seen_as == "array" else {}
     elif keyword in _KEPT_WHEN_EMPTY or (value is not False and value != ""):
         node[keyword] = without_empty(value) if keyword == "externalDocs" else value
@@ -81,7 +81,7 @@ def rule_of(marker: Marker, release: Release) -> dict[str, Any]:
         return without_empty(marker.value)
     comparison, message = one_of
     tests = [f"has(self.{name})" for name in marker.value]
-    if release < (22, 0):
+    if not release.counts_one_of_by_sum:
         rule = f"[{','.join(tests)}].filter(x,x==true).size() {comparison}"
     elif comparison == ">= 1":
         rule = "||".join(tests)
@@ -103,11 +103,11 @@ def declared_presence(
     """Whether markers make a field required or optional. None leaves it to the JSON tag."""
     names = {name.removeprefix("k8s:") for name in marker_names}
     optional, required = VALIDATION + "Optional", VALIDATION + "Required"
-    if release < (16, 0):
+    if not release.required_marker_always_counts:
         if optional_package:
             return required in names
         return False if optional in names or "optional" in names else None
     for name in (optional, required, "optional", "required"):
         if name in names:
-            return name.endswith("equired")
+            return name in (required, "required")
     return False if optional_package else None

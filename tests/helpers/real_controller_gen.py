@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from crddoc.controllergen.release import Release
 from helpers.real_tools import CACHE, go_install
 
 TESTDATA = Path(__file__).parents[2] / "testdata"
@@ -27,7 +28,7 @@ GOLDEN = (
 
 
 def release_number(release):
-    return tuple(map(int, release.split(".")[1:]))
+    return Release(*map(int, release.split(".")[1:]))
 
 
 def go_environment(release):
