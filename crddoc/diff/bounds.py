@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from crddoc.diff.result import Change, edited, no_effect, unrecognised
-from crddoc.diff.values import as_list
+from crddoc.readers.yaml import as_list
 from crddoc.schema.compare import ABSENT, Difference
 from crddoc.schema.walk import Schema
 

@@ -7,7 +7,6 @@ from crddoc.diff.definition import metadata_changes, spec_changes
 from crddoc.diff.inventory import Source
 from crddoc.diff.result import VERDICTS, Change, CrdDiff
 from crddoc.diff.versions import wording_changes
-from crddoc.readers.crd.lines import lines_of
 from crddoc.readers.crd.model import Crd
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.strip import canonical
@@ -83,5 +82,5 @@ def _changes(old: Copy, new: Copy) -> list[Change]:
 def _with_lines(changes: list[Change], copy: Copy | None) -> list[Change]:
     assert copy
     places = [change.keys or ("metadata", "name") for change in changes]
-    lines = lines_of(copy.crd, copy.body, places)
+    lines = copy.crd.lines(copy.body, places)
     return [c._replace(line=c.line or line) for c, line in zip(changes, lines, strict=True)]

@@ -10,10 +10,9 @@ import yaml
 from crddoc.diff.inventory import Source
 from crddoc.diff.result import Change, edit, quote
 from crddoc.diff.values import keyed
-from crddoc.readers import yaml as yamldata
 from crddoc.readers.helm.inputs import input_digests
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, block_starts, mask_actions
-from crddoc.readers.yaml import Keys, Positions, key_path
+from crddoc.readers.yaml import Keys, Positions, key_path, load
 from crddoc.schema.compare import ABSENT
 
 PRINTED = "«template»"  # stands for whatever an action prints within a line
@@ -39,7 +38,7 @@ def read_template(source: Source) -> tuple[Any, list[Placed]]:
     document = source.document
     masked, actions = mask_actions(document.text, document.first_line)
     masked = unmasked(masked)
-    data = yamldata.load(masked, document.file, document.first_line)
+    data = load(masked, document.file, document.first_line)
     entries = list(_entries(Positions(masked).root, ()))
     keys = [(node.start_mark.line + document.first_line, at) for at, node, _ in entries]
     found = [(text, "", True, document.first_line) for text in source.outer_actions]

@@ -10,7 +10,6 @@ from crddoc.diff.values import keyed
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.revision import Revision
 from crddoc.files.tree import ancestors, decode, is_within, join, parent
-from crddoc.readers import yaml as yamldata
 from crddoc.readers.crd.discover import (
     KIND,
     SUFFIXES,
@@ -21,6 +20,7 @@ from crddoc.readers.crd.discover import (
 )
 from crddoc.readers.crd.model import Document
 from crddoc.readers.helm.charts import is_chart
+from crddoc.readers.yaml import load_all
 
 SCHEMA_KEY = b"openAPIV3Schema"
 
@@ -131,7 +131,7 @@ class Inventory:
         path = join(side.scope, key)
         try:
             if not is_chart_template(side.tree, path):
-                yamldata.load_all(side.tree.text(path), path)
+                load_all(side.tree.text(path), path)
         except MissingFileError:
             pass
         except ReadError as error:

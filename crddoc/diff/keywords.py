@@ -19,8 +19,8 @@ from crddoc.diff.result import (
     reordered,
     unrecognised,
 )
-from crddoc.diff.values import are, as_list, as_mapping, only_in
-from crddoc.readers.yaml import dig
+from crddoc.diff.values import are, only_in
+from crddoc.readers.yaml import as_list, as_mapping, dig
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
 

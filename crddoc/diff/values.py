@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from crddoc.readers.yaml import dig
+from crddoc.readers.yaml import as_list, dig
 from crddoc.schema.compare import ABSENT, same_value
 from crddoc.schema.strip import canonical
 
@@ -12,14 +12,6 @@ T = TypeVar("T")
 K = TypeVar("K")
 
 Name = tuple[str, int]  # a key of `keyed`
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def as_mapping(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def are(kind: type | tuple[type, ...], *values: Any) -> bool:

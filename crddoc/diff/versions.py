@@ -5,20 +5,10 @@ from typing import Any, NamedTuple
 
 from crddoc.diff.keywords import schema_changes
 from crddoc.diff.result import Change, Kind, Verdict, edited, no_effect, reordered, unrecognised
-from crddoc.diff.values import (
-    Name,
-    are,
-    as_list,
-    as_mapping,
-    by_name,
-    changed_keys,
-    in_other_order,
-    keyed,
-    only_in,
-)
+from crddoc.diff.values import Name, are, by_name, changed_keys, in_other_order, keyed, only_in
 from crddoc.diff.wording import own_wording, schema_wording
 from crddoc.readers.crd.model import Version, versions
-from crddoc.readers.yaml import Keys, dig
+from crddoc.readers.yaml import Keys, as_list, as_mapping, dig
 from crddoc.schema.compare import ABSENT
 
 _COLUMNS = "additionalPrinterColumns"

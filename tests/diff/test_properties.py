@@ -12,7 +12,6 @@ from helpers.harness import crddoc
 from unidiff import PatchSet
 
 from crddoc.readers.crd.discover import crds_in, documents
-from crddoc.readers.crd.lines import lines_of
 
 NAMES = ["description", "properties", "items", "required", "default", "size", "a b", "type"]
 VALUES = [0, 1, 2, 1.5, True, False, None, "", "1", "true", [], {}, ["size"], {"description": "x"}]
@@ -170,7 +169,7 @@ def test_lines_found_by_indentation_are_the_parsers():
         *_, document = documents("crd.yaml", text.encode())
         (found,) = crds_in(document)
         wanted = [keys for keys, holder in places(crd) if holder[keys[-1]] is not None][:300]
-        assert lines_of(found, crd, wanted) == [found.line(keys) for keys in wanted]
+        assert found.lines(crd, wanted) == [found.line(keys) for keys in wanted]
 
 
 def test_patches_build_the_stripped_form_and_then_change_it(repo):

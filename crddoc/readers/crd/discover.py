@@ -9,7 +9,7 @@ from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, ancestors, decode, parent
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Document
 from crddoc.readers.helm.charts import is_chart
-from crddoc.readers.yaml import dig
+from crddoc.readers.yaml import dig, split_documents
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -73,13 +73,7 @@ def declares_crd(document: Document) -> bool:
 
 
 def documents(path: str, source: bytes) -> Iterator[Document]:
-    start, line, end = 0, 1, 0
-    while end := source.find(b"\n---", end) + 1:
-        if not source[end + 3 : end + 4].strip():
-            yield Document(path, source[start:end], line)
-            line += source.count(b"\n", start, end)
-            start = end
-    yield Document(path, source[start:], line)
+    return (Document(path, *document) for document in split_documents(source))
 
 
 def crds_in(document: Document) -> Iterator[Crd]:

@@ -1,6 +1,7 @@
 """A committed CRD. Its schema is parsed only when asked for."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -8,9 +9,10 @@ import yaml
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import decode
-from crddoc.readers import yaml as yamldata
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, mask_actions
-from crddoc.readers.yaml import Keys, Positions, dig
+from crddoc.readers.yaml import Keys, Positions, dig, load, load_json
+from crddoc.readers.yaml.data import existing_keys
+from crddoc.readers.yaml.indentation import search_lines
 from crddoc.schema.walk import Schema
 
 GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
@@ -45,7 +47,7 @@ class Document:
             return None
         try:
             text = decode(self.source[: match.end()], self.file)
-            head = yamldata.load(mask_actions(text)[0] if "{{" in text else text, self.file)
+            head = load(mask_actions(text)[0] if "{{" in text else text, self.file)
         except ReadError:
             return None
         spec = dig(head, "spec")
@@ -80,12 +82,12 @@ class Document:
             if "{{" not in text:
                 raise
         masked, actions = mask_actions(text, self.first_line)
-        return Parsed(yamldata.load(masked, self.file, self.first_line), masked, tuple(actions))
+        return Parsed(load(masked, self.file, self.first_line), masked, tuple(actions))
 
     def _load(self, text: str) -> Any:
         if not self.file.endswith(".json"):
-            return yamldata.load(text, self.file, self.first_line)
-        return yamldata.load_json(text, self.file)
+            return load(text, self.file, self.first_line)
+        return load_json(text, self.file)
 
     @cached_property
     def positions(self) -> Positions:
@@ -100,7 +102,7 @@ class Document:
 @lru_cache(maxsize=32)
 def _load_versions(source: bytes) -> dict[str, Any] | None:
     try:
-        tail = yamldata.load("spec:" + decode(source, ""), "")
+        tail = load("spec:" + decode(source, ""), "")
     except ReadError:
         return None  # parsing the whole document gives the right line, or undoes Helm
     return tail if isinstance(tail["spec"], dict) else None
@@ -137,6 +139,16 @@ class Crd:
 
     def line(self, keys: Keys = ()) -> int:
         return self.document.positions.line(self.keys + keys)
+
+    def lines(self, body: object, places: Iterable[Keys]) -> list[int]:
+        """The line of each place, or of the last of its keys that the loaded `body` has."""
+        document = self.document
+        existing = [existing_keys(body, keys) for keys in places]
+        found = {} if self.keys else search_lines(document.source, document.is_json, existing)
+        return [
+            document.first_line + found[keys] if keys in found else self.line(keys)
+            for keys in existing
+        ]
 
 
 def versions(body: dict[str, Any]) -> list[Version]:

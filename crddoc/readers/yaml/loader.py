@@ -1,11 +1,10 @@
-"""YAML as plain data, typed the way Kubernetes reads it, and positions on demand.
+"""YAML as plain data, typed the way Kubernetes reads it.
 
-Data is built straight from libyaml's events, several times faster than `yaml.load`. Positions
-cost a second pass, so only a document with something to report pays for them.
+Data is built straight from libyaml's events, several times faster than `yaml.load`.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import yaml
@@ -21,8 +20,7 @@ from yaml.events import (
 
 from crddoc import limits
 from crddoc.errors import ReadError
-
-Keys = tuple[str | int, ...]
+from crddoc.readers.yaml.data import children
 
 _WORDS: dict[str, bool | None] = {"": None, "~": None} | {
     spelling: value
@@ -48,6 +46,17 @@ def plain_scalar(text: str) -> Any:
         if _FLOAT.fullmatch(digits):
             return float(digits)
     return text
+
+
+def split_documents(source: bytes) -> Iterator[tuple[bytes, int]]:
+    """The bytes and the first line of each document of a stream. Nothing is parsed."""
+    start, line, end = 0, 1, 0
+    while end := source.find(b"\n---", end) + 1:
+        if not source[end + 3 : end + 4].strip():
+            yield source[start:end], line
+            line += source.count(b"\n", start, end)
+            start = end
+    yield source[start:], line
 
 
 def load_all(text: str, file: str, first_line: int = 1) -> list[Any]:
@@ -172,86 +181,3 @@ class _Builder:
 
     def _error(self, event: Any, cause: str) -> ReadError:
         return ReadError(self._file, self._first_line + event.start_mark.line, cause)
-
-
-def children(value: Any) -> Iterable[Any]:
-    if isinstance(value, dict):
-        return value.values()
-    return value if isinstance(value, list) else ()
-
-
-def dig(value: Any, *keys: str | int) -> Any:
-    """The value under some keys and indices, or None if the data has another shape."""
-    for key in keys:
-        if isinstance(value, dict):
-            value = value.get(key)
-        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
-            value = value[key]
-        else:
-            return None
-    return value
-
-
-def key_path(keys: Keys) -> str:
-    """Keys and indices as `.spec.versions[0]`."""
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)
-
-
-class _RedefiningComposer(yaml.composer.Composer, yaml.CBaseLoader):
-    """Lets an anchor be defined again, which YAML and Helm allow and PyYAML does not."""
-
-    def __init__(self, text: str) -> None:
-        yaml.CBaseLoader.__init__(self, text)
-        yaml.composer.Composer.__init__(self)
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        event: Any = self.peek_event()
-        if type(event) is not AliasEvent:
-            self.anchors.pop(event.anchor, None)
-        return super().compose_node(parent, index)
-
-
-def _first_node(loader: yaml.CBaseLoader) -> yaml.Node | None:
-    return loader.get_node() if loader.check_node() else None
-
-
-class Positions:
-    """Where things stand in the first document of a text that `load` accepts."""
-
-    def __init__(self, text: str, first_line: int = 1) -> None:
-        # JSON spells an emoji as two surrogates, which libyaml refuses. Lengths must not change.
-        text = re.sub(r"\\u[dD](?=[89a-fA-F])", r"\\u0", text)
-        start: Any = yaml.Mark("", 0, 0, 0, None, 0)
-        try:
-            root = _first_node(yaml.CBaseLoader(text))
-        except yaml.composer.ComposerError:
-            root = _first_node(_RedefiningComposer(text))
-        self.root = root or yaml.ScalarNode("", "", start, start)
-        self._first_line = first_line
-        self._entries: dict[int, dict[str | int, tuple[yaml.Node, yaml.Node]]] = {}
-
-    def trail(self, keys: Keys) -> list[tuple[yaml.Node, yaml.Node]]:
-        """The key and value nodes at each step, as far as the keys exist."""
-        trail = []
-        node = self.root
-        for key in keys:
-            if (entry := self._entries_of(node).get(key)) is None:
-                break
-            trail.append(entry)
-            node = entry[1]
-        return trail
-
-    def line(self, keys: Keys) -> int:
-        """The line of the last key that exists."""
-        trail = self.trail(keys)
-        return self._first_line + (trail[-1][0] if trail else self.root).start_mark.line
-
-    def _entries_of(self, node: yaml.Node) -> dict[str | int, tuple[yaml.Node, yaml.Node]]:
-        if id(node) not in self._entries:
-            entries: dict[str | int, tuple[yaml.Node, yaml.Node]] = {}
-            if isinstance(node, yaml.MappingNode):
-                entries = {key.value: (key, value) for key, value in node.value}
-            elif isinstance(node, yaml.SequenceNode):
-                entries = {index: (item, item) for index, item in enumerate(node.value)}
-            self._entries[id(node)] = entries
-        return self._entries[id(node)]
