@@ -14,8 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from crddoc.analyses import Analyses
 from crddoc.engine.run import open_project
-from crddoc.rules.crds.comparison import compare_crds
+from crddoc.rules.crds.comparison import Comparison
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from helpers.real_controller_gen import controller_gen
@@ -72,7 +73,7 @@ def crddoc(path, *arguments):
 def generator(path, runs, output):
     """controller-gen at the release that wrote the CRDs: by default, once for each module."""
     project = open_project(str(path))
-    results = [copy.result for copy in compare_crds(project).copies]
+    results = Analyses(project).get(Comparison).copies
     program, environment = controller_gen("v0.{}.{}".format(*results[0].options.release))
     by_module = {}
     for directory in {at for result in results for at in result.packages.values()}:

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from crddoc.controllergen.kinds import find_kind
+from crddoc.analyses import Analyses
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.findings import Place
 from crddoc.project import Project
@@ -11,9 +11,8 @@ from crddoc.readers.crd.lines import lines_of
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Version, versions
 from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds import sites
-from crddoc.rules.crds.comparison import compare_some, discover
-from crddoc.rules.crds.copies import Comparer
-from crddoc.rules.crds.model import Copy, Site
+from crddoc.rules.crds.comparison import Comparison, discover
+from crddoc.rules.crds.model import LiveCopy, Site
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
 
@@ -35,14 +34,15 @@ def explain(project: Project, target: str, api_version: str) -> Explanation:
     group, _, version_name = api_version.rpartition("/")
     crds = [crd for crd in discover(project)[0] if crd.kind and group in ("", crd.group)]
     named, fields = _resource(crds, target)
-    comparison = compare_some(project, lambda crd: crd.group == named[0].group)
+    comparison = Analyses(project).get(Comparison)
+    compared = comparison.of(lambda crd: crd.group == named[0].group)
     files = {crd.file for crd in named}
-    for outcome in comparison.coverage:
+    for outcome in compared.coverage:
         if isinstance(outcome, ReadError) and (
             outcome.file in files or outcome.file.endswith(".go")
         ):
             raise outcome
-    live = [copy for copy in comparison.copies if copy.crd in named]
+    live = [copy for copy in compared.copies if copy.crd in named]
     candidates = [copy.crd for copy in live] or named
     candidates.sort(
         key=lambda crd: (GENERATOR_ANNOTATION not in crd.annotations, "config/crd" not in crd.file)
@@ -56,7 +56,7 @@ def explain(project: Project, target: str, api_version: str) -> Explanation:
         except CrddocError as error:
             errors.append(error)
         else:
-            return _explanation(project, crd, version, keys, live)
+            return _explanation(comparison, crd, version, keys, live)
     raise errors[0]
 
 
@@ -129,7 +129,7 @@ def _keys(crd: Crd, version: Version, fields: list[str]) -> Keys:
 
 
 def _explanation(
-    project: Project, crd: Crd, version: Version, keys: Keys, live: list[Copy]
+    comparison: Comparison, crd: Crd, version: Version, keys: Keys, live: list[LiveCopy]
 ) -> Explanation:
     node, path = dig(version.schema, *keys), schema_path(keys)
     [line] = lines_of(crd, crd.load(), [(*version.schema_keys, *keys, "description")])
@@ -141,16 +141,14 @@ def _explanation(
         if (mismatch.aspect, mismatch.version, mismatch.path) == ("description", version.name, path)
     ]
     source, doubt = None, ""
-    result = next((copy.result for copy in live if copy.crd is crd), None)
-    if result and (directory := result.packages.get(version.name)):
-        kind = find_kind(project.go.package(directory), crd.kind)
-        assert kind is not None  # it was bound
-        nodes = sites.trail(project.shared(Comparer).builder(result.options).kind(kind), keys)
+    shown = next((copy for copy in live if copy.crd is crd), None)
+    if shown and (root := comparison.schema(shown, version.name)):
+        nodes = sites.trail(root, keys)
         doubts = nodes[-1].doubts
         if dig(nodes[0], *keys) is None:
             doubt = doubts.unknown_type or doubts.unknown_fields
         else:
-            source = sites.comment_site(nodes, node.get("description"), result.options.release)
+            source = sites.comment_site(nodes, node.get("description"), shown.options.release)
             if nodes[-1].get("description") != node.get("description"):
                 doubt = doubts.unknown_type or doubts.keywords.get(
                     "description", "a build step edits it"

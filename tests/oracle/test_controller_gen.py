@@ -47,7 +47,12 @@ def assert_same_schemas(repo, options):
     crds = discover(project)[0]
     assert crds
     for crd in crds:
-        kinds = {kind.package.version: kind for kind in candidates(project, crd)}
+        kinds = {
+            kind.package.version: kind
+            for kind in candidates(
+                project, [p for p in project.api.packages if p.group == crd.group], crd
+            )
+        }
         for version in versions(crd.load()):
             expected = Builder(options).kind(kinds[version.name])
             found = [

@@ -36,9 +36,8 @@ def setting_for(project: Project, crd: Crd) -> CrdSetting:
     return merged
 
 
-def candidates(project: Project, crd: Crd) -> list[Declared]:
+def candidates(project: Project, packages: Sequence[Package], crd: Crd) -> list[Declared]:
     """The Go kinds that a CRD could come from, in any version. Raises ReadError."""
-    packages = project.shared(packages_by_group).get(crd.group, [])
     if not (forced := setting_for(project, crd).package):
         kinds = _kinds_in(packages, crd.kind) or _in_other_case(packages, crd.kind)
         _refuse_broken_versions(project, kinds)

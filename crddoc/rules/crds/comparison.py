@@ -2,7 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
+from crddoc.analyses import Focus
+from crddoc.controllergen.kinds import find_kind
+from crddoc.controllergen.nodes import Node
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Outcome, Skip, Tally, Unchecked, skip_unreadable
@@ -10,11 +14,12 @@ from crddoc.parallel import parallel_map
 from crddoc.project import Project
 from crddoc.readers.crd.discover import SUFFIXES, Broken, read_crds
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd
-from crddoc.rules.crds import binding
+from crddoc.readers.yaml import Keys
+from crddoc.rules.crds import binding, sites
 from crddoc.rules.crds.copies import Comparer
-from crddoc.rules.crds.frozen import is_base, newest
+from crddoc.rules.crds.frozen import is_in_bases, newest
 from crddoc.rules.crds.missing import kinds_without_crd
-from crddoc.rules.crds.model import Comparison, Copy, CopyResult, Result, Site, Skipped
+from crddoc.rules.crds.model import Compared, CopyResult, LeftOut, LiveCopy, Result, Site
 from crddoc.rules.crds.scripts import Scripts
 from crddoc.rules.crds.stubs import not_generated
 
@@ -25,42 +30,79 @@ _MAYBE_OWN = "no Go package that could be read has its group"
 _PARTIAL = "a patch: it names no kind"
 
 
-def compare_crds(project: Project) -> Comparison:
-    """Use it through `project.shared`."""
-    if project.suspects is None:
-        return compare_some(project, lambda crd: True)
-    names = {place.crd for finding in project.suspects for place in finding.related}
-    # A kind with no CRD is known by its group and its name.
-    groups = {finding.identity[0] for finding in project.suspects if finding.rule == "crd-missing"}
-    return compare_some(project, lambda crd: crd.name in names or crd.group in groups)
+class Comparison:
+    """The project's own CRDs, compared with their Go."""
+
+    def __init__(
+        self, project: Project, scripts: Scripts, comparer: Comparer, focus: Focus
+    ) -> None:
+        self._project = project
+        self._scripts = scripts
+        self._comparer = comparer
+        self._focus = focus
+
+    @property
+    def copies(self) -> list[LiveCopy]:
+        return self.whole.copies
+
+    @cached_property
+    def whole(self) -> Compared:
+        if (findings := self._focus.findings) is None:
+            return self.of(lambda crd: True)
+        names = {place.crd for finding in findings for place in finding.related}
+        # A kind with no CRD is known by its group and its name.
+        groups = {finding.identity[0] for finding in findings if finding.rule == "crd-missing"}
+        return self.of(lambda crd: crd.name in names or crd.group in groups)
+
+    def of(self, is_wanted: Callable[[Crd], bool]) -> Compared:
+        return _compare(self._project, self._scripts, self._comparer, is_wanted)
+
+    def schema(self, copy: LiveCopy, version: str) -> Node | None:
+        """What the Go generates for one version of a copy."""
+        directory = copy.result.packages.get(version)
+        if directory is None:
+            return None
+        kind = find_kind(self._project.go.package(directory), copy.crd.kind)
+        return self._comparer.builder(copy.result.options).kind(kind) if kind else None
+
+    def go_site(self, copy: LiveCopy, version: str, keys: Keys, keyword: str = "") -> Site | None:
+        """The Go behind a schema node, or behind one keyword of it."""
+        root = self.schema(copy, version)
+        return (
+            None if root is None else sites.blame(root, keys, keyword, copy.result.options.release)
+        )
 
 
-def compare_some(project: Project, is_wanted: Callable[[Crd], bool]) -> Comparison:
+def _compare(
+    project: Project, scripts: Scripts, comparer: Comparer, is_wanted: Callable[[Crd], bool]
+) -> Compared:
     crds, broken = discover(project)
-    results, lacking = _compare_own(project, list(filter(is_wanted, crds)))
-    results |= not_generated(project, results)
-    copies = [Copy(crd, at) for crd, at in results.items() if isinstance(at, CopyResult)]
-    copies = _settled(project, copies)
+    results, lacking = _compare_own(project, comparer, list(filter(is_wanted, crds)))
+    results |= not_generated(project, scripts, comparer.may_skip_stubs, results)
+    copies = [LiveCopy(crd, at) for crd, at in results.items() if isinstance(at, CopyResult)]
+    copies = _without_excused(project, scripts, copies)
     coverage: list[Outcome] = [*project.api.broken, *_unreadable(project, broken, copies)]
     foreign = _MAYBE_OWN if project.api.broken else _FOREIGN
     for crd in crds:
-        result = results.get(crd, Skipped(foreign if crd.kind else _PARTIAL))
-        if isinstance(result, Skipped):
+        result = results.get(crd, LeftOut(foreign if crd.kind else _PARTIAL))
+        if isinstance(result, LeftOut):
             coverage.append(Skip(crd.file, f"{crd.name}: {result.reason}"))
-            if result.reason.startswith("ambiguous"):
+            if result.is_ambiguous:
                 coverage.append(Unchecked(f"{crd.file}: {result.reason}"))
         elif isinstance(result, ReadError):
             coverage.append(result)
     unchecked = sum((copy.result.unchecked for copy in copies), Counter[str]())
     coverage += [Unchecked(reason, nodes) for reason, nodes in unchecked.items()]
-    coverage += _without_descriptions(project, copies)
+    coverage += _without_descriptions(project, scripts, copies)
     coverage.append(Tally("crds", len({copy.crd.name for copy in copies})))
     coverage.append(Tally("compared", sum(copy.result.compared for copy in copies)))
     live = {directory for copy in copies for directory in copy.result.packages.values()}
     # A generator's file with no kind any more shows that the group's kinds are meant to have one.
-    orphaned = {crd.group for crd in results if is_base(crd)} - {copy.crd.group for copy in copies}
+    orphaned = {crd.group for crd in results if is_in_bases(crd)} - {
+        copy.crd.group for copy in copies
+    }
     live |= {package.directory for package in project.api.packages if package.group in orphaned}
-    return Comparison(copies, coverage, [site for site in lacking if parent(site.file) in live])
+    return Compared(copies, coverage, [site for site in lacking if parent(site.file) in live])
 
 
 def discover(project: Project) -> tuple[list[Crd], list[Broken]]:
@@ -82,8 +124,10 @@ def discover(project: Project) -> tuple[list[Crd], list[Broken]]:
     return crds, broken
 
 
-def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], list[Site]]:
-    groups = project.shared(binding.packages_by_group)
+def _compare_own(
+    project: Project, comparer: Comparer, crds: list[Crd]
+) -> tuple[dict[Crd, Result], list[Site]]:
+    groups = comparer.groups
     by_kind: dict[tuple[str, str], list[Crd]] = {}
     for crd in sorted(crds, key=lambda crd: (crd.group, crd.kind)):
         is_own = crd.group in groups or binding.setting_for(project, crd).package
@@ -92,7 +136,6 @@ def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], 
     kinds: dict[str, list[str]] = {}
     for group, kind in by_kind:
         kinds.setdefault(group, []).append(kind)
-    comparer = project.shared(Comparer)
 
     def work(key: tuple[str, str]) -> tuple[list[Result], list[Site]]:
         results = comparer.compare(by_kind[key])
@@ -114,14 +157,14 @@ def _compare_own(project: Project, crds: list[Crd]) -> tuple[dict[Crd, Result], 
     return {crd: found[crd] for crd in crds if crd in found}, [s for _, at in done for s in at]
 
 
-def _settled(project: Project, copies: list[Copy]) -> list[Copy]:
+def _without_excused(project: Project, scripts: Scripts, copies: list[LiveCopy]) -> list[LiveCopy]:
     """The copies with excused mismatches counted as unchecked."""
     stale = [index for index, copy in enumerate(copies) if copy.result.mismatches]
     if not stale:
         return copies
     from crddoc.rules.crds.excuses import Excuses
 
-    excuses = Excuses(project)
+    excuses = Excuses(project, scripts)
     settled = list(copies)
     for index in stale:
         crd, result = copies[index]
@@ -135,20 +178,22 @@ def _settled(project: Project, copies: list[Copy]) -> list[Copy]:
                 doubted.add((mismatch.version, mismatch.path))
                 unchecked[reason] += 1
         compared = result.compared - len(doubted)
-        settled[index] = Copy(
+        settled[index] = LiveCopy(
             crd, result._replace(mismatches=kept, unchecked=unchecked, compared=compared)
         )
     return settled
 
 
-def _without_descriptions(project: Project, copies: Sequence[Copy]) -> list[Unchecked]:
+def _without_descriptions(
+    project: Project, scripts: Scripts, copies: Sequence[LiveCopy]
+) -> list[Unchecked]:
     """Copies that have none, where nothing says that this is meant."""
     bare = [
         crd
         for crd, result in copies
         if result.options.max_desc_len == 0
         and binding.setting_for(project, crd).max_desc_len is None
-        and not project.shared(Scripts).may_drop_descriptions(crd)
+        and not scripts.may_drop_descriptions(crd)
     ]
     if not bare:
         return []
@@ -162,10 +207,10 @@ def _without_descriptions(project: Project, copies: Sequence[Copy]) -> list[Unch
 
 
 def _unreadable(
-    project: Project, broken: Sequence[Broken], copies: Sequence[Copy]
+    project: Project, broken: Sequence[Broken], copies: Sequence[LiveCopy]
 ) -> Iterator[Outcome]:
     """A failure for each broken file that may be the repository's own, and a skip for the rest."""
-    groups = project.shared(binding.packages_by_group)
+    groups = binding.packages_by_group(project)
     homes = {
         parent(copy.crd.file) for copy in copies if GENERATOR_ANNOTATION in copy.crd.annotations
     }

@@ -3,28 +3,27 @@ from collections.abc import Iterator
 from crddoc.findings import Finding, Outcome
 from crddoc.project import Project
 from crddoc.readers.crd.discover import SUFFIXES, read_crds
-from crddoc.rules.crds.comparison import compare_crds
+from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.findings import REGENERATE
 from crddoc.rules.crds.scripts import Scripts
 from crddoc.rules.rule import Rule
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    comparison = project.shared(compare_crds)
-    yield from comparison.coverage
+def check(project: Project, scripts: Scripts, comparison: Comparison) -> Iterator[Outcome]:
+    yield from comparison.whole.coverage
     # The versions of a kind share one CRD, so the last of them stands for all.
     kinds = {
         (project.go.package(site.file.rpartition("/")[0]).group, site.label): site
-        for site in comparison.kinds_without_crd
+        for site in comparison.whole.kinds_without_crd
     }
     for (group, kind), site in kinds.items():
-        if not _is_accounted_for(project, group, kind):
+        if not _is_accounted_for(project, scripts, group, kind):
             message = f"the kind {kind} has no CRD, although others in its package do"
             advice = f"{REGENERATE}, and commit the new file."
             yield Finding(site.file, site.line, message, (group, kind), advice=advice)
 
 
-def _is_accounted_for(project: Project, group: str, kind: str) -> bool:
+def _is_accounted_for(project: Project, scripts: Scripts, group: str, kind: str) -> bool:
     """Whether the CRD is in a file that was not compared, or a script deletes it."""
     tree = project.tree
     for path in tree.paths():
@@ -34,7 +33,7 @@ def _is_accounted_for(project: Project, group: str, kind: str) -> bool:
                 kind.encode() in source or _names(path, kind) for _, source in broken
             ):
                 return True
-    removals = [line for _, line in project.shared(Scripts).lines("rm ")]
+    removals = [line for _, line in scripts.lines("rm ")]
     return any(_names(text, kind) for text in (*removals, *tree.not_checked_out()) if ".y" in text)
 
 

@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome
-from crddoc.project import Project
+from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.findings import REGENERATE, Cause, edit_of, report
 from crddoc.rules.crds.scripts import NEEDLES
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    return report(project, "description", _describe)
+def check(comparison: Comparison) -> Iterator[Outcome]:
+    return report(comparison, "description", _describe)
 
 
 def _describe(cause: Cause) -> Finding:

@@ -10,7 +10,7 @@ from crddoc.controllergen.markers import PRESERVE_UNKNOWN
 from crddoc.files.tree import parent
 from crddoc.project import Project
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd
-from crddoc.rules.crds.frozen import is_base
+from crddoc.rules.crds.frozen import is_in_bases
 from crddoc.rules.crds.model import (
     FEW_STRIPPED,
     MAYBE_STRIPPED,
@@ -26,13 +26,13 @@ from crddoc.schema.compare import ABSENT
 
 
 class Excuses:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, scripts: Scripts) -> None:
         self._project = project
-        self._scripts = project.shared(Scripts)
+        self._scripts = scripts
 
     @cached_property
     def _patches(self) -> Patches:
-        return Patches(self._project)
+        return Patches(self._project, self._scripts)
 
     @cached_property
     def _left_out(self) -> set[str]:
@@ -42,7 +42,7 @@ class Excuses:
 
     def excuse(self, crd: Crd, mismatch: Mismatch) -> str:
         """Why a mismatch is not drift, or nothing."""
-        if reason := self._borne_out(crd, mismatch):
+        if reason := self._pattern_with_evidence(crd, mismatch):
             return reason
         is_extra_version = mismatch.aspect == "field" and not mismatch.path
         if is_extra_version and mismatch.expected is ABSENT and mismatch.version in self._left_out:
@@ -53,7 +53,7 @@ class Excuses:
             return f"patched after generation by {source}"
         return ""
 
-    def _borne_out(self, crd: Crd, mismatch: Mismatch) -> str:
+    def _pattern_with_evidence(self, crd: Crd, mismatch: Mismatch) -> str:
         """The reason, if the repository bears out the pattern that a mismatch belongs to."""
         scripts, pattern = self._scripts, mismatch.excuse
         if pattern == STRIPPED:
@@ -65,7 +65,7 @@ class Excuses:
                 return "descriptions seem to have been removed after generation"
         if pattern == PRUNED and (script := scripts.editor(crd, PRESERVE_UNKNOWN)):
             return f"part of the schema was left open after generation by {script}"
-        if pattern == UNSERVED and not is_base(crd):
+        if pattern == UNSERVED and not is_in_bases(crd):
             return "a version that is no longer served is kept by hand"
         is_unexported = mismatch.aspect == "field" and re.search(r"\.[a-z_]", mismatch.site.label)
         if is_unexported and any(scripts.lines("ignoreUnexportedFields=true")):
@@ -73,7 +73,8 @@ class Excuses:
         is_setting = mismatch.aspect == "marker" and not mismatch.path
         if is_setting and GENERATOR_ANNOTATION not in crd.annotations:
             is_by_hand = pattern == UNMARKED or any(scripts.lines("schemapatch:"))
-            return "only the schema is generated, and the CRD's settings are by hand" * is_by_hand
+            if is_by_hand:
+                return "only the schema is generated, and the CRD's settings are by hand"
         return ""
 
     def _edit_by_name(self, crd: Crd, mismatch: Mismatch) -> str:

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome
-from crddoc.project import Project
+from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.findings import REGENERATE, Cause, report
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    return report(project, "field", _describe)
+def check(comparison: Comparison) -> Iterator[Outcome]:
+    return report(comparison, "field", _describe)
 
 
 def _describe(cause: Cause) -> Finding:

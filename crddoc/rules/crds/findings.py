@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from crddoc.edits import DataEdit, Excerpt, RemoveValue, SetValue
 from crddoc.findings import Finding, Outcome, Place
-from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
-from crddoc.rules.crds.comparison import compare_crds
-from crddoc.rules.crds.frozen import is_base
+from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.frozen import is_in_bases
 from crddoc.rules.crds.model import Aspect, Mismatch, Site
 from crddoc.schema.compare import ABSENT
 
@@ -55,10 +54,10 @@ def edit_of(crd: Crd, mismatch: Mismatch) -> DataEdit:
     return SetValue(document, keys, mismatch.expected, place)
 
 
-def causes(project: Project, aspect: Aspect) -> list[Cause]:
+def causes(comparison: Comparison, aspect: Aspect) -> list[Cause]:
     found = [
         (copy.crd, mismatch)
-        for copy in project.shared(compare_crds).copies
+        for copy in comparison.copies
         for mismatch in copy.result.mismatches
         if mismatch.aspect == aspect
     ]
@@ -76,8 +75,8 @@ def causes(project: Project, aspect: Aspect) -> list[Cause]:
         grouped.setdefault(key, Cause(site, [])).mismatches.append((crd, mismatch))
     bases = {
         c.crd.name: c.crd.file
-        for c in project.shared(compare_crds).copies
-        if is_base(c.crd) and not c.result.mismatches
+        for c in comparison.copies
+        if is_in_bases(c.crd) and not c.result.mismatches
     }
     return [
         cause._replace(current_copy=bases[cause.mismatches[0][0].name])
@@ -92,8 +91,8 @@ def _fault(mismatch: Mismatch) -> str:
 
 
 def report(
-    project: Project, aspect: Aspect, describe: Callable[[Cause], Finding]
+    comparison: Comparison, aspect: Aspect, describe: Callable[[Cause], Finding]
 ) -> Iterator[Outcome]:
     """What a drift rule yields."""
-    yield from project.shared(compare_crds).coverage
-    yield from map(describe, causes(project, aspect))
+    yield from comparison.whole.coverage
+    yield from map(describe, causes(comparison, aspect))

@@ -52,7 +52,7 @@ def is_in_config(crd: Crd) -> bool:
     return "/config/crd" in "/" + crd.file
 
 
-def is_base(crd: Crd) -> bool:
+def is_in_bases(crd: Crd) -> bool:
     """Whether a copy is the very file that the generator writes in such a repository."""
     return GENERATOR_ANNOTATION in crd.annotations and "/config/crd/bases/" in "/" + crd.file
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from crddoc.findings import Finding, Outcome
-from crddoc.project import Project
+from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.findings import REGENERATE, Cause, report
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
@@ -10,8 +10,8 @@ from crddoc.schema.compare import ABSENT
 _LONGEST_INLINE = 40
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    return report(project, "marker", _describe)
+def check(comparison: Comparison) -> Iterator[Outcome]:
+    return report(comparison, "marker", _describe)
 
 
 def _describe(cause: Cause) -> Finding:

@@ -78,23 +78,34 @@ class CopyResult(NamedTuple):
     compared: int
     unchecked: Counter[str]  # nodes by reason
     agreement: Agreement
-    is_typed: bool = False  # its keys are not in the generator's order, and it does not name one
+    is_hand_ordered: bool = (
+        False  # its keys are not in the generator's order, and it does not name one
+    )
     is_estimate: bool = False  # it was never parsed, for the Go is plainly a stub of it
 
 
-class Skipped(NamedTuple):
+class LeftOut(NamedTuple):
     reason: str
+    is_ambiguous: bool = False
 
 
-Result = CopyResult | Skipped | ReadError
+Result = CopyResult | LeftOut | ReadError
 
 
-class Copy(NamedTuple):
+class LiveCopy(NamedTuple):
     crd: Crd
     result: CopyResult
 
+    @property
+    def options(self) -> Options:
+        return self.result.options
 
-class Comparison(NamedTuple):
-    copies: list[Copy]  # the live ones
+    @property
+    def packages(self) -> dict[str, str]:
+        return self.result.packages
+
+
+class Compared(NamedTuple):
+    copies: list[LiveCopy]  # the live ones
     coverage: list[Outcome]  # tallies, skips, unchecked nodes and failures
     kinds_without_crd: list[Site]

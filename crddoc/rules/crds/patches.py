@@ -10,7 +10,7 @@ from crddoc.project import Project
 from crddoc.readers.crd.discover import KIND, SUFFIXES
 from crddoc.readers.crd.model import Crd, versions
 from crddoc.readers.yaml import dig, load_all
-from crddoc.rules.crds.frozen import is_base
+from crddoc.rules.crds.frozen import is_in_bases
 from crddoc.rules.crds.model import Mismatch
 from crddoc.rules.crds.scripts import Scripts, may_write
 from crddoc.schema.compare import ABSENT
@@ -64,8 +64,8 @@ def _read_manifest(tree: Tree, path: str) -> _Manifest:
 
 
 class Patches:
-    def __init__(self, project: Project) -> None:
-        self._scripts = project.shared(Scripts)
+    def __init__(self, project: Project, scripts: Scripts) -> None:
+        self._scripts = scripts
         paths = (path for path in project.paths if path.endswith(SUFFIXES))
         self._manifests = {path: project.tree.memo(_read_manifest, path) for path in paths}
         self._partials: dict[str, list[tuple[str, dict[str, Any]]]] = {}
@@ -104,7 +104,7 @@ class Patches:
         if command:
             return may_write(command, crd)
         # kustomize patches what it builds and leaves its bases alone; a script may do either.
-        return not is_base(crd) or any(self._scripts.lines(file))
+        return not is_in_bases(crd) or any(self._scripts.lines(file))
 
 
 def _reaches(edited: Steps, steps: Steps, mismatch: Mismatch) -> bool:

@@ -9,7 +9,7 @@ from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
 from crddoc.readers.build.files import build_text, is_script, script_lines
 from crddoc.readers.crd.model import Crd
-from crddoc.rules.crds.frozen import is_base
+from crddoc.rules.crds.frozen import is_in_bases
 
 _FILTERS = (".jq", ".yq")
 _GO_GENERATE, _SCHEMA_KEY = b"//go:generate", b"penAPIV3Schema"
@@ -84,7 +84,7 @@ class Scripts:
 
     def keeps_descriptions(self, crd: Crd) -> bool:
         """Whether the build is in plain sight, and nothing in it drops a copy's descriptions."""
-        return is_base(crd) and self.runs_generator and not self.may_drop_descriptions(crd)
+        return is_in_bases(crd) and self.runs_generator and not self.may_drop_descriptions(crd)
 
     @cached_property
     def max_desc_lens(self) -> list[int]:
@@ -133,7 +133,7 @@ def may_write(command: str, crd: Crd) -> bool:
     if plurals and crd.name.partition(".")[0] not in plurals:
         return False
     output = re.search(r"[^0-9-]> *([\w./-]+)\s*$", command)
-    return not (output and is_base(crd) and not re.search("bases|te?mp", output[1]))
+    return not (output and is_in_bases(crd) and not re.search("bases|te?mp", output[1]))
 
 
 def _edits_a_schema(line: str) -> bool:

@@ -126,3 +126,12 @@ def unreflected(
     if keyword in ("additionalPrinterColumns", "selectableFields"):
         return next((marker for marker in markers if entry_of(marker) not in entries), None)
     return markers[-1] if markers else None
+
+
+def blame(root: Node, keys: Keys, keyword: str, release: Release) -> Site:
+    """The comment or marker that gives a node a keyword, or else the node's declaration."""
+    nodes = trail(root, keys)
+    if keyword == "description":
+        return comment_site(nodes, nodes[-1].get(keyword), release)
+    marker = marker_site(nodes, keyword, None, release) if keyword else None
+    return marker or site(declaration(nodes), nodes)

@@ -13,9 +13,9 @@ from crddoc.readers.crd.model import Crd, Version
 from crddoc.readers.yaml import dig
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.binding import setting_for
-from crddoc.rules.crds.frozen import is_base
+from crddoc.rules.crds.frozen import is_in_bases
 from crddoc.rules.crds.judge import Judged
-from crddoc.rules.crds.model import Agreement, CopyResult, Result, Skipped
+from crddoc.rules.crds.model import Agreement, CopyResult, LeftOut, Result
 from crddoc.rules.crds.scripts import Scripts
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.walk import walk
@@ -42,9 +42,7 @@ def agreement_of(judged: Judged, version: Version, release: Release) -> Agreemen
 
 def may_be_stubbed(project: Project, crd: Crd) -> bool:
     """Not if the configuration binds it, or it lies where the generator writes for this module."""
-    if project.suspects is not None:
-        return False  # the change has it bound, and the rest of its family is not being compared
-    return not (is_base(crd) or setting_for(project, crd).package)
+    return not (is_in_bases(crd) or setting_for(project, crd).package)
 
 
 def plainly_unrelated(crd: Crd, root: Node) -> Agreement | None:
@@ -66,25 +64,24 @@ def plainly_unrelated(crd: Crd, root: Node) -> Agreement | None:
     return Agreement(0, len(openings), committed - size, committed - size, size)
 
 
-def not_generated(project: Project, results: Mapping[Crd, Result]) -> dict[Crd, Result]:
+def not_generated(
+    project: Project, scripts: Scripts, may_skip_stubs: bool, results: Mapping[Crd, Result]
+) -> dict[Crd, Result]:
     """A stub may cover one kind whole, so the CRDs of one directory and group count together."""
     families: dict[tuple[str, ...], list[tuple[Crd, CopyResult]]] = {}
     for crd, result in results.items():
-        if isinstance(result, CopyResult) and may_be_stubbed(project, crd):
+        if isinstance(result, CopyResult) and may_skip_stubs and may_be_stubbed(project, crd):
             families.setdefault((parent(crd.file), crd.group), []).append((crd, result))
     skipped: dict[Crd, Result] = {}
     for members in families.values():
         packages = sorted({at for _, result in members for at in result.packages.values()})
         is_stub = Agreement.total(result.agreement for _, result in members).is_stub
         reason = f"foreign: the Go in {', '.join(packages)} is a client's stub of it"
-        skipped |= {crd: Skipped(reason) for crd, at in members if is_stub or at.is_estimate}
-        typed = [(crd, result) for crd, result in members if result.is_typed]
-        if (
-            _are_by_hand([result for _, result in typed])
-            and not project.shared(Scripts).runs_generator
-        ):
+        skipped |= {crd: LeftOut(reason) for crd, at in members if is_stub or at.is_estimate}
+        typed = [(crd, result) for crd, result in members if result.is_hand_ordered]
+        if _are_by_hand([result for _, result in typed]) and not scripts.runs_generator:
             reason = "written by hand: it is far from the Go, and no script runs controller-gen"
-            skipped |= {crd: Skipped(reason) for crd, _ in typed if crd not in skipped}
+            skipped |= {crd: LeftOut(reason) for crd, _ in typed if crd not in skipped}
     return skipped
 
 

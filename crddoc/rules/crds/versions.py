@@ -30,6 +30,7 @@ def is_sorted(version: Version) -> bool:
 
 def version_mismatches(
     project: Project,
+    scripts: Scripts,
     listed: Sequence[Version],
     bound: Mapping[str, Declared],
     near: Sequence[Declared],
@@ -42,7 +43,7 @@ def version_mismatches(
             site, nodes = kind_site(kind or near[0]), count_nodes(version.schema)
             found = Mismatch("field", site, version.name, "", version.keys, FIELD, ABSENT, True)
             is_retired = not (kind or version.entry.get("served"))
-            yield found._replace(nodes=nodes, excuse=UNSERVED * is_retired)
+            yield found._replace(nodes=nodes, excuse=UNSERVED if is_retired else "")
     homes = {_home(project, kind) for kind in bound.values() or near}
     directories = [kind.package.directory for kind in near]
     for kind in near:
@@ -52,7 +53,7 @@ def version_mismatches(
             and all(version.name != name for version in listed)
             and _home(project, kind) in homes
             and not is_skipped(kind)
-            and not project.shared(Scripts).leaving_out(kind.package.directory, directories)
+            and not scripts.leaving_out(kind.package.directory, directories)
         ):
             yield Mismatch("field", kind_site(kind), name, "", _VERSIONS, FIELD, True, ABSENT, 0)
 
