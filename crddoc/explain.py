@@ -7,7 +7,6 @@ from crddoc.analyses import Analyses
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.findings import Place
 from crddoc.project import Project
-from crddoc.readers.crd.lines import lines_of
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Version, versions
 from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds import sites
@@ -132,7 +131,7 @@ def _explanation(
     comparison: Comparison, crd: Crd, version: Version, keys: Keys, live: list[LiveCopy]
 ) -> Explanation:
     node, path = dig(version.schema, *keys), schema_path(keys)
-    [line] = lines_of(crd, crd.load(), [(*version.schema_keys, *keys, "description")])
+    [line] = crd.lines(crd.load(), [(*version.schema_keys, *keys, "description")])
     place = Place(crd.file, line, path)
     stale = [
         (copy.crd, mismatch)

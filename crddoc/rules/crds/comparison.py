@@ -234,3 +234,7 @@ def _unreadable(
             parent(path) in homes or any(group in path for group in groups)
         ):
             yield Skip(path, "it is outside the sparse checkout", unreadable=True)
+
+
+def compare_crds(comparison: Comparison) -> Comparison:
+    return comparison

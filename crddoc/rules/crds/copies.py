@@ -13,9 +13,9 @@ from crddoc.controllergen.release import NEWEST, Release, parse_release
 from crddoc.errors import CrddocError, ReadError
 from crddoc.project import Project
 from crddoc.readers.crd.discover import is_chart_template
-from crddoc.readers.crd.lines import MOST_SEARCHES, lines_of
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, versions
 from crddoc.readers.go.packages import Declared, Package
+from crddoc.readers.yaml.indentation import MOST_SEARCHES
 from crddoc.rules.crds.attempts import Binding
 from crddoc.rules.crds.binding import candidates, nearest, packages_by_group, setting_for
 from crddoc.rules.crds.frozen import frozen_copies, is_in_config, stated_release
@@ -128,7 +128,7 @@ class Comparer:
             return LeftOut("written by hand: it has no `apiVersion`, and few of the Go's fields")
         if len(best.mismatches) > MOST_SEARCHES or best.agreement.is_stub:
             return best  # probably never reported, so its lines can wait
-        lines = lines_of(crd, body, [mismatch.keys for mismatch in best.mismatches])
+        lines = crd.lines(body, [mismatch.keys for mismatch in best.mismatches])
         located = [m._replace(line=line) for m, line in zip(best.mismatches, lines, strict=True)]
         return best._replace(mismatches=located)
 

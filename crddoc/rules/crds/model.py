@@ -78,9 +78,7 @@ class CopyResult(NamedTuple):
     compared: int
     unchecked: Counter[str]  # nodes by reason
     agreement: Agreement
-    is_hand_ordered: bool = (
-        False  # its keys are not in the generator's order, and it does not name one
-    )
+    is_hand_ordered: bool = False  # its keys are not in the generator's order
     is_estimate: bool = False  # it was never parsed, for the Go is plainly a stub of it
 
 
