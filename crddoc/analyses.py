@@ -11,6 +11,7 @@ same way, by the annotations of its `__init__`, and keeps its costly parts in ca
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
+from types import FunctionType
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 from crddoc.findings import Finding
@@ -91,7 +92,8 @@ class Analyses:
             return focus
         if get_origin(wanted) in (Before, After):
             return self._built.setdefault(wanted, get_origin(wanted)(self, *get_args(wanted)))
-        arguments = self._arguments(wanted.__init__ if isinstance(wanted, type) else wanted, focus)
+        constructor = wanted.__init__ if type(wanted) is not FunctionType else wanted
+        arguments = self._arguments(constructor, focus)
         # The arguments are part of the key, so only what depends on the focus is built for each.
         key = (wanted, *map(id, arguments.values()))
         if key not in self._built:

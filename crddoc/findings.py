@@ -7,12 +7,6 @@ from crddoc.errors import ReadError
 
 Level = Literal["error", "warning"]
 
-NOTHING_CHECKED = (
-    "nothing was checked: found no CRD that belongs to a Go package with a +groupName marker, "
-    "no chart and no sanitiser; `crddoc check --verbose` lists what was skipped, "
-    "and PATH must hold both the Go and the CRDs"
-)
-
 
 class Place(NamedTuple):
     """Somewhere else that a finding concerns."""
@@ -20,7 +14,9 @@ class Place(NamedTuple):
     file: str
     line: int
     path: str = ""  # a schema path, or a few words on what stands there
-    crd: str = ""
+    # The name of the object that is wrong there. Such a place is a fault of its own, which can be
+    # ignored alone. A place with no subject only gives context.
+    subject: str = ""
     version: str = ""
 
 
@@ -42,16 +38,23 @@ class Finding(NamedTuple):
     # What makes it the same finding in another revision: its texts, never a file or a line.
     identity: tuple[str, ...]
     related: tuple[Place, ...] = ()
-    advice: str = ""
+    advice: str = ""  # may have several lines
     # The committed text and the text that should replace it, for a word-level difference.
     texts: tuple[str, str] | None = None
     end_line: int = 0  # the last line of a finding that spans several
     edits: tuple[Edit, ...] = ()  # what `crddoc fix` applies
+    # The engine lowers this to the rule's level, so a "warning" here never becomes an error.
+    level: Level = "error"
+    urgency: int = 0  # where only some of a rule's warnings are shown, the most urgent are
     # The engine fills in the rest.
     rule: str = ""
-    level: Level = "error"
     source_line: str = ""
     anchor: Anchor | None = None  # only for the formats that annotate
+
+    @property
+    def faults(self) -> list[Place]:
+        """The related places that are wrong themselves."""
+        return [place for place in self.related if place.subject]
 
     @property
     def shown_at(self) -> Anchor:
@@ -73,11 +76,20 @@ class Unchecked(NamedTuple):
     nodes: int = 0  # schema nodes, where that is what they are
 
 
+class Obstacle(NamedTuple):
+    """Why the run cannot pass, where no one file is to blame. The exit status is 2."""
+
+    reason: str
+
+
 class Tally(NamedTuple):
-    """How many things of one kind were checked. Rules that share work repeat the same tally."""
+    """How many things were checked. The name is the unit, and a key of the JSON summary."""
 
     name: str
     number: int
+    # For things that almost any repository has: the tally that matters more. If a rule reports
+    # that one, these do not count as proof that the run checked something.
+    second_to: str = ""
 
 
 class Note(NamedTuple):
@@ -89,7 +101,7 @@ class Note(NamedTuple):
 
 
 # A ReadError that a rule yields makes the run fail once everything else has been checked.
-Outcome = Finding | Skip | Unchecked | Tally | Note | ReadError
+Outcome = Finding | Skip | Unchecked | Obstacle | Tally | Note | ReadError
 
 
 def skip_unreadable(error: ReadError) -> Skip:
@@ -105,9 +117,10 @@ class Report(NamedTuple):
     findings: list[Finding]
     skipped: list[Skip]
     unchecked: list[Unchecked]
-    tallies: dict[str, int]
+    tallies: dict[str, Tally]
     notes: list[Note]
     failures: list[ReadError]
+    obstacles: tuple[Obstacle, ...] = ()
     ignored: int = 0
     older: tuple[Finding, ...] = ()  # what --since holds back
 
@@ -119,15 +132,18 @@ class Report(NamedTuple):
     def unchecked_nodes(self) -> int:
         return sum(item.nodes for item in self.unchecked)
 
+    def number_of(self, name: str) -> int:
+        return self.tallies[name].number if name in self.tallies else 0
+
     @property
     def checked_nothing(self) -> bool:
-        # Reading comments is no comfort to someone who asked for CRDs to be compared.
-        incidental = "comments" if "crds" in self.tallies else ""
-        counted = any(number for name, number in self.tallies.items() if name != incidental)
-        return not (counted or self.findings or self.held_back or self.ignored)
+        if self.findings or self.held_back or self.ignored:
+            return False
+        telling = [tally for tally in self.tallies.values() if tally.second_to not in self.tallies]
+        return not any(tally.number for tally in telling)
 
     def exit_status(self, strict: bool) -> int:
-        if self.failures or self.checked_nothing:
+        if self.failures or self.obstacles or self.checked_nothing:
             return 2
         if strict:
             unreadable = any(skip.unreadable for skip in self.skipped)

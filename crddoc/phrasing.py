@@ -10,4 +10,4 @@ def listed(names: Iterable[str]) -> str:
 
 
 def shortened(text: str, limit: int) -> str:
-    return text[:limit] + "…" * (len(text) > limit)
+    return text[:limit] + "…" if len(text) > limit else text

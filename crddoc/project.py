@@ -100,7 +100,8 @@ class Project:
     @cached_property
     def go_paths(self) -> list[str]:
         """The Go files to check, without tests."""
-        return [p for p in self.paths if p.endswith(".go") and not p.endswith("_test.go")]
+        sources = [path for path in self.paths if path.endswith(".go")]
+        return [path for path in sources if not path.endswith("_test.go")]
 
     def go_files_containing(self, needle: bytes) -> list[str]:
         """The Go files that hold one of the needles declared by the rules."""

@@ -79,7 +79,7 @@ class Clone:
             raise CrddocError(f"{name!r} is not the name of a branch, tag or commit") from None
 
     def _fetch_tip(self, name: str) -> str:
-        depth = ["--depth=1"] * is_shallow(self.root)  # a full clone must stay full
+        depth = ["--depth=1"] if is_shallow(self.root) else []  # a full clone must stay full
         self._online(f"the base {name}", *_FETCH, *depth, "--refmap=", "--", _REMOTE, f"+{name}")
         return resolve(self.root, "FETCH_HEAD")
 

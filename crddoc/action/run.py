@@ -95,11 +95,13 @@ def _compare_schemas(project: Project, fail_on: str) -> _Schemas:
         result = diff_against_work_tree(project.changes, project.scope, project.config)
     except CrddocError as error:
         # The fault may be the base's, and this the change that mends it.
-        is_fatal = fail_on != "never"
         message = f"the schemas could not be compared: {error}"
-        annotation = Annotation("error" if is_fatal else "warning", message, title="crddoc")
         summary = _failure_summary("crddoc diff could not compare the schemas", error)
-        return _Schemas("unknown", 2 * is_fatal, (annotation,), summary)
+        if fail_on == "never":
+            return _Schemas(
+                "unknown", 0, (Annotation("warning", message, title="crddoc"),), summary
+            )
+        return _Schemas("unknown", 2, (Annotation("error", message, title="crddoc"),), summary)
     # Most changes to a schema are meant, so only those that fail the step are annotated.
     failing = tuple(a for a in diff_github.annotations(result, fail_on) if a.level == "error")
     summary = diff_markdown.render_markdown(result, SUMMARY_BYTES // 3)

@@ -5,16 +5,15 @@ from argparse import Namespace
 from crddoc.cli.output import complain, terminal_style
 from crddoc.engine.ignores import UNUSED_IGNORE
 from crddoc.errors import ReadError
-from crddoc.findings import NOTHING_CHECKED, Report
+from crddoc.findings import Report
 from crddoc.project import Project
+from crddoc.render.check_text import obstacle_lines, render_text
 from crddoc.render.style import relative
 from crddoc.rules.registry import RULES
 
 
 def render(project: Project, report: Report, arguments: Namespace) -> str:
     if arguments.format == "text":
-        from crddoc.render.check_text import render_text
-
         return render_text(report, terminal_style(), arguments.verbose)
     if arguments.format == "json":
         from crddoc.render.check_json import render_json
@@ -46,5 +45,5 @@ def sarif_of(project: Project, report: Report) -> str:
 def complain_of_failures(report: Report) -> None:
     for error in report.failures:
         complain(str(ReadError(relative(error.file, report.scope), error.line, error.cause)))
-    if report.checked_nothing and not report.failures:
-        complain(NOTHING_CHECKED)
+    for reason in obstacle_lines(report):
+        complain(reason)

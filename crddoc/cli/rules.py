@@ -14,7 +14,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.id is None:
         width = max(map(len, RULES))
-        write("".join(f"{r.id:{width}}  {r.level:7}  {r.summary}\n" for r in RULES.values()))
+        rows = (f"{rule.id:{width}}  {rule.level:7}  {rule.summary}\n" for rule in RULES.values())
+        write("".join(rows))
         return 0
     rule = rule_named(arguments.id)
     write(

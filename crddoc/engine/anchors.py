@@ -2,12 +2,16 @@
 
 import os
 from bisect import bisect_left
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, escapes
 from crddoc.findings import Anchor, Finding, Report
 from crddoc.project import Project
+from crddoc.readers.go.attachment import doc_extent
+from crddoc.readers.go.syntax import parse
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes
@@ -15,13 +19,12 @@ if TYPE_CHECKING:
 
 def with_anchors(project: Project, report: Report) -> Report:
     anchors = Anchors(project.tree, project.root, project.changes)
-    return report._replace(findings=[f._replace(anchor=anchors.of(f)) for f in report.findings])
+    return report._replace(findings=anchors.added_to(report.findings))
 
 
 def with_older(project: Project, report: Report) -> Report:
     """With what was held back put last, on its own lines: code scanning knows it by them."""
-    anchors = Anchors(project.tree, project.root, None)
-    older = [finding._replace(anchor=anchors.of(finding)) for finding in report.older]
+    older = Anchors(project.tree, project.root, None).added_to(report.older)
     return report._replace(findings=report.findings + older, older=())
 
 
@@ -32,6 +35,9 @@ class Anchors:
         self._changes = changes
         self._real_paths: dict[str, str] = {}
 
+    def added_to(self, findings: Iterable[Finding]) -> list[Finding]:
+        return [finding._replace(anchor=self.of(finding)) for finding in findings]
+
     def of(self, finding: Finding) -> Anchor:
         """The touched lines nearest to the finding or to one of its places, or else its own.
 
@@ -40,11 +46,13 @@ class Anchors:
         own = finding.shown_at._replace(file=self._real(finding.file))
         if self._changes is None:
             return own
-        places = [own, *(Anchor(self._real(at.file), at.line, at.line) for at in finding.related)]
-        changed = [place for place in places if self._hunks(place.file)]
-        touched = (self._touched(place, widen) for widen in (False, True) for place in changed)
+        related = [Anchor(self._real(file), line, line) for file, line, *_ in finding.related]
+        changed = [place for place in (own, *related) if self._hunks(place.file)]
+        for find in (self._touched, self._touched_nearby):
+            if anchor := next(filter(None, map(find, changed)), None):
+                return anchor
         # Failing that, a pull request shows annotations beside its diff only in changed files.
-        return next(filter(None, touched), changed[0] if changed else own)
+        return changed[0] if changed else own
 
     def _real(self, path: str) -> str:
         """git knows a file only by the path that has no link in it."""
@@ -60,20 +68,43 @@ class Anchors:
         except ReadError:
             return []  # the finding stands wherever it is shown
 
-    def _touched(self, place: Anchor, widen: bool) -> Anchor | None:
-        hunks = self._hunks(place.file)
-        first, last = place.line, place.end_line
-        if widen:
-            extent = _go_extent if place.file.endswith(".go") else _indented_extent
-            first, last = extent(self._tree.memo(_lines, place.file), first, last)
-        index = bisect_left(hunks, first, key=lambda hunk: hunk.stop - bool(hunk))
-        for hunk in hunks[index : index + 2]:
-            if hunk and hunk.start <= last:
-                return Anchor(place.file, max(first, hunk.start), min(last, hunk[-1]), True)
-            if widen and not hunk and hunk.start <= last + 1:  # lines were deleted here
-                line = min(hunk.start, last)
-                return Anchor(place.file, line, line, True)
+    def _touched(self, place: Anchor) -> Anchor | None:
+        """The first lines of a place that were added or edited."""
+        for hunk in self._hunks_from(place):
+            if hunk and hunk.start <= place.end_line:
+                return _overlap(place, hunk)
         return None
+
+    def _touched_nearby(self, place: Anchor) -> Anchor | None:
+        """The same within the whole comment or value, where a deletion counts too."""
+        place = self._widened(place)
+        for hunk in self._hunks_from(place):
+            if hunk and hunk.start <= place.end_line:
+                return _overlap(place, hunk)
+            if not hunk and hunk.start <= place.end_line + 1:
+                line = min(hunk.start, place.end_line)
+                return Anchor(place.file, line, line, touched=True)
+        return None
+
+    def _hunks_from(self, place: Anchor) -> list[range]:
+        """The first two hunks that do not end above a place."""
+        hunks = self._hunks(place.file)
+        index = bisect_left(hunks, place.line, key=lambda hunk: max(hunk.start, hunk.stop - 1))
+        return hunks[index : index + 2]
+
+    def _widened(self, place: Anchor) -> Anchor:
+        file, first, last, _ = place
+        if file.endswith(".go"):
+            with suppress(ReadError):
+                first, last = doc_extent(self._tree.memo(parse, file), first, last)
+        else:
+            last = _end_of_value(self._tree.memo(_lines, file), first, last)
+        return Anchor(file, first, last)
+
+
+def _overlap(place: Anchor, hunk: range) -> Anchor:
+    first, last = max(place.line, hunk.start), min(place.end_line, hunk[-1])
+    return Anchor(place.file, first, last, touched=True)
 
 
 def _lines(tree: Tree, path: str) -> list[bytes]:
@@ -81,21 +112,8 @@ def _lines(tree: Tree, path: str) -> list[bytes]:
     return [b"", *tree.source(path).split(b"\n"), b""]
 
 
-def _go_extent(lines: list[bytes], first: int, last: int) -> tuple[int, int]:
-    """A declaration's first line and the comments above it, from any of those lines."""
-
-    def is_comment(number: int) -> bool:
-        return 0 < number < len(lines) and lines[number].lstrip().startswith(b"//")
-
-    while is_comment(first - 1):
-        first -= 1
-    while is_comment(last):
-        last += 1
-    return first, last
-
-
-def _indented_extent(lines: list[bytes], first: int, last: int) -> tuple[int, int]:
-    """A key and the value that is indented under it."""
+def _end_of_value(lines: list[bytes], first: int, last: int) -> int:
+    """The last line that is indented under a key. The file may be a template, or Markdown."""
     key = b"".join(lines[first : first + 1])
     depth = len(key) - len(key.lstrip(b" -"))
     for number in range(last + 1, len(lines)):
@@ -104,4 +122,4 @@ def _indented_extent(lines: list[bytes], first: int, last: int) -> tuple[int, in
             if len(line) - len(line.lstrip(b" ").removeprefix(b"-")) <= depth:
                 break
             last = number
-    return first, last
+    return last

@@ -5,9 +5,12 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from crddoc.files.tree import Tree
+from crddoc.readers.go.attachment import declaration_of, first_comment_line
 from crddoc.readers.go.syntax import last_line_of, line_of, parse
 
 NEEDLE = b"crddoc:ignore"
+# What these hold are declarations of their own: a type's fields, and a block's statements.
+_CONTAINERS = ("type_declaration", "type_spec", "statement_list")
 
 
 class Directive(NamedTuple):
@@ -33,20 +36,7 @@ def read_directives(tree: Tree, path: str) -> list[Directive]:
 
 def _covered(comment: Node) -> range:
     """The declaration that a comment trails or stands above, with its other comments."""
-    before = comment.prev_named_sibling
-    if before and before.type != "comment" and last_line_of(before) == line_of(comment):
-        declaration = before
-    else:
-        declaration = comment
-        while declaration.type == "comment" and declaration.next_named_sibling:
-            declaration = declaration.next_named_sibling
-    first = declaration
-    while (above := first.prev_named_sibling) and above.type == "comment":
-        code = above.prev_named_sibling
-        if code and code.type != "comment" and last_line_of(code) == line_of(above):
-            break
-        first = above
-    # The fields of a type are declarations of their own, and so are a block's statements.
-    is_container = declaration.type in ("type_declaration", "type_spec", "statement_list")
+    declaration = declaration_of(comment)
+    is_container = declaration.type in _CONTAINERS
     last = line_of(declaration) if is_container else last_line_of(declaration)
-    return range(line_of(first), last + 1)
+    return range(first_comment_line(declaration), last + 1)

@@ -16,7 +16,7 @@ UNUSED_IGNORE = "unused-ignore"
 def validate_ignores(config: Config) -> None:
     for index, ignore in enumerate(config.settings.ignore):
         where = f"{config.file}:{config.line_of('ignore', index)}"
-        if not (ignore.rule or ignore.file or ignore.crd or ignore.path):
+        if not _conditions(ignore):
             raise CrddocError(f"{where}: an ignore needs a rule, file, crd or path")
         if ignore.rule:
             rule_named(ignore.rule, where)
@@ -24,31 +24,71 @@ def validate_ignores(config: Config) -> None:
 
 class Ignores:
     def __init__(self, project: Project) -> None:
-        self._project = project
-        self._config = project.config
-        self._used_tables: set[Ignore] = set()
-        self._used_directives: set[tuple[str, int, str]] = set()
-        self._directives: dict[str, list[Directive]] = {}
-        for path in project.go_files_containing(NEEDLE):
-            try:
-                self._directives[path] = project.tree.memo(read_directives, path)
-            except ReadError:
-                continue  # whichever rule needs the file reports it
+        self._directives = _Directives(project)
+        self._tables = _Tables(project)
 
     def apply(self, finding: Finding) -> Finding | None:
         """The finding without its ignored places, or None if nothing is left of it."""
-        for directive in self._directives.get(finding.file, ()):
+        return None if self._directives.silence(finding) else self._tables.apply(finding)
+
+    def unused(self, ran: Collection[str]) -> Iterator[Finding]:
+        """Ignores that silenced nothing, although all that they could apply to was checked."""
+        complete = {rule.id for rule in RULES.values() if not rule.follows_changes}
+        judged = complete.intersection(ran)
+        yield from self._tables.unused(judged, ran_all=judged == complete)
+        yield from self._directives.unused(judged)
+
+
+class _Directives:
+    """The `//crddoc:ignore` comments of a project."""
+
+    def __init__(self, project: Project) -> None:
+        self._by_file: dict[str, list[Directive]] = {}
+        self._used: set[tuple[str, int, str]] = set()
+        for path in project.go_files_containing(NEEDLE):
+            try:
+                self._by_file[path] = project.tree.memo(read_directives, path)
+            except ReadError:
+                continue  # whichever rule needs the file reports it
+
+    def silence(self, finding: Finding) -> bool:
+        for directive in self._by_file.get(finding.file, ()):
             if finding.line in directive.covers and finding.rule in directive.rules:
-                self._used_directives.add((finding.file, directive.line, finding.rule))
-                return None
+                self._used.add((finding.file, directive.line, finding.rule))
+                return True
+        return False
+
+    def unused(self, judged: Collection[str]) -> Iterator[Finding]:
+        named = (
+            (path, directive.line, rule)
+            for path, directives in self._by_file.items()
+            for directive in directives
+            for rule in directive.rules
+        )
+        for path, line, rule in named:
+            if rule not in RULES:
+                message = f"//crddoc:ignore names no rule: {rule!r}{did_you_mean(rule, RULES)}"
+                yield _unused(path, line, message)
+            elif rule in judged and (path, line, rule) not in self._used:
+                yield _unused(path, line, f"//crddoc:ignore {rule} matches nothing")
+
+
+class _Tables:
+    """The `[[ignore]]` tables of a project's configuration."""
+
+    def __init__(self, project: Project) -> None:
+        self._config = project.config
+        self._scope = project.scope
+        self._used: set[Ignore] = set()
+
+    def apply(self, finding: Finding) -> Finding | None:
         if not self._config.settings.ignore:
             return finding
-        # Each CRD place is a fault of its own; other related places only give context.
-        faults = [place for place in finding.related if place.crd]
+        faults = finding.faults
         if not faults:
             places = (Place(finding.file, finding.line), *finding.related)
-            return None if any(self._is_ignored(finding, at) for at in places) else finding
-        ignored = {place for place in faults if self._is_ignored(finding, place)}
+            return None if any(self._silence(finding, place) for place in places) else finding
+        ignored = {place for place in faults if self._silence(finding, place)}
         if ignored.issuperset(faults):
             return None
         return finding._replace(
@@ -56,41 +96,36 @@ class Ignores:
             edits=tuple(edit for edit in finding.edits if edit.place not in ignored),
         )
 
-    def _is_ignored(self, finding: Finding, place: Place) -> bool:
-        matching = [
-            ignore
-            for ignore in self._config.settings.ignore
-            if ignore.rule in ("", finding.rule)
-            and (not ignore.crd or fnmatchcase(place.crd, ignore.crd))
-            and (not ignore.path or _is_at_or_below(place.path, ignore.path))
-            and (
-                not ignore.file
-                or any(self._config.matches([ignore.file], at) for at in (finding.file, place.file))
-            )
-        ]
-        self._used_tables.update(matching)
+    def _silence(self, finding: Finding, place: Place) -> bool:
+        tables = self._config.settings.ignore
+        matching = [ignore for ignore in tables if self._matches(ignore, finding, place)]
+        self._used.update(matching)
         return bool(matching)
 
-    def unused(self, ran: Collection[str]) -> Iterator[Finding]:
-        """Ignores that silenced nothing, although all that they could apply to was checked."""
-        judged = {name for name in ran if not RULES[name].follows_changes}
-        ran_all = all(rule.id in judged or rule.follows_changes for rule in RULES.values())
-        if self._config.directory == self._project.scope:
-            for index, ignore in enumerate(self._config.settings.ignore):
-                is_judged = ignore.rule in judged if ignore.rule else ran_all
-                if is_judged and ignore not in self._used_tables:
-                    keys = [
-                        f"{k} = {v!r}" for k, v in ignore._asdict().items() if v and k != "reason"
-                    ]
-                    message = f"the ignore with {', '.join(keys)} matches nothing"
-                    yield _unused(self._config.file, self._config.line_of("ignore", index), message)
-        for path, directives in self._directives.items():
-            for line, rule in ((d.line, rule) for d in directives for rule in d.rules):
-                if rule not in RULES:
-                    message = f"//crddoc:ignore names no rule: {rule!r}{did_you_mean(rule, RULES)}"
-                    yield _unused(path, line, message)
-                elif rule in judged and (path, line, rule) not in self._used_directives:
-                    yield _unused(path, line, f"//crddoc:ignore {rule} matches nothing")
+    def _matches(self, ignore: Ignore, finding: Finding, place: Place) -> bool:
+        if ignore.rule not in ("", finding.rule):
+            return False
+        if ignore.crd and not fnmatchcase(place.subject, ignore.crd):
+            return False
+        if ignore.path and not _is_at_or_below(place.path, ignore.path):
+            return False
+        files = (finding.file, place.file)
+        return not ignore.file or any(self._config.matches([ignore.file], file) for file in files)
+
+    def unused(self, judged: Collection[str], ran_all: bool) -> Iterator[Finding]:
+        config = self._config
+        if config.directory != self._scope:
+            return  # they may be meant for the rest of the repository
+        for index, ignore in enumerate(config.settings.ignore):
+            is_judged = ignore.rule in judged if ignore.rule else ran_all
+            if is_judged and ignore not in self._used:
+                message = f"the ignore with {', '.join(_conditions(ignore))} matches nothing"
+                yield _unused(config.file, config.line_of("ignore", index), message)
+
+
+def _conditions(ignore: Ignore) -> list[str]:
+    keys = ignore._replace(reason="")._asdict()
+    return [f"{key} = {value!r}" for key, value in keys.items() if value]
 
 
 def _is_at_or_below(path: str, ignored: str) -> bool:

@@ -7,6 +7,7 @@ from crddoc.analyses import EVERYTHING, Analyses, Focus
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome
 from crddoc.parallel import side_by_side
+from crddoc.project import Project
 from crddoc.rules.registry import GROUPS
 from crddoc.rules.rule import Rule
 
@@ -20,17 +21,22 @@ class Outcomes(NamedTuple):
 
 
 def run_rules(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
-    project = analyses.project
-    groups = [rules]
-    if len(project.paths) >= _FILES_WORTH_FORKING:
-        project.api  # noqa: B018 (most rules need it, so it is read before any fork)
-        ids = ({rule.id for rule in group} for group in GROUPS)
-        groups = list(filter(None, ([rule for rule in rules if rule.id in own] for own in ids)))
-    parts = side_by_side(lambda group: _on_both_sides(analyses, group), groups)
-    return Outcomes(
-        [outcome for part in parts for outcome in part.head],
-        [outcome for part in parts for outcome in part.base],
-    )
+    groups = _groups(analyses.project, rules)
+    outcomes = Outcomes([], [])
+    for part in side_by_side(lambda group: _on_both_sides(analyses, group), groups):
+        outcomes.head.extend(part.head)
+        outcomes.base.extend(part.base)
+    return outcomes
+
+
+def _groups(project: Project, rules: Sequence[Rule]) -> list[Sequence[Rule]]:
+    """The rules, divided among processes."""
+    if len(project.paths) < _FILES_WORTH_FORKING:
+        return [rules]
+    project.api  # noqa: B018 (most rules need it, so it is read before any fork)
+    chosen = {rule.id: rule for rule in rules}
+    groups = ([chosen[rule.id] for rule in group if rule.id in chosen] for group in GROUPS)
+    return list(filter(None, groups))
 
 
 def _on_both_sides(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
@@ -48,15 +54,18 @@ def _on_both_sides(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
 def outcomes_of(
     analyses: Analyses, rules: Sequence[Rule], focus: Focus = EVERYTHING
 ) -> list[Outcome]:
-    return [outcome for rule in rules for outcome in _outcomes(analyses, rule, focus)]
+    return [outcome for rule in rules for outcome in _run(analyses, rule, focus)]
 
 
-def _outcomes(analyses: Analyses, rule: Rule, focus: Focus) -> Iterator[Outcome]:
+def _run(analyses: Analyses, rule: Rule, focus: Focus) -> Iterator[Outcome]:
     try:
         for outcome in analyses.call(rule.check, focus):
-            if isinstance(outcome, Finding):
-                yield outcome._replace(rule=rule.id, level=rule.level)
-            else:
-                yield outcome
+            yield _signed(outcome, rule) if isinstance(outcome, Finding) else outcome
     except ReadError as error:
         yield error
+
+
+def _signed(finding: Finding, rule: Rule) -> Finding:
+    """With the rule's id, and at no higher a level than the rule's."""
+    level = "warning" if finding.level == "warning" else rule.level
+    return finding._replace(rule=rule.id, level=level)

@@ -1,58 +1,85 @@
-"""Subtracts the findings that the base already had."""
+"""Holds back the findings that the base of `--since` already had."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 
+from crddoc.analyses import Analyses
 from crddoc.engine.anchors import Anchors
+from crddoc.engine.ignores import UNUSED_IGNORE
+from crddoc.engine.outcomes import outcomes_of
+from crddoc.engine.report import make_report
 from crddoc.errors import ReadError
 from crddoc.files.changes import Changes
-from crddoc.findings import Finding, Report, Unchecked
+from crddoc.findings import Finding, Outcome, Report, Unchecked
+from crddoc.rules.rule import Rule
+
+_Key = tuple[str, tuple[str, ...]]  # a rule and an identity
 
 
-def subtract(head: Report, base: Report, changes: Changes) -> Report:
+def hold_back_old(
+    analyses: Analyses, rules: Sequence[Rule], head: Report, base_outcomes: list[Outcome]
+) -> Report:
+    changes = analyses.project.changes
+    has_unused_ignore = any(finding.rule == UNUSED_IGNORE for finding in head.findings)
+    if not (base_outcomes or has_unused_ignore):
+        return head
+    assert changes and analyses.base
+    complete_rules = []
+    if has_unused_ignore:
+        # To learn whether the ignore matched something before, the base needs a full check.
+        complete_rules = [rule for rule in rules if not rule.follows_changes]
+        analyses.base.project.forget_suspects()
+        base_outcomes = outcomes_of(analyses.base, complete_rules)
+    base = make_report(analyses.base.project, complete_rules, base_outcomes)
+    return _subtract(head, base, changes)
+
+
+def _subtract(head: Report, base: Report, changes: Changes) -> Report:
     anchors = Anchors(changes.work, changes.work.root, changes)
-    new = _new_findings(head.findings, base.findings, lambda finding: anchors.of(finding).touched)
+    earlier = _by_key(base.findings)
+    new: set[Finding] = set()
+    for key, findings in _by_key(head.findings).items():
+        new.update(_new_among(findings, earlier[key], lambda one: anchors.of(one).touched))
     report = head._replace(
         findings=[finding for finding in head.findings if finding in new],
         older=tuple(finding for finding in head.findings if finding not in new),
     )
-    if not new:
-        return report
-    # A base that could not be read in full makes old findings look new.
-    absent = [ReadError(e.file, 0, f"at the base, {e.cause}") for e in changes.absent()]
-    reported = {error.file for error in (*head.failures, *absent)}
+    return _with_faults_of_base(report, base, changes) if new else report
+
+
+def _by_key(findings: list[Finding]) -> dict[_Key, list[Finding]]:
+    """A key holds no file or line, so a finding keeps it when its code moves."""
+    grouped = defaultdict(list)
+    for finding in findings:
+        grouped[finding.rule, finding.identity].append(finding)
+    return grouped
+
+
+def _new_among(
+    now: list[Finding], before: list[Finding], is_touched: Callable[[Finding], bool]
+) -> Iterator[Finding]:
+    """Of findings that are alike, those beyond the base's number, and those that have spread."""
+    old_files = {finding.file for finding in before}
+    old_reach = max(map(_reach, before), default=0)
+    if 0 < len(before) < len(now):  # the likeliest to be new go last
+        now = sorted(now, key=lambda one: (is_touched(one), one.file not in old_files))
+    for index, finding in enumerate(now):
+        if index >= len(before) or _reach(finding) > old_reach:
+            yield finding
+
+
+def _reach(finding: Finding) -> int:
+    """How many files a finding makes wrong."""
+    return len({place.file for place in finding.faults})
+
+
+def _with_faults_of_base(report: Report, base: Report, changes: Changes) -> Report:
+    """Says so if the base could not be read in full, for that makes old findings look new."""
+    absent = [ReadError(error.file, 0, f"at the base, {error.cause}") for error in changes.absent()]
+    reported = {error.file for error in (*report.failures, *absent)}
     doubts = [
         Unchecked(f"older findings may be shown as new, because the base has a fault at {error}")
         for error in base.failures
         if error.file not in reported
     ]
-    return report._replace(failures=head.failures + absent, unchecked=head.unchecked + doubts)
-
-
-def _new_findings(
-    head: list[Finding], base: list[Finding], is_touched: Callable[[Finding], bool]
-) -> set[Finding]:
-    """The head's findings that the base lacks. Files may have been renamed."""
-    before = Counter((f.rule, f.identity) for f in base)
-    now = Counter((f.rule, f.identity) for f in head)
-    copies_before = {(f.rule, f.identity): _copies(f) for f in sorted(base, key=_copies)}
-    old_files = {(f.rule, f.identity, f.file) for f in base}
-
-    def novelty(finding: Finding) -> tuple[bool, bool]:
-        """Where there are more copies than before, which of them are the new ones."""
-        key = finding.rule, finding.identity
-        is_open = 0 < before[key] < now[key]
-        return is_open and is_touched(finding), (*key, finding.file) not in old_files
-
-    new = set()
-    for finding in sorted(head, key=novelty):
-        before[finding.rule, finding.identity] -= 1
-        has_spread = _copies(finding) > copies_before.get((finding.rule, finding.identity), 0)
-        if before[finding.rule, finding.identity] < 0 or has_spread:
-            new.add(finding)
-    return new
-
-
-def _copies(finding: Finding) -> int:
-    """How many CRD files a finding is in. Reaching one more makes an old fault a new one."""
-    return len({place.file for place in finding.related if place.crd})
+    return report._replace(failures=report.failures + absent, unchecked=report.unchecked + doubts)

@@ -50,7 +50,7 @@ class BaseTree(Tree):
         real = self._real_directory(directory)
         if real is None:
             return []
-        is_replaced = any(at in self._changed for at in ancestors(real))  # by a link, perhaps
+        is_replaced = not self._changed.isdisjoint(ancestors(real))  # by a link, perhaps
         now = [] if is_replaced else self._work.files_in(real)
         paths = [path for path in now if path not in self._changed] + self._old.files_in(real)
         return sorted(join(directory, path.rpartition("/")[2]) for path in paths)
@@ -85,7 +85,7 @@ class BaseTree(Tree):
     def _links(self) -> set[str]:
         index = b"\0" + git(self._work.root, "ls-files", "-z", "--stage")
         listed = map(os.fsdecode, re.findall(rb"\x00120000 [^\t]*\t([^\0]*)", index))
-        unchanged = {at for at in listed if at not in self._changed and self._work.is_link(at)}
+        unchanged = set(filter(self._work.is_link, set(listed) - self._changed))
         return unchanged | set(filter(self._old.is_link, self._old.blobs))
 
     def _real(self, path: str) -> str | None:

@@ -69,7 +69,8 @@ class Tree(ABC):
         new = [path for path in paths if (reader, path) not in self._memo]
         weights = [_COST_OF_A_SEARCH] * len(new)
         outcomes = parallel_map(lambda path: _outcome(reader, self, path), new, weights)
-        self._memo.update(((reader, path), at) for path, at in zip(new, outcomes, strict=True))
+        for path, outcome in zip(new, outcomes, strict=True):
+            self._memo[reader, path] = outcome
 
 
 def _outcome(reader: Callable[[Tree, str], T], tree: Tree, path: str) -> T | ReadError:

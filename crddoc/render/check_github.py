@@ -2,8 +2,14 @@
 
 from collections.abc import Iterator
 
-from crddoc.findings import NOTHING_CHECKED, Finding, Place, Report
-from crddoc.render.check_text import coverage_line, outcome_line, place_text, unchecked_lines
+from crddoc.findings import Finding, Place, Report
+from crddoc.render.check_text import (
+    coverage_line,
+    obstacle_lines,
+    outcome_line,
+    place_text,
+    unchecked_lines,
+)
 from crddoc.render.github import Annotation, log_line, render_annotations
 from crddoc.render.style import plural
 from crddoc.render.words import marked_words
@@ -21,8 +27,8 @@ def annotations(report: Report) -> Iterator[Annotation]:
     """The most important first. What stopped the check comes before what it found."""
     for error in report.failures:
         yield Annotation("error", error.cause, error.file, error.line, title="crddoc: unreadable")
-    if report.checked_nothing and not report.failures:
-        yield Annotation("error", NOTHING_CHECKED, title="crddoc")
+    for reason in obstacle_lines(report):
+        yield Annotation("error", reason, title="crddoc")
     for finding in by_importance(report.findings):
         file, line, end_line, _ = finding.shown_at
         message = "\n".join(message_lines(finding))
@@ -36,17 +42,17 @@ def closing_lines(report: Report) -> str:
 
 
 def by_importance(findings: list[Finding]) -> list[Finding]:
-    return sorted(
-        findings,
-        key=lambda f: (f.level != "error", not f.shown_at.touched, f.rule not in _GRAVEST_RULES),
-    )
+    def rank(finding: Finding) -> tuple[bool, bool, bool]:
+        return finding.level == "error", finding.shown_at.touched, finding.rule in _GRAVEST_RULES
+
+    return sorted(findings, key=rank, reverse=True)
 
 
 def message_lines(finding: Finding) -> Iterator[str]:
     """A finding as plain text. What may be long comes last, because messages are cut."""
     yield finding.message
     if finding.advice:
-        yield finding.advice
+        yield from finding.advice.split("\n")
     if finding.texts:
         yield marked_words(*finding.texts)
     places = other_places(finding)
@@ -58,5 +64,6 @@ def message_lines(finding: Finding) -> Iterator[str]:
 
 def other_places(finding: Finding) -> list[Place]:
     """The related places, after the finding's own if it is shown in another file."""
-    own = [Place(finding.file, finding.line)] * (finding.shown_at.file != finding.file)
-    return [*own, *finding.related]
+    if finding.shown_at.file == finding.file:
+        return list(finding.related)
+    return [Place(finding.file, finding.line), *finding.related]

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from crddoc.findings import Finding, Report, skip_unreadable
+from crddoc.findings import Finding, Place, Report, skip_unreadable
 from crddoc.render.style import relative
 
 
@@ -12,21 +12,36 @@ def render_json(report: Report) -> str:
     skipped = sorted([*report.skipped, *map(skip_unreadable, report.failures)])
     document = {
         "findings": [_finding(finding, scope) for finding in report.findings],
-        "skipped": [{"file": relative(s.file, scope), "reason": s.reason} for s in skipped],
+        "skipped": [{"file": relative(file, scope), "reason": why} for file, why, _ in skipped],
         "unchecked": [item._asdict() for item in report.unchecked],
         "failures": [
             {"file": relative(error.file, scope), "line": error.line, "cause": error.cause}
             for error in report.failures
         ],
-        "summary": {"crds": 0, "compared": 0}
-        | report.tallies
-        | {
-            "unchecked": report.unchecked_nodes,
-            "ignored": report.ignored,
-            "held_back": report.held_back,
-        },
+        "summary": _summary(report),
     }
     return json.dumps(document, indent=2) + "\n"
+
+
+def _summary(report: Report) -> dict[str, int]:
+    return {
+        "crds": 0,
+        "compared": 0,
+        **{name: tally.number for name, tally in report.tallies.items()},
+        "unchecked": report.unchecked_nodes,
+        "ignored": report.ignored,
+        "held_back": report.held_back,
+    }
+
+
+def _place(place: Place, scope: str) -> dict[str, Any]:
+    return {
+        "file": relative(place.file, scope),
+        "line": place.line,
+        "path": place.path,
+        "crd": place.subject,
+        "version": place.version,
+    }
 
 
 def _finding(finding: Finding, scope: str) -> dict[str, Any]:
@@ -36,9 +51,7 @@ def _finding(finding: Finding, scope: str) -> dict[str, Any]:
         "message": finding.message,
         "file": relative(finding.file, scope),
         "line": finding.line,
-        "related": [
-            place._asdict() | {"file": relative(place.file, scope)} for place in finding.related
-        ],
+        "related": [_place(place, scope) for place in finding.related],
         "advice": finding.advice,
     }
     if finding.texts:

@@ -12,8 +12,9 @@ from urllib.parse import quote
 
 from crddoc import __version__
 from crddoc.errors import ReadError
-from crddoc.findings import NOTHING_CHECKED, Finding, Report
+from crddoc.findings import Finding, Report
 from crddoc.render.check_github import by_importance, message_lines, other_places
+from crddoc.render.check_text import obstacle_lines
 from crddoc.render.github import cut
 from crddoc.render.style import plural, printable
 
@@ -99,8 +100,8 @@ def _notifications(report: Report, results: int) -> Iterator[dict[str, Any]]:
 
     for error in report.failures:
         yield notification("error", error.cause, error.file, error.line)
-    if report.checked_nothing and not report.failures:
-        yield notification("error", NOTHING_CHECKED)
+    for reason in obstacle_lines(report):
+        yield notification("error", reason)
     if left_out := len(report.findings) - results:
         yield notification("warning", f"{plural(left_out, 'finding')} did not fit in this file")
     for skip in report.skipped:

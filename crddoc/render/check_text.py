@@ -11,27 +11,32 @@ from crddoc.render.words import marked_words
 _PLACES_SHOWN = 5
 _REASONS_SHOWN = 5
 _LONGEST_QUOTE = 200
+_NOTHING_CHECKED = (
+    "nothing was checked: found no CRD that belongs to a Go package with a +groupName marker, "
+    "no chart and no sanitiser; `crddoc check --verbose` lists what was skipped, "
+    "and PATH must hold both the Go and the CRDs"
+)
 
 
 def render_text(report: Report, style: Style, verbose: bool) -> str:
-    lines = [
-        line
-        for finding in report.findings
-        for line in (*_finding(finding, report.scope, style, verbose), "")
-    ]
-    if verbose:
-        for note in report.notes:
-            lines.append(
-                style(f"note: {relative(note.file, report.scope)}:{note.line}: {note.text}")
-            )
-    for skip in report.skipped:
-        if verbose or skip.unreadable:
-            lines.append(style(f"skipped {relative(skip.file, report.scope)}: {skip.reason}"))
-    lines += map(style, unchecked_lines(report, verbose))
+    lines: list[str] = []
+    for finding in report.findings:
+        lines += [*_finding(finding, report.scope, style, verbose), ""]
+    lines += map(style, _remarks(report, verbose))
     lines.append(style(outcome_line(report), bold=True))
     hint = " (--verbose lists them)" if report.skipped and not verbose else ""
     lines.append(coverage_line(report) + hint)
     return "\n".join(lines) + "\n"
+
+
+def _remarks(report: Report, verbose: bool) -> Iterator[str]:
+    if verbose:
+        for note in report.notes:
+            yield f"note: {relative(note.file, report.scope)}:{note.line}: {note.text}"
+    for skip in report.skipped:
+        if verbose or skip.unreadable:
+            yield f"skipped {relative(skip.file, report.scope)}: {skip.reason}"
+    yield from unchecked_lines(report, verbose)
 
 
 def _finding(finding: Finding, scope: str, style: Style, verbose: bool) -> Iterator[str]:
@@ -53,7 +58,9 @@ def _finding(finding: Finding, scope: str, style: Style, verbose: bool) -> Itera
         files = plural(len({place.file for place in finding.related}), "file")
         yield f"{margin} {equals} and {plural(hidden, 'more place')}, {files} in all"
     if finding.advice:
-        yield f"{margin} {equals} {style('help', 'cyan')}: {style(finding.advice)}"
+        first, *others = map(style, finding.advice.split("\n"))
+        yield f"{margin} {equals} {style('help', 'cyan')}: {first}"
+        yield from (f"{margin}     {line}" for line in others)
 
 
 def place_text(place: Place, scope: str) -> str:
@@ -71,11 +78,20 @@ def unchecked_lines(report: Report, verbose: bool) -> Iterator[str]:
         yield f"unchecked: {plural(hidden, 'more reason')} (--verbose lists them)"
 
 
+def obstacle_lines(report: Report) -> list[str]:
+    """Why the run cannot pass, apart from the files that could not be read."""
+    if report.obstacles or report.failures:
+        return [obstacle.reason for obstacle in report.obstacles]
+    return [_NOTHING_CHECKED] if report.checked_nothing else []
+
+
 def outcome_line(report: Report) -> str:
     levels = Counter(finding.level for finding in report.findings)
     parts = [plural(number, level) for level, number in sorted(levels.items())]
     if report.failures:
         parts.append(f"{plural(len(report.failures), 'file')} could not be checked")
+    if report.obstacles:
+        parts.append("not everything could be checked" if parts else "The check is incomplete")
     if not parts:
         parts = ["Nothing was checked" if report.checked_nothing else "No findings"]
     if report.held_back:
@@ -86,16 +102,16 @@ def outcome_line(report: Report) -> str:
 
 
 def coverage_line(report: Report) -> str:
-    tallies = report.tallies
+    others = [
+        plural(tally.number, tally.name.removesuffix("s"))
+        for tally in report.tallies.values()
+        if tally.number and not tally.second_to and tally.name not in ("crds", "compared")
+    ]
     parts = [
-        f"{plural(tallies.get('crds', 0), 'CRD')} bound",
-        f"{plural(tallies.get('compared', 0), 'node')} compared",
+        f"{plural(report.number_of('crds'), 'CRD')} bound",
+        f"{plural(report.number_of('compared'), 'node')} compared",
         f"{report.unchecked_nodes:,} unchecked",
-        *(
-            plural(number, name.removesuffix("s"))
-            for name, number in tallies.items()
-            if number and name not in ("crds", "compared", "comments")
-        ),
+        *others,
         f"{plural(len({skip.file for skip in report.skipped}), 'file')} skipped",
     ]
     return ", ".join(parts)

@@ -49,15 +49,23 @@ def command(annotation: Annotation) -> str:
     """One workflow command, with its line end."""
     level, message, file, line, end_line, title = annotation
     properties = {
-        "file": "\n".join(map(printable, file.split("\n"))),
-        "line": file and line,
-        "endLine": file and 0 < line < end_line and end_line,
+        **(_location(file, line, end_line) if file else {}),
         "title": cut(without_commands(printable(title)), _LONGEST_TITLE),
     }
-    keys = ",".join(f"{k}={str(v).translate(_PROPERTY)}" for k, v in properties.items() if v)
+    keys = ",".join(
+        f"{key}={str(value).translate(_PROPERTY)}" for key, value in properties.items() if value
+    )
     # The runner copies the decoded message to the log, where the viewer obeys escapes and `##[`.
     message = without_commands("\n".join(map(printable, message.split("\n"))))
     return f"::{level}{keys and ' '}{keys}::{cut(message, _LONGEST_MESSAGE).translate(_MESSAGE)}\n"
+
+
+def _location(file: str, line: int, end_line: int) -> dict[str, str | int]:
+    return {
+        "file": "\n".join(map(printable, file.split("\n"))),
+        "line": line,
+        "endLine": end_line if 0 < line < end_line else 0,
+    }
 
 
 def log_line(text: str) -> str:

@@ -43,7 +43,7 @@ def code(text: str) -> str:
     if "|" in text or "<" in text:  # tables and other spans spell `|` differently
         return f"<code>{escape(text)}</code>"
     fence = _fence(text, 1)
-    padding = " " * ("`" in text)
+    padding = " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 
 

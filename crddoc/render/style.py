@@ -34,4 +34,4 @@ class Style:
             return printable(text)
         from termcolor import colored
 
-        return colored(printable(text), colour, attrs=["bold"] * bold, force_color=True)
+        return colored(printable(text), colour, attrs=["bold"] if bold else [], force_color=True)

@@ -3,16 +3,23 @@
 import re
 from typing import Literal, NamedTuple
 
-from crddoc.render.style import Style
+from crddoc.render.style import Colour, Style
 
 _CONTEXT_WORDS = 8
 # difflib is quadratic at worst; past this, the changed middle is shown as one replacement.
 _MOST_ALIGNED_WORDS = 2000
 _VISIBLE_SPACE = str.maketrans({" ": "·", "\n": "↵", "\t": "→", "\r": "␍", "\xa0": "⍽"})
 
+_Kind = Literal["same", "removed", "added"]
+_MARKS: dict[_Kind, tuple[str, Colour | None]] = {
+    "same": ("{}", None),
+    "removed": ("[-{}-]", "red"),
+    "added": ("{{+{}+}}", "green"),
+}
+
 
 class Segment(NamedTuple):
-    kind: Literal["same", "removed", "added"]
+    kind: _Kind
     text: str
 
 
@@ -35,15 +42,13 @@ def word_diff(old: str, new: str) -> list[Segment]:
     return segments
 
 
-def _blocks(
-    before: list[str], after: list[str]
-) -> list[tuple[Literal["same", "removed", "added"], list[str]]]:
+def _blocks(before: list[str], after: list[str]) -> list[tuple[_Kind, list[str]]]:
     from difflib import SequenceMatcher
 
     start = _shared_length(before, after)
     end = _shared_length(before[start:][::-1], after[start:][::-1])
     old, new = before[start : len(before) - end], after[start : len(after) - end]
-    blocks: list[tuple[Literal["same", "removed", "added"], list[str]]] = [("same", before[:start])]
+    blocks: list[tuple[_Kind, list[str]]] = [("same", before[:start])]
     if max(len(old), len(new)) > _MOST_ALIGNED_WORDS:
         blocks += [("removed", old), ("added", new)]
     else:
@@ -62,7 +67,8 @@ def _shared_length(first: list[str], second: list[str]) -> int:
 
 
 def _shortened(words: list[str], follows_change: bool, precedes_change: bool) -> list[str]:
-    head, tail = _CONTEXT_WORDS * follows_change, _CONTEXT_WORDS * precedes_change
+    head = _CONTEXT_WORDS if follows_change else 0
+    tail = _CONTEXT_WORDS if precedes_change else 0
     if len(words) <= head + tail + 1:
         return words
     return [*words[:head], "…", *words[len(words) - tail :]]
@@ -71,11 +77,8 @@ def _shortened(words: list[str], follows_change: bool, precedes_change: bool) ->
 def marked_words(old: str, new: str, style: Style | None = None) -> str:
     """One printable line in the manner of `git diff --word-diff`: `[-old-] {+new+}`."""
     style = style or Style()
-    return " ".join(
-        style(f"[-{text}-]", "red")
-        if kind == "removed"
-        else style(f"{{+{text}+}}", "green")
-        if kind == "added"
-        else style(text)
-        for kind, text in word_diff(old, new)
-    )
+    marked = []
+    for kind, text in word_diff(old, new):
+        form, colour = _MARKS[kind]
+        marked.append(style(form.format(text), colour) if colour else style(text))
+    return " ".join(marked)

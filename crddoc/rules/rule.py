@@ -1,3 +1,5 @@
+"""What a rule declares about itself."""
+
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -16,3 +18,7 @@ class Rule(NamedTuple):
     # Runs only with --since, or when selected or given a level. With --since it must keep to
     # the lines that the change touched, for nothing is subtracted from what it finds.
     follows_changes: bool = False
+    # A warning is an error when --since shows that the change caused it. A level in the
+    # configuration switches this off.
+    new_is_error: bool = False
+    repairs: bool = False  # `crddoc fix` applies its edits although it only warns

@@ -11,7 +11,7 @@ import pytest
 from helpers.runner import commands, read_markdown
 from helpers.widgets import COMMENTS, CRD, GO, write_widgets, write_with_old_drift
 
-from crddoc.findings import Finding, Place, Report
+from crddoc.findings import Finding, Place, Report, Tally
 from crddoc.render import check_sarif, log, markdown
 from crddoc.render.check_markdown import render_markdown
 from crddoc.render.github import Annotation, command, render_annotations
@@ -44,7 +44,7 @@ def sarif(repo, *arguments):
 
 
 def report_of(findings):
-    return Report("", findings, [], [], {"crds": 1}, [], [])
+    return Report("", findings, [], [], {"crds": Tally("crds", 1)}, [], [])
 
 
 @pytest.fixture

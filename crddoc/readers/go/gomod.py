@@ -53,9 +53,3 @@ def parse_mod_file(text: str) -> ModFile:
                 case ["replace", module, old, "=>", path, *version]:
                     found.replaces[module, old] = Target(path, "".join(version), number)
     return found
-
-
-def version_order(version: str) -> tuple[tuple[int, ...], bool, str]:
-    """A sort key for module versions: a release follows its pre-releases."""
-    release, _, prerelease = version.partition("+")[0].partition("-")
-    return tuple(map(int, re.findall(r"[0-9]{1,18}", release))), not prerelease, prerelease

@@ -10,7 +10,8 @@ from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.directory import Directory
 from crddoc.files.tree import Tree, ancestors, escapes, join, shared_depth
-from crddoc.readers.go.gomod import ModFile, Target, read_mod_file, version_order
+from crddoc.readers.go.gomod import ModFile, Target, read_mod_file
+from crddoc.readers.versions import version_order
 
 _KUBERNETES = ("k8s.io", "sigs.k8s.io")  # whose packages have the same endings as an operator's
 

@@ -49,7 +49,7 @@ class Comparison:
     def whole(self) -> Compared:
         if (findings := self._focus.findings) is None:
             return self.of(lambda crd: True)
-        names = {place.crd for finding in findings for place in finding.related}
+        names = {place.subject for finding in findings for place in finding.related}
         # A kind with no CRD is known by its group and its name.
         groups = {finding.identity[0] for finding in findings if finding.rule == "crd-missing"}
         return self.of(lambda crd: crd.name in names or crd.group in groups)

@@ -1,0 +1,58 @@
+"""Sorts what the rules yielded into a report."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from crddoc.engine.ignores import Ignores
+from crddoc.errors import ReadError
+from crddoc.files.tree import Tree
+from crddoc.findings import Finding, Note, Obstacle, Outcome, Report, Skip, Tally, Unchecked
+from crddoc.project import Project
+from crddoc.rules.rule import Rule
+
+T = TypeVar("T")
+
+
+def make_report(project: Project, rules: Sequence[Rule], outcomes: list[Outcome]) -> Report:
+    """Rules that share work repeat its outcomes, and each counts once."""
+
+    def distinct(kind: type[T]) -> list[T]:
+        return list(dict.fromkeys(outcome for outcome in outcomes if isinstance(outcome, kind)))
+
+    failures = list({error.args: error for error in distinct(ReadError)}.values())
+    failed_files = {error.file for error in failures}
+    found = distinct(Finding)
+    ignores = Ignores(project)
+    kept = list(filter(None, map(ignores.apply, found)))
+    # An ignore may be meant for what could not be read.
+    unused = [] if failures else list(ignores.unused([rule.id for rule in rules]))
+    return Report(
+        scope=project.scope,
+        findings=sorted(kept + unused, key=_reading_order),
+        skipped=sorted(skip for skip in distinct(Skip) if skip.file not in failed_files),
+        unchecked=sorted(distinct(Unchecked)),
+        # Of two with one name, the larger.
+        tallies={
+            tally.name: tally._replace(second_to="crds") if tally.name == "comments" else tally
+            for tally in sorted(distinct(Tally))
+        },
+        notes=distinct(Note),
+        failures=sorted(failures, key=lambda error: error.args),
+        obstacles=tuple(distinct(Obstacle)),
+        ignored=len(found) - len(kept),
+    )
+
+
+def _reading_order(finding: Finding) -> tuple[str, int, str, str]:
+    return finding.file, finding.line, finding.rule, finding.message
+
+
+def with_source_lines(tree: Tree, report: Report) -> Report:
+    quoted = []
+    for file, findings in groupby(report.findings, key=lambda finding: finding.file):
+        lines = tree.source(file).split(b"\n") if tree.is_file(file) else []
+        for finding in findings:
+            line = b"".join(lines[finding.line - 1 : finding.line])
+            quoted.append(finding._replace(source_line=line.decode(errors="replace")))
+    return report._replace(findings=quoted)
