@@ -2,48 +2,66 @@
 
 from typing import NamedTuple
 
-from crddoc.diff.copies import Copy, pair_up
-from crddoc.diff.definition import metadata_changes, spec_changes
-from crddoc.diff.inventory import Source
+from crddoc.diff.copies import LoadedCrd, pair_up
+from crddoc.diff.documents import SideDocument
+from crddoc.diff.judges.definition import metadata_changes, spec_changes
+from crddoc.diff.judges.versions import wording_changes
 from crddoc.diff.result import VERDICTS, Change, CrdDiff
-from crddoc.diff.versions import wording_changes
 from crddoc.readers.crd.model import Crd
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.strip import canonical
 
 
-class Named(NamedTuple):
+class NameGroup(NamedTuple):
     """Everything on the two sides that bears one name."""
 
     name: str
-    base: list[tuple[Source, Crd]]
-    head: list[tuple[Source, Crd]]
-    unchanged: list[Source]  # looked for only when a copy came or went
+    base: list[tuple[SideDocument, Crd]]
+    head: list[tuple[SideDocument, Crd]]
+    unchanged: list[SideDocument]  # looked for only when a copy came or went
 
 
-def compare_copies(named: Named, base: list[Copy], head: list[Copy], patch: bool) -> list[CrdDiff]:
+def compare_copies(
+    group: NameGroup, base: list[LoadedCrd], head: list[LoadedCrd], patch: bool
+) -> list[CrdDiff]:
+    """One result for each set of copies that changed alike."""
     found: dict[str, CrdDiff] = {}
     for old, new in pair_up(base, head):
-        if old and new:
-            changes = _changes(old, new)
-        else:
-            lone = old or new
-            assert lone
-            if any(lone.source.content == source.content for source in named.unchanged):
-                continue  # the same document is still there, or was there already
-            changes = [_lone(named, is_new=old is None)]
-        digests = old.digest if old else None, new.digest if new else None
-        alike = canonical([digests, [_identity(change) for change in changes]])
+        if not (old and new) and _has_unchanged_twin(group, old or new):
+            continue
+        changes = _changes(old, new) if old and new else [_lone(group, is_new=old is None)]
+        alike = canonical([_digest(old), _digest(new), list(map(_identity, changes))])
         if alike not in found:
-            found[alike] = CrdDiff(named.name, [], [], *digests, _with_lines(changes, new or old))
-            if patch:
-                from crddoc.diff.patch import unified_patch
-
-                found[alike] = found[alike]._replace(patch=unified_patch(named.name, old, new))
-        for files, copy in ((found[alike].base_files, old), (found[alike].head_files, new)):
-            if copy and copy.file not in files:
-                files.append(copy.file)
+            found[alike] = _result(group.name, old, new, changes, patch)
+        _add_file(found[alike].base_files, old)
+        _add_file(found[alike].head_files, new)
     return list(found.values())
+
+
+def _has_unchanged_twin(group: NameGroup, lone: LoadedCrd | None) -> bool:
+    """Whether the same document is still there, or was there already."""
+    assert lone
+    return any(lone.source.content == source.content for source in group.unchanged)
+
+
+def _digest(copy: LoadedCrd | None) -> str | None:
+    return copy.digest if copy else None
+
+
+def _result(
+    name: str, old: LoadedCrd | None, new: LoadedCrd | None, changes: list[Change], patch: bool
+) -> CrdDiff:
+    result = CrdDiff(name, [], [], _digest(old), _digest(new), _with_lines(changes, new or old))
+    if not patch:
+        return result
+    from crddoc.diff.patch import unified_patch
+
+    return result._replace(patch=unified_patch(name, old, new))
+
+
+def _add_file(files: list[str], copy: LoadedCrd | None) -> None:
+    if copy and copy.file not in files:
+        files.append(copy.file)
 
 
 def _identity(change: Change) -> list[object]:
@@ -51,8 +69,8 @@ def _identity(change: Change) -> list[object]:
     return [change.kind, change.version, change.path, *values]
 
 
-def _lone(named: Named, is_new: bool) -> Change:
-    name, has_others = named.name, named.unchanged or (named.base and named.head)
+def _lone(group: NameGroup, is_new: bool) -> Change:
+    name, has_others = group.name, group.unchanged or (group.base and group.head)
     if is_new and has_others:
         message = "a copy was added that differs from the others, and may be applied in their place"
         return Change("copy-added", "review", message, new=name)
@@ -64,7 +82,7 @@ def _lone(named: Named, is_new: bool) -> Change:
     return Change("crd-removed", "breaking", "the CRD was removed", old=name)
 
 
-def _changes(old: Copy, new: Copy) -> list[Change]:
+def _changes(old: LoadedCrd, new: LoadedCrd) -> list[Change]:
     differs = old.digest != new.digest
     changes = list(spec_changes(old.stripped, new.stripped)) if differs else []
     if old.actions or new.actions:
@@ -79,7 +97,7 @@ def _changes(old: Copy, new: Copy) -> list[Change]:
     return sorted(changes, key=lambda change: -VERDICTS.index(change.verdict))
 
 
-def _with_lines(changes: list[Change], copy: Copy | None) -> list[Change]:
+def _with_lines(changes: list[Change], copy: LoadedCrd | None) -> list[Change]:
     assert copy
     places = [change.keys or ("metadata", "name") for change in changes]
     lines = copy.crd.lines(copy.body, places)

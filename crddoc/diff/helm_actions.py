@@ -3,93 +3,94 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-import yaml
+from yaml import ScalarNode
 
-from crddoc.diff.inventory import Source
+from crddoc.diff.documents import SideDocument
+from crddoc.diff.matching import take_pairs
 from crddoc.diff.result import Change, edit, quote
-from crddoc.diff.values import keyed
 from crddoc.readers.helm.inputs import input_digests
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, block_starts, mask_actions
 from crddoc.readers.yaml import Keys, Positions, key_path, load
+from crddoc.readers.yaml.positions import YamlEntry
 from crddoc.schema.compare import ABSENT
 
 PRINTED = "«template»"  # stands for whatever an action prints within a line
 
 
-class Placed(NamedTuple):
+class PlacedAction(NamedTuple):
     """An action, or the text of a branch that YAML would let a later one overwrite."""
 
     text: str
-    at: str  # the key it stands at or before, which no change of wording moves
+    place: str  # the key it stands at or before, which no change of wording moves
     reads: dict[str, str]
     reaches_spec: bool
     line: int
 
 
-def unmasked(text: str) -> str:
+def _without_lengths(text: str) -> str:
     """Masked text in which an action's length no longer shows."""
     return re.sub(f"{PLACEHOLDER}+ *(?=\n)|{PLACEHOLDER}+", PRINTED, text)
 
 
-def read_template(source: Source) -> tuple[Any, list[Placed]]:
+def read_template(source: SideDocument) -> tuple[Any, list[PlacedAction]]:
     """The document without its actions, and those actions."""
     document = source.document
     masked, actions = mask_actions(document.text, document.first_line)
-    masked = unmasked(masked)
+    masked = _without_lengths(masked)
     data = load(masked, document.file, document.first_line)
-    entries = list(_entries(Positions(masked).root, ()))
-    keys = [(node.start_mark.line + document.first_line, at) for at, node, _ in entries]
-    found = [(text, "", True, document.first_line) for text in source.outer_actions]
-    found += _placed([a for a in actions if a.role != "comment"], keys)
-    for at, key, overwritten in entries:
-        if overwritten:
-            text = masked[key.start_mark.index : overwritten.end_mark.index]
-            line = key.start_mark.line + document.first_line
-            found.append((" ".join(text.split()), _spelled(at), not _is_metadata(at), line))
-    return data, [
-        Placed(text, at, input_digests(source.side.tree, document.file, [text]), reaches, line)
-        for text, at, reaches, line in found
+    entries = list(Positions(masked, document.first_line).entries())
+    overwritten = _overwritten(entries)
+    landmarks = [entry for entry in entries if entry in overwritten or _is_landmark(entry)]
+
+    placed = [
+        PlacedAction(text, "", {}, True, document.first_line) for text in source.outer_actions
     ]
+    placed += _place([action for action in actions if action.role != "comment"], landmarks)
+    placed += [_as_action(entry, masked) for entry in landmarks if entry in overwritten]
+    read = partial(input_digests, source.side.tree, document.file)
+    return data, [action._replace(reads=read([action.text])) for action in placed]
 
 
-def _entries(node: yaml.Node, keys: Keys) -> Iterator[tuple[Keys, yaml.Node, yaml.Node | None]]:
-    """Each key but descriptions, in order, with its value if the same key comes again."""
-    if isinstance(node, yaml.SequenceNode):
-        for index, item in enumerate(node.value):
-            if isinstance(item, yaml.ScalarNode):
-                yield (*keys, index), item, None
-            yield from _entries(item, (*keys, index))
-    elif isinstance(node, yaml.MappingNode):
-        last = {key.value: key for key, _ in node.value}
-        for key, value in node.value:
-            is_text = key.value == "description" and isinstance(value, yaml.ScalarNode)
-            is_last = last[key.value] is key
-            if not (is_text and is_last):
-                yield (*keys, key.value), key, None if is_last else value
-                yield from _entries(value, (*keys, key.value))
+def _is_landmark(entry: YamlEntry) -> bool:
+    """Whether an action can be placed by an entry: any key but a description, or a scalar item."""
+    is_scalar = isinstance(entry.value, ScalarNode)
+    if isinstance(entry.keys[-1], int):
+        return is_scalar
+    return not (is_scalar and entry.keys[-1] == "description")
 
 
-def _placed(
-    actions: list[MaskedAction], keys: list[tuple[int, Keys]]
-) -> Iterator[tuple[str, str, bool, int]]:
-    lines = [line for line, _ in keys]
+def _overwritten(entries: list[YamlEntry]) -> set[YamlEntry]:
+    """The keys that come again in their mapping, as in the two branches of an `if`."""
+    last = {(entry.parent, entry.keys): entry for entry in entries}
+    return set(entries) - set(last.values())
+
+
+def _as_action(branch: YamlEntry, masked: str) -> PlacedAction:
+    words = masked[branch.key.start_mark.index : branch.value.end_mark.index].split()
+    reaches_spec = not _is_metadata(branch.keys)
+    return PlacedAction(" ".join(words), _spelled(branch.keys), {}, reaches_spec, branch.line)
+
+
+def _place(actions: list[MaskedAction], landmarks: list[YamlEntry]) -> Iterator[PlacedAction]:
+    lines = [landmark.line for landmark in landmarks]
     last_print = max((action.line for action in actions if action.prints), default=0)
     starts = block_starts(actions)
     # A block reaches the spec if its opening, an `else` or its `end` does.
     reaching = set()
     for action, start in zip(actions, starts, strict=True):
         previous = bisect_right(lines, action.line) - 1
-        at = keys[previous][1] if previous >= 0 else ()
-        if action.role == "assign" or not _stays_in_metadata(action, at):
+        keys = landmarks[previous].keys if previous >= 0 else ()
+        if action.role == "assign" or not _stays_in_metadata(action, keys):
             reaching.add(start)
     for action, start in zip(actions, starts, strict=True):
         following = bisect_left(lines, action.line)
-        if following == len(keys) and action.line > last_print:
+        if following == len(landmarks) and action.line > last_print:
             continue  # it closes this document, or opens the next
-        at = keys[following][1] if 0 < following < len(keys) else ()
-        yield action.text, _spelled(at), start in reaching, action.line
+        keys = landmarks[following].keys if 0 < following < len(landmarks) else ()
+        yield PlacedAction(action.text, _spelled(keys), {}, start in reaching, action.line)
 
 
 def _stays_in_metadata(action: MaskedAction, after: Keys) -> bool:
@@ -108,35 +109,32 @@ def _spelled(keys: Keys) -> str:
     return key_path(keys).lstrip(".")
 
 
-def action_changes(old: list[Placed], new: list[Placed]) -> Iterator[Change]:
-    for reaches_spec in (True, False):
-        before, after = ([a for a in side if a.reaches_spec is reaches_spec] for side in (old, new))
-        for message, was, now in _differences(before, after, by_place=reaches_spec):
-            change = Change("metadata-changed", "compatible", message, path="metadata")
-            if reaches_spec:
-                message += ", and what Helm renders may differ"
-                place = (now or was or before[0]).at or "spec"
-                change = Change("helm-action-changed", "review", message, path=place)
-            before_text, after_text = (a.text if a else ABSENT for a in (was, now))
-            yield change._replace(old=before_text, new=after_text, line=now.line if now else 0)
+def action_changes(old: list[PlacedAction], new: list[PlacedAction]) -> Iterator[Change]:
+    for change in _changes(*([a for a in side if a.reaches_spec] for side in (old, new))):
+        yield change._replace(message=change.message + ", and what Helm renders may differ")
+    for change in _changes(*([a for a in side if not a.reaches_spec] for side in (old, new))):
+        yield change._replace(kind="metadata-changed", verdict="compatible", path="metadata")
 
 
-def _differences(
-    old: list[Placed], new: list[Placed], by_place: bool
-) -> Iterator[tuple[str, Placed | None, Placed | None]]:
-    before, after = (keyed(side, lambda a: (by_place and a.at, a.text)) for side in (old, new))
-    gone = [action for name, action in before.items() if name not in after]
-    come = [action for name, action in after.items() if name not in before]
-    replaced = keyed(gone, lambda action: action.at)
-    for place, now in keyed(come, lambda action: action.at).items():
-        was = replaced.pop(place, None)
-        yield edit("the template text", was.text if was else ABSENT, now.text), was, now
-    for was in replaced.values():
-        yield edit("the template text", was.text, ABSENT), was, None
-    for name, now in after.items():
-        if (was := before.get(name)) and was.reads != now.reads:
-            names = sorted({key for key, _ in was.reads.items() ^ now.reads.items()})
-            yield f"{quote(now.text)} reads {', '.join(names)}, which changed", was, now
+def _changes(old: list[PlacedAction], new: list[PlacedAction]) -> Iterator[Change]:
+    """Within `metadata`, an action that only moved is no change."""
+    kept = take_pairs(old, new, lambda action: (action.reaches_spec and action.place, action.text))
+    replaced = take_pairs(old, new, lambda action: action.place)
+    edits = [(was.text, now) for was, now in replaced] + [(ABSENT, now) for now in new]
+    for text, now in sorted(edits, key=lambda pair: pair[1].line):
+        yield _change(edit("the template text", text, now.text), text, now)
+    for was in old:
+        removal = _change(edit("the template text", was.text, ABSENT), was.text, was)
+        yield removal._replace(new=ABSENT, line=0)
+    for was, now in kept:
+        if names := sorted({name for name, _ in was.reads.items() ^ now.reads.items()}):
+            message = f"{quote(now.text)} reads {', '.join(names)}, which changed"
+            yield _change(message, was.text, now)
+
+
+def _change(message: str, old_text: Any, now: PlacedAction) -> Change:
+    change = Change("helm-action-changed", "review", message, old_text, now.text)
+    return change._replace(path=now.place or "spec", line=now.line)
 
 
 def doubted(change: Change) -> Change:

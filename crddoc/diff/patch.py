@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from crddoc.diff.copies import Copy
+from crddoc.diff.copies import LoadedCrd
 from crddoc.readers.yaml import plain_scalar
 from crddoc.unified_diff import line_changes, write_hunks
 
@@ -13,7 +13,7 @@ _PLACE = re.compile(r"\0\d+")
 _PLAIN = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)
 
 
-def unified_patch(name: str, old: Copy | None, new: Copy | None) -> str:
+def unified_patch(name: str, old: LoadedCrd | None, new: LoadedCrd | None) -> str:
     """Empty exactly when the digests are equal."""
     if old and new and old.digest == new.digest:
         return ""

@@ -3,11 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import cast
 
 from crddoc.config import Accept, Config
-from crddoc.diff.copies import Copy
-from crddoc.diff.crd import Named, compare_copies
-from crddoc.diff.inventory import SCHEMA_KEY, Failure, Inventory, Source, looks_complete, names_in
+from crddoc.diff.copies import LoadedCrd
+from crddoc.diff.crd import NameGroup, compare_copies
+from crddoc.diff.documents import (
+    SCHEMA_KEY,
+    ChangedDocuments,
+    SideDocument,
+    SideError,
+    looks_complete,
+    names_in,
+)
 from crddoc.diff.result import KINDS, VERDICTS, Change, CrdDiff, Result
 from crddoc.diff.sides import Side, Sides, against_work_tree
 from crddoc.errors import CrddocError, ReadError, did_you_mean
@@ -32,68 +40,84 @@ def diff(
 ) -> Result:
     """Raises CrddocError if any changed file cannot be read: there is no partial verdict."""
     accepts = _checked_accepts(sides.config)
-    inventory = Inventory(sides)
-    if inventory.failures:
-        raise _unreadable(inventory.failures, sides)
-    failures: list[str] = []
-    groups = _by_name(inventory, failures)
-    weights = [sum(len(s.document.source) for s, _ in (*g.base, *g.head)) for g in groups]
-    crds = []
-    for outcome in parallel_map(partial(_compare, patch=patch), groups, weights, progress):
-        if isinstance(outcome, str):
-            failures.append(outcome)
-        else:
-            crds += [_accepted(crd, accepts) for crd in outcome]
-    if failures:
+    documents = ChangedDocuments(sides)
+    if documents.failures:
+        raise _unreadable(documents.failures, sides)
+    grouping = _Grouping(documents)
+    groups = grouping.groups()
+    outcomes = parallel_map(partial(_compare, patch=patch), groups, _weights(groups), progress)
+    if failures := grouping.failures + [text for text in outcomes if isinstance(text, str)]:
         raise _no_verdict(failures)
+    crds = [_accepted(crd, accepts) for found in outcomes for crd in cast(list[CrdDiff], found)]
     crds.sort(key=lambda crd: -VERDICTS.index(crd.verdict))
+    has_crds = bool(groups) or _has_unchanged_crd(documents)
+    return Result(sides.base.label, sides.head.label, crds, has_crds, _unused(accepts, crds))
+
+
+def _weights(groups: list[NameGroup]) -> list[int]:
+    return [sum(len(crd.document.source) for _, crd in group.base + group.head) for group in groups]
+
+
+def _has_unchanged_crd(documents: ChangedDocuments) -> bool:
+    return any(looks_complete(old) for old, _ in documents.moved) or any(documents.unchanged())
+
+
+def _unused(accepts: list[Accept], crds: list[CrdDiff]) -> list[Accept]:
     used = {change.accepted for crd in crds for change in crd.changes}
-    return Result(
-        sides.base.label,
-        sides.head.label,
-        crds,
-        has_crds=bool(groups)
-        or any(looks_complete(source) for source, _ in inventory.moved)
-        or any(inventory.unchanged()),
-        unused_accepts=[accept for accept in accepts if accept not in used],
-    )
+    return [accept for accept in accepts if accept not in used]
 
 
-def _by_name(inventory: Inventory, failures: list[str]) -> list[Named]:
-    groups: dict[str, Named] = {}
+class _Grouping:
+    """Sorts the CRDs of the changed documents by name."""
 
-    def add(source: Source, is_head: bool, only: set[str] | None = None) -> None:
+    def __init__(self, documents: ChangedDocuments) -> None:
+        self._documents = documents
+        self._groups: dict[str, NameGroup] = {}
+        self.failures: list[str] = []
+
+    def groups(self) -> list[NameGroup]:
+        for source in sorted(self._documents.base, key=_preference):
+            self._add(source, "base")
+        for source in sorted(self._documents.head, key=_preference):
+            self._add(source, "head")
+        if uneven := {
+            name for name, base, head, _ in self._groups.values() if len(base) != len(head)
+        }:
+            self._add_namesakes(uneven)
+        return [self._groups[name] for name in sorted(self._groups)]
+
+    def _add_namesakes(self, names: set[str]) -> None:
+        """Whether a CRD came or went, or only one copy of it, depends on what else has its name."""
+        for old, new in self._documents.moved:
+            if not names.isdisjoint(names_in(old)):
+                self._add(old, "base", names)
+                self._add(new, "head", names)
+        for source in self._documents.unchanged():
+            for name in names & names_in(source):
+                self._groups[name].unchanged.append(source)
+
+    def _add(self, source: SideDocument, side: str, only: set[str] | None = None) -> None:
+        for crd in self._crds(source):
+            name = re.sub(f"{PLACEHOLDER}+", "{{…}}", crd.name or f"{crd.kind}.{crd.group}")
+            if only is None or name in only:
+                group = self._groups.setdefault(name, NameGroup(name, [], [], []))
+                (group.head if side == "head" else group.base).append((source, crd))
+
+    def _crds(self, source: SideDocument) -> list[Crd]:
         try:
-            for crd in _definitions(source):
-                name = re.sub(f"{PLACEHOLDER}+", "{{…}}", crd.name or f"{crd.kind}.{crd.group}")
-                if only is None or name in only:
-                    group = groups.setdefault(name, Named(name, [], [], []))
-                    (group.head if is_head else group.base).append((source, crd))
+            return list(_definitions(source))
         except ReadError as error:
             if declares_crd(source.document):
-                failures.append(_failure(source.side, error))
-
-    for is_head, sources in ((False, inventory.base), (True, inventory.head)):
-        for source in sorted(sources, key=_preference):
-            add(source, is_head)
-    # Whether a CRD came or went, or only one copy of it, depends on what else bears its name.
-    if uneven := {name for name, group in groups.items() if len(group.base) != len(group.head)}:
-        for old, new in inventory.moved:
-            if not uneven.isdisjoint(names_in(old)):
-                add(old, False, uneven)
-                add(new, True, uneven)
-        for source in inventory.unchanged():
-            for name in uneven & names_in(source):
-                groups[name].unchanged.append(source)
-    return [groups[name] for name in sorted(groups)]
+                self.failures.append(_failure(source.side, error))
+            return []
 
 
-def _preference(source: Source) -> tuple[bool, bool, int]:
+def _preference(source: SideDocument) -> tuple[bool, bool, int]:
     """Of copies that changed alike, the first gives its lines: best the plainest."""
     return source.is_template, source.document.is_json, source.document.first_line > 2
 
 
-def _definitions(source: Source) -> Iterator[Crd]:
+def _definitions(source: SideDocument) -> Iterator[Crd]:
     """The CRDs of a document, leaving out patches, which have no schema and few other keys."""
     document = source.document
     for crd in crds_in(document):
@@ -103,13 +127,13 @@ def _definitions(source: Source) -> Iterator[Crd]:
             yield crd
 
 
-def _compare(group: Named, patch: bool) -> list[CrdDiff] | str:
+def _compare(group: NameGroup, patch: bool) -> list[CrdDiff] | str:
     """The differences, or why there can be none."""
-    copies: tuple[list[Copy], list[Copy]] = [], []
+    copies: tuple[list[LoadedCrd], list[LoadedCrd]] = [], []
     for found, side in zip(copies, (group.base, group.head), strict=True):
         for source, crd in side:
             try:
-                found.append(Copy(source, crd))
+                found.append(LoadedCrd(source, crd))
             except ReadError as error:
                 return _failure(source.side, error)
     return compare_copies(group, *copies, patch)
@@ -120,7 +144,7 @@ def _failure(side: Side, error: ReadError) -> str:
     return f"in {side.label}, {text}" if side.commit else text
 
 
-def _unreadable(failures: list[Failure], sides: Sides) -> CrddocError:
+def _unreadable(failures: list[SideError], sides: Sides) -> CrddocError:
     remedies = []
     if any(isinstance(error, AbsentBlobError) for _, error in failures):
         commits = " ".join(side.commit[:12] for side in sides[:2] if side.commit)

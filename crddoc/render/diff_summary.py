@@ -12,7 +12,7 @@ from crddoc.schema.compare import ABSENT
 _WORDING_ORDER = ("description-lost", "description-edited", "description-added")
 
 
-class Wording(NamedTuple):
+class TextChange(NamedTuple):
     """One change of text, and everywhere that it was made."""
 
     kind: str
@@ -21,9 +21,9 @@ class Wording(NamedTuple):
     places: list[tuple[CrdDiff, Change]]
 
 
-def wordings(crds: Iterable[CrdDiff]) -> list[Wording]:
+def wordings(crds: Iterable[CrdDiff]) -> list[TextChange]:
     """Lost descriptions first. A place in several copies of a CRD is given once."""
-    found: dict[tuple[str, str, str], Wording] = {}
+    found: dict[tuple[str, str, str], TextChange] = {}
     seen = set()
     for crd in crds:
         for change in crd.changes:
@@ -32,7 +32,7 @@ def wordings(crds: Iterable[CrdDiff]) -> list[Wording]:
                 key = change.kind, old, new
                 if (place := (key, crd.name, change.version, change.path)) not in seen:
                     seen.add(place)
-                    found.setdefault(key, Wording(*key, [])).places.append((crd, change))
+                    found.setdefault(key, TextChange(*key, [])).places.append((crd, change))
     return sorted(found.values(), key=lambda wording: _WORDING_ORDER.index(wording.kind))
 
 

@@ -58,7 +58,7 @@ def _place(crd: CrdDiff, change: Change, style: Style) -> str:
     return f"{style('-->', 'blue')} {place}".rstrip()
 
 
-def _wording(wording: summary.Wording, style: Style, verbose: bool) -> Iterator[str]:
+def _wording(wording: summary.TextChange, style: Style, verbose: bool) -> Iterator[str]:
     is_lost = wording.kind == "description-lost"
     places = wording.places
     label = style(wording.kind, "red" if is_lost else "green", bold=True)

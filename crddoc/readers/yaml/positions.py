@@ -23,6 +23,7 @@ class YamlEntry(NamedTuple):
     key: yaml.Node  # for an item, the item itself
     value: yaml.Node
     line: int
+    parent: yaml.Node
 
 
 class YamlComment(NamedTuple):
@@ -70,7 +71,7 @@ class Positions:
     def _entries_below(self, node: yaml.Node, keys: Keys, seen: set[int]) -> Iterator[YamlEntry]:
         seen.add(id(node))
         for name, (key, value) in _pairs_of(node):
-            yield YamlEntry((*keys, name), key, value, self._line_of(key))
+            yield YamlEntry((*keys, name), key, value, self._line_of(key), node)
             if not isinstance(value, yaml.ScalarNode) and id(value) not in seen:
                 yield from self._entries_below(value, (*keys, name), seen)
 

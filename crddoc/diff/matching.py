@@ -1,4 +1,4 @@
-"""Small comparisons of lists and mappings that the judges share."""
+"""Matches up the items of two lists, and the keys of two mappings."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,7 @@ from crddoc.schema.strip import canonical
 T = TypeVar("T")
 K = TypeVar("K")
 
-Name = tuple[str, int]  # a key of `keyed`
+Occurrence = tuple[str, int]  # a name, and how often it came before
 
 
 def are(kind: type | tuple[type, ...], *values: Any) -> bool:
@@ -29,6 +29,7 @@ def only_in(first: Any, second: Any) -> list[Any]:
 def changed_keys(
     old: dict[str, Any], new: dict[str, Any], but: Iterable[str] = ()
 ) -> Iterator[tuple[str, Any, Any]]:
+    """Each key whose value differs, with the old and the new value."""
     for key in sorted((old | new).keys() - set(but)):
         before, after = old.get(key, ABSENT), new.get(key, ABSENT)
         if not same_value(before, after):
@@ -46,10 +47,18 @@ def keyed(items: Iterable[T], identity: Callable[[T], K]) -> dict[tuple[K, int],
     return found
 
 
-def by_name(items: Any) -> dict[Name, int]:
+def take_pairs(old: list[T], new: list[T], identity: Callable[[T], object]) -> list[tuple[T, T]]:
+    """Remove from both lists, and return, the items whose identities agree."""
+    before, after = keyed(old, identity), keyed(new, identity)
+    old[:] = [item for name, item in before.items() if name not in after]
+    new[:] = [item for name, item in after.items() if name not in before]
+    return [(before[name], item) for name, item in after.items() if name in before]
+
+
+def by_name(items: Any) -> dict[Occurrence, int]:
     """The index of each item of a list of named mappings."""
     return keyed(range(len(as_list(items))), lambda index: str(dig(items, index, "name")))
 
 
-def in_other_order(old: dict[Name, Any], new: dict[Name, Any]) -> bool:
+def in_other_order(old: dict[Occurrence, Any], new: dict[Occurrence, Any]) -> bool:
     return [name for name in old if name in new] != [name for name in new if name in old]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from crddoc.diff.judges.versions import SPEC_KEYS, version_changes
+from crddoc.diff.matching import are, changed_keys, only_in
 from crddoc.diff.result import Change, Verdict, edited, no_effect, unrecognised
-from crddoc.diff.values import are, changed_keys, only_in
-from crddoc.diff.versions import SPEC_KEYS, version_changes
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION
 from crddoc.readers.yaml import as_mapping
 from crddoc.schema.compare import ABSENT

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from crddoc.diff.matching import changed_keys, keyed
 from crddoc.diff.result import Change, Verdict, edited, no_effect, quote, reordered, unrecognised
-from crddoc.diff.values import changed_keys, keyed
 from crddoc.readers.yaml import as_list, as_mapping
 from crddoc.schema.compare import Difference
 from crddoc.schema.walk import Schema, walk

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from crddoc.diff.matching import take_pairs
 from crddoc.diff.sides import Side, Sides
-from crddoc.diff.values import keyed
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.revision import Revision
 from crddoc.files.tree import ancestors, decode, is_within, join, parent
@@ -29,7 +29,7 @@ _LFS_POINTER = b"version https://git-lfs"
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
 
 
-class Source(NamedTuple):
+class SideDocument(NamedTuple):
     """A document that may hold CRDs."""
 
     side: Side
@@ -45,20 +45,24 @@ class Source(NamedTuple):
         return self.document.source.removeprefix(b"---\n"), self.outer_actions, self.inputs
 
 
-class Failure(NamedTuple):
+class SideError(NamedTuple):
+    """A file of one side that cannot be read."""
+
     side: Side
     error: ReadError
 
 
-class Inventory:
+class ChangedDocuments:
+    """The documents that only the base has, those that only the head has, and the rest."""
+
     def __init__(self, sides: Sides) -> None:
         self._sides = sides
         self._paths = sides.base.paths(), sides.head.paths()
-        self.base: list[Source] = []
-        self.head: list[Source] = []
-        self.moved: list[tuple[Source, Source]] = []
-        self.failures: list[Failure] = []
-        self._kept: list[Source] = []  # the unchanged documents of changed files
+        self.base: list[SideDocument] = []
+        self.head: list[SideDocument] = []
+        self.moved: list[tuple[SideDocument, SideDocument]] = []
+        self.failures: list[SideError] = []
+        self._kept: list[SideDocument] = []  # the unchanged documents of changed files
         manifests = [key for key in self._paths[0] | self._paths[1] if _is_manifest(key)]
         suspects = self._suspects(manifests)
         self._unchanged = sorted(set(manifests) - set(suspects))
@@ -110,12 +114,11 @@ class Inventory:
             old, new = (self._sources(side, key, paths.get(key)) for side, paths in pair)
             if bool(old) != bool(new) and not (old or new)[0].is_template:
                 self._check_readable(self._sides.head if old else self._sides.base, key)
-            before, after = (keyed(side, lambda source: source.content) for side in (old, new))
-            self.base += [source for content, source in before.items() if content not in after]
-            for content, source in after.items():
-                (self._kept if content in before else self.head).append(source)
+            self._kept += [kept for _, kept in take_pairs(old, new, lambda source: source.content)]
+            self.base += old
+            self.head += new
 
-    def _sources(self, side: Side, key: str, path: str | None) -> list[Source]:
+    def _sources(self, side: Side, key: str, path: str | None) -> list[SideDocument]:
         try:
             return _read(side, key, path) if path else []
         except MissingFileError:
@@ -123,7 +126,7 @@ class Inventory:
         except ReadError as error:
             changed = self._sides.changed
             if changed is None or error.file in changed or side.tree.is_link(path or ""):
-                self.failures.append(Failure(side, error))
+                self.failures.append(SideError(side, error))
             return []
 
     def _check_readable(self, side: Side, key: str) -> None:
@@ -135,11 +138,11 @@ class Inventory:
         except MissingFileError:
             pass
         except ReadError as error:
-            self.failures.append(Failure(side, error))
+            self.failures.append(SideError(side, error))
 
     def _set_aside_moved(self) -> None:
         """Documents that went unchanged from a deleted file to a new one."""
-        gone: dict[object, list[Source]] = {}
+        gone: dict[object, list[SideDocument]] = {}
         for source in self.base:
             if not self.has_file(self._sides.head, source.key):
                 gone.setdefault(source.content, []).append(source)
@@ -154,7 +157,7 @@ class Inventory:
     def has_file(side: Side, key: str) -> bool:
         return side.tree.is_file(join(side.scope, key))
 
-    def unchanged(self) -> Iterator[Source]:
+    def unchanged(self) -> Iterator[SideDocument]:
         """The CRD documents that are the same on both sides, read only as far as asked for."""
         yield from filter(looks_complete, self._kept)
         side = self._with_every_blob()
@@ -174,14 +177,14 @@ class Inventory:
             start, size = start + size, min(size * 4, _LARGEST_BATCH)
 
 
-def looks_complete(source: Source) -> bool:
+def looks_complete(source: SideDocument) -> bool:
     """Whether a document is more than a patch, as far as its bytes tell."""
     content = source.document.source
     has_spec = SCHEMA_KEY in content or b"scope" in content or source.is_template
     return has_spec and declares_crd(source.document)
 
 
-def names_in(source: Source) -> set[str]:
+def names_in(source: SideDocument) -> set[str]:
     """The names of the CRDs in a document, and perhaps a few other dotted words."""
     return {name.decode() for name in _DOTTED_NAME.findall(source.document.source)}
 
@@ -201,30 +204,40 @@ def _charts_with_changed_inputs(side: Side, changed: Collection[str]) -> set[str
     return {join(d, "templates") for d in directories if is_chart(side.tree, d)}
 
 
-def _read(side: Side, key: str, path: str) -> list[Source]:
+def _read(side: Side, key: str, path: str) -> list[SideDocument]:
     source = side.tree.source(path)
-    if source.startswith(_LFS_POINTER):
-        raise ReadError(path, 0, "it is a Git LFS pointer; compare two checked-out directories")
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        if KIND in source.decode("utf-16", "ignore"):
-            decode(source, path)  # raises, with the remedy
-        return []
+    _refuse_disguised(source, path)
     if KIND.encode() not in source:
         return []
-    every = list(documents(path, source))
-    sources = [Source(side, key, document) for document in every]
-    # No plain YAML starts a line with an action.
-    if b"{{" in source and (is_chart_template(side.tree, path) or b"\n{{" in b"\n" + source):
-        from crddoc.readers.helm.inputs import document_contexts
+    found = [SideDocument(side, key, document) for document in documents(path, source)]
+    if _is_template(side, path, source):
+        found = _as_templates(found, side, path)
+    return [candidate for candidate in found if _may_be_crd(candidate.document)]
 
-        contexts = document_contexts(side.tree, path, (document.source for document in every))
-        sources = [
-            Source(side, key, document, True, outer, inputs)
-            for document, (outer, inputs) in zip(every, contexts, strict=True)
-        ]
+
+def _refuse_disguised(source: bytes, path: str) -> None:
+    """A search of these bytes would pass over a CRD in silence."""
+    if source.startswith(_LFS_POINTER):
+        raise ReadError(path, 0, "it is a Git LFS pointer; compare two checked-out directories")
+    is_utf16 = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if is_utf16 and KIND in source.decode("utf-16", "ignore"):
+        decode(source, path)  # raises, with the remedy
+
+
+def _is_template(side: Side, path: str, source: bytes) -> bool:
+    """Outside a chart too, for no plain YAML starts a line with an action."""
+    return b"{{" in source and (is_chart_template(side.tree, path) or b"\n{{" in b"\n" + source)
+
+
+def _as_templates(found: list[SideDocument], side: Side, path: str) -> list[SideDocument]:
+    from crddoc.readers.helm.inputs import document_contexts
+
+    contexts = document_contexts(side.tree, path, (plain.document.source for plain in found))
     return [
-        source
-        for source in sources
-        if mentions_crd(source.document)
-        and (declares_crd(source.document) or SCHEMA_KEY in source.document.source)
+        plain._replace(is_template=True, outer_actions=outer, inputs=inputs)
+        for plain, (outer, inputs) in zip(found, contexts, strict=True)
     ]
+
+
+def _may_be_crd(document: Document) -> bool:
+    return mentions_crd(document) and (declares_crd(document) or SCHEMA_KEY in document.source)

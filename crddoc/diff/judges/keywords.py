@@ -8,7 +8,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from crddoc.diff import bounds, cel
+from crddoc.diff.judges import bounds, cel
+from crddoc.diff.matching import are, only_in
 from crddoc.diff.result import (
     Change,
     Kind,
@@ -19,7 +20,6 @@ from crddoc.diff.result import (
     reordered,
     unrecognised,
 )
-from crddoc.diff.values import are, only_in
 from crddoc.readers.yaml import as_list, as_mapping, dig
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path

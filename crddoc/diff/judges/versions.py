@@ -3,10 +3,18 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from crddoc.diff.keywords import schema_changes
+from crddoc.diff.judges.keywords import schema_changes
+from crddoc.diff.judges.wording import own_wording, schema_wording
+from crddoc.diff.matching import (
+    Occurrence,
+    are,
+    by_name,
+    changed_keys,
+    in_other_order,
+    keyed,
+    only_in,
+)
 from crddoc.diff.result import Change, Kind, Verdict, edited, no_effect, reordered, unrecognised
-from crddoc.diff.values import Name, are, by_name, changed_keys, in_other_order, keyed, only_in
-from crddoc.diff.wording import own_wording, schema_wording
 from crddoc.readers.crd.model import Version, versions
 from crddoc.readers.yaml import Keys, as_list, as_mapping, dig
 from crddoc.schema.compare import ABSENT
@@ -25,7 +33,7 @@ class _Pair(NamedTuple):
             yield change._replace(version=self.new.name, keys=self.new.schema_keys + change.keys)
 
 
-def _versions(body: dict[str, Any]) -> dict[Name, Version]:
+def _versions(body: dict[str, Any]) -> dict[Occurrence, Version]:
     spec = as_mapping(body.get("spec"))
     shared = {key: spec[key] for key in _SHARED if key in spec}
     if "versions" not in spec:
@@ -34,7 +42,7 @@ def _versions(body: dict[str, Any]) -> dict[Name, Version]:
     return keyed(found, lambda version: version.name)
 
 
-def _pairs(old: dict[Name, Version], new: dict[Name, Version]) -> list[_Pair]:
+def _pairs(old: dict[Occurrence, Version], new: dict[Occurrence, Version]) -> list[_Pair]:
     return [_Pair(old[name], version) for name, version in new.items() if name in old]
 
 
