@@ -9,7 +9,7 @@ same way, by the annotations of its `__init__`, and keeps its costly parts in ca
     def check(project: Project, charts: Charts) -> Iterator[Outcome]: ...
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
@@ -31,6 +31,16 @@ class Focus:
 
 
 EVERYTHING = Focus(None)
+
+
+class Selection:
+    """The rules that this run reports: `rule_id in selection`."""
+
+    def __init__(self, ids: Collection[str] | None = None) -> None:
+        self._ids = ids  # None for all
+
+    def __contains__(self, rule_id: str) -> bool:
+        return self._ids is None or rule_id in self._ids
 
 
 class Before(Generic[T]):
@@ -60,7 +70,10 @@ class After(Generic[T]):
 class Analyses:
     """The analyses of one project."""
 
-    def __init__(self, project: Project, head: "Analyses | None" = None) -> None:
+    def __init__(
+        self, project: Project, selection: Selection | None = None, head: "Analyses | None" = None
+    ) -> None:
+        self.selection = selection or Selection()
         self.project = project
         self.head = head or self
         self._built: dict[Hashable, Any] = {}
@@ -69,7 +82,7 @@ class Analyses:
     @cached_property
     def base(self) -> "Analyses | None":
         base = self.project.base
-        return Analyses(base, head=self) if base else None
+        return Analyses(base, self.selection, head=self) if base else None
 
     def get(self, wanted: type[T]) -> T:
         found: T = self._provide(wanted, EVERYTHING)
@@ -86,10 +99,9 @@ class Analyses:
         return {name: self._provide(wanted, focus) for name, wanted in parameters.items()}
 
     def _provide(self, wanted: Any, focus: Focus) -> Any:
-        if wanted is Project:
-            return self.project
-        if wanted is Focus:
-            return focus
+        given = {Project: self.project, Selection: self.selection, Focus: focus}
+        if wanted in given:
+            return given[wanted]
         if get_origin(wanted) in (Before, After):
             return self._built.setdefault(wanted, get_origin(wanted)(self, *get_args(wanted)))
         constructor = wanted.__init__ if type(wanted) is not FunctionType else wanted

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from crddoc.analyses import Analyses
+from crddoc.analyses import Analyses, Selection
 from crddoc.config import load_config
 from crddoc.engine import directives
 from crddoc.engine.ignores import validate_ignores
@@ -58,7 +58,7 @@ def _why_untracked(path: str) -> str:
 
 def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
     rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
-    analyses = project.analyses or Analyses(project)
+    analyses = Analyses(project, Selection([rule.id for rule in rules]))
     outcomes = run_rules(analyses, rules)
     report = make_report(project, rules, outcomes.head)
     if project.changes and report.findings:

@@ -1,0 +1,100 @@
+"""Spreads large work over the cores. Results never depend on how many there are."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Weights are bytes to parse. A smaller share is done before a process has paid for itself.
+_LEAST_SHARE = 1_500_000
+_MOST_PROCESSES = 4
+_RUNS_EACH = 20  # so that no process is left working long after the others
+
+
+def parallel_map(
+    function: Callable[[T], R],
+    items: Sequence[T],
+    weights: Sequence[int],
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[R]:
+    """`[function(item) for item in items]`, on as many processes as the weights justify.
+
+    A process takes runs of neighbouring items, which tend to need the same files.
+    """
+    processes = max(1, min(_cores(), _MOST_PROCESSES, sum(weights) // _LEAST_SHARE))
+    runs = list(_runs(weights, processes * _RUNS_EACH))
+    return _spread(function, items, runs, processes, progress)
+
+
+def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """`[function(item) for item in items]`, each in a process of its own if there are cores."""
+    runs = [slice(index, index + 1) for index in range(len(items))]
+    processes = len(runs) if _cores() > 1 else 1
+    return _spread(function, items, runs, processes, lambda done, total: None)
+
+
+def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
+    """Start work that mostly waits for another program. Call the result before any fork."""
+    results: list[R] = []
+    errors: list[Exception] = []
+
+    def work() -> None:
+        try:
+            results.append(wait_for())
+        except Exception as error:
+            errors.append(error)
+
+    def result() -> R:
+        thread.join()
+        if errors:
+            raise errors[0]
+        return results[0]
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return result
+
+
+def _cores() -> int:
+    # Forking is missing on Windows and unsafe on macOS.
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+
+
+def _spread(
+    function: Callable[[T], R],
+    items: Sequence[T],
+    runs: list[slice],
+    processes: int,
+    progress: Callable[[int, int], None],
+) -> list[R]:
+    def do(number: int) -> list[R]:
+        return [function(item) for item in items[runs[number]]]
+
+    def do_here(number: int) -> list[R]:
+        progress(runs[number].start, len(items))
+        return do(number)
+
+    if min(processes, len(runs)) <= 1:
+        results = {number: do_here(number) for number in range(len(runs))}
+    else:
+        from crddoc.parallel.pool import share_out  # small work does not pay for this import
+
+        results = share_out(len(runs), min(processes, len(runs)) - 1, do_here, do)
+    return [result for number in sorted(results) for result in results[number]]
+
+
+def _runs(weights: Sequence[int], most: int) -> Iterator[slice]:
+    """At most so many runs of items, of about equal weight."""
+    share = sum(weights) / most
+    start, weight_so_far, cuts = 0, 0, 1
+    for index, weight in enumerate(weights):
+        is_past_share = weight_so_far + weight / 2 > share * cuts
+        if is_past_share and index and cuts < most:
+            yield slice(start, index)
+            start, cuts = index, cuts + 1
+        weight_so_far += weight
+    yield slice(start, len(weights))
