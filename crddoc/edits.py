@@ -18,6 +18,8 @@ class Excerpt(NamedTuple):
     file: str
     source: bytes
     first_line: int = 1
+    # controller-gen writes this very file, and nothing changes it afterwards.
+    is_generated: bool = False
 
 
 class SetValue(NamedTuple):
@@ -85,6 +87,8 @@ class CopyCrd(NamedTuple):
     sibling: Excerpt
     sibling_keys: Keys  # not empty for an item of a List
     body: dict[str, Any]
+    # The sibling's metadata as its Go gives it. What the committed one adds or omits carries over.
+    sibling_metadata: dict[str, Any]
     place: "Place | None" = None
 
     def __hash__(self) -> int:

@@ -69,7 +69,7 @@ def _crd_rewrite(tree: Tree, file: str, changes: list[SetValue | RemoveValue]) -
     edits = []
     offset, line = 0, 1
     for excerpt, wanted in sorted(documents.items(), key=lambda item: item[0].first_line):
-        document = Document(*excerpt)
+        document = Document(excerpt.file, excerpt.source, excerpt.first_line)
         for _ in range(document.first_line - line):
             offset = text.find("\n", offset) + 1
         line = document.first_line
