@@ -1,5 +1,6 @@
 """A small operator that imports and deploys other people's software."""
 
+from crddoc.analyses import Analyses
 from crddoc.engine.run import open_project
 from crddoc.rules.stamps.comments.model import Comment
 from crddoc.rules.stamps.judge import Judge
@@ -42,7 +43,7 @@ def operator(repo, comment, image="registry.example/gears/sprocket-controller:v1
 
 
 def judge_of(repo):
-    return Judge(open_project(str(repo.root)))
+    return Analyses(open_project(str(repo.root))).get(Judge)
 
 
 def comment(text, label="Mode"):

@@ -1,9 +1,10 @@
 """The claims in a comment that no stamp covers, and the stamps that can go stale."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from crddoc.project import Project
+from crddoc.rules.stamps.names.quick_test import QuickNameTest
 from crddoc.readers.prose import Sentence, vocabulary_of
 from crddoc.readers.versions import release_numbers
 from crddoc.rules.stamps.comments.model import Comment
@@ -13,6 +14,7 @@ from crddoc.rules.stamps.passage import Claim, Passage
 from crddoc.rules.stamps.text.stamps import Stamp, has_date, may_hold_point, read_stamps
 from crddoc.rules.stamps.text.tokens import Tokens, tokens_of
 
+_FEW_COMMENTS = 20
 _DIGITS = frozenset("0123456789")
 _RELEASE_WORDS = vocabulary_of("version versions release since later newer")
 
@@ -24,20 +26,29 @@ class PointStamp(NamedTuple):
 
 
 class Judge:
-    """Reads each distinct comment once. Use it through `project.shared`."""
+    """Reads each distinct comment once."""
 
-    def __init__(self, project: Project) -> None:
-        self._components = Components(project)
+    def __init__(self, components: Components) -> None:
+        self._components = components
         self._passages: dict[tuple[str, ...], Passage] = {}
+
+    @property
+    def _quick_test(self) -> QuickNameTest | None:
+        """It needs every name, and reading those repays itself only over many comments."""
+        return self._test_of_all_names if len(self._passages) > _FEW_COMMENTS else None
+
+    @cached_property
+    def _test_of_all_names(self) -> QuickNameTest:
+        return QuickNameTest(self._components.every_key())
 
     def _passage(self, comment: Comment) -> Passage:
         key = (comment.text, comment.label, comment.operator, comment.file.rpartition(".")[2])
         if key not in self._passages:
-            self._passages[key] = Passage(comment, self._components)
+            self._passages[key] = Passage(comment, self._components, self._quick_test)
         return self._passages[key]
 
     def unstamped(self, comment: Comment) -> list[Claim]:
-        if not (comment.operator or self._components.sieve.passes(comment.text)):
+        if self._quick_test and not (comment.operator or self._quick_test.passes(comment.text)):
             return []
         passage = self._passage(comment)
         if not (claims := passage.claims):

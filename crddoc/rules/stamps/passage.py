@@ -10,6 +10,7 @@ from crddoc.readers.prose import Sentence, sentences
 from crddoc.rules.stamps.comments.model import Comment
 from crddoc.rules.stamps.names.components import Components
 from crddoc.rules.stamps.names.known import HELM, UPSTREAM, Component
+from crddoc.rules.stamps.names.quick_test import QuickNameTest
 from crddoc.rules.stamps.text import lexicon as en
 from crddoc.rules.stamps.text.grammar import actors
 from crddoc.rules.stamps.text.phrases import Actor, Force
@@ -33,7 +34,9 @@ class Claim(NamedTuple):
 
 
 class Passage:
-    def __init__(self, comment: Comment, components: Components) -> None:
+    def __init__(self, comment: Comment, components: Components, quick_test: QuickNameTest | None) -> None:
+        self._may_name = quick_test.passes if quick_test else bool
+        self._may_bound_name = quick_test.may_bound_name if quick_test else bool
         self._comment = comment
         self._components = components
         self._referents: dict[str, Component | None] = {}
@@ -45,7 +48,7 @@ class Passage:
         found = [
             (force <= Force.INVOLVED, Claim(sentence, component))
             for index, sentence in enumerate(self.sentences)
-            if self._components.sieve.passes(sentence.text) or self._may_refer_back(sentence)
+            if self._may_name(sentence.text) or self._may_refer_back(sentence)
             for component, force in self._claimants(index)
             if component
         ]
@@ -59,7 +62,7 @@ class Passage:
         tokens = tokens_of(sentence.text)
         # A comment starts with the name of what it documents.
         first = int(not index and tokens[0] == self._comment.label.lower())
-        for actor in actors(tokens, self._components.sieve.may_bound_name, is_first=not index):
+        for actor in actors(tokens, self._may_bound_name, is_first=not index):
             if actor.start >= first and self._is_borne_out(actor.force, index):
                 yield self._claimant(tokens, actor), actor.force
         if "/" in sentence.text:

@@ -37,5 +37,5 @@ def judge(factory):
 @pytest.fixture
 def unsieved_judge(factory):
     fresh = judge_of(factory)
-    fresh._components.sieve.learn = lambda keys: None
+    fresh._test_of_all_names = None
     return fresh

@@ -4,7 +4,8 @@ from helpers.claimkit import FIRST_LINE, MANIFEST, TYPES, deployment, operator, 
 from crddoc.engine.run import check, open_project
 from crddoc.files.directory import Directory
 from crddoc.rules.stamps.names.known import component
-from crddoc.rules.stamps.pins.resolve import pinned
+from crddoc.rules.stamps.pins.resolve import Pins
+from crddoc.analyses import Analyses
 
 RULE = "stamp-stale"
 IMAGE = "registry.example/gears/sprocket-controller"
@@ -90,7 +91,7 @@ def test_stamps_in_values_and_sanitisers(repo):
 def pins(repo, files, name="mill", scope="."):
     for path, text in files.items():
         repo.write(path, text)
-    found = pinned(open_project(str(repo.root / scope)), component(name))
+    found = Analyses(open_project(str(repo.root / scope))).get(Pins).of(component(name))
     return [(pin.version, pin.file, pin.line) for pin in found.pins]
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from crddoc.controllergen.kinds import is_skipped, roots
@@ -15,7 +16,7 @@ from crddoc.readers.go.comments import Located
 from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr, json_tag, read_go_file
 from crddoc.readers.go.packages import Package
 from crddoc.rules.charts.discover import own_charts
-from crddoc.rules.sanitisers.discover import listed_sanitisers
+from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.comments.model import Comment, is_generated
 
 _VALUES_GENERATOR = b"values-gen"
@@ -41,11 +42,20 @@ class _GoComments(NamedTuple):
     generator: bytes  # the line that says the file is generated, if there is one
 
 
-def documentation(project: Project) -> Comments:
+class Documentation:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def found(self) -> Comments:
+        return _documentation(self._project)
+
+
+def _documentation(project: Project) -> Comments:
     """The comments of API types and chart values. A generated copy is a place of its source."""
     found = Comments([], [], [*project.api.broken], [])
     sources: dict[str, list[Comment]] = {}
-    for chart in project.shared(own_charts):
+    for chart in own_charts(project):
         from crddoc.rules.stamps.comments.values import read_values_comments
 
         try:
@@ -80,8 +90,8 @@ def documentation(project: Project) -> Comments:
     return found._replace(written=written)
 
 
-def sanitiser_comments(project: Project) -> Iterator[Comment]:
-    for sanitiser in listed_sanitisers(project):
+def sanitiser_comments(sanitisers: Sanitisers) -> Iterator[Comment]:
+    for sanitiser in sanitisers.listed:
         if sanitiser.doc:
             yield _go_comment(sanitiser.file, sanitiser.function.label, 0, sanitiser.doc)
 

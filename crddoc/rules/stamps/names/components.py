@@ -9,8 +9,8 @@ from crddoc.readers.prose import key_of
 from crddoc.rules.stamps.names import known
 from crddoc.rules.stamps.names.known import GENERIC, MANAGERS, OWN, UPSTREAM, Component
 from crddoc.rules.stamps.names.learned import Learned
-from crddoc.rules.stamps.names.sieve import Sieve
-from crddoc.rules.stamps.pins.imported import own_homes
+from crddoc.rules.stamps.pins.imported import Home, Modules
+from crddoc.rules.stamps.pins.deployed import Deployment
 from crddoc.rules.stamps.text.lexicon import DETERMINERS, MODIFIERS, ROLES
 from crddoc.rules.stamps.text.tokens import Tokens
 
@@ -20,13 +20,12 @@ _BACKENDS = ("server", "servers", "proxy", "client", "api", "router", "broker", 
 
 
 class Components:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, modules: Modules, deployment: Deployment) -> None:
         self._project = project
         self._fixed = {key: found for found in known.well_known() for key in found.keys}
-        self._own = _own_keys(project, self._fixed)
+        self._own = _own_keys(modules.own_homes, self._fixed)
         self._fixed |= dict.fromkeys(self._own, OWN)
-        self._learned = Learned(project, self._own)
-        self._sieve = Sieve()
+        self._learned = Learned(project, modules, deployment, self._own)
         self._configured: set[str] = set()
         for table in project.config.settings.component:
             keys = tuple(filter(None, map(key_of, (table.name, *table.aliases))))
@@ -36,12 +35,9 @@ class Components:
             self._fixed |= dict.fromkeys(found.keys, OWN if table.own else found)
             self._configured.update(keys)
 
-    @property
-    def sieve(self) -> Sieve:
-        """It learns the names only once some word has needed them all."""
-        if not self._sieve.is_ready and (learned := self._learned.keys) is not None:
-            self._sieve.learn({*self._fixed, *learned} - self._own | self._configured)
-        return self._sieve
+    def every_key(self) -> set[str]:
+        """The keys of all third parties, for which the whole repository is read."""
+        return {*self._fixed, *self._learned.keys} - self._own | self._configured
 
     def named(self, keys: Iterable[str]) -> Component | None:
         """The component that the first of some keys to name one does. It may be OWN."""
@@ -131,9 +127,9 @@ class Components:
             return True  # a file that seems to declare it is broken, and is reported as such
 
 
-def _own_keys(project: Project, well_known: Iterable[str]) -> set[str]:
+def _own_keys(homes: set[Home], well_known: Iterable[str]) -> set[str]:
     own = set()
-    for home in project.shared(own_homes):
+    for home in homes:
         owner, name = key_of(home.owner), key_of(home.name)
         own |= {name, owner + name}
         # An owner's name may have a suffix that its products' names lack.

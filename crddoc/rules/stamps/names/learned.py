@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from crddoc.project import Project
 from crddoc.readers.prose import key_of
 from crddoc.rules.stamps.names.known import GENERIC, MANAGERS, Component
-from crddoc.rules.stamps.pins.imported import home_of, imported_pins
+from crddoc.rules.stamps.pins.imported import Modules, home_of
 
-if TYPE_CHECKING:
-    from crddoc.rules.stamps.pins.deployed import Deployment
+from crddoc.rules.stamps.pins.deployed import Deployment
+from crddoc.rules.stamps.pins.kinds import imported_kinds
+from crddoc.rules.stamps.pins.model import Pin
 
 # `x-controller` is all there is to X, but `x-operator` has an operand with versions of its own.
 _WHOLE_SUFFIXES = ("controller", "manager")
@@ -18,7 +18,9 @@ _ABBREVIATED_ENDINGS = ("api", "db", "pg")
 
 
 class Learned:
-    def __init__(self, project: Project, own: Collection[str]) -> None:
+    def __init__(self, project: Project, modules: Modules, deployment: Deployment, own: Collection[str]) -> None:
+        self._modules = modules
+        self._deployment = deployment
         self._project = project
         self._own = own
 
@@ -28,26 +30,22 @@ class Learned:
         return self._imported.get(key) or self._deployed.get(key) or self._abbreviations.get(key)
 
     @property
-    def keys(self) -> list[str] | None:
-        """Every key that `get` knows, once some word has made it read all the sources."""
-        if "_abbreviations" not in vars(self):
-            return None
+    def keys(self) -> list[str]:
+        """Every key that `get` knows."""
         return [*self._imported, *self._deployed, *self._abbreviations]
 
-    @property
-    def _deployment(self) -> "Deployment":
-        from crddoc.rules.stamps.pins.deployed import deployment
-
-        return self._project.shared(deployment)
+    @cached_property
+    def _imported_kinds(self) -> dict[str, Pin]:
+        return imported_kinds(self._project, self._modules.pins)
 
     @cached_property
     def _imported(self) -> dict[str, Component]:
-        pins = self._project.shared(imported_pins)
+        pins = self._modules.pins
         return self._index((pin.name, home_of(pin.source).owner) for pin in pins)
 
     @cached_property
     def _deployed(self) -> dict[str, Component]:
-        found = self._deployment
+        found = self._deployment.found
         owners = {pin.name: pin.source.split("/")[-2] for pin in found.pins if "/" in pin.source}
         return self._index((name, owners.get(name, "")) for name in found.names.values())
 
@@ -85,23 +83,21 @@ class Learned:
 
     def owner_of_kind(self, kind: str) -> str:
         """The name of whatever serves a kind that the repository imports or installs."""
-        from crddoc.rules.stamps.pins.kinds import imported_kinds
-
         if kind.isupper():
             return self._by_initials.get(kind, "")
-        if pin := self._project.shared(imported_kinds).get(kind):
+        if pin := self._imported_kinds.get(kind):
             return pin.name
         # A kind that is only spoken of: those of x-controller start with X.
-        for pin in self._project.shared(imported_pins):
+        for pin in self._modules.pins:
             stem, _, suffix = pin.name.rpartition("-")
             is_api = suffix in MANAGERS and "api" in home_of(pin.source).inner
             if is_api and stem and kind.lower().startswith(key_of(stem)):
                 return pin.name
-        return self._deployment.kinds.get(kind, "")
+        return self._deployment.found.kinds.get(kind, "")
 
     @cached_property
     def _by_initials(self) -> dict[str, str]:
-        kinds = self._deployment.kinds
+        kinds = self._deployment.found.kinds
         return {"".join(filter(str.isupper, kind)): owner for kind, owner in kinds.items()}
 
 

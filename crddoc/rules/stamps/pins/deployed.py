@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from crddoc.errors import MissingFileError, ReadError
@@ -14,9 +15,9 @@ from crddoc.readers.yaml import children, dig, load
 from crddoc.rules.charts.discover import all_charts
 from crddoc.rules.stamps.names.known import GENERIC
 from crddoc.rules.stamps.pins.images import Found, Image
-from crddoc.rules.stamps.pins.imported import own_homes
+from crddoc.rules.stamps.pins.imported import Home, Modules
 from crddoc.rules.stamps.pins.manifests import read_manifest
-from crddoc.rules.stamps.pins.model import Pin, Rank, is_test_file, pinning_paths
+from crddoc.rules.stamps.pins.model import Pin, Rank, PinningFiles, is_test_file
 from crddoc.rules.stamps.pins.sources import read_constants, read_dockerfile
 
 _CONSTANT_FILES = ("version", "default", "image", "const")
@@ -29,7 +30,7 @@ _GENERATED_CRD = re.compile(r"[a-z][a-z0-9-]*+(?:\.[a-z][a-z0-9-]*+){2,}_[a-z0-9
 Listed = list[tuple[str, Image]]  # each image with its file
 
 
-class Deployment(NamedTuple):
+class Deployed(NamedTuple):
     pins: list[Pin]
     names: dict[str, str]  # the name of each third party's image or chart, by its key
     kinds: dict[str, str]  # the name of the image that serves each kind in a bundle
@@ -43,14 +44,25 @@ class _Chart(NamedTuple):
     dependencies: list[str]
 
 
-def deployment(project: Project) -> Deployment:
-    found = Deployment([], {}, {}, [])
+class Deployment:
+    def __init__(self, project: Project, files: PinningFiles, modules: Modules) -> None:
+        self._project = project
+        self._files = files
+        self._modules = modules
+
+    @cached_property
+    def found(self) -> Deployed:
+        return _read_deployment(self._project, self._files.paths, self._modules.own_homes)
+
+
+def _read_deployment(project: Project, paths: list[str], homes: set[Home]) -> Deployed:
+    found = Deployed([], {}, {}, [])
     charts: dict[str, _Chart] = {}
     listed: Listed = []
     bundled: dict[str, list[tuple[str, str]]] = {}
     # A subchart's templates take their images from its values.
-    subcharts = {chart.file("templates") for chart in project.shared(all_charts) if chart.vendored}
-    for path in project.shared(pinning_paths):
+    subcharts = {chart.file("templates") for chart in all_charts(project) if chart.vendored}
+    for path in paths:
         if path.partition("/templates/")[0] + "/templates" in subcharts:
             continue
         try:
@@ -69,7 +81,7 @@ def deployment(project: Project) -> Deployment:
         except ReadError as error:
             found.unreadable.append(error)
     pins = _without_own(
-        project, list(_image_pins(_after_parent_charts(_after_kustomize(listed), charts), charts))
+        homes, list(_image_pins(_after_parent_charts(_after_kustomize(listed), charts), charts))
     )
     found.pins.extend([*pins, *_chart_pins(charts, pins)])
     found.names.update((key_of(pin.name), pin.name) for pin in pins)
@@ -163,9 +175,8 @@ def _image_pins(listed: Listed, charts: dict[str, _Chart]) -> Iterator[Pin]:
             yield Pin(name, chart.app_version, manifest, chart.line, rank, image.name)
 
 
-def _without_own(project: Project, pins: list[Pin]) -> list[Pin]:
+def _without_own(homes: set[Home], pins: list[Pin]) -> list[Pin]:
     """An image that the repository builds carries the repository's version, whatever is in it."""
-    homes = project.shared(own_homes)
     prefixes = [f"/{home.owner}/{home.name}/".lower() for home in homes]
     owners = [end.lower() for home in homes for end in (f"/{home.owner}/", f"-{home.name}/")]
     ours = {pin for pin in pins if any(owner in f"/{pin.source}" for owner in owners)}

@@ -1,6 +1,7 @@
 """The repository's own names, and the modules that it requires."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from crddoc.errors import ReadError
@@ -9,7 +10,7 @@ from crddoc.project import Project
 from crddoc.readers.go.gomod import ModFile, read_mod_file
 from crddoc.readers.prose import key_of
 from crddoc.rules.stamps.names.known import CLIENT_MODULES, FOLDED_MODULES, GENERIC
-from crddoc.rules.stamps.pins.model import Pin, Rank, pinning_paths
+from crddoc.rules.stamps.pins.model import Pin, PinningFiles, Rank
 
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 # Kubernetes' libraries and Go's, which comments do not speak of as other people's software.
@@ -38,38 +39,46 @@ def home_of(module: str) -> Home:
     return Home(owner, parts[0], "/".join(parts[1:]))
 
 
-def mod_files(project: Project) -> dict[str, ModFile]:
-    above = [join(directory, "go.mod") for directory in ancestors(project.scope)]
-    listed = [path for path in project.shared(pinning_paths) if path.endswith("/go.mod")]
-    files = {}
-    for path in dict.fromkeys([*filter(project.tree.is_file, above), *listed]):
-        try:
-            files[path] = project.tree.memo(read_mod_file, path)
-        except ReadError:
-            continue  # the rules that need the module report it
-    return files
+class Modules:
+    """The repository's own Go modules, and those that it requires."""
 
+    def __init__(self, project: Project, files: PinningFiles) -> None:
+        self._project = project
+        self._files = files
 
-def own_homes(project: Project) -> set[Home]:
-    modules = [file.module for file in project.shared(mod_files).values() if file.module]
-    return {home_of(module)._replace(inner="") for module in modules}
+    @cached_property
+    def _mod_files(self) -> dict[str, ModFile]:
+        tree = self._project.tree
+        above = [join(directory, "go.mod") for directory in ancestors(self._project.scope)]
+        listed = [path for path in self._files.paths if path.endswith("/go.mod")]
+        files = {}
+        for path in dict.fromkeys([*filter(tree.is_file, above), *listed]):
+            try:
+                files[path] = tree.memo(read_mod_file, path)
+            except ReadError:
+                continue  # the rules that need the module report it
+        return files
 
+    @cached_property
+    def own_homes(self) -> set[Home]:
+        modules = [file.module for file in self._mod_files.values() if file.module]
+        return {home_of(module)._replace(inner="") for module in modules}
 
-def imported_pins(project: Project) -> list[Pin]:
-    own = project.shared(own_homes)
-    pins = []
-    for path, file in project.shared(mod_files).items():
-        for required in file.requires.values():
-            if required.indirect or required.path.startswith(PLATFORM_HOSTS):
-                continue
-            home = home_of(required.path)
-            if home._replace(inner="") in own:
-                continue
-            used = file.replacement(required.path, required.version) or required
-            name = home.owner if home.name in GENERIC else home.name
-            version = _release_of(home, name, used.version or used.path)
-            pins.append(Pin(name, version, path, used.line, Rank.IMPORTED, required.path))
-    return pins
+    @cached_property
+    def pins(self) -> list[Pin]:
+        pins = []
+        for path, file in self._mod_files.items():
+            for required in file.requires.values():
+                if required.indirect or required.path.startswith(PLATFORM_HOSTS):
+                    continue
+                home = home_of(required.path)
+                if home._replace(inner="") in self.own_homes:
+                    continue
+                used = file.replacement(required.path, required.version) or required
+                name = home.owner if home.name in GENERIC else home.name
+                version = _release_of(home, name, used.version or used.path)
+                pins.append(Pin(name, version, path, used.line, Rank.IMPORTED, required.path))
+        return pins
 
 
 def _release_of(home: Home, name: str, version: str) -> str:

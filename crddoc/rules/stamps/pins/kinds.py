@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, ancestors
 from crddoc.project import Project
-from crddoc.rules.stamps.pins.imported import PLATFORM_HOSTS, imported_pins
+from crddoc.rules.stamps.pins.imported import PLATFORM_HOSTS
 from crddoc.rules.stamps.pins.model import Pin
 
 _EXPORTED = re.compile(rb"[A-Z]\w*+")
 _API_IMPORT = re.compile(rb'"([\w.-]++/[\w./-]*?/(v[0-9]++(?:(?:alpha|beta)[0-9]++)?))"\n')
 
 
-def imported_kinds(project: Project) -> dict[str, Pin]:
+def imported_kinds(project: Project, pins: list[Pin]) -> dict[str, Pin]:
     """The types that the repository's code uses from other people's versioned APIs."""
-    modules = {pin.source: pin for pin in project.shared(imported_pins)}
+    modules = {pin.source: pin for pin in pins}
     kinds: dict[str, Pin] = {}
     for path in project.go_paths if modules else ():
         try:

@@ -2,6 +2,8 @@
 
 import re
 from enum import IntEnum
+from functools import cached_property
+from crddoc.files.layout import is_test_directory
 from typing import NamedTuple
 
 from crddoc.files.tree import ancestors, is_within, parent
@@ -29,7 +31,7 @@ class Pin(NamedTuple):
 
 _NOT_DEPLOYED = vocabulary_of(
     """
-    testing testdata fixtures fixture integration conformance benchmark benchmarks
+    integration conformance benchmark benchmarks
     doc docs documentation site website demo demos tutorials
     hack scripts tools ci releases vendor node_modules third_party
     """
@@ -38,7 +40,18 @@ _RELEASE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,4}\.[0-9]{1,4}\.[0-9]")
 _TEST_NAME = re.compile(r"(?:^|[-_.])(?:tests?|e2e|examples?|samples?)(?:[-_.]|$)", re.IGNORECASE)
 
 
-def pinning_paths(project: Project) -> list[str]:
+class PinningFiles:
+    """The files that may say which versions the repository runs."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return _pinning_paths(self._project)
+
+
+def _pinning_paths(project: Project) -> list[str]:
     """The tree without tests, docs and old releases. It reaches beyond the checked directory."""
     verdicts = dict.fromkeys(ancestors(project.scope), True)
 
@@ -57,7 +70,7 @@ def pinning_paths(project: Project) -> list[str]:
 
 def _is_live(directory: str) -> bool:
     name = directory.lower()
-    is_test = name in _NOT_DEPLOYED or _TEST_NAME.search(name)
+    is_test = is_test_directory(name) or name in _NOT_DEPLOYED or _TEST_NAME.search(name)
     return not (is_test or name.startswith(".") or _RELEASE_NUMBER.search(name))
 
 

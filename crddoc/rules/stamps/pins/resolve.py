@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from crddoc import config
@@ -10,8 +11,8 @@ from crddoc.project import Project
 from crddoc.readers.prose import key_of
 from crddoc.readers.versions import PRECISIONS, Numbers, release_numbers
 from crddoc.rules.stamps.names.known import Component
-from crddoc.rules.stamps.pins.deployed import deployment
-from crddoc.rules.stamps.pins.imported import imported_pins
+from crddoc.rules.stamps.pins.deployed import Deployment
+from crddoc.rules.stamps.pins.imported import Modules
 from crddoc.rules.stamps.pins.model import Pin, Rank, nearest
 
 _ANY_VERSION = r"\bv?[0-9]+\.[0-9]+(?:\.[0-9]+)?"
@@ -44,28 +45,41 @@ class Pinned(NamedTuple):
         return max(self.pins, key=lambda pin: release_numbers(pin.version))
 
 
-def pinned(project: Project, component: Component) -> Pinned:
-    """Raises ReadError if the configuration names a pin that is not there."""
-    settings = project.config.settings
-    precision = settings.stamps.precision
-    for index, table in enumerate(settings.component):
-        if key_of(table.name) in component.keys:
-            precision = table.precision or precision
-            if table.pin_file:
-                return Pinned(list(_configured(project, table, index)), PRECISIONS[precision])
-    by_key = project.shared(_pins_by_key)
-    pins = nearest([pin for key in component.keys for pin in by_key.get(key, ())], project.scope)
-    best = max((pin.rank for pin in pins), default=Rank.IMPORTED)
-    places = {(pin.file, pin.line): pin for pin in pins if pin.rank == best}
-    return Pinned([places[place] for place in sorted(places)], PRECISIONS[precision])
+class Pins:
+    """The versions that the repository gives other people's software."""
 
+    def __init__(self, project: Project, deployment: Deployment, modules: Modules) -> None:
+        self._project = project
+        self._deployment = deployment
+        self._modules = modules
 
-def _pins_by_key(project: Project) -> dict[str, list[Pin]]:
-    by_key: dict[str, list[Pin]] = {}
-    for pin in (*project.shared(deployment).pins, *project.shared(imported_pins)):
-        if pin.version:
-            by_key.setdefault(key_of(pin.name), []).append(pin)
-    return by_key
+    def of(self, component: Component) -> Pinned:
+        """Raises ReadError if the configuration names a pin that is not there."""
+        project = self._project
+        settings = project.config.settings
+        precision = settings.stamps.precision
+        for index, table in enumerate(settings.component):
+            if key_of(table.name) in component.keys:
+                precision = table.precision or precision
+                if table.pin_file:
+                    return Pinned(list(_configured(project, table, index)), PRECISIONS[precision])
+        named = [pin for key in component.keys for pin in self._by_key.get(key, ())]
+        pins = nearest(named, project.scope)
+        best = max((pin.rank for pin in pins), default=Rank.IMPORTED)
+        places = {(pin.file, pin.line): pin for pin in pins if pin.rank == best}
+        return Pinned([places[place] for place in sorted(places)], PRECISIONS[precision])
+
+    @property
+    def unreadable(self) -> list[ReadError]:
+        return self._deployment.found.unreadable
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Pin]]:
+        by_key: dict[str, list[Pin]] = {}
+        for pin in (*self._deployment.found.pins, *self._modules.pins):
+            if pin.version:
+                by_key.setdefault(key_of(pin.name), []).append(pin)
+        return by_key
 
 
 def configuration_mistakes(project: Project) -> Iterator[ReadError]:

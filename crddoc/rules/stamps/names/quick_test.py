@@ -1,7 +1,6 @@
 """A quick and generous test for names, which spares most sentences the grammar."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 from operator import add
 
@@ -15,20 +14,8 @@ _ROLE_ENDINGS = ("er", "or", "account")
 _KIND_REACH = 60
 
 
-class Sieve:
-    """It passes everything until it has learned the names."""
-
-    def __init__(self) -> None:
-        self._keys: set[str] = set()
-        self._openings: set[str] = set()
-        self._endings: set[str] = set()
-        self.may_bound_name: Callable[[str], bool] = bool
-
-    @property
-    def is_ready(self) -> bool:
-        return bool(self._keys)
-
-    def learn(self, keys: set[str]) -> None:
+class QuickNameTest:
+    def __init__(self, keys: set[str]) -> None:
         self._keys = keys
         self._openings = {key[:end] for key in keys for end in range(2, len(key) + 1)}
         self._endings = {key[start:] for key in keys for start in range(len(key) - 1)}
@@ -43,8 +30,6 @@ class Sieve:
 
     def passes(self, text: str) -> bool:
         """Whether a word is a name, two words start one, or a kind follows an article."""
-        if not self.is_ready:
-            return True
         words = _words(text)
         if not self._keys.isdisjoint(words) or not text.isascii():
             return True
