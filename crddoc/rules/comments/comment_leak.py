@@ -6,9 +6,9 @@ from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.readers.go.comments import split_groups
+from crddoc.rules.comments.misspelled_markers import intended_marker
 from crddoc.rules.comments.notes import lacks_plus, leaks
 from crddoc.rules.comments.scan import Shipping, suspects
-from crddoc.rules.comments.slips import intended_marker
 from crddoc.rules.crds.sites import label, markers_at
 from crddoc.rules.rule import Rule
 

@@ -12,9 +12,9 @@ from crddoc.controllergen.release import NEWEST
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
-from crddoc.readers.go.declarations import Field, TypeDecl
-from crddoc.readers.go.packages import Declared, Package, outline
-from crddoc.rules.comments.slips import intended_marker
+from crddoc.readers.go.packages import Package, outline
+from crddoc.readers.go.walk import declared_in, members
+from crddoc.rules.comments.misspelled_markers import intended_marker
 from crddoc.rules.crds.comparison import compare_crds
 from crddoc.rules.crds.copies import Comparer
 from crddoc.rules.crds.sites import documenting
@@ -61,14 +61,12 @@ def suspects(project: Project) -> Iterator[Origin | ReadError]:
             package = project.go.package(parent(path))
             if path not in package.type_paths or not project.tree.memo(_is_suspect_file, path):
                 continue
-            file = package.file(path)
+            declared = declared_in(package, path)
         except ReadError as error:
             yield error
             continue
-        for decl in file.types.values():
-            owner = Declared(package, file, decl)
-            members: list[Field | TypeDecl] = [decl, *decl.type.fields]
-            yield from (Origin(owner, member) for member in members if is_suspect(member.gap))
+        for owner in declared:
+            yield from (Origin(owner, one) for one in members(owner.decl) if is_suspect(one.gap))
 
 
 class Shipping:

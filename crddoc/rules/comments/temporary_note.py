@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-
-from tree_sitter import Query, QueryCursor
 
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
-from crddoc.readers.go.syntax import Syntax, language, line_of, parse
+from crddoc.readers.go.attachment import comment_runs
+from crddoc.readers.go.syntax import parse
+from crddoc.readers.prose import sentences
 from crddoc.rules.comments.temporary_history import first_written
 from crddoc.rules.comments.temporary_wording import endless_notes, may_hold_note
 from crddoc.rules.rule import Rule
@@ -21,7 +20,7 @@ _CONTEXT_WORDS = 3
 _CONTEXT_LENGTH = 100
 
 
-def temporary_notes(project: Project) -> Iterator[Outcome]:
+def check(project: Project) -> Iterator[Outcome]:
     changes = project.changes
     dated = 0
     for path in project.go_paths:
@@ -58,7 +57,9 @@ def _notes_in(project: Project, path: str) -> Iterator[tuple[Comment, re.Match[s
     if not may_hold_note(source) or is_generated(source):
         return
     touched = None
-    for comment in _comments(parse(project.tree, path), path):
+    for run in comment_runs(parse(project.tree, path)):
+        texts, lines = zip(*run, strict=True)
+        comment = Comment(path, "", "\n".join(texts), lines)
         line, position = 0, 0
         for match in endless_notes(comment.text):
             if project.changes and touched is None:
@@ -70,38 +71,15 @@ def _notes_in(project: Project, path: str) -> Iterator[tuple[Comment, re.Match[s
                 break
 
 
-@cache
-def _comment_query() -> Query:
-    return Query(language(), "(comment) @comment")
-
-
-def _comments(syntax: Syntax, path: str) -> Iterator[Comment]:
-    """Runs of comments on adjacent lines. One that trails code starts a run of its own."""
-    nodes = QueryCursor(_comment_query()).captures(syntax.root).get("comment", [])
-    texts: list[str] = []
-    lines: list[int] = []
-    end = column = 0
-    for node in sorted(nodes, key=lambda node: node.start_byte):
-        gap = syntax.source[end : node.start_byte]
-        if texts and (gap.strip() or gap.count(b"\n") > 1 or node.start_point[1] < column):
-            yield Comment(path, "", "\n".join(texts), tuple(lines))
-            texts, lines = [], []
-        end, column = node.end_byte, node.start_point[1]
-        text = syntax.text(node)
-        parts = text[2:-2].split("\n") if text.startswith("/*") else [text[2:]]
-        texts += [part.lstrip("/* \t").rstrip() for part in parts]
-        lines += range(line_of(node), line_of(node) + len(parts))
-    if texts:
-        yield Comment(path, "", "\n".join(texts), tuple(lines))
-
-
 def _in_context(match: re.Match[str]) -> str:
     """A wording with a few words of its sentence on either side."""
-    text = match.string
-    before = text[max(match.start() - _CONTEXT_LENGTH, 0) : match.start()]
-    after = text[match.end() : match.end() + _CONTEXT_LENGTH]
-    before = re.split(r"[.!?]\s|\n\n", before)[-1]
-    after = re.split(r"[.!?](?:\s|\Z)|\n\n", after)[0]
+    start, end = match.span()
+    offset = max(start - _CONTEXT_LENGTH, 0)
+    near = list(sentences(match.string[offset : end + _CONTEXT_LENGTH]))
+    first = next(sentence for sentence in near if offset + sentence.end > start)
+    last = next(sentence for sentence in near if offset + sentence.end >= end)
+    before = match.string[offset + first.start : start]
+    after = match.string[end : offset + last.end].rstrip(".!?")
     head = re.search(rf"(?:\S++\s*+){{0,{_CONTEXT_WORDS}}}\Z", before)
     tail = re.match(rf"\S*+(?:\s++\S++){{0,{_CONTEXT_WORDS}}}", after)
     return " ".join(f"{head[0] if head else ''}{match[0]}{tail[0] if tail else ''}".split())
@@ -115,6 +93,6 @@ RULE = Rule(
         "'For now' stays true for years, and the next reader cannot tell whether its reason has "
         "passed. A version, a date or an issue says when to come back."
     ),
-    check=temporary_notes,
+    check=check,
     follows_changes=True,
 )

@@ -67,10 +67,6 @@ class Sanitisers:
         return [path for path in paths if path.rpartition("/")[2].lower().startswith("readme")]
 
 
-def listed_sanitisers(project: Project) -> list[Listed]:
-    return project.shared(Sanitisers).listed
-
-
 def discover(project: Project) -> Discovery:
     found: dict[tuple[str, int], Listed] = {}
     mistakes: list[ReadError] = []

@@ -1,19 +1,19 @@
 """`claim-unstamped`: a comment that says how a third party behaves, and names no version."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
+from crddoc.analyses import Before
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Note, Outcome
 from crddoc.project import Project
-from crddoc.rules.stamps.comments.gather import Documentation
-from crddoc.analyses import Before
 from crddoc.rules.rule import Rule
-from crddoc.rules.stamps.pins.resolve import Pins
-from functools import cached_property
+from crddoc.rules.stamps.comments.gather import Documentation
 from crddoc.rules.stamps.comments.model import Comment
 from crddoc.rules.stamps.judge import Judge
 from crddoc.rules.stamps.names.known import UPSTREAM, Component
 from crddoc.rules.stamps.passage import Claim
+from crddoc.rules.stamps.pins.resolve import Pins
 
 _LONGEST_QUOTE = 160
 
@@ -38,7 +38,13 @@ class UnstampedClaims:
         return found
 
 
-def check(project: Project, documentation: Documentation, unstamped: UnstampedClaims, before: Before[UnstampedClaims], pins: Pins) -> Iterator[Outcome]:
+def check(
+    project: Project,
+    documentation: Documentation,
+    unstamped: UnstampedClaims,
+    before: Before[UnstampedClaims],
+    pins: Pins,
+) -> Iterator[Outcome]:
     found = documentation.found
     yield from found.coverage
     if files := found.generated_files:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from crddoc.rules.stamps.names.quick_test import QuickNameTest
 from crddoc.readers.prose import Sentence, vocabulary_of
 from crddoc.readers.versions import release_numbers
 from crddoc.rules.stamps.comments.model import Comment
 from crddoc.rules.stamps.names.components import Components
 from crddoc.rules.stamps.names.known import OWN, UPSTREAM, Component
+from crddoc.rules.stamps.names.quick_test import QuickNameTest
 from crddoc.rules.stamps.passage import Claim, Passage
 from crddoc.rules.stamps.text.stamps import Stamp, has_date, may_hold_point, read_stamps
 from crddoc.rules.stamps.text.tokens import Tokens, tokens_of

@@ -34,7 +34,9 @@ class Claim(NamedTuple):
 
 
 class Passage:
-    def __init__(self, comment: Comment, components: Components, quick_test: QuickNameTest | None) -> None:
+    def __init__(
+        self, comment: Comment, components: Components, quick_test: QuickNameTest | None
+    ) -> None:
         self._may_name = quick_test.passes if quick_test else bool
         self._may_bound_name = quick_test.may_bound_name if quick_test else bool
         self._comment = comment

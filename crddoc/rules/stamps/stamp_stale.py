@@ -6,19 +6,25 @@ from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked, skip_unreadable
 from crddoc.project import Project
 from crddoc.readers.versions import release_numbers
-from crddoc.rules.stamps.comments.model import Comment
-from crddoc.rules.stamps.judge import Judge, PointStamp
-from crddoc.rules.stamps.names.known import Component
 from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers.discover import NEEDLE as SANITISER_NEEDLE
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.comments.gather import Documentation, sanitiser_comments
+from crddoc.rules.stamps.comments.model import Comment
+from crddoc.rules.stamps.judge import Judge, PointStamp
+from crddoc.rules.stamps.names.known import Component
 from crddoc.rules.stamps.pins.resolve import Pinned, Pins, configuration_mistakes
 
 _PINS_NAMED = 6
 
 
-def check(project: Project, documentation: Documentation, sanitisers: Sanitisers, judge: Judge, all_pins: Pins) -> Iterator[Outcome]:
+def check(
+    project: Project,
+    documentation: Documentation,
+    sanitisers: Sanitisers,
+    judge: Judge,
+    all_pins: Pins,
+) -> Iterator[Outcome]:
     found = documentation.found
     yield from found.coverage
     comments = (*found.written, *found.generated, *sanitiser_comments(sanitisers))

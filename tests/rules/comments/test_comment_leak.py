@@ -2,7 +2,7 @@ import pytest
 from helpers.example import SHARED, TYPES, use_golden
 
 from crddoc.controllergen.markers import MARKERS
-from crddoc.rules.comments.slips import intended_marker
+from crddoc.rules.comments.misspelled_markers import intended_marker
 
 
 def with_lines(operator, *lines, path=TYPES, above="\tUnit string"):

@@ -1,11 +1,11 @@
 import pytest
 from helpers.claimkit import FIRST_LINE, MANIFEST, TYPES, deployment, operator, types_file
 
+from crddoc.analyses import Analyses
 from crddoc.engine.run import check, open_project
 from crddoc.files.directory import Directory
 from crddoc.rules.stamps.names.known import component
 from crddoc.rules.stamps.pins.resolve import Pins
-from crddoc.analyses import Analyses
 
 RULE = "stamp-stale"
 IMAGE = "registry.example/gears/sprocket-controller"

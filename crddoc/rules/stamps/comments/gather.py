@@ -13,8 +13,9 @@ from crddoc.files.tree import Tree, parent
 from crddoc.findings import Outcome, Place, Skip, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.readers.go.comments import Located
-from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr, json_tag, read_go_file
+from crddoc.readers.go.declarations import Field, read_go_file
 from crddoc.readers.go.packages import Package
+from crddoc.readers.go.walk import serialised_members
 from crddoc.rules.charts.discover import own_charts
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.comments.model import Comment, is_generated
@@ -131,9 +132,9 @@ def _read_go_comments(tree: Tree, path: str) -> _GoComments:
     if generator and _VALUES_GENERATOR not in generator and not _may_record_check(source):
         return _GoComments([], generator)
     comments = [
-        _go_comment(path, label, node.line, lines)
+        _go_comment(path, node.label if isinstance(node, Field) else node.name, node.line, lines)
         for declaration in tree.memo(read_go_file, path).types.values()
-        for label, node in _serialised(declaration)
+        for node in serialised_members(declaration)
         if b"/" in node.gap and (lines := shipped_lines(node.doc))
     ]
     if operator := _operator_of(path, source):
@@ -154,23 +155,6 @@ def _operator_of(path: str, source: bytes) -> str:
     text = source.lower() if b"perator" in source else b""
     is_named = name and any(os.fsencode(f"{name}{gap}operator") in text for gap in "- ")
     return f"{name}-operator" if is_named else ""
-
-
-def _serialised(declaration: TypeDecl) -> Iterator[tuple[str, TypeDecl | Field]]:
-    """A type and its fields, unless they have no JSON form and so reach no CRD."""
-    fields = list(_fields(declaration.type))
-    if declaration.type.kind != "unsupported" and (fields or not declaration.type.fields):
-        yield declaration.name, declaration
-        yield from ((field.label, field) for field in fields)
-
-
-def _fields(type_expr: TypeExpr) -> Iterator[Field]:
-    while type_expr.element:
-        type_expr = type_expr.element
-    for field in type_expr.fields:
-        if json_tag(field.tag) not in (None, ("-",)):
-            yield field
-            yield from _fields(field.type)
 
 
 def _go_comment(path: str, label: str, declared_at: int, lines: Iterable[Located]) -> Comment:

@@ -9,8 +9,8 @@ from crddoc.readers.prose import key_of
 from crddoc.rules.stamps.names import known
 from crddoc.rules.stamps.names.known import GENERIC, MANAGERS, OWN, UPSTREAM, Component
 from crddoc.rules.stamps.names.learned import Learned
-from crddoc.rules.stamps.pins.imported import Home, Modules
 from crddoc.rules.stamps.pins.deployed import Deployment
+from crddoc.rules.stamps.pins.imported import Home, Modules
 from crddoc.rules.stamps.text.lexicon import DETERMINERS, MODIFIERS, ROLES
 from crddoc.rules.stamps.text.tokens import Tokens
 

@@ -6,9 +6,8 @@ from functools import cached_property
 from crddoc.project import Project
 from crddoc.readers.prose import key_of
 from crddoc.rules.stamps.names.known import GENERIC, MANAGERS, Component
-from crddoc.rules.stamps.pins.imported import Modules, home_of
-
 from crddoc.rules.stamps.pins.deployed import Deployment
+from crddoc.rules.stamps.pins.imported import Modules, home_of
 from crddoc.rules.stamps.pins.kinds import imported_kinds
 from crddoc.rules.stamps.pins.model import Pin
 
@@ -18,7 +17,9 @@ _ABBREVIATED_ENDINGS = ("api", "db", "pg")
 
 
 class Learned:
-    def __init__(self, project: Project, modules: Modules, deployment: Deployment, own: Collection[str]) -> None:
+    def __init__(
+        self, project: Project, modules: Modules, deployment: Deployment, own: Collection[str]
+    ) -> None:
         self._modules = modules
         self._deployment = deployment
         self._project = project

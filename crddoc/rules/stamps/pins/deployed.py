@@ -17,7 +17,7 @@ from crddoc.rules.stamps.names.known import GENERIC
 from crddoc.rules.stamps.pins.images import Found, Image
 from crddoc.rules.stamps.pins.imported import Home, Modules
 from crddoc.rules.stamps.pins.manifests import read_manifest
-from crddoc.rules.stamps.pins.model import Pin, Rank, PinningFiles, is_test_file
+from crddoc.rules.stamps.pins.model import Pin, PinningFiles, Rank, is_test_file
 from crddoc.rules.stamps.pins.sources import read_constants, read_dockerfile
 
 _CONSTANT_FILES = ("version", "default", "image", "const")

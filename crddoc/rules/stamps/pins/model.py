@@ -3,9 +3,9 @@
 import re
 from enum import IntEnum
 from functools import cached_property
-from crddoc.files.layout import is_test_directory
 from typing import NamedTuple
 
+from crddoc.files.layout import is_test_directory
 from crddoc.files.tree import ancestors, is_within, parent
 from crddoc.project import Project
 from crddoc.readers.prose import vocabulary_of
