@@ -167,7 +167,7 @@ def _read_config(path: str, text: str, table: str) -> Config:
 
 
 # What TOML must hold for each annotation above, and how to say so. Any other class is a table.
-_TOML_TYPES: dict[Any, tuple[type, str]] = {
+_TOML_TYPES: dict[Any, tuple[type[Any], str]] = {
     str: (str, "a string"),
     int: (int, "a whole number"),
     bool: (bool, "true or false"),

@@ -1,0 +1,153 @@
+"""One command of a build, and which program it runs."""
+
+import re
+from functools import lru_cache
+from itertools import dropwhile
+from typing import NamedTuple
+
+from crddoc.readers.build.text import UNKNOWN_PART, resolve
+
+Words = tuple[str, ...]
+
+# Programs that only start the next word as a program.
+_WRAPPERS = frozenset(["env", "exec", "sudo", "time", "nice", "builtin"])
+_GO_FLAGS_WITH_VALUES = frozenset(["-C", "-modfile", "-mod", "-tags", "-ldflags"])
+_DOCKER_FLAGS_WITH_VALUES = frozenset(
+    ["-v", "--volume", "-w", "--workdir", "-u", "--user", "-e", "--env", "--security-opt"]
+)
+# What follows a program's name in `yq-v4.44.1`, `yq_linux_amd64`, `yq:4` or `$(YQ_BINARY)`.
+_DECORATION = re.compile(r"(?:[@:]|-v?[0-9]|-⟦|-(?:linux|darwin|bin|binary|cmd|path|exec)\b).*")
+_SYNONYMS = {"gsed": "sed", "gojq": "jq", "gmake": "make", "podman": "docker", "sh": "bash"}
+
+
+class BuildLine(NamedTuple):
+    """Where the build says something."""
+
+    file: str
+    line: int
+    entry: str = ""  # what a person types to run it, such as `make manifests`
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Command(NamedTuple):
+    """A command with its variables expanded and its quotes removed.
+
+    Paths start at the tree's root. A pipe is a file outside the tree.
+    """
+
+    words: Words
+    directory: str
+    origin: BuildLine
+    input: str = ""
+    output: str = ""  # it is appended to: a `>` first empties it, with a command of no words
+
+    @property
+    def program(self) -> str:
+        """The tool's plain name, such as `yq` for `go run github.com/mikefarah/yq/v4@v4.44.1`."""
+        return program_name(self.invocation[0]) if self.invocation else ""
+
+    @property
+    def arguments(self) -> Words:
+        return self.invocation[1:]
+
+    @property
+    def invocation(self) -> Words:
+        """The words from the tool's own on, without whatever starts it."""
+        return _unwrapped(self.words)
+
+    def path(self, word: str) -> str:
+        return resolve(self.directory, word)
+
+
+@lru_cache(maxsize=1024)
+def program_name(word: str) -> str:
+    name = re.sub(r"/v[0-9]+(?=@|$)", "", word).rstrip("/").rpartition("/")[2]
+    if variable := UNKNOWN_PART.fullmatch(name):
+        name = variable[1]
+    name = _DECORATION.sub("", name.lower().replace("_", "-"))
+    return _SYNONYMS.get(name, name)
+
+
+@lru_cache(maxsize=1024)
+def _unwrapped(words: Words) -> Words:
+    while words and (inner := _started_by(words)) is not None:
+        words = inner
+    return words
+
+
+def _started_by(words: Words) -> Words | None:
+    """The command that a wrapper starts, or None if the words are no wrapper's."""
+    program, rest = program_name(words[0]), words[1:]
+    if program in _WRAPPERS:
+        return tuple(dropwhile(lambda word: "=" in word or word.startswith("-"), rest))
+    if program in ("mise", "aqua") and "--" in rest:
+        return rest[rest.index("--") + 1 :]
+    if program == "go":
+        rest = _after_flags(rest, _GO_FLAGS_WITH_VALUES)
+        if rest[:1] in (("run",), ("tool",)):
+            return _after_flags(rest[1:], _GO_FLAGS_WITH_VALUES)
+    if program == "docker" and rest[:1] == ("run",):
+        return _after_flags(rest[1:], _DOCKER_FLAGS_WITH_VALUES)
+    return None
+
+
+def _after_flags(words: Words, with_values: frozenset[str]) -> Words:
+    index = 0
+    while index < len(words) and words[index].startswith("-"):
+        index += 2 if words[index] in with_values else 1
+    return words[index:]
+
+
+class Arguments(NamedTuple):
+    """A command line, split into flags and the rest."""
+
+    flags: list[tuple[str, str]]  # each with its value, or with ""
+    operands: list[str]
+
+    def has(self, *names: str) -> bool:
+        return any(name in names for name, _ in self.flags)
+
+    def values(self, *names: str) -> list[str]:
+        return [value for name, value in self.flags if name in names]
+
+    def value(self, *names: str) -> str:
+        """The last value that one of these flags has, or nothing."""
+        return "".join(self.values(*names)[-1:])
+
+
+def split_arguments(words: Words, with_values: str = "") -> Arguments:
+    """Split as most programs do. `with_values` lists the flags that take one, such as `-o --out`.
+
+    Unlike getopt, this takes any flag that it has not been told of.
+    """
+    valued = with_values.split()
+    found = Arguments([], [])
+    pending = list(reversed(words))
+    while pending:
+        word = pending.pop()
+        if word == "--":
+            found.operands.extend(reversed(pending))
+            break
+        if word == "-" or not word.startswith("-"):
+            found.operands.append(word)
+            continue
+        *switches, (name, value) = _flags_in(word, valued)
+        if name in valued and not value and pending:
+            value = pending.pop()
+        found.flags.extend([*switches, (name, value)])
+    return found
+
+
+def _flags_in(word: str, valued: list[str]) -> list[tuple[str, str]]:
+    """The flags in one word: `--out=x`, or a run of letters such as `-rf` and `-ojson`."""
+    name, _, value = word.partition("=")
+    if word.startswith("--") or name in valued:
+        return [(name, value)]
+    flags: list[tuple[str, str]] = []
+    for position, letter in enumerate(word[1:], 2):
+        if "-" + letter in valued:
+            return [*flags, ("-" + letter, word[position:].removeprefix("="))]
+        flags.append(("-" + letter, ""))
+    return flags

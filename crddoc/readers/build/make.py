@@ -1,0 +1,205 @@
+"""A Makefile with all that it includes: its variables, and the shell text of each target."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from crddoc.readers.build.commands import BuildLine
+from crddoc.readers.build.make_functions import stem
+from crddoc.readers.build.make_variables import MakeVariables, split_at_commas
+from crddoc.readers.build.makefile import (
+    MakeAssignment,
+    MakeDirective,
+    MakeRule,
+    parse_assignment,
+    parse_directive,
+    read_makefile,
+)
+from crddoc.readers.build.reading import Reading
+from crddoc.readers.build.text import absolute, is_known, resolve, without_unset
+
+_STATIC_PATTERN = re.compile(r"^(?:([^\s:%=]*%[^\s:=]*)\s*:)?(.*)")
+_RECIPE_LINE = re.compile(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
+
+
+class MakeTarget(NamedTuple):
+    prerequisites: list[str]  # not expanded, like the recipe
+    recipe: list[tuple[BuildLine, str]]
+    assignments: list[MakeAssignment]  # those that hold for this target alone
+    stem: str = ""
+
+
+class _Branch(NamedTuple):
+    """Where reading stands in a conditional. An undecided one has every branch read."""
+
+    is_read: bool
+    is_settled: bool  # this branch or an earlier one is surely the one taken
+
+
+class Make:
+    def __init__(
+        self,
+        reading: Reading,
+        path: str,
+        directory: str,
+        shell: Callable[[str], str],
+        overrides: Mapping[str, str],
+    ) -> None:
+        self.directory = directory
+        self.variables = MakeVariables(reading, directory, shell, overrides)
+        self.files: list[str] = []
+        self._reading = reading
+        self._rules: list[tuple[str, MakeRule]] = []
+        self._read(path)
+
+    def _read(self, path: str) -> None:
+        self.files.append(path)
+        self.variables.define(MakeAssignment("MAKEFILE_LIST", "+=", absolute(path), 0), "")
+        branches: list[_Branch] = []
+        for statement in self._reading.tree.memo(read_makefile, path):
+            is_read = all(branch.is_read for branch in branches)
+            if isinstance(statement, MakeRule):
+                self._rules.append((path, statement))  # a flag may well switch its branch on
+            elif isinstance(statement, MakeAssignment):
+                if is_read:
+                    self.variables.define(statement, path)
+            elif statement.keyword != "include":
+                self._branch(statement, branches)
+            elif is_read:
+                self._include(statement.text)
+
+    def _include(self, text: str) -> None:
+        for word in self.variables.expand(text).split():
+            for path in self._reading.glob(resolve(self.directory, word)):
+                if path not in self.files and self._reading.is_file(path):
+                    self._read(path)
+
+    def _branch(self, directive: MakeDirective, branches: list[_Branch]) -> None:
+        if directive.keyword.startswith("if"):
+            branches.append(self._entered(directive))
+        elif branches and directive.keyword == "endif":
+            branches.pop()
+        elif branches and branches[-1].is_settled:
+            branches[-1] = _Branch(is_read=False, is_settled=True)
+        elif branches:
+            branches[-1] = self._entered(parse_directive(directive.text))
+
+    def _entered(self, condition: MakeDirective | None) -> _Branch:
+        verdict = self._holds(condition) if condition else True
+        return _Branch(is_read=verdict is not False, is_settled=verdict is True)
+
+    def _holds(self, condition: MakeDirective) -> bool | None:
+        keyword, text = condition
+        is_negated = keyword.startswith("ifn")
+        if keyword.endswith("def"):
+            return bool(self.variables.value(self.variables.expand(text))) != is_negated
+        sides = split_at_commas(text[1:-1], 2) if text.startswith("(") else text.split(None, 1)
+        if len(sides) != 2 or "$(shell" in text:
+            return None
+        left, right = (without_unset(self.variables.expand(side)).strip(" '\"") for side in sides)
+        return (left == right) != is_negated if is_known(left + right) else None
+
+    @cached_property
+    def targets(self) -> dict[str, MakeTarget]:
+        """The targets by name, with those that a pattern rule makes for another."""
+        targets: dict[str, MakeTarget] = {}
+        for file, rule in self._rules:
+            for name, added in self._targets_of(file, rule):
+                target = targets.setdefault(name, MakeTarget([], [], [], added.stem))
+                target.prerequisites.extend(added.prerequisites)
+                target.recipe.extend(added.recipe)
+                target.assignments.extend(added.assignments)
+        patterns = {name: targets.pop(name) for name in list(targets) if "%" in name}
+        if any(self._is_hinted(target) for target in patterns.values()):
+            needed = {name for target in targets.values() for name in self.prerequisites(target)}
+            for name in sorted(needed - targets.keys()):
+                targets.update(_instances(name, patterns))
+        return targets
+
+    def _targets_of(self, file: str, rule: MakeRule) -> Iterator[tuple[str, MakeTarget]]:
+        recipe = [(BuildLine(file, line), text) for line, text in rule.recipe]
+        assignment = parse_assignment(rule.prerequisites, 0)
+        pattern, needs = _STATIC_PATTERN.findall(rule.prerequisites)[0]
+        target = (
+            MakeTarget([], recipe, [assignment]) if assignment else MakeTarget([needs], recipe, [])
+        )
+        for name in self.variables.expand(rule.targets).split():
+            if pattern:  # `targets: pattern: prerequisites`
+                yield from _instances(name, {self.variables.expand(pattern): target})
+            else:
+                yield name, target
+
+    def prerequisites(self, target: MakeTarget) -> list[str]:
+        return self.variables.expand(" ".join(target.prerequisites)).replace("|", " ").split()
+
+    @cached_property
+    def hinted(self) -> list[str]:
+        """The targets whose recipes may have to do with the subject."""
+        return [name for name, target in self.targets.items() if self._is_hinted(target, name)]
+
+    @cached_property
+    def telling_names(self) -> set[str]:
+        """The variables that can change what the hinted targets do."""
+        texts = (_text_of(self.targets[name]) for name in self.hinted)
+        return self.variables.names_behind(" ".join(texts))
+
+    def _is_hinted(self, target: MakeTarget, name: str = "") -> bool:
+        if not target.recipe:
+            return False
+        text = _text_of(target)
+        names = self.variables.names_behind(text)
+        values = (value for each in names for value in self.variables.texts_of(each))
+        return self._reading.subject.is_hinted(
+            " ".join([name if "$@" in text else "", text, *values])
+        )
+
+    def own_variables(self, name: str, inherited: Mapping[str, str]) -> dict[str, str]:
+        """The variables that a target sets for itself and its prerequisites."""
+        bound = dict(inherited)
+        for variable, operator, text, _ in self.targets[name].assignments:
+            before = bound.get(variable) or self.variables.value(variable) or ""
+            value = self.variables.expand(text, bound)
+            bound[variable] = {"+=": f"{before} {value}", "?=": before or value}.get(
+                operator, value
+            )
+        return bound
+
+    def recipe(self, name: str, bound: Mapping[str, str]) -> list[tuple[BuildLine, str]]:
+        """The text that make hands to each shell that it starts for a target."""
+        target = self.targets[name]
+        prerequisites = self.prerequisites(target)
+        automatic = {
+            "@": name,
+            "@D": name.rpartition("/")[0] or ".",
+            "@F": name.rpartition("/")[2],
+            "<": "".join(prerequisites[:1]),
+            "^": " ".join(prerequisites),
+            "*": target.stem,
+        }
+        lines = [
+            (origin, line.lstrip("@+- \t"))
+            for origin, text in target.recipe
+            for line in _RECIPE_LINE.findall(self.variables.expand(text, {**bound, **automatic}))
+        ]
+        return [(origin, line) for origin, line in lines if line and not line.startswith("#")]
+
+    @cached_property
+    def uses_one_shell(self) -> bool:
+        return ".ONESHELL" in self.targets
+
+
+def _text_of(target: MakeTarget) -> str:
+    """A target's recipe, with the prerequisites if it uses them."""
+    text = " ".join(line for _, line in target.recipe)
+    uses_prerequisites = "$<" in text or "$^" in text
+    return " ".join([text, *target.prerequisites]) if uses_prerequisites else text
+
+
+def _instances(name: str, patterns: Mapping[str, MakeTarget]) -> list[tuple[str, MakeTarget]]:
+    """The target that the first fitting pattern rule makes of a name, if any."""
+    for pattern, target in patterns.items():
+        if target.recipe and (found := stem(pattern, name)):
+            needs = [each.replace("%", found) for each in target.prerequisites]
+            return [(name, target._replace(prerequisites=needs, stem=found))]
+    return []

@@ -1,0 +1,142 @@
+"""Lists the commands of a repository's build that have to do with some subject."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from crddoc.files.layout import is_in_tests
+from crddoc.files.tree import Tree, ancestors, join, parent
+from crddoc.readers.build.calls import Calls
+from crddoc.readers.build.commands import BuildLine, Command
+from crddoc.readers.build.files import MAKEFILE_NAMES, build_text, files_by_kind, kind_of
+from crddoc.readers.build.make import Make
+from crddoc.readers.build.reading import Reading, TooElaborateError
+from crddoc.readers.build.shell import Shell
+from crddoc.readers.build.subject import Subject
+from crddoc.readers.build.tasks import read_tasks
+from crddoc.readers.build.text import absolute
+
+Job = list[Command]  # those of one make target, task or script, and of the scripts that it starts
+
+
+class BuildReader:
+    """Reads the make targets, tasks and scripts that have to do with a subject.
+
+    `go_files` are the Go files with `//go:generate` lines.
+    """
+
+    def __init__(self, tree: Tree, subject: Subject, go_files: Sequence[str] = ()) -> None:
+        self.reading = Reading(tree, subject)
+        self.stopped_at = ""  # the file in which the build expanded past the limit
+        self.makes: list[Make] = []  # those that `jobs` has read
+        self._tree = tree
+        self._subject = subject
+        self._go_files = go_files
+        self._calls = Calls(self.reading)
+
+    @property
+    def commands(self) -> list[Command]:
+        return [command for job in self.jobs for command in job]
+
+    @cached_property
+    def jobs(self) -> list[Job]:
+        jobs: list[Job] = []
+        for path in self._wanted_files():
+            try:
+                jobs.extend(job for job in self._jobs_of(path) if job)
+            except TooElaborateError:
+                self.stopped_at = path
+                break
+        return jobs
+
+    def job_of(self, text: str, start: BuildLine, directory: str) -> Job:
+        """The commands of a script that is in no build file."""
+        trace = self._calls.new_trace()
+        try:
+            Shell(trace, directory).run(text, start)
+        except TooElaborateError:
+            self.stopped_at = start.file
+        return trace.commands
+
+    def _wanted_files(self) -> list[str]:
+        """The files to read. Scripts come last, since their callers know their arguments."""
+        files = files_by_kind(self._tree)
+        scripts = [
+            path
+            for path in files.pop("script", [])
+            if not _is_test_script(path) and self._subject.is_about(self._text(path))
+        ]
+        for path in scripts:
+            self._subject.add_script(path)
+        makefiles = sorted(files.pop("make", []), key=lambda path: (path.count("/"), path))
+        others = [*self._go_files, *(path for paths in files.values() for path in paths)]
+        return [
+            *(path for path in makefiles if self._subject.is_hinted(self._text(path))),
+            *(path for path in others if self._subject.is_wanted(self._text(path))),
+            *scripts,
+        ]
+
+    def _text(self, path: str) -> str:
+        return self._tree.memo(build_text, path)
+
+    def _jobs_of(self, path: str) -> Iterator[Job]:
+        kind = kind_of(path)
+        if kind == "make":
+            return self._make_jobs(path)
+        return self._script_jobs(path) if kind == "script" else self._task_jobs(path)
+
+    def _make_jobs(self, path: str) -> Iterator[Job]:
+        make = self._make_with(path)
+        if make in self.makes:
+            return
+        self.makes.append(make)
+        setters = (name for name, target in make.targets.items() if target.assignments)
+        for name in dict.fromkeys([*make.hinted, *setters]):
+            trace = self._calls.new_trace()
+            self._calls.run_target(make, name, trace, _make_entry(make, name))
+            yield trace.commands
+
+    def _make_with(self, path: str) -> Make:
+        """The Makefile that includes a file, or else the file as a Makefile of its own."""
+        if including := [make for make in self.makes if path in make.files]:
+            return including[0]
+        if path.rpartition("/")[2] not in MAKEFILE_NAMES:
+            above = (
+                join(each, name) for each in ancestors(parent(path)) for name in MAKEFILE_NAMES
+            )
+            for makefile in filter(self.reading.is_file, above):
+                if path in (make := self._calls.make(makefile, parent(makefile))).files:
+                    return make
+        return self._calls.make(path, parent(path))
+
+    def _task_jobs(self, path: str) -> Iterator[Job]:
+        for task in self._tree.memo(read_tasks, path):
+            if self._subject.is_wanted(task.text):
+                trace = self._calls.new_trace()
+                for snippet in task.snippets:
+                    shell = Shell(trace, snippet.directory, snippet.environment.get)
+                    shell.run(snippet.text, task.start_of(snippet, path))
+                yield trace.commands
+
+    def _script_jobs(self, path: str) -> Iterator[Job]:
+        if path in self._calls.scripts:
+            return
+        trace = self._calls.new_trace()
+        shell = Shell(trace, self._project_of(path)).started(absolute(path), None)
+        shell.run(self._text(path), BuildLine(path, 1, path))
+        shell.run_uncalled()
+        yield trace.commands
+
+    def _project_of(self, script: str) -> str:
+        """Where a script that nothing calls is run from: the nearest Go module above `hack/`."""
+        modules = ancestors(parent(parent(script)))
+        return next((each for each in modules if self.reading.is_file(join(each, "go.mod"))), "")
+
+
+def _is_test_script(path: str) -> bool:
+    """Tests change files for their own length. Such a script counts only if the build calls it."""
+    return is_in_tests(path.removesuffix(".sh"))
+
+
+def _make_entry(make: Make, target: str) -> str:
+    directory = f" -C {make.directory}" if make.directory else ""
+    return f"make{directory} {target.removeprefix(absolute(make.directory) + '/')}"

@@ -1,0 +1,399 @@
+"""Walks a shell script as the shell would, and lists its commands in place of running them.
+
+Where only running it would decide a branch, every branch is taken. A loop over files is taken
+once, with the glob in its variable, because the files may not have been generated yet.
+"""
+
+import copy
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from tree_sitter import Language, Node, Parser
+
+from crddoc.readers.build.commands import BuildLine, Command, Words
+from crddoc.readers.build.conditions import holds, matches
+from crddoc.readers.build.outputs import printed_by
+from crddoc.readers.build.reading import Reading
+from crddoc.readers.build.text import (
+    ROOT,
+    UNKNOWN,
+    absolute,
+    captured,
+    has_wildcard,
+    is_known,
+    resolve,
+)
+from crddoc.readers.build.words import BREAK, source_of, value_of, words_of
+
+Environment = Callable[[str], str | None]
+
+_DEEPEST = 60  # statements within statements, through functions and scripts too
+_REDIRECTS = ("file_redirect", "heredoc_redirect")
+_EXTENDED_GLOB = re.compile(r"(?<=/)[!@]\([^()\s]*\)")  # the grammar does not know these
+_MACHINE = {"GITHUB_WORKSPACE": ROOT, "CI_PROJECT_DIR": ROOT, "MISE_PROJECT_ROOT": ROOT}
+
+
+class Variable(NamedTuple):
+    name: str
+    value: str
+    line: int
+
+
+class Trace:
+    """What the shells of one job have done so far."""
+
+    def __init__(self, reading: Reading, follow: Callable[[Command, "Shell"], bool]) -> None:
+        self.reading = reading
+        self.follow = follow  # walks what a command starts, if it can, such as another script
+        self.commands: list[Command] = []
+        self.assignments: list[Variable] = []
+        self.pipes: dict[str, str] = {}  # what was printed to each
+        self.called: set[object] = set()  # functions and make targets
+        self.depth = 0
+
+
+@cache
+def _parser() -> Parser:
+    import tree_sitter_bash
+
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Node:
+    return _parser().parse(_EXTENDED_GLOB.sub("*", text).encode(errors="replace")).root_node
+
+
+class _Function(NamedTuple):
+    body: Node
+    start: BuildLine
+
+
+class Shell:
+    def __init__(
+        self, trace: Trace, directory: str, environment: Environment = _MACHINE.get
+    ) -> None:
+        self.trace = trace
+        self.directory = directory
+        self.start = BuildLine("", 1)  # of the text that is being walked
+        self.input = ""
+        self.output = ""
+        self._environment = environment
+        self._variables: dict[str, str] = {}
+        self._exported: set[str] = set()
+        self._functions: dict[str, _Function] = {}
+        self._arguments: Sequence[str] | None = None  # None if nothing calls the script
+        self._pushed: list[str] = []
+
+    # Starting
+
+    def run(self, text: str, start: BuildLine) -> None:
+        """Walk a text whose first line stands at `start`."""
+        with self._changed(start=start):
+            self._statement(_parse(text))
+
+    def run_uncalled(self) -> None:
+        """Walk the functions that only another file, or a person, would call."""
+        is_wanted = self.trace.reading.subject.is_about
+        for name, function in reversed(list(self._functions.items())):
+            if name not in self.trace.called and is_wanted(source_of(function.body)):
+                self._call(name, None)
+
+    def started(self, name: str, arguments: Sequence[str] | None) -> "Shell":
+        """The new shell that a script gets. It sees only what this one exports."""
+        child = Shell(self.trace, self.directory, self.exported)
+        child.input, child.output, child._arguments = self.input, self.output, arguments
+        child._variables = {"0": name, "BASH_SOURCE": name}
+        return child
+
+    def source(self, text: str, start: BuildLine) -> None:
+        """Walk another file in this shell, as `source` does."""
+        with self._assigned({"BASH_SOURCE": absolute(start.file)}):
+            self.run(text, start)
+
+    def execute(self, words: Words, origin: BuildLine) -> None:
+        """Do what one expanded command does to the shell, or else list it."""
+        command = Command(words, self.directory, origin, self.input, self.output)
+        if words[0] in self._functions:
+            self._call(words[0], words[1:])
+        elif words[0] in _BUILTINS:
+            _BUILTINS[words[0]](self, [word for word in words[1:] if not word.startswith("-")])
+        elif not self.trace.follow(command, self):
+            self.trace.commands.append(command)
+            if self.output in self.trace.pipes:
+                self.trace.pipes[self.output] += printed_by(command, self.trace.reading) + "\n"
+
+    # Variables
+
+    def lookup(self, name: str) -> str | None:
+        if name in self._variables:
+            return self._variables[name]
+        if name == "PWD":
+            return absolute(self.directory)
+        if name in ("@", "*", "#") or name.isdecimal():
+            return self._argument(name)
+        return self._environment(name) or _MACHINE.get(name)
+
+    def exported(self, name: str) -> str | None:
+        is_inherited = self._environment(name) is not None
+        return self.lookup(name) if is_inherited or name in self._exported else None
+
+    def assign(self, name: str, value: str) -> None:
+        self._variables[name] = value
+
+    def _argument(self, name: str) -> str | None:
+        if self._arguments is None:
+            return None
+        if name == "#":
+            return str(len(self._arguments))
+        if name in ("@", "*"):
+            return BREAK.join(self._arguments)
+        return {str(n): word for n, word in enumerate(self._arguments, 1)}.get(name, "")
+
+    @contextmanager
+    def _assigned(self, variables: Mapping[str, str]) -> Iterator[None]:
+        """Set and export variables for the length of one command."""
+        hidden = {name: self._variables[name] for name in variables if name in self._variables}
+        self._variables.update(variables)
+        self._exported.update(variables)
+        yield
+        for name in variables:
+            self._variables.pop(name, None)
+        self._variables.update(hidden)
+
+    @contextmanager
+    def _changed(self, **attributes: object) -> Iterator[None]:
+        before = {name: getattr(self, name) for name in attributes}
+        vars(self).update(attributes)
+        yield
+        vars(self).update(before)
+
+    # Substitutions
+
+    def spend(self, text: str) -> str:
+        return self.trace.reading.spend(text)
+
+    def output_of(self, node: Node) -> str:
+        """What `$(...)` gives."""
+        pipe = self.pipe_from(node)
+        printed = self.trace.pipes[pipe].rstrip("\n")
+        return captured(pipe) if printed == UNKNOWN else printed
+
+    def pipe_from(self, node: Node) -> str:
+        subshell = self._subshell()
+        subshell.output = self.new_pipe()
+        subshell._all(node.named_children)
+        return subshell.output
+
+    def new_pipe(self) -> str:
+        pipe = self.trace.reading.temporary_path()
+        self.trace.pipes[pipe] = ""
+        return pipe
+
+    def _subshell(self) -> "Shell":
+        subshell = copy.copy(self)
+        subshell._variables = dict(self._variables)
+        return subshell
+
+    # Statements
+
+    def _statement(self, node: Node) -> None:
+        self.trace.reading.spend()
+        if self.trace.depth < _DEEPEST and node.type in _STATEMENTS:
+            self.trace.depth += 1
+            _STATEMENTS[node.type](self, node)
+            self.trace.depth -= 1
+
+    def _all(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            self._statement(node)
+
+    def _block(self, node: Node) -> None:
+        self._all(node.named_children)
+
+    def _origin(self, node: Node) -> BuildLine:
+        return self.start._replace(line=self.start.line + node.start_point[0])
+
+    def _words(self, nodes: Iterable[Node]) -> Words:
+        return tuple(word for node in nodes for word in words_of(node, self))
+
+    def _command(self, node: Node) -> None:
+        if node.has_error:
+            return
+        parts = node.named_children
+        variables = dict(self._name_and_value(p) for p in parts if p.type == "variable_assignment")
+        words = self._words(
+            [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
+        )
+        if words:
+            with self._assigned(variables):
+                self.execute(words, self._origin(node))
+
+    def _name_and_value(self, node: Node) -> tuple[str, str]:
+        name, value = source_of(node.children[0]), node.child_by_field_name("value")
+        text = value_of(value, self)
+        if source_of(node.children[1]) == "+=":
+            joint = BREAK if value and value.type == "array" else ""
+            text = self.spend((self.lookup(name) or "") + joint + text)
+        return name, text
+
+    def _assignment(self, node: Node) -> None:
+        name, value = self._name_and_value(node)
+        self.assign(name, value)
+        self.trace.assignments.append(Variable(name, value, self._origin(node).line))
+
+    def _declaration(self, node: Node) -> None:
+        self._block(node)
+        if source_of(node.children[0]) == "export":
+            self._exported |= {source_of(part).partition("=")[0] for part in node.named_children}
+
+    def _function(self, node: Node) -> None:
+        if body := node.child_by_field_name("body"):
+            name = source_of(node.child_by_field_name("name"))
+            self._functions[name] = _Function(body, self.start)
+
+    def _call(self, name: str, arguments: Sequence[str] | None) -> None:
+        function = self._functions[name]
+        self.trace.called.add(name)
+        self._functions[name] = function._replace(body=_parse(""))  # it does not call itself
+        with self._changed(start=function.start, _arguments=arguments):
+            self._statement(function.body)
+        self._functions[name] = function
+
+    def _list(self, node: Node) -> None:
+        """`a && b` or `a || b`."""
+        *first, last = node.named_children
+        self._all(first)
+        if self._reaches_last(node):
+            self._statement(last)
+
+    def _reaches_last(self, node: Node) -> bool:
+        stops_at = source_of(node.children[1]) == "||"
+        return holds(node.children[0], self) is not stops_at
+
+    def _pipeline(self, node: Node) -> None:
+        *stages, last = node.named_children
+        pipe = self.input
+        for stage in stages:
+            with self._changed(input=pipe, output=(pipe := self.new_pipe())):
+                self._statement(stage)
+        with self._changed(input=pipe):
+            self._statement(last)
+
+    def _redirected(self, node: Node) -> None:
+        body = node.child_by_field_name("body")
+        # The grammar hangs the redirection of `a && b > file` on both, but it is b's alone.
+        if body and body.type == "list":
+            *first, body = body.named_children
+            self._all(first)
+        with self._changed(input=self.input, output=self.output):
+            self._redirect(node)
+            self._all([body] if body else [])
+
+    def _redirect(self, node: Node) -> None:
+        for redirect in node.named_children:
+            if redirect.type in _REDIRECTS:
+                self._redirect(redirect)  # a here-document holds those that follow it
+        if node.type != "file_redirect" or node.child_count < 2:
+            return
+        operator = "".join(map(source_of, node.children[:-1])).lstrip("1&")
+        path = resolve(self.directory, value_of(node.children[-1], self))
+        if operator == "<":
+            self.input = path
+        elif operator in (">", ">|", ">>"):
+            self.output = path
+        elif operator == ">&":
+            self.output = ""
+        if operator in (">", ">|"):
+            self.trace.commands.append(Command((), self.directory, self._origin(node), "", path))
+
+    def _if(self, node: Node) -> None:
+        branches = [node, *(part for part in node.named_children if part.type.endswith("_clause"))]
+        for branch in branches:
+            parts = [part for part in branch.named_children if not part.type.endswith("_clause")]
+            is_taken = holds(parts[0], self) if parts and branch.type != "else_clause" else None
+            if is_taken is not False:
+                self._all(parts)
+            if is_taken:
+                return
+
+    def _case(self, node: Node) -> None:
+        text = value_of(node.child_by_field_name("value"), self)
+        for item in (part for part in node.named_children if part.type == "case_item"):
+            patterns = item.children_by_field_name("value")
+            verdicts = {matches(text, value_of(pattern, self)) for pattern in patterns}
+            if verdicts != {False}:
+                self._block(item)
+            if True in verdicts:
+                return
+
+    def _for(self, node: Node) -> None:
+        name = source_of(node.child_by_field_name("variable"))
+        words = self._words(node.children_by_field_name("value")) or (UNKNOWN,)
+        for item in [each for word in words for each in self._directories(word) or [word]]:
+            self.assign(name, item)
+            self._all(node.children_by_field_name("body"))
+
+    def _directories(self, word: str) -> list[str]:
+        """The directories that a glob matches. Unlike generated files, they are all there."""
+        if not has_wildcard(word) or "." in word.rpartition("/")[2]:
+            return []
+        reading = self.trace.reading
+        found = reading.words_for(word, self.directory)
+        return [each for each in found if reading.is_directory(resolve(self.directory, each))]
+
+    def _while(self, node: Node) -> None:
+        """Once, or for `while read` once for each line of what is known of its input."""
+        reads = re.match(rb"while\s(?:.*?\s)??read\s.*?(\w+)\s*(?:;|\n|\|\|)", node.text or b"")
+        for line in self.input_lines() if reads else [UNKNOWN]:
+            self.assign(reads[1].decode() if reads else "_", line)
+            with self._changed(input=""):
+                self._all(node.children_by_field_name("body"))
+
+    def input_lines(self) -> list[str]:
+        printed = self.trace.pipes.get(self.input, UNKNOWN)
+        return printed.split() if is_known(printed) else [UNKNOWN]
+
+    # Built-in commands
+
+    def _change_directory(self, words: list[str]) -> None:
+        """`cd` and `pushd`. With no directory, as in `cd -` and `popd`, it goes back."""
+        if words:
+            self._pushed = [*self._pushed, self.directory]
+            self.directory = resolve(self.directory, words[0])
+        elif self._pushed:
+            *self._pushed, self.directory = self._pushed
+
+    def _shift(self, words: list[str]) -> None:
+        if self._arguments:
+            self._arguments = self._arguments[2 if words == ["2"] else 1 :]
+
+
+_STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
+    "program": Shell._block,
+    "ERROR": Shell._block,  # the statements that the grammar did make out
+    "compound_statement": Shell._block,
+    "do_group": Shell._block,
+    "negated_command": Shell._block,
+    "variable_assignments": Shell._block,
+    "subshell": lambda shell, node: shell._subshell()._block(node),
+    "command": Shell._command,
+    "variable_assignment": Shell._assignment,
+    "declaration_command": Shell._declaration,
+    "function_definition": Shell._function,
+    "list": Shell._list,
+    "pipeline": Shell._pipeline,
+    "redirected_statement": Shell._redirected,
+    "if_statement": Shell._if,
+    "case_statement": Shell._case,
+    "for_statement": Shell._for,
+    "while_statement": Shell._while,
+}
+_BUILTINS: dict[str, Callable[[Shell, list[str]], None]] = {
+    **dict.fromkeys(["cd", "pushd", "popd"], Shell._change_directory),
+    **dict.fromkeys([":", "set", "true", "exit", "return", "trap"], lambda shell, words: None),
+    "shift": Shell._shift,
+}
