@@ -13,14 +13,14 @@ from crddoc.rules.crds.sites import label, markers_at
 from crddoc.rules.rule import Rule
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    yield Tally("comments", len(project.api.packages))
+def check(project: Project, shipping: Shipping) -> Iterator[Outcome]:
+    yield Tally("packages", len(project.api.packages), second_to="crds")
     for origin in suspects(project):
         if isinstance(origin, ReadError):
             yield skip_unreadable(origin)
         else:
             yield from _idle_markers(origin)
-            yield from _shipped_notes(project, origin)
+            yield from _shipped_notes(shipping, origin)
 
 
 def _finding(origin: Origin, offset: int, text: str, message: str, advice: str) -> Finding:
@@ -52,12 +52,10 @@ def _idle_markers(origin: Origin) -> Iterator[Finding]:
             yield _finding(origin, offset, comment, message, "Put `+` before it.")
 
 
-def _shipped_notes(project: Project, origin: Origin) -> Iterator[Finding]:
+def _shipped_notes(shipping: Shipping, origin: Origin) -> Iterator[Finding]:
     doc = origin.decl.doc
     # The oldest releases ship the most, so what they would not leak, none does.
-    if not any(leaks(doc, SPACE_JOINED)) or not (
-        shipped := project.shared(Shipping).text_of(origin)
-    ):
+    if not any(leaks(doc, SPACE_JOINED)) or not (shipped := shipping.text_of(origin)):
         return
     description, options = shipped
     for leak in leaks(doc, options.release):

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
+from crddoc.analyses import After
+from crddoc.controllergen.builder import Builder
 from crddoc.controllergen.kinds import roots
 from crddoc.controllergen.markers import parse_marker
 from crddoc.controllergen.nodes import Node, Origin
@@ -15,8 +17,7 @@ from crddoc.project import Project
 from crddoc.readers.go.packages import Package, outline
 from crddoc.readers.go.walk import declared_in, members
 from crddoc.rules.comments.misspelled_markers import intended_marker
-from crddoc.rules.crds.comparison import compare_crds
-from crddoc.rules.crds.copies import Comparer
+from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.sites import documenting
 from crddoc.schema.walk import subschemas
 
@@ -72,34 +73,42 @@ def suspects(project: Project) -> Iterator[Origin | ReadError]:
 class Shipping:
     """Which comments reach a CRD, and as what text."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, comparison: After[Comparison]) -> None:
         self._project = project
-        self._options: dict[str, Options] = {}
-        for copy in project.head.shared(compare_crds).copies:
-            for directory in copy.result.packages.values():
-                if directory not in self._options or self._options[directory].max_desc_len >= 0:
-                    self._options[directory] = copy.result.options
+        self._comparison = comparison
+        self._builder = cache(Builder)
         self._texts: dict[tuple[str, int], tuple[str, Options]] = {}
-        self._pending = list(project.api.packages)
+        self._expanded: set[Package] = set()
         self._has_kinds = cache(lambda package: any(roots(package)))
+
+    @cached_property
+    def _options(self) -> dict[str, Options]:
+        """For each package, the options of its copy with the fullest descriptions."""
+        options: dict[str, Options] = {}
+        for copy in self._comparison.get().copies:
+            for directory in copy.packages.values():
+                if directory not in options or options[directory].max_desc_len >= 0:
+                    options[directory] = copy.options
+        return options
 
     def text_of(self, origin: Origin) -> tuple[str, Options] | None:
         key = (origin.owner.file.path, origin.decl.line)
         home = origin.owner.package
         # A package with kinds keeps its types to its group; one with none may serve any.
         serves_any = not self._has_kinds(home)
-        related = [p for p in self._pending if serves_any or p.group == home.group]
+        pending = [p for p in self._project.api.packages if p not in self._expanded]
+        related = [p for p in pending if serves_any or p.group == home.group]
         for package in sorted(related, key=lambda package: package is not home):
             if key not in self._texts:
                 self._expand(package)
         return self._texts.get(key)
 
     def _expand(self, package: Package) -> None:
-        self._pending.remove(package)
+        self._expanded.add(package)
         if self._options and package.directory not in self._options:
             return  # the project commits CRDs, and none of them comes from this package
         options = self._options.get(package.directory, Options(NEWEST))
-        builder = self._project.shared(Comparer).builder(options)
+        builder = self._builder(options)
         try:
             pending: list[Node] = [builder.kind(kind) for kind in roots(package)]
         except ReadError:

@@ -48,7 +48,7 @@ def check(project: Project) -> Iterator[Outcome]:
                 end_line=comment.line_at(match.end()),
             )
     if project.go_paths:  # files, for most are ruled out without counting their comments
-        yield Tally("comments", len(project.go_paths))
+        yield Tally("go_files", len(project.go_paths), second_to="crds")
 
 
 def _notes_in(project: Project, path: str) -> Iterator[tuple[Comment, re.Match[str]]]:

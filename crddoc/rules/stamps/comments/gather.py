@@ -35,7 +35,7 @@ class Comments(NamedTuple):
 
     @property
     def coverage(self) -> list[Outcome]:
-        return [*self.problems, Tally("comments", len(self.written))]
+        return [*self.problems, Tally("comments", len(self.written), second_to="crds")]
 
 
 class _GoComments(NamedTuple):
