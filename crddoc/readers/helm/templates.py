@@ -31,6 +31,10 @@ class Action(NamedTuple):
     keyword: str  # "" for a plain pipeline; `else if` and `else with` lose their `else`
     expression: str
 
+    @property
+    def is_test(self) -> bool:
+        return self.keyword.endswith(("if", "with", "range"))
+
 
 class Template:
     """Raises ReadError if it is malformed. Most are only searched, so the parts stay flat."""
@@ -47,6 +51,11 @@ class Template:
             raise self._error(len(self.parts), error) from None
         self.body = range(len(self.parts))
         self._match_blocks()
+
+    @property
+    def is_partial(self) -> bool:
+        """Helm renders such a file only through the templates that it defines."""
+        return self.file.rpartition("/")[2].startswith("_")
 
     def _match_blocks(self) -> None:
         blocks: list[int] = []  # the latest branch of each open block

@@ -1,6 +1,6 @@
-"""Helm charts.
+"""The rules for Helm charts, which `discover` finds.
 
-`discover` finds them and `values` reads their small files. `generators` works out what would be
-written from the comments, and `drift` compares that with what is committed. `undefined` follows
-values through the templates.
+For `values_doc_drift`, `generators` works out what would be written from the comments, and `drift`
+compares that with what is committed. For `values_undefined`, `undefined` follows values through
+the templates.
 """

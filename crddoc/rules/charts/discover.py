@@ -2,65 +2,75 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 from crddoc.errors import ReadError
+from crddoc.files.layout import is_in_tests
 from crddoc.files.tree import ancestors, join, parent
 from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.readers.helm.charts import MANIFEST, Chart
 
-_TEST_DIRECTORIES = frozenset(["testdata", "test", "tests", "fixtures"])
+
+class Charts:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def all(self) -> list[Chart]:
+        directories = self._directories_with(MANIFEST)
+        with_values = self._directories_with("values.yaml") if directories else set()
+        subchart_homes = {join(directory, "charts") for directory in directories}
+        return [
+            Chart(
+                directory,
+                values=join(directory, "values.yaml") if directory in with_values else "",
+                vendored=not subchart_homes.isdisjoint(ancestors(directory)[1:]),
+            )
+            for directory in sorted(directories)
+        ]
+
+    def _directories_with(self, name: str) -> set[str]:
+        paths = (path for path in self._project.paths if path.endswith(name))
+        return {parent(path) for path in paths if path == join(parent(path), name)}
+
+    @cached_property
+    def own(self) -> list[Chart]:
+        """The charts to check: vendored ones only if the configuration asks for them."""
+        everything = self._project.config.settings.charts.vendored
+        return [chart for chart in self.all if everything or not chart.vendored]
+
+    @cached_property
+    def left_out(self) -> list[Chart]:
+        return sorted(set(self.all).difference(self.own))
+
+    def files_of(self, chart: Chart) -> list[str]:
+        """The files below a chart, relative to it."""
+        paths = self._project.paths
+        if not chart.directory:
+            return paths
+        prefix, after = chart.directory + "/", chart.directory + "0"  # "0" follows "/"
+        below = paths[bisect_left(paths, prefix) : bisect_left(paths, after)]
+        return [path.removeprefix(prefix) for path in below]
+
+    def check_each(self, check: Callable[[Chart], Iterable[Outcome]]) -> Iterator[Outcome]:
+        """Check each chart, so that a broken one does not stop the others."""
+        for chart in self.left_out:
+            yield Skip(chart.file(MANIFEST), "a vendored subchart")
+        for chart in self.own:
+            # A test's chart may be broken on purpose.
+            is_fixture = is_in_tests(chart.directory, self._project.scope)
+            for outcome in _outcomes(check, chart):
+                if is_fixture and isinstance(outcome, ReadError):
+                    yield skip_unreadable(outcome)
+                else:
+                    yield outcome
+        if self.own:
+            yield Tally("charts", len(self.own))
 
 
-def all_charts(project: Project) -> list[Chart]:
-    manifests = [path for path in project.paths if path.endswith(MANIFEST)]
-    directories = {parent(path) for path in manifests if path == join(parent(path), MANIFEST)}
-    homes = {join(directory, "charts") for directory in directories}
-    listed = {path for path in project.paths if path.endswith("values.yaml")} if directories else ()
-    return [
-        Chart(
-            directory,
-            values if (values := join(directory, "values.yaml")) in listed else "",
-            vendored=not homes.isdisjoint(ancestors(directory)[1:]),
-        )
-        for directory in sorted(directories)
-    ]
-
-
-def own_charts(project: Project) -> list[Chart]:
-    """The charts to check: vendored ones only if the configuration asks for them."""
-    everything = project.config.settings.charts.vendored
-    return [chart for chart in project.shared(all_charts) if everything or not chart.vendored]
-
-
-def files_of(project: Project, chart: Chart) -> list[str]:
-    """The files below a chart, relative to it."""
-    paths, prefix = project.paths, chart.directory and chart.directory + "/"
-    end = bisect_left(paths, chart.directory + "0") if prefix else len(paths)  # "0" follows "/"
-    return [path[len(prefix) :] for path in paths[bisect_left(paths, prefix) : end]]
-
-
-def check_charts(
-    project: Project, check: Callable[[Project, Chart], Iterable[Outcome]]
-) -> Iterator[Outcome]:
-    """Check each chart, so that a broken one does not stop the others."""
-    charts = project.shared(own_charts)
-    for chart in set(project.shared(all_charts)).difference(charts):
-        yield Skip(chart.file(MANIFEST), "a vendored subchart")
-    for chart in charts:
-        outcomes: list[Outcome] = []
-        try:
-            outcomes.extend(check(project, chart))
-        except ReadError as error:
-            outcomes.append(error)
-        # A test's chart may be broken on purpose.
-        is_fixture = not _TEST_DIRECTORIES.isdisjoint(
-            chart.directory[len(project.scope) :].split("/")
-        )
-        for outcome in outcomes:
-            if is_fixture and isinstance(outcome, ReadError):
-                yield skip_unreadable(outcome)
-            else:
-                yield outcome
-    if charts:
-        yield Tally("charts", len(charts))
+def _outcomes(check: Callable[[Chart], Iterable[Outcome]], chart: Chart) -> Iterator[Outcome]:
+    try:
+        yield from check(chart)
+    except ReadError as error:
+        yield error

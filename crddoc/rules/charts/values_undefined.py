@@ -1,17 +1,72 @@
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from crddoc.findings import Outcome
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import Tree
+from crddoc.findings import Finding, Outcome
 from crddoc.project import Project
-from crddoc.readers.helm.charts import Chart
-from crddoc.rules.charts.discover import check_charts
+from crddoc.readers.helm.charts import Chart, is_ignored
+from crddoc.readers.helm.mentions import ValuePath
+from crddoc.readers.helm.templates import Template, read_template
+from crddoc.rules.charts.discover import Charts
+from crddoc.rules.charts.undefined.known import KnownValues
 from crddoc.rules.rule import Rule
 
+if TYPE_CHECKING:
+    from crddoc.rules.charts.undefined.flow import UndefinedUse
 
-def check_chart(project: Project, chart: Chart) -> Iterable[Outcome]:
-    from crddoc.rules.charts.undefined.check import undefined_values
 
-    return undefined_values(project, chart)
+def check(project: Project, charts: Charts) -> Iterator[Outcome]:
+    return charts.check_each(lambda chart: _check_chart(project.tree, charts, chart))
+
+
+def _check_chart(tree: Tree, charts: Charts, chart: Chart) -> list[Finding | ReadError]:
+    templates = []
+    found: list[Finding | ReadError] = []
+    for file in charts.files_of(chart):
+        try:
+            if file.startswith("templates/"):
+                templates.append(tree.memo(read_template, chart.file(file)))
+        except MissingFileError:
+            continue  # a link to a directory, or to nothing
+        except ReadError as error:
+            found.append(error)
+    if any(".Values" in template.text for template in templates):
+        found += _findings(templates, KnownValues(tree, charts, chart))
+    return [item for item in found if not is_ignored(tree, chart.file(".helmignore"), item.file)]
+
+
+def _findings(templates: list[Template], known: KnownValues) -> Iterator[Finding]:
+    from crddoc.rules.charts.undefined.flow import Flow
+    from crddoc.rules.charts.undefined.prefilter import may_print_undefined
+
+    if not may_print_undefined(templates, known):
+        return
+    # Now it matters who includes what, and what any other template sets or requires.
+    flow = Flow(templates, known)
+    rendered = [template for template in templates if not template.is_partial]
+    uses = {use for template in rendered for use in flow.prints(template, template.body)}
+    by_file = {template.file: template for template in templates}
+    for use in sorted(uses):
+        if not flow.is_provided(use.path) and not known.is_commented_out(use.missing):
+            yield _finding(use, by_file[use.file].line(use.number), known)
+
+
+def _finding(use: "UndefinedUse", line: int, known: KnownValues) -> Finding:
+    name = _spelled(use.path)
+    if use.missing == use.path:
+        lacking, effect = "such value", "It renders empty"
+    else:
+        lacking, effect = _spelled(use.missing), "Rendering fails here"
+    message = f"{name} is printed, but the chart has no {lacking}"
+    if near := known.near(use.path, use.missing):
+        message += f"; did you mean {' or '.join(map('.'.join, near))}?"
+    advice = f"{effect}. Correct the path, add it to values.yaml, or use `default` or `required`."
+    return Finding(use.file, line, message, (name,), advice=advice)
+
+
+def _spelled(path: ValuePath) -> str:
+    return ".".join((".Values", *path))
 
 
 RULE = Rule(
@@ -23,5 +78,5 @@ RULE = Rule(
         " becomes a null in the manifest. The chart installs until something stops dropping"
         " that null, and the setting that users change has no effect meanwhile."
     ),
-    check=partial(check_charts, check=check_chart),
+    check=check,
 )

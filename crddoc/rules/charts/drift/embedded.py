@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Set
-from typing import Any, NamedTuple
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
 
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, decode
@@ -12,8 +14,8 @@ from crddoc.readers.crd.discover import documents
 from crddoc.readers.helm.charts import MANIFEST, SCHEMA, Chart, read_bytes, read_schema
 from crddoc.readers.helm.masking import mask_actions
 from crddoc.readers.yaml import children, dig, load, load_json
-from crddoc.rules.charts.discover import all_charts, own_charts
-from crddoc.rules.charts.drift.schemas import Copy, is_generated, names_under
+from crddoc.rules.charts.discover import Charts
+from crddoc.rules.charts.drift.schemas import EmbeddedSchema, is_generated, names_under
 from crddoc.rules.charts.generators.output import TITLE
 from crddoc.schema.walk import Schema
 
@@ -21,53 +23,61 @@ _LEAST_LIKENESS = 0.6
 _TITLE_ENTRY = re.compile(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
 
 
-class Copies(NamedTuple):
-    by_chart: dict[Chart, list[Copy]]
-    skipped: list[Skip]
+class EmbeddedSchemas:
+    def __init__(self, project: Project, charts: Charts) -> None:
+        self._project = project
+        self._charts = charts
 
+    def of(self, chart: Chart) -> list[EmbeddedSchema]:
+        return self._by_chart.get(chart, [])
 
-def bind_copies(project: Project) -> Copies:
-    """Each copy belongs to the chart that it is named after, or else to the one most like it."""
-    schemas = {}
-    for chart in project.shared(own_charts):
-        try:
-            if is_generated(schema := project.tree.memo(read_schema, chart.file(SCHEMA))):
-                schemas[chart] = schema
-        except ReadError:
-            continue  # reported with its chart
-    bound: dict[Chart, list[Copy]] = {}
-    skipped = []
-    for copy in _find_copies(project):
-        if isinstance(copy, ReadError):
-            skipped.append(skip_unreadable(copy))
-            continue
+    @cached_property
+    def skipped(self) -> list[Skip]:
+        unreadable = [skip_unreadable(each) for each in self._found if isinstance(each, ReadError)]
+        reason = "it holds a values schema that is like no chart's"
+        return unreadable + [Skip(copy.file, reason) for copy in self._by_chart.get(None, [])]
+
+    @cached_property
+    def _by_chart(self) -> dict[Chart | None, list[EmbeddedSchema]]:
+        bound: dict[Chart | None, list[EmbeddedSchema]] = {}
+        for copy in self._found:
+            if not isinstance(copy, ReadError):
+                bound.setdefault(self._owner(copy), []).append(copy)
+        return bound
+
+    def _owner(self, copy: EmbeddedSchema) -> Chart | None:
+        """The chart that a copy is named after, or else the one most like it."""
+        schemas = self._generated_schemas
         named = [chart for chart in schemas if chart.directory.rpartition("/")[2] in copy.names]
-        scores = [(_likeness(copy.schema, schemas[c]), c) for c in named or schemas]
-        score, chart = max(scores)
-        if score > (0 if named else _LEAST_LIKENESS):
-            bound.setdefault(chart, []).append(copy)
-        else:
-            skipped.append(Skip(copy.file, "it holds a values schema that is like no chart's"))
-    return Copies(bound, skipped)
+        score, chart = max((_likeness(copy.schema, schemas[each]), each) for each in named or schemas)
+        return chart if score > (0 if named else _LEAST_LIKENESS) else None
 
+    @cached_property
+    def _generated_schemas(self) -> dict[Chart, Schema]:
+        schemas = {}
+        for chart in self._charts.own:
+            with suppress(ReadError):  # reported with its chart
+                schemas[chart] = self._project.tree.memo(read_schema, chart.file(SCHEMA))
+        return {chart: schema for chart, schema in schemas.items() if is_generated(schema)}
 
-def _find_copies(project: Project) -> list[Copy | ReadError]:
-    vendored = set(project.shared(all_charts)).difference(project.shared(own_charts))
-    foreign = tuple(chart.directory + "/" for chart in vendored)
-    found: list[Copy | ReadError] = []
-    for path in project.paths:
-        is_yaml = path.endswith((".yaml", ".yml")) and not path.endswith(MANIFEST)
-        if is_yaml and not path.startswith(foreign):
+    @cached_property
+    def _found(self) -> list[EmbeddedSchema | ReadError]:
+        foreign = tuple(chart.directory + "/" for chart in self._charts.left_out)
+        manifests = [path for path in self._project.paths if path.endswith((".yaml", ".yml"))]
+        found: list[EmbeddedSchema | ReadError] = []
+        for path in manifests:
+            if path.endswith(MANIFEST) or path.startswith(foreign):
+                continue
             try:
-                found += project.tree.memo(_read_copies, path)
+                found += self._project.tree.memo(_read_copies, path)
             except MissingFileError:
                 continue
             except ReadError as error:
                 found.append(error)
-    return found
+        return found
 
 
-def _read_copies(tree: Tree, path: str) -> list[Copy]:
+def _read_copies(tree: Tree, path: str) -> list[EmbeddedSchema]:
     is_template = "/templates/" in path
     if TITLE.encode() not in (tree.memo(read_bytes, path) if is_template else tree.read(path)):
         return []
@@ -80,7 +90,7 @@ def _read_copies(tree: Tree, path: str) -> list[Copy]:
     ]
 
 
-def _copies_in(document: str, path: str, line: int, stem: str) -> Iterator[Copy]:
+def _copies_in(document: str, path: str, line: int, stem: str) -> Iterator[EmbeddedSchema]:
     try:
         data = load(document, path, line)
     except ReadError:
@@ -95,7 +105,7 @@ def _copies_in(document: str, path: str, line: int, stem: str) -> Iterator[Copy]
             except ReadError as error:
                 raise ReadError(path, here, error.cause) from None
             if is_generated(schema):
-                yield Copy(path, here, (str(dig(data, "metadata", "name")), stem), schema)
+                yield EmbeddedSchema(path, here, (str(dig(data, "metadata", "name")), stem), schema)
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -1,49 +1,46 @@
 """Turns the differences in a chart's generated files into one finding for each cause."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from crddoc.findings import Finding
-from crddoc.phrasing import listed
 from crddoc.readers.helm.values import Values
 from crddoc.readers.yaml import key_path
-from crddoc.rules.charts.drift.mismatch import Mismatch
-from crddoc.rules.charts.generators.choose import Generator
+from crddoc.rules.charts.generators.output import ParamGenerator, names_above
+from crddoc.rules.stale import LEFT_OVER, StalePart, by_cause, stale_finding, stale_message
 
 _STEP = re.compile(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
 _NOUNS = {"enum": "list of allowed values", "required": "list of required fields"}
 
 
-def findings(found: Sequence[Mismatch], values: Values, home: str, tool: str) -> Iterator[Finding]:
-    absent = {(m.kind, m.name, m.place.file) for m in found if m.texts is None}
-    causes: dict[tuple[int, str, str], list[Mismatch]] = {}
-    for mismatch in found:
-        name, line, kind, place, _ = mismatch
-        # A field is missing, or left over, along with the parameter that holds it.
-        above = (name[: mark.start()] for mark in re.finditer(r"[.\[]", name))
-        if not any((kind, each, place.file) in absent for each in above):
-            # The field of a type has one comment, however many parameters have that type.
-            subject = name.rpartition(".")[2] if line else name
-            causes.setdefault((line, kind, subject), []).append(mismatch)
-    for (line, kind, _), mismatches in causes.items():
-        name, _, _, _, texts = mismatches[0]
-        places = tuple(dict.fromkeys(mismatch.place for mismatch in mismatches))
-        files = listed(place.file.removeprefix(home and home + "/") for place in places)
-        if kind == "missing":
-            message = f"{name} is missing from {files}"
-        elif kind == "left over":
-            message, line = f"{name} is left over in {files}", _nearest_line(name, values)
-        else:
-            message = f"the {_NOUNS.get(kind, kind)} of {name} is out of date in {files}"
-        advice = f"Run {tool} again, and commit what it writes."
-        yield Finding(
-            values.file, line, message, (kind, name, *(texts or ())), places, advice, texts
-        )
+def findings(stale: Sequence[StalePart], values: Values, home: str, tool: str) -> Iterator[Finding]:
+    advice = f"Run {tool} again, and commit what it writes."
+    for parts in by_cause(_outermost(stale), _cause):
+        name, aspect, texts = parts[0].original.label, parts[0].aspect, parts[0].texts
+        files = (part.place.file.removeprefix(home and home + "/") for part in parts)
+        message = stale_message(name, _NOUNS.get(aspect, aspect), files)
+        finding = stale_finding(parts, message, (aspect, name, *(texts or ())), advice)
+        yield finding._replace(line=_nearest_line(name, values)) if aspect == LEFT_OVER else finding
 
 
-def refusals(generator: Generator, values: Values, found: list[Mismatch]) -> Iterator[Finding]:
+def _outermost(stale: Sequence[StalePart]) -> Iterator[StalePart]:
+    """A field is missing, or left over, along with the parameter that holds it."""
+    reported = {(part.aspect, part.original.label, part.place.file) for part in stale}
+    for part in stale:
+        holders = names_above(part.original.label) if part.texts is None else []
+        if not any((part.aspect, holder, part.place.file) in reported for holder in holders):
+            yield part
+
+
+def _cause(part: StalePart) -> Hashable:
+    """The field of a type has one comment, however many parameters have that type."""
+    line, name = part.original.line, part.original.label
+    return line, part.aspect, name.rpartition(".")[2] if line else name
+
+
+def refusals(generator: ParamGenerator, values: Values, stale: list[StalePart]) -> Iterator[Finding]:
     """Values and annotations that lack each other. The generator stops at them."""
-    reported = {mismatch.name for mismatch in found if mismatch.texts is None}
+    reported = {part.original.label for part in stale if part.texts is None}
     advice = f"{generator.name} refuses to run until values and annotations match."
     for keys in generator.undeclared():
         name = key_path(keys)[1:]

@@ -2,29 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
+from functools import cached_property
 from typing import NamedTuple
 
-from crddoc.files.tree import ancestors, join, parent
+from crddoc.files.tree import parent
 from crddoc.project import Project
+from crddoc.readers.build.files import build_mentions, build_text
 from crddoc.readers.helm.actions import ACTION, STRING
-from crddoc.readers.helm.charts import MANIFEST, Chart, is_ignored, optional_text
-from crddoc.rules.charts.drift.rows import CELLS, Comparison, Pairing
+from crddoc.readers.helm.charts import Chart, is_chart, optional_text
+from crddoc.rules.charts.drift.rows import CELLS, Pairing, RowComparison
 from crddoc.rules.charts.generators.output import Parameter
 
 _OWN_LOOP = re.compile(r"\brange\b[^{}]{0,80}\.(?:Values|SectionItems)\s*+-?\}\}")
 _STOCK_TABLE = re.compile(r'"chart\.values(?:Table|Section)')
-_BUILD_FILE = re.compile(
-    r"(?i)(?:makefile|justfile|\.mk|\.sh|taskfile\.ya?ml|-config\.ya?ml)$|^\.git"
-)
-# So many rows without a description are missing on purpose, if none is there.
-_LEFT_OUT = 3
+_REDEFINES_TABLE = re.compile(r'define\s++"chart\.value')
 _TEST_OF_VALUE = re.compile(r"\bif\b[^{}]{0,200}(?:\.Type|\blen)\b|\b(?:trunc|abbrev) \d")
-_LONG = 40
 _STOCK_CELLS = {
     name.lower(): "| {{ if .X }}{{ .X }}{{ else }}{{ .AutoX }}{{ end }} |".replace("X", name)
     for name in ("Default", "Description")
 }
+_LEFT_OUT = 3  # so many rows without a description are missing on purpose, if none is there
+_LONG = 40  # a template may show a text of more characters in another way
 
 
 class Layout(NamedTuple):
@@ -32,112 +31,121 @@ class Layout(NamedTuple):
     has_table: bool
     has_own_loop: bool
 
-
-def read_layout(project: Project, chart: Chart) -> Layout:
-    own = [path for path in project.tree.files_in(chart.directory) if path.endswith(".gotmpl")]
-    text = "\n".join(optional_text(project.tree, path) for path in own)
-    if not _OWN_LOOP.search(text):
-        # A shared file either defines parts for the chart's own, or stands in for it.
-        shared = project.shared(_shared_templates)
-        text = "\n".join([text, *(each for each in shared if not own or "define" in each)])
-    has_own_loop = _OWN_LOOP.search(text) is not None
-    return Layout(text, has_own_loop or _STOCK_TABLE.search(text) is not None, has_own_loop)
+    @property
+    def is_custom(self) -> bool:
+        return self.has_own_loop or _REDEFINES_TABLE.search(self.text) is not None
 
 
-def _shared_templates(project: Project) -> list[str]:
-    tree = project.tree
-    texts = (
-        tree.source(path).decode(errors="replace")
-        for path in tree.paths()
-        if path.endswith(".gotmpl") and tree.is_file(path)
-        if not tree.is_file(join(parent(path), MANIFEST))
-    )
-    return [text for text in texts if '"chart.' in text or _OWN_LOOP.search(text)]
+class Layouts:
+    """The layout of each chart of a repository."""
+
+    def __init__(self, project: Project) -> None:
+        self._tree = project.tree
+
+    def of(self, chart: Chart) -> Layout:
+        paths = [path for path in self._tree.files_in(chart.directory) if path.endswith(".gotmpl")]
+        text = "\n".join(optional_text(self._tree, path) for path in paths)
+        if not _OWN_LOOP.search(text):
+            # A shared file either defines parts for the chart's own, or stands in for it.
+            shared = [each for each in self._shared_templates if not paths or "define" in each]
+            text = "\n".join([text, *shared])
+        has_own_loop = _OWN_LOOP.search(text) is not None
+        return Layout(text, has_own_loop or _STOCK_TABLE.search(text) is not None, has_own_loop)
+
+    @cached_property
+    def _shared_templates(self) -> list[str]:
+        tree = self._tree
+        paths = [path for path in tree.paths() if path.endswith(".gotmpl")]
+        texts = [build_text(tree, path) for path in paths if not is_chart(tree, parent(path))]
+        return [text for text in texts if '"chart.' in text or _OWN_LOOP.search(text)]
+
+    def without_own_doing(self, layout: Layout, comparison: RowComparison) -> RowComparison:
+        """Leave out the differences that a template or a flag can have made."""
+        missing = _unfiltered(layout, comparison)
+        if self._drops_undescribed(comparison, missing):
+            missing = [parameter for parameter in missing if parameter.is_described]
+        pairings = comparison.pairings
+        if layout.is_custom:
+            pairings = list(map(_CellHabits(layout, pairings).without_rewritten, pairings))
+        return comparison._replace(pairings=pairings, missing=missing)
+
+    def _drops_undescribed(self, comparison: RowComparison, missing: list[Parameter]) -> bool:
+        undescribed = sum(not parameter.is_described for parameter in missing)
+        if not undescribed or not all(one.parameter.is_described for one in comparison.pairings):
+            return False
+        return undescribed >= _LEFT_OUT or self._has_flag_to_drop_undescribed
+
+    @cached_property
+    def _has_flag_to_drop_undescribed(self) -> bool:
+        return build_mentions(self._tree, "ignore-non-descriptions")
 
 
-def is_left_alone(project: Project, chart: Chart) -> bool:
-    return any(
-        is_ignored(project.tree, join(directory, ".helmdocsignore"), chart.file(MANIFEST))
-        for directory in ancestors(chart.directory)
-    )
-
-
-def really_missing(project: Project, layout: Layout, comparison: Comparison) -> list[Parameter]:
-    """Those that no filter can have kept out: a parameter that is like them has a row."""
-    kind_of = _classifier(layout)
-    if kind_of is None:
+def _unfiltered(layout: Layout, comparison: RowComparison) -> list[Parameter]:
+    """The missing parameters that no filter can have kept out: one like them has a row."""
+    if not layout.has_own_loop:
+        return comparison.missing
+    row_filter = _RowFilter(layout.text)
+    if row_filter.uses_patterns:
         return []
-    listed = [pairing.parameter for pairing in comparison.pairings]
-    kinds = set(map(kind_of, listed))
-    missing = [p for p in comparison.missing if not layout.has_own_loop or kind_of(p) in kinds]
-    bare = sum(not parameter.description[0] for parameter in missing)
-    if (
-        bare
-        and all(parameter.description[0] for parameter in listed)
-        and (bare >= _LEFT_OUT or project.shared(_drops_bare_rows))
-    ):
-        return [parameter for parameter in missing if parameter.description[0]]
-    return missing
+    listed = {row_filter.view_of(pairing.parameter) for pairing in comparison.pairings}
+    return [each for each in comparison.missing if row_filter.view_of(each) in listed]
 
 
-def _classifier(layout: Layout) -> Callable[[Parameter], Hashable] | None:
-    """Tells apart whatever the template's conditions could, if they only test constants."""
-    actions = [action for action in ACTION.findall(layout.text) if layout.has_own_loop]
-    tests = [action for action in actions if re.search(r"\bif\b|=", action)]
-    if any("regex" in test.lower() and "Match" in test for test in tests):
-        return None
-    words = {word[1:-1] for action in actions for word in re.findall(STRING, action)}
-    tested = {name for test in tests for name in re.findall(r"\.(Description|Type|Key)\b", test)}
+class _RowFilter:
+    """What a template's conditions can tell apart, as long as they only test constants."""
 
-    def kind_of(parameter: Parameter) -> Hashable:
-        name, description = parameter.name, parameter.description[0]
+    def __init__(self, template: str) -> None:
+        actions = ACTION.findall(template)
+        tests = [action for action in actions if re.search(r"\bif\b|=", action)]
+        words = [word[1:-1] for word in re.findall(STRING, "\n".join(actions))]
+        tested = re.findall(r"\.(Description|Type|Key)\b", "\n".join(tests))
+        self.uses_patterns = any("regex" in test.lower() and "Match" in test for test in tests)
+        self._sees_section = "Section" in template
+        self._sees_type = "Type" in tested
+        self._in_name = words if "Key" in tested else []
+        self._in_text = [word for word in words if len(word) > 3] if "Description" in tested else []
+
+    def view_of(self, parameter: Parameter) -> Hashable:
+        name = parameter.name
         return (
-            parameter.section if "Section" in layout.text else "",
-            "Type" in tested and parameter.type[0],
-            bool(description),
-            tuple(
-                (word in name, name.startswith(word), name.endswith(word), word == name)
-                for word in (words if "Key" in tested else ())
-            ),
-            tuple(
-                word in description for word in words if len(word) > 3 and "Description" in tested
-            ),
+            parameter.is_described,
+            self._sees_section and parameter.section,
+            self._sees_type and parameter.type[0],
+            *((w in name, name.startswith(w), name.endswith(w), w == name) for w in self._in_name),
+            *(word in parameter.description[0] for word in self._in_text),
         )
 
-    return kind_of
 
+class _CellHabits:
+    """A template's own loop may rewrite a cell. One counts where cells like it mostly agree."""
 
-def _drops_bare_rows(project: Project) -> bool:
-    tree = project.tree
-    paths = (path for path in tree.paths() if _BUILD_FILE.search(path) and tree.is_file(path))
-    return any(b"ignore-non-descriptions" in tree.read(path) for path in paths)
+    def __init__(self, layout: Layout, pairings: list[Pairing]) -> None:
+        loops = len(_OWN_LOOP.findall(layout.text))
+        self._as_stock = {
+            cell for cell, text in _STOCK_CELLS.items() if 0 < loops <= layout.text.count(text)
+        }
+        self._tests_values = _TEST_OF_VALUE.search(layout.text) is not None
+        self._balance: Counter[Hashable] = Counter()  # cells that agree, less those that differ
+        for pairing in pairings:
+            for cell in CELLS:
+                for group in _groups(pairing.parameter, cell):
+                    self._balance[group] += -1 if cell in pairing.differing else 1
 
+    def without_rewritten(self, pairing: Pairing) -> Pairing:
+        kept = [cell for cell in pairing.differing if self._is_trusted(pairing.parameter, cell)]
+        return pairing._replace(differing=kept)
 
-def trusted_cells(layout: Layout, comparison: Comparison) -> Callable[[Pairing, str], bool]:
-    """A template's own loop may rewrite a cell. It counts where cells like it mostly agree."""
-    is_custom = layout.has_own_loop or re.search(r'define\s++"chart\.value', layout.text)
-    if not is_custom:
-        return lambda pairing, cell: True
-    loops = len(_OWN_LOOP.findall(layout.text))
-    as_stock = {cell for cell, text in _STOCK_CELLS.items() if 0 < loops <= layout.text.count(text)}
-    tests_values = _TEST_OF_VALUE.search(layout.text) is not None
-
-    def groups(pairing: Pairing, cell: str) -> tuple[Hashable, Hashable]:
-        text = "".join(getattr(pairing.parameter, cell)[:1])
-        shape = cell, bool(text), "\n" in text or "\\n" in text
-        return shape, (*shape, pairing.parameter.type[0], len(text) > _LONG)
-
-    balance: Counter[Hashable] = Counter()
-    for pairing in comparison.pairings:
-        for cell in CELLS:
-            for group in groups(pairing, cell):
-                balance[group] += -1 if cell in pairing.differing else 1
-
-    def is_trusted(pairing: Pairing, cell: str) -> bool:
-        if cell in as_stock:
+    def _is_trusted(self, parameter: Parameter, cell: str) -> bool:
+        if cell in self._as_stock:
             return True
-        shape, alike = (balance[group] for group in groups(pairing, cell))
+        broad, narrow = (self._balance[group] for group in _groups(parameter, cell))
         # A cell that is the only one of its kind is no pattern, unless the template looks for one.
-        return shape >= 0 and alike >= (0 if tests_values and cell == "default" else -1)
+        least = 0 if self._tests_values and cell == "default" else -1
+        return broad >= 0 and narrow >= least
 
-    return is_trusted
+
+def _groups(parameter: Parameter, cell: str) -> tuple[Hashable, Hashable]:
+    """A broad and a narrow class of the cells that a template would treat alike."""
+    text = "".join(parameter.accepted(cell)[:1])
+    broad = cell, bool(text), "\n" in text or "\\n" in text
+    return broad, (*broad, parameter.type[0], len(text) > _LONG)

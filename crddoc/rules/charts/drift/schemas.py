@@ -1,6 +1,6 @@
 """Compares a generated schema with a committed one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,16 +8,13 @@ from crddoc.files.tree import Tree
 from crddoc.findings import Place
 from crddoc.readers.helm.charts import SCHEMA, Chart, read_schema
 from crddoc.readers.yaml import Positions, dig
-from crddoc.rules.charts.drift.mismatch import Mismatch
-from crddoc.rules.charts.generators.output import TITLE, GeneratedSchema, Origin, plain_text
+from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
+from crddoc.rules.charts.generators.output import TITLE, GeneratedSchema, NodeSource, plain_text
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences, same_value
 from crddoc.schema.walk import Schema
 
-# These count whichever side lacks them. A script may add any other keyword afterwards.
-_ALWAYS_WRITTEN = ("description", "default", "required")
 
-
-class Copy(NamedTuple):
+class EmbeddedSchema(NamedTuple):
     """A schema that a manifest holds as a string."""
 
     file: str
@@ -30,9 +27,9 @@ def is_generated(schema: Any) -> bool:
     return dig(schema, "title") == TITLE and "$schema" not in schema
 
 
-def mismatches(
-    tree: Tree, chart: Chart, generated: GeneratedSchema, copies: list[Copy]
-) -> Iterator[Mismatch]:
+def stale_schemas(
+    tree: Tree, chart: Chart, generated: GeneratedSchema, copies: list[EmbeddedSchema]
+) -> Iterator[StalePart]:
     """In the chart's own schema, and in each copy of it."""
     path = chart.file(SCHEMA)
     committed = tree.memo(read_schema, path)
@@ -40,28 +37,32 @@ def mismatches(
     positions = cache(lambda: Positions(tree.text(path)))
     for difference in found:
         line = positions().line((*difference.keys, difference.keyword))
-        yield _mismatch(difference, generated, Place(path, line, difference.path))
+        yield _stale_part(difference, generated, chart, Place(path, line, difference.path))
     for copy in copies:
         in_copy = found
         if copy.schema != committed:
             in_copy = _differences(copy.schema, generated)
         for item in in_copy:
-            yield _mismatch(item, generated, Place(copy.file, copy.line, item.path))
+            yield _stale_part(item, generated, chart, Place(copy.file, copy.line, item.path))
 
 
-def _mismatch(difference: Difference, generated: GeneratedSchema, place: Place) -> Mismatch:
+def _stale_part(
+    difference: Difference, generated: GeneratedSchema, chart: Chart, place: Place
+) -> StalePart:
     name = difference.path[1:].replace("[]", "[i]").replace("{}", "[name]")
     if difference.keyword == FIELD and difference.new is ABSENT:
-        return Mismatch(name, 0, "left over", place)
-    line = generated.origins[difference.keys].line
+        return StalePart(Original(chart.values, 0, name), LEFT_OVER, place)
+    original = Original(chart.values, generated.origins[difference.keys].line, name)
     if difference.keyword == FIELD:
-        return Mismatch(name, line, "missing", place)
-    old, new = ("" if value is ABSENT else _shown(value) for value in difference[2:4])
-    return Mismatch(name, line, difference.keyword, place, (old, new))
+        return StalePart(original, MISSING, place)
+    texts = _shown(difference.old), _shown(difference.new)
+    return StalePart(original, difference.keyword, place, texts)
 
 
 def _shown(value: object) -> str:
     """A list is shown as words, so that the difference marks single items."""
+    if value is ABSENT:
+        return ""
     items = value if isinstance(value, list) and value else [value]
     return " ".join(map(plain_text, items))
 
@@ -89,27 +90,43 @@ def _described_parts(difference: Difference) -> Iterator[Difference]:
 
 
 def _counts(difference: Difference, generated: GeneratedSchema) -> bool:
+    """Whether running the generator would surely make a difference."""
     keys, keyword, old, new = difference[:4]
     if keyword == FIELD:
-        return new is not ABSENT or not (
-            keys in generated.tolerated or generated.origins.get(keys[:-2], Origin(0)).opaque
-        )
-    origin = generated.origins[keys]
+        holder = generated.origins.get(keys[:-2], NodeSource(0))
+        return new is not ABSENT or not (keys in generated.tolerated or holder.opaque)
     if keyword == "default":
-        return not any(_same_default(old, default) for default in origin.defaults)
-    if keyword == "description" and isinstance(old, str) and isinstance(new, str):
+        return not any(_same_default(old, default) for default in generated.origins[keys].defaults)
+    if counts := _COUNTS.get(keyword):
+        return counts(difference)
+    return new is not ABSENT  # a script may add any other keyword afterwards
+
+
+def _is_reworded(difference: Difference) -> bool:
+    old, new = difference.old, difference.new
+    if isinstance(old, str) and isinstance(new, str):
         return old.split() != new.split()
-    if keyword == "required":
-        # A field that is missing or left over is reported as that.
-        shared = set(names_under(difference.old_node, "properties"))
-        shared &= set(names_under(difference.new_node, "properties"))
-        before, after = (set(names_under(node, keyword)) for node in difference[4:])
-        return bool((before ^ after) & shared)
-    if keyword == "enum":
-        return new is not ABSENT and not _same_default(old, new)
-    if keyword == "properties":
-        return False  # empty on one side, and absent on the other
-    return new is not ABSENT or (keyword in _ALWAYS_WRITTEN and bool(keys))
+    return new is not ABSENT or bool(difference.keys)
+
+
+def _changes_requirement(difference: Difference) -> bool:
+    """A field that is missing or left over is reported as that."""
+    nodes = difference.old_node, difference.new_node
+    old_fields, new_fields = (set(names_under(node, "properties")) for node in nodes)
+    before, after = (set(names_under(node, "required")) for node in nodes)
+    return bool((before ^ after) & old_fields & new_fields)
+
+
+def _changes_allowed_values(difference: Difference) -> bool:
+    return difference.new is not ABSENT and not _same_default(difference.old, difference.new)
+
+
+_COUNTS: dict[str, Callable[[Difference], bool]] = {
+    "description": _is_reworded,
+    "required": _changes_requirement,
+    "enum": _changes_allowed_values,
+    "properties": lambda difference: False,  # empty on one side, and absent on the other
+}
 
 
 def names_under(node: Schema, keyword: str) -> Iterator[str]:

@@ -12,39 +12,35 @@ from crddoc.readers.yaml import Keys
 from crddoc.rules.charts.generators.output import (
     TITLE,
     GeneratedSchema,
-    Origin,
+    NodeSource,
     Parameter,
     compact_json,
+    names_above,
     plain_text,
 )
 from crddoc.schema.walk import Schema
-
-COLUMNS = ("name", "description", "value")
 
 _ANNOTATION = re.compile(r"\s*+(##?)\s*+@(param|extra|skip|section)\s*+(\S*+)\s*+(.*)")
 _EMPTY = {"array": "[]", "object": "{}", "string": '""'}
 _TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array"}
 
 
-class Annotation(NamedTuple):
-    tag: str
+class _Tag(NamedTuple):
+    """One annotation."""
+
+    kind: str  # "param", "extra" or "skip"
     name: str
     line: int
     modifiers: list[str]
     description: str
-    in_section: bool
+    section: int  # how many `@section` stand above it
 
 
-class Leaf(NamedTuple):
+class _Leaf(NamedTuple):
+    """A value that needs an annotation."""
+
     keys: Keys
     value: Any
-
-
-class Annotations(NamedTuple):
-    listed: list[Annotation]
-    leaves: dict[str, Leaf]  # the values that each need an annotation
-    errors: list[ReadError]
-    ignored: list[ReadError]
 
 
 def is_annotated(values: Values) -> bool:
@@ -53,145 +49,165 @@ def is_annotated(values: Values) -> bool:
     )
 
 
-def parse_annotations(values: Values) -> Annotations:
-    found = Annotations([], dict(_leaves(values.positions.root, "", ())), [], [])
-    matches = [(n, m) for n, m in enumerate(map(_ANNOTATION.match, values.lines), 1) if m]
+class ReadmeGenerator:
+    name = "readme-generator"
+    columns: tuple[str, ...] = ("name", "description", "value")
+
+    def __init__(self, values: Values) -> None:
+        self._leaves = dict(_leaves(values.positions.root, "", ()))
+        tags = list(_tags(values))
+        self._tags = [tag for tag in tags if tag.name]
+        self._params = [tag for tag in self._tags if tag.kind == "param"]
+        self.ignored = [
+            ReadError(values.file, tag.line, f"@{tag.kind} names no parameter")
+            for tag in tags
+            if not tag.name
+        ]
+        self.errors = [error for tag in self._params for error in _bad_modifiers(tag, values.file)]
+
+    def rows(self) -> list[Parameter]:
+        return [_row(tag, self._leaves.get(tag.name)) for tag in self._tags if tag.kind != "skip"]
+
+    def undeclared(self) -> Iterator[Keys]:
+        named = {tag.name for tag in self._params}
+        covering = {tag.name for tag in self._tags if tag.kind == "skip"}
+        covering |= {tag.name.rpartition("[")[0] or tag.name for tag in self._tags if tag.modifiers}
+        for name, leaf in self._leaves.items():
+            if name not in named and covering.isdisjoint([*names_above(name), name]):
+                yield leaf.keys
+
+    def valueless(self) -> Iterator[tuple[str, int]]:
+        skipped = {tag.name for tag in self._tags if tag.kind == "skip" or tag.modifiers}
+        for tag in self._params:
+            if tag.name not in skipped and tag.name not in self._leaves:
+                yield tag.name, tag.line
+
+    def schema(self) -> GeneratedSchema:
+        root: Schema = {"title": TITLE, "type": "object", "properties": {}}
+        generated = GeneratedSchema(root, {(): NodeSource(1)})
+        written = set()
+        for tag in self._params:
+            leaf = self._leaves.get(tag.name)
+            if leaf and _has_property(tag, leaf):
+                _add_property(generated, tag, leaf)
+                written.add(tag.name)
+        return generated._replace(tolerated=self._tolerated(written))
+
+    def _tolerated(self, written: set[str]) -> frozenset[Keys]:
+        """What becomes of lists, skipped values and objects with a modifier varies by release."""
+        paths = [leaf.keys for name, leaf in self._leaves.items() if name not in written]
+        paths += [tuple(tag.name.split(".")) for tag in self._tags if tag.name not in written]
+        return frozenset(keys for path in paths for keys in _property_keys(path))
+
+
+def _tags(values: Values) -> Iterator[_Tag]:
+    numbered = enumerate(map(_ANNOTATION.match, values.lines), 1)
+    matches = [(line, match) for line, match in numbered if match]
     # The comment mark can be configured, and `#` is the usual other choice.
     mark = max((match[1] for _, match in matches if match[2] == "param"), default="##")
-    in_section = False
+    section = 0
     for line, match in matches:
-        tag, name, text = match.group(2, 3, 4)
+        kind, name, text = match.group(2, 3, 4)
         if match[1] != mark:
             continue
-        if tag == "section":
-            in_section = True
+        if kind == "section":
+            section += 1
             continue
-        modifiers = []
-        if text.startswith("[") and "]" in text:
-            written, _, text = text[1:].partition("]")
-            modifiers = [word.strip() for word in written.split(",") if word and tag == "param"]
-        if not name:
-            found.ignored.append(ReadError(values.file, line, f"@{tag} names no parameter"))
-            continue
-        for word in modifiers:
-            if word not in (*_EMPTY, "nullable") and "default:" not in word:
-                cause = (
-                    f"unknown modifier {word!r}: use array, object, string, nullable or default:"
-                )
-                found.errors.append(ReadError(values.file, line, cause))
-        found.listed.append(Annotation(tag, name, line, modifiers, text.strip(), in_section))
-    return found
+        modifiers, description = _modifiers_and_text(text)
+        yield _Tag(kind, name, line, modifiers if kind == "param" else [], description, section)
 
 
-def _leaves(node: yaml.Node, name: str, keys: Keys) -> Iterator[tuple[str, Leaf]]:
+def _modifiers_and_text(text: str) -> tuple[list[str], str]:
+    if not (text.startswith("[") and "]" in text):
+        return [], text.strip()
+    written, _, text = text[1:].partition("]")
+    return [word.strip() for word in written.split(",") if word], text.strip()
+
+
+def _bad_modifiers(tag: _Tag, file: str) -> Iterator[ReadError]:
+    for word in tag.modifiers:
+        if word not in (*_EMPTY, "nullable") and "default:" not in word:
+            cause = f"unknown modifier {word!r}: use array, object, string, nullable or default:"
+            yield ReadError(file, tag.line, cause)
+
+
+def _leaves(node: yaml.Node, name: str, keys: Keys) -> Iterator[tuple[str, _Leaf]]:
     if isinstance(node, yaml.MappingNode) and node.value:
         for key, child in node.value:
-            yield from _leaves(
-                child, f"{name}.{key.value}" if name else key.value, (*keys, key.value)
-            )
-    elif isinstance(node, yaml.SequenceNode) and not all(
-        isinstance(item, yaml.ScalarNode) and isinstance(core_value(item), str)
-        for item in node.value
-    ):
+            below = f"{name}.{key.value}" if name else key.value
+            yield from _leaves(child, below, (*keys, key.value))
+    elif isinstance(node, yaml.SequenceNode) and not all(map(_is_string, node.value)):
         for index, item in enumerate(node.value):
             yield from _leaves(item, f"{name}[{index}]", (*keys, index))
     elif name:
-        value = core_value(node)
-        # Unlike Go's, this generator's YAML takes 0644 for a decimal number.
-        is_octal = type(value) is int and node.value.isdecimal()
-        yield name, Leaf(keys, int(node.value) if is_octal else value)
+        yield name, _Leaf(keys, _value(node))
 
 
-def rows(found: Annotations) -> list[Parameter]:
-    return [
-        Parameter(
-            item.name,
-            item.line,
-            [item.description],
-            _shown_default(item, found.leaves.get(item.name)),
-            optional=not item.in_section,
-        )
-        for item in found.listed
-        if item.tag != "skip"
-    ]
+def _is_string(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and isinstance(core_value(node), str)
 
 
-def _shown_default(item: Annotation, leaf: Leaf | None) -> list[str]:
-    if item.tag == "extra":
-        return [""]
-    if leaf is None or leaf.value is None:
-        actual = "nil"
-    else:
-        actual = (
-            compact_json(leaf.value, False) if type(leaf.value) is list else plain_text(leaf.value)
-        )
-    if (override := _override(item)) is None:
-        return [actual or '""'] if leaf or item.modifiers else []
+def _value(node: yaml.Node) -> Any:
+    """Unlike Go's, this generator's YAML takes 0644 for a decimal number."""
+    value = core_value(node)
+    return int(node.value) if type(value) is int and node.value.isdecimal() else value
+
+
+def _row(tag: _Tag, leaf: _Leaf | None) -> Parameter:
+    default = [""] if tag.kind == "extra" else _shown_default(tag, leaf)
+    return Parameter(tag.name, tag.line, [tag.description], default, optional=not tag.section)
+
+
+def _shown_default(tag: _Tag, leaf: _Leaf | None) -> list[str]:
+    if not leaf and not tag.modifiers:
+        return []
+    actual = _shown(leaf.value if leaf else None)
+    if (override := _override(tag)) is None:
+        return [actual]
     # Releases before 2.6 put the empty value in even when `nullable` comes last.
-    keeps_value = item.modifiers[-1] == "nullable" and override in _EMPTY.values()
-    return [actual or '""', override] if keeps_value else [override or '""']
+    keeps_value = tag.modifiers[-1] == "nullable" and override in _EMPTY.values()
+    return [actual, override] if keeps_value else [override or '""']
 
 
-def _override(item: Annotation) -> str | None:
+def _shown(value: Any) -> str:
+    if value is None:
+        return "nil"
+    if isinstance(value, list):
+        return compact_json(value, sort_keys=False)
+    return plain_text(value) or '""'
+
+
+def _override(tag: _Tag) -> str | None:
     """The default that the modifiers put in place of the value."""
     texts = [
         _EMPTY.get(word, word.partition("default:")[2].lstrip())
-        for word in item.modifiers
+        for word in tag.modifiers
         if word != "nullable"
     ]
     return texts[-1] if texts else None
 
 
-def undeclared(found: Annotations) -> Iterator[Keys]:
-    """The values that have no annotation, which the generator refuses."""
-    named = {item.name for item in found.listed if item.tag == "param"}
-    covering = {item.name for item in found.listed if item.tag == "skip"}
-    covering |= {
-        item.name.rpartition("[")[0] or item.name for item in found.listed if item.modifiers
-    }
-    for name, leaf in found.leaves.items():
-        above = (name[: mark.start()] for mark in re.finditer(r"[.\[]|$", name))
-        if name not in named and covering.isdisjoint(above):
-            yield leaf.keys
+def _has_property(tag: _Tag, leaf: _Leaf) -> bool:
+    is_plain_path = all(isinstance(key, str) and "." not in key for key in leaf.keys)
+    return is_plain_path and "object" not in tag.modifiers
 
 
-def valueless(found: Annotations) -> Iterator[tuple[str, int]]:
-    """The annotations that name no value, which the generator refuses too."""
-    skipped = {item.name for item in found.listed if item.tag == "skip" or item.modifiers}
-    for item in found.listed:
-        if item.tag == "param" and item.name not in skipped and item.name not in found.leaves:
-            yield item.name, item.line
+def _add_property(generated: GeneratedSchema, tag: _Tag, leaf: _Leaf) -> None:
+    node = generated.root
+    for keys in _property_keys(leaf.keys):
+        node = node.setdefault("properties", {}).setdefault(keys[-1], {"type": "object"})
+        generated.origins.setdefault(keys, NodeSource(tag.line))
+    kinds = [word for word in tag.modifiers if word in _EMPTY]
+    defaults = [leaf.value, *filter(None, [_override(tag)])]
+    node["type"] = kinds[-1] if kinds else _TYPES.get(type(leaf.value), "object")
+    node["description"] = tag.description
+    node["default"] = defaults[0 if tag.modifiers[-1:] == ["nullable"] else -1]
+    generated.origins[keys] = NodeSource(tag.line, defaults)
 
 
-def schema(found: Annotations) -> GeneratedSchema:
-    root: Schema = {"title": TITLE, "type": "object", "properties": {}}
-    origins: dict[Keys, Origin] = {(): Origin(1)}
-    written = set()
-    for item in found.listed:
-        leaf = found.leaves.get(item.name)
-        if item.tag != "param" or not leaf or "object" in item.modifiers:
-            continue
-        if any(isinstance(key, int) or "." in key for key in leaf.keys):
-            continue
-        keys: Keys = ()
-        node = root
-        for key in leaf.keys:
-            keys += ("properties", key)
-            node = node.setdefault("properties", {}).setdefault(key, {"type": "object"})
-            origins.setdefault(keys, Origin(item.line))
-        kinds = [word for word in item.modifiers if word in _EMPTY]
-        node["type"] = kinds[-1] if kinds else _TYPES.get(type(leaf.value), "object")
-        node["description"] = item.description
-        defaults = [leaf.value, *filter(None, [_override(item)])]
-        node["default"] = defaults[0 if item.modifiers[-1:] == ["nullable"] else -1]
-        origins[keys] = Origin(item.line, defaults)
-        written.add(item.name)
-    # What becomes of lists, skipped values and objects with a modifier varies with the release.
-    others = [leaf.keys for name, leaf in found.leaves.items() if name not in written]
-    others += [tuple(item.name.split(".")) for item in found.listed if item.name not in written]
-    tolerated = {
-        tuple(step for key in path[:length] for step in ("properties", key))
-        for path in others
-        for length in range(1, len(path) + 1)
-    }
-    return GeneratedSchema(root, origins, frozenset(tolerated))
+def _property_keys(path: Keys) -> Iterator[Keys]:
+    """Where each step of a value's path stands in the schema."""
+    keys: Keys = ()
+    for key in path:
+        keys += ("properties", key)
+        yield keys

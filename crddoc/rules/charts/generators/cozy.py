@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from crddoc.errors import ReadError
+from crddoc.readers.helm.values import Values
 from crddoc.readers.yaml import Keys, load
-from crddoc.rules.charts.generators.cozy_annotations import Annotations, Member
+from crddoc.rules.charts.generators.cozy_annotations import TypedValues, Member
 from crddoc.rules.charts.generators.output import (
     TITLE,
     GeneratedSchema,
-    Origin,
+    NodeSource,
     Parameter,
     compact_json,
     plain_text,
 )
 from crddoc.schema.walk import Schema
-
-COLUMNS = ("name", "description", "type", "value")
 
 _FORMATS = "bsonobjectid uri email hostname ipv4 ipv6 cidr mac uuid uuid3 uuid4 uuid5 isbn isbn10"
 _FORMATS += " isbn13 creditcard ssn hexcolor rgbcolor byte password date"
@@ -42,31 +41,76 @@ _BOOLEANS = {
 _ABSENT: Any = object()
 
 
-def rows(found: Annotations, data: dict[str, Any]) -> list[Parameter]:
-    return list(_rows(found, found.parameters, data, "", optional=False))
+class CozyValuesGen:
+    name = "cozyvalues-gen"
+    columns: tuple[str, ...] = ("name", "description", "type", "value")
+
+    def __init__(self, found: TypedValues, values: Values) -> None:
+        self._found = found
+        self._values = values
+        self.errors = found.errors
+        self.ignored: list[ReadError] = []
+
+    def rows(self) -> list[Parameter]:
+        found = self._found
+        return list(_rows(found, found.parameters, self._values.data, "", optional=False))
+
+    def schema(self) -> GeneratedSchema:
+        return _SchemaBuilder(self._found, self._values.data).result
+
+    def undeclared(self) -> Iterator[Keys]:
+        dotted = {(name.partition(".")[0],) for name in self._found.parameters if "." in name}
+        every = _undeclared(self._found, self._found.parameters, self._values.data, ())
+        return (keys for keys in every if keys not in dotted)
+
+    def valueless(self) -> list[tuple[str, int]]:
+        return []
+
+
+def _undeclared(
+    found: TypedValues, members: dict[str, Member], data: Any, keys: Keys
+) -> Iterator[Keys]:
+    for key, value in data.items() if isinstance(data, dict) else ():
+        if not (member := members.get(key)):
+            yield (*keys, key)
+        elif fields := _own_fields(found, member):
+            yield from _undeclared(found, fields, value, (*keys, key))
+
+
+def _own_fields(found: TypedValues, member: Member) -> dict[str, Member]:
+    """The fields of a member that is one struct, and no list or map of them."""
+    return {} if member.containers else found.structs.get(member.base, {})
 
 
 def _rows(
-    found: Annotations, members: dict[str, Member], data: Any, prefix: str, optional: bool
+    found: TypedValues, members: dict[str, Member], data: Any, prefix: str, optional: bool
 ) -> Iterator[Parameter]:
     for member in members.values():
-        name = prefix + member.name
         value = data.get(member.name, _ABSENT) if isinstance(data, dict) else _ABSENT
-        is_known = member.base in _SCALARS or not member.base[:1].islower()
-        is_regular = len(member.wrappers) < 2 and "." not in member.name
-        is_optional = optional or member.detached or "." in member.name
-        if is_regular and (is_known or member.base in found.structs or member.base in found.enums):
-            default, kind = _shown_default(found, member, value, not prefix), _type(found, member)
-            yield Parameter(name, member.line, [member.description], default, [kind], is_optional)
-        else:
-            yield Parameter(name, member.line, [member.description], (), (), is_optional)
+        row = _row(found, member, value, prefix, optional)
+        yield row
         if fields := found.structs.get(member.base):
-            below = name + "".join(_ELEMENTS[wrapper][0] for wrapper in member.containers) + "."
+            below = row.name + "".join(_ELEMENTS[each][0] for each in member.containers) + "."
             value = None if member.containers else value
-            yield from _rows(found, fields, value, below, is_optional or not is_regular)
+            yield from _rows(found, fields, value, below, row.optional or not _is_regular(member))
 
 
-def _type(found: Annotations, member: Member) -> str:
+def _row(found: TypedValues, member: Member, value: Any, prefix: str, optional: bool) -> Parameter:
+    optional = optional or member.detached or "." in member.name
+    row = Parameter(prefix + member.name, member.line, [member.description], (), (), optional)
+    is_known = member.base in _SCALARS or found.declares(member.base)
+    if not (is_known and _is_regular(member)):
+        return row
+    default = _shown_default(found, member, value, at_top=not prefix)
+    return row._replace(default=default, type=[_type(found, member)])
+
+
+def _is_regular(member: Member) -> bool:
+    """Whether all releases give a member the same type and default."""
+    return len(member.wrappers) < 2 and "." not in member.name
+
+
+def _type(found: TypedValues, member: Member) -> str:
     base, wrapper = member.base, "".join(member.wrappers)
     if wrapper == "map":
         return f"map[string]{base if base in _SCALARS else 'object'}"
@@ -75,20 +119,33 @@ def _type(found: Annotations, member: Member) -> str:
     return wrapper + (base if base in _SCALARS else "object")
 
 
-def _shown_default(found: Annotations, member: Member, value: Any, at_top: bool) -> list[str]:
+def _shown_default(found: TypedValues, member: Member, value: Any, at_top: bool) -> list[str]:
     wrapper, is_struct = "".join(member.wrappers), member.base in found.structs
-    if member.default and not at_top and (value is _ABSENT or (is_struct and wrapper in ("", "*"))):
-        if not _SIMPLE_DEFAULT.fullmatch(member.default):
-            return []
-        return _shown(_inline(member.default.strip('"')))
+    is_one_struct = is_struct and wrapper in ("", "*")
+    if member.default and not at_top and (value is _ABSENT or is_one_struct):
+        return _shown_inline(member.default)
     if wrapper == "map":
-        return ["{...}" if at_top and found.structs.get(member.base) and value != {} else "{}"]
-    if wrapper == "[]" and (is_struct or value in (_ABSENT, None)):
-        return ["[...]" if isinstance(value, list) and value else "[]"]
-    hidden = is_struct or (wrapper == "*" and at_top and member.base in found.enums)
-    if value is _ABSENT or value is None or hidden:
-        return ["null" if wrapper == "*" else _ZEROS.get(member.base, "{}")]
-    return _shown(value)
+        return [_shown_map(found, member, value, at_top)]
+    is_unset = value is _ABSENT or value is None
+    if is_unset or is_struct:
+        return [_placeholder(member, value)]
+    is_optional_enum = wrapper == "*" and member.base in found.enums
+    return ["null"] if is_optional_enum and at_top else _shown(value)
+
+
+def _shown_inline(default: str) -> list[str]:
+    return _shown(_inline(default.strip('"'))) if _SIMPLE_DEFAULT.fullmatch(default) else []
+
+
+def _shown_map(found: TypedValues, member: Member, value: Any, at_top: bool) -> str:
+    return "{...}" if at_top and found.structs.get(member.base) and value != {} else "{}"
+
+
+def _placeholder(member: Member, value: Any) -> str:
+    """What stands for a struct, or for a value that is not set."""
+    if member.wrappers == ("[]",):
+        return "[...]" if isinstance(value, list) and value else "[]"
+    return "null" if member.wrappers == ("*",) else _ZEROS.get(member.base, "{}")
 
 
 def _shown(value: Any) -> list[str]:
@@ -118,30 +175,13 @@ def _inline(default: str) -> Any:
         return default
 
 
-def undeclared(found: Annotations, data: dict[str, Any]) -> Iterator[Keys]:
-    """The keys of the values that no annotation declares, which the generator refuses."""
-    dotted = {name.partition(".")[0] for name in found.parameters if "." in name}
-    pending: list[tuple[Keys, dict[str, Member], Any]] = [((), found.parameters, data)]
-    for keys, members, mapping in pending:
-        for key, value in mapping.items() if isinstance(mapping, dict) else ():
-            if not (member := members.get(key)):
-                if keys or key not in dotted:
-                    yield (*keys, key)
-            elif (fields := found.structs.get(member.base)) and not member.containers:
-                pending.append(((*keys, key), fields, value))
-
-
-def schema(found: Annotations, data: dict[str, Any]) -> GeneratedSchema:
-    return _SchemaBuilder(found, data).result
-
-
 class _SchemaBuilder:
-    def __init__(self, found: Annotations, data: dict[str, Any]) -> None:
+    def __init__(self, found: TypedValues, data: dict[str, Any]) -> None:
         self._found = found
         # A type has one default for each field, taken from any one place where the type is used.
         self._defaults: dict[int, list[Any]] = {}
         self._collect_defaults(found.parameters, data)
-        self._origins: dict[Keys, Origin] = {(): Origin(1)}
+        self._origins: dict[Keys, NodeSource] = {(): NodeSource(1)}
         plain = {name: member for name, member in found.parameters.items() if "." not in name}
         root = {"title": TITLE, "type": "object", "properties": self._fields(plain, ())}
         dotted = {
@@ -153,8 +193,8 @@ class _SchemaBuilder:
         for name, member in members.items():
             if (value := data.get(name)) is None:
                 continue
-            fields = self._found.structs.get(member.base)
-            if fields and not member.containers and isinstance(value, dict):
+            fields = _own_fields(self._found, member)
+            if fields and isinstance(value, dict):
                 self._collect_defaults(fields, value)
                 value = {}
             self._defaults.setdefault(member.line, []).append(value)
@@ -170,32 +210,36 @@ class _SchemaBuilder:
         # controller-gen, which writes the schema, takes these for markers and notes.
         if member.description and not member.description.startswith(("+", "TODO", "---")):
             node["description"] = member.description
-        is_string = member.base == "string" and not member.containers
-        defaults = self._defaults.get(member.line, [])
-        if member.default:
-            defaults = [member.default.strip('"') if is_string else _inline(member.default)]
-        if "" in defaults and not is_string:
-            defaults = [None if default == "" else default for default in defaults]
+        defaults = self._defaults_of(member)
         if defaults and defaults[0] is not None:
             node["default"] = defaults[0]
         self._origins[keys] = self._origins[keys]._replace(defaults=defaults)
         return node
 
+    def _defaults_of(self, member: Member) -> list[Any]:
+        given = self._defaults.get(member.line, [])
+        if member.base == "string" and not member.containers:
+            return [member.default.strip('"')] if member.default else given
+        defaults = [_inline(member.default)] if member.default else given
+        return [None if default == "" else default for default in defaults]
+
+    def _struct(self, fields: dict[str, Member], keys: Keys) -> Schema:
+        if not fields:
+            return {}  # only some releases give it a type
+        node: Schema = {"type": "object", "properties": self._fields(fields, keys)}
+        required = [name for name, field in fields.items() if not (field.optional or field.wrappers)]
+        return node | {"required": sorted(required)} if required else node
+
     def _node(self, member: Member, containers: tuple[str, ...], keys: Keys) -> Schema:
-        self._origins[keys] = Origin(member.line)
+        self._origins[keys] = NodeSource(member.line)
         if containers:
             _, kind, keyword = _ELEMENTS[containers[0]]
             return {"type": kind, keyword: self._node(member, containers[1:], (*keys, keyword))}
         if enum := self._found.enums.get(member.base):
             return {"type": _SCALARS.get(enum.base, "string"), "enum": enum.values}
         if (fields := self._found.structs.get(member.base)) is not None:
-            if not fields:
-                return {}  # only some releases give it a type
-            node: Schema = {"type": "object", "properties": self._fields(fields, keys)}
-            if required := [n for n, f in fields.items() if not (f.optional or f.wrappers)]:
-                node["required"] = sorted(required)
-            return node
+            return self._struct(fields, keys)
         if kind := _SCALARS.get(member.base, ""):
             return {"type": kind}
-        self._origins[keys] = Origin(member.line, opaque=True)
+        self._origins[keys] = NodeSource(member.line, opaque=True)
         return {}

@@ -1,6 +1,7 @@
 """cozyvalues-gen's annotations: `## @param {type} name - text`, and the types that they use."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from crddoc import limits
@@ -29,7 +30,7 @@ _FORMS = {
     "enum": (_TYPE, "{string} Name - description"),
     "value": (_VALUE, 'word`, or `@value "any text"'),
 }
-_BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+_CONSTRAINTS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")
 
 
 class Member(NamedTuple):
@@ -50,67 +51,94 @@ class Member(NamedTuple):
         return tuple(wrapper for wrapper in self.wrappers if wrapper != "*")
 
 
-class Enum(NamedTuple):
+class EnumType(NamedTuple):
     line: int
     base: str
     values: list[str]
 
 
-class Annotations(NamedTuple):
+class TypedValues(NamedTuple):
     parameters: dict[str, Member]
     structs: dict[str, dict[str, Member]]
-    enums: dict[str, Enum]
+    enums: dict[str, EnumType]
     errors: list[ReadError]
+
+    def declares(self, name: str) -> bool:
+        return name in self.structs or name in self.enums
 
 
 def is_annotated(values: Values) -> bool:
     return _MARK.search(values.text) is not None
 
 
-def read_annotations(tree: Tree, path: str) -> Annotations:
-    return parse_annotations(tree.memo(read_values, path).text, path)
+def read_annotations(tree: Tree, path: str) -> TypedValues:
+    reader = _AnnotationReader(path)
+    for line, tag, rest in _annotations(tree.memo(read_values, path).text):
+        reader.read(line, tag, rest)
+    if not reader.found.errors:
+        _check_types(reader.found, path)
+    return reader.found
 
 
-def parse_annotations(text: str, file: str) -> Annotations:
-    found = Annotations({}, {}, {}, [])
-    fields: dict[str, Member] | None = None
-    enum: Enum | None = None
-    member: Member | None = None
+def _annotations(text: str) -> Iterator[tuple[int, str, str]]:
+    """The line, the tag and the rest of each annotation."""
     text = "\n" + text
-    line, position, in_typedef = 0, 0, False
-    for annotation in _ANNOTATION.finditer(text):
-        line += text.count("\n", position, annotation.end())
-        position = annotation.end()
-        tag, rest = annotation[1], annotation[2].rstrip()
+    line, position = 0, 0
+    for match in _ANNOTATION.finditer(text):
+        line += text.count("\n", position, match.end())
+        position = match.end()
+        yield line, match[1], match[2].rstrip()
+
+
+class _AnnotationReader:
+    """An annotation adds to the latest type, enum or member before it."""
+
+    def __init__(self, file: str) -> None:
+        self.found = TypedValues({}, {}, {}, [])
+        self._file = file
+        self._fields: dict[str, Member] | None = None
+        self._latest: Member | EnumType | None = None
+        self._in_typedef = False
+
+    def read(self, line: int, tag: str, rest: str) -> None:
         if tag in ("typedef", "param", "enum", "section"):
-            in_typedef = tag == "typedef"
-        if tag not in _FORMS:
-            if member and rest and tag in (*_BOUNDS, "pattern"):
-                member.constraints[tag] = rest if tag == "pattern" else plain_scalar(rest)
-        elif _PLACEHOLDER.match(rest):
-            continue
-        elif not (match := _FORMS[tag][0].fullmatch(rest)):
-            cause = f"malformed @{tag}: write `@{tag} {_FORMS[tag][1]}`"
-            found.errors.append(ReadError(file, line, cause))
-        elif tag == "value":
-            if enum:
-                enum.values.append(match[1] or match[2] or match[3])
-        elif tag == "enum":
-            member, enum = None, Enum(line, match["type"].strip(), [])
-            found.enums[match["name"]] = enum
-        elif tag == "typedef":
-            member, enum, fields = None, None, found.structs.setdefault(match["name"], {})
+            self._in_typedef = tag == "typedef"
+        if tag in _CONSTRAINTS:
+            self._constrain(tag, rest)
+        if tag not in _FORMS or _PLACEHOLDER.match(rest):
+            return
+        pattern, form = _FORMS[tag]
+        if match := pattern.fullmatch(rest):
+            self._declare(line, tag, match)
         else:
-            member, enum = _member(match, line, tag != "param" and not in_typedef), None
-            if tag == "param":
-                found.parameters[member.name] = member
-            elif fields is None:
-                found.errors.append(ReadError(file, line, f"@{tag} follows no @typedef"))
-            else:
-                fields[member.name] = member
-    if not found.errors:
-        _check_types(found, file)
-    return found
+            self._fail(line, f"malformed @{tag}: write `@{tag} {form}`")
+
+    def _constrain(self, tag: str, rest: str) -> None:
+        if rest and isinstance(self._latest, Member):
+            self._latest.constraints[tag] = rest if tag == "pattern" else plain_scalar(rest)
+
+    def _declare(self, line: int, tag: str, match: re.Match[str]) -> None:
+        if tag == "value":
+            if isinstance(self._latest, EnumType):
+                self._latest.values.append(match[1] or match[2] or match[3])
+        elif tag == "enum":
+            self._latest = EnumType(line, match["type"].strip(), [])
+            self.found.enums[match["name"]] = self._latest
+        elif tag == "typedef":
+            self._latest = None
+            self._fields = self.found.structs.setdefault(match["name"], {})
+        elif tag == "param":
+            self._add(self.found.parameters, _member(match, line, detached=False))
+        elif self._fields is None:
+            self._fail(line, f"@{tag} follows no @typedef")
+        else:
+            self._add(self._fields, _member(match, line, detached=not self._in_typedef))
+
+    def _add(self, members: dict[str, Member], member: Member) -> None:
+        self._latest = members[member.name] = member
+
+    def _fail(self, line: int, cause: str) -> None:
+        self.found.errors.append(ReadError(self._file, line, cause))
 
 
 def _member(match: re.Match[str], line: int, detached: bool) -> Member:
@@ -124,7 +152,7 @@ def _member(match: re.Match[str], line: int, detached: bool) -> Member:
     return Member(name, line, tuple(wrappers), base, optional, match[3], text, {}, detached)
 
 
-def _check_types(found: Annotations, file: str) -> None:
+def _check_types(found: TypedValues, file: str) -> None:
     """Types must exist and stay finite. Lower-case ones may be built into a newer release."""
     sizes: dict[str, tuple[int, int]] = {}
 
@@ -132,13 +160,9 @@ def _check_types(found: Annotations, file: str) -> None:
         nodes, depth = 0, 0
         for member in members.values():
             base = member.base
-            if base in above:
-                raise ReadError(file, member.line, f"type {base} contains itself")
+            _check_base(found, member, above, file)
             if base in found.structs and base not in sizes and len(above) < limits.NESTING:
                 sizes[base] = measure(found.structs[base], (*above, base))
-            elif base not in found.structs and base not in found.enums and not base[:1].islower():
-                near = did_you_mean(base, [*found.structs, *found.enums])
-                raise ReadError(file, member.line, f"no @typedef or @enum declares {base!r}{near}")
             below = sizes.get(base, (0, 0))
             steps = 1 + len(member.wrappers)
             nodes, depth = nodes + below[0] + steps, max(depth, below[1] + steps)
@@ -151,3 +175,12 @@ def _check_types(found: Annotations, file: str) -> None:
         measure(found.parameters, ())
     except ReadError as error:
         found.errors.append(error)
+
+
+def _check_base(found: TypedValues, member: Member, above: tuple[str, ...], file: str) -> None:
+    base = member.base
+    if base in above:
+        raise ReadError(file, member.line, f"type {base} contains itself")
+    if not found.declares(base) and not base[:1].islower():
+        near = did_you_mean(base, [*found.structs, *found.enums])
+        raise ReadError(file, member.line, f"no @typedef or @enum declares {base!r}{near}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import yaml
 
 from crddoc.readers.helm.values import Values, core_value
-from crddoc.rules.charts.generators.head_comments import Comment, entries, head_comments
+from crddoc.rules.charts.generators.head_comments import CommentLines, entries, head_comments
 from crddoc.rules.charts.generators.output import Parameter, compact_json
 
 COLUMNS = ("key", "type", "default", "description")
@@ -23,12 +23,13 @@ _START = "# --"
 _DASHES = re.compile(r"\s--")
 _TAG = re.compile(r"#(?: @(default|section) -- |\s++@(notationType)\s++--\s++)(.*)")
 _TAGS_SINCE = {"default": 0, "section": _SECTIONS, "notationType": _ANY_COMMENT_CONTINUES}
+_MARK = re.compile(r"^#\s?")
 _RAW = re.compile(r"#\s++@raw")
 _TYPE = re.compile(r"\(([^)]++)\)\s*+")
 _TYPES = {bool: "bool", float: "float", int: "int", list: "list", dict: "object"}
 
 
-class Doc(NamedTuple):
+class ValueDoc(NamedTuple):
     line: int = 0
     key: str = ""  # for the older form, `# a.b -- text`
     description: str = ""
@@ -38,27 +39,54 @@ class Doc(NamedTuple):
     notation: str = ""
 
 
-def parse_comment(lines: Comment, release: int) -> Doc:
-    starts = [index for index, (_, text) in enumerate(lines) if text.startswith(_START)]
-    lines = lines[starts[-1] if starts and release >= _ANY_LINE_STARTS else 0 :]
-    first = next((index for index, (_, text) in enumerate(lines) if _DASHES.search(text)), None)
-    if first is None or (first and release < _ANY_LINE_STARTS):
-        return Doc()
-    line, text = lines[first]
+def parse_comment(comment: CommentLines, release: int) -> ValueDoc:
+    lines = _from_dashes(comment, release)
+    if not lines:
+        return ValueDoc()
+    line, text = lines[0]
     key, description = _key_and_text(text)
-    kind = _TYPE.match(description) if release >= _ANY_COMMENT_CONTINUES else None
-    pieces = [description[kind.end() :] if kind else description]
-    tags, is_raw = {}, False
-    for _, text in lines[first + 1 :]:
-        text = text.lstrip()
-        if not is_raw and _RAW.match(text) and release >= _RAW_AND_IGNORE:
-            is_raw = True
-        elif (tag := _TAG.match(text)) and release >= _TAGS_SINCE[tag[1] or tag[2]]:
-            tags[tag[1] or tag[2]] = tag[3]
+    kind = ""
+    if release >= _ANY_COMMENT_CONTINUES:
+        kind, description = _type_and_text(description)
+    more, tags = _continuation([text.lstrip() for _, text in lines[1:]], release)
+    return ValueDoc(line, key, description + more, kind, *(tags.get(tag, "") for tag in _TAGS_SINCE))
+
+
+def _from_dashes(comment: CommentLines, release: int) -> CommentLines:
+    """The part of a comment that helm-docs reads, which starts on a line with ` --`."""
+    dashed = [index for index, (_, text) in enumerate(comment) if _DASHES.search(text)]
+    if release < _ANY_LINE_STARTS:
+        return comment if 0 in dashed else []
+    starts = [index for index in dashed if comment[index][1].startswith(_START)]
+    first = starts[-1:] or dashed[:1]
+    return comment[first[0] :] if first else []
+
+
+def _continuation(lines: list[str], release: int) -> tuple[str, dict[str, str]]:
+    """What the further lines of a comment add to its description, and their tags."""
+    pieces, tags = [], {}
+    separator = " "
+    for text in lines:
+        if separator == " " and _RAW.match(text) and release >= _RAW_AND_IGNORE:
+            separator = "\n"
+        elif tag := _tag(text, release):
+            tags.update(tag)
         elif text.startswith("# ") or release >= _ANY_COMMENT_CONTINUES:
-            pieces += ["\n" if is_raw else " ", text[2:] if text[1:2].isspace() else text[1:]]
-    found = (tags.get(name, "") for name in _TAGS_SINCE)
-    return Doc(line, key, "".join(pieces), kind[1] if kind else "", *found)
+            pieces += [separator, _MARK.sub("", text)]
+    return "".join(pieces), tags
+
+
+def _tag(line: str, release: int) -> dict[str, str]:
+    if not (match := _TAG.match(line)):
+        return {}
+    name = match[1] or match[2]
+    return {name: match[3]} if release >= _TAGS_SINCE[name] else {}
+
+
+def _type_and_text(description: str) -> tuple[str, str]:
+    """A description may start with the value's type, as in `(int) The port`."""
+    match = _TYPE.match(description)
+    return (match[1], description[match.end() :]) if match else ("", description)
 
 
 def _key_and_text(line: str) -> tuple[str, str]:
@@ -67,9 +95,9 @@ def _key_and_text(line: str) -> tuple[str, str]:
     return line[: dashes.start()].lstrip()[1:].lstrip(), line[dashes.end() :].lstrip()
 
 
-def _keyed_docs(values: Values, release: int) -> dict[str, Doc]:
+def _keyed_docs(values: Values, release: int) -> dict[str, ValueDoc]:
     docs = {}
-    run: Comment = []
+    run: CommentLines = []
     for number, text in enumerate([*values.lines, ""], 1):
         if text.lstrip().startswith("#"):
             if run or (_DASHES.search(text) and _key_and_text(text)[0]):
@@ -99,15 +127,11 @@ class _Walk:
     def below(self, node: yaml.Node, name: str, all_leaves: bool) -> Iterator[Parameter]:
         """Below a value that is described, only what is described itself has a row."""
         for index, (key, value) in enumerate(self._entries(node)):
-            if key is value:
-                path = f"{name}[{index}]"
-            else:
-                step = f'"{key.value}"' if "." in key.value or " " in key.value else key.value
-                path = f"{name}.{step}" if name else step
+            path = f"{name}[{index}]" if key is value else _key_name(name, key.value)
             doc = self._doc(key)
             is_described = path in self._keyed or bool(doc.description)
             if path in self._keyed:
-                doc = doc._replace(**{k: v for k, v in self._keyed[path]._asdict().items() if v})
+                doc = _overlaid(doc, self._keyed[path])
             if is_described or (all_leaves and not self._entries(value)):
                 yield _row(path, doc.line or key.start_mark.line + 1, doc, self._data(value))
             yield from self.below(value, path, all_leaves and not is_described)
@@ -115,12 +139,12 @@ class _Walk:
     def _entries(self, node: yaml.Node) -> list[tuple[yaml.Node, yaml.Node]]:
         return [entry for entry in entries(node) if id(entry[0]) not in self._ignored]
 
-    def _doc(self, key: yaml.Node) -> Doc:
+    def _doc(self, key: yaml.Node) -> ValueDoc:
         comment = self._comments.get(id(key), [])
         if not any(_START in text for _, text in comment):
-            return Doc()
+            return ValueDoc()
         doc = parse_comment(comment, self._release)
-        return Doc(doc.line) if doc.key else doc
+        return ValueDoc(doc.line) if doc.key else doc
 
     def _data(self, node: yaml.Node) -> object:
         if isinstance(node, yaml.MappingNode):
@@ -130,14 +154,28 @@ class _Walk:
         return core_value(node)
 
 
-def _row(name: str, line: int, doc: Doc, value: object) -> Parameter:
-    if value is None and not doc.type and (given := _TYPE.match(doc.description)):
-        doc = doc._replace(type=given[1], description=doc.description[given.end() :])
-    kind = doc.type or (doc.notation if value is not None else "") or _TYPES.get(type(value))
+def _key_name(parent: str, key: str) -> str:
+    step = f'"{key}"' if "." in key or " " in key else key
+    return f"{parent}.{step}" if parent else step
+
+
+def _overlaid(doc: ValueDoc, other: ValueDoc) -> ValueDoc:
+    return doc._replace(**{name: part for name, part in other._asdict().items() if part})
+
+
+def _row(name: str, line: int, doc: ValueDoc, value: object) -> Parameter:
+    kind, description = doc.type, doc.description
+    if value is not None:
+        kind = kind or doc.notation or _TYPES.get(type(value), "")
+    elif not kind:
+        kind, description = _type_and_text(description)
+    default = _shown_default(doc, value)
+    return Parameter(name, line, [description], default, [kind or "string"], section=doc.section)
+
+
+def _shown_default(doc: ValueDoc, value: object) -> list[str]:
     if doc.default:
-        default = [doc.default, "null"]  # which an HTML table makes of text that is not JSON
-    elif value is None:
-        default = ["nil", "null"]
-    else:
-        default = [] if doc.notation else [compact_json(value)]
-    return Parameter(name, line, [doc.description], default, [kind or "string"], False, doc.section)
+        return [doc.default, "null"]  # which an HTML table makes of text that is not JSON
+    if value is None:
+        return ["nil", "null"]
+    return [] if doc.notation else [compact_json(value)]

@@ -1,9 +1,11 @@
 """What a generator would write from values.yaml."""
 
 import json
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
 
+from crddoc.errors import ReadError
 from crddoc.readers.yaml import Keys
 from crddoc.schema.walk import Schema
 
@@ -22,8 +24,16 @@ class Parameter(NamedTuple):
     optional: bool = False  # whether it has a row depends on the generator's release
     section: str = ""
 
+    @property
+    def is_described(self) -> bool:
+        return bool(self.description[0])
 
-class Origin(NamedTuple):
+    def accepted(self, cell: str) -> Sequence[str]:
+        texts: Sequence[str] = getattr(self, cell)
+        return texts
+
+
+class NodeSource(NamedTuple):
     """The comment behind one node of a generated schema."""
 
     line: int
@@ -33,9 +43,33 @@ class Origin(NamedTuple):
 
 class GeneratedSchema(NamedTuple):
     root: Schema
-    origins: dict[Keys, Origin]
+    origins: dict[Keys, NodeSource]
     # Properties that the generator may or may not write, so that they are never left over.
     tolerated: frozenset[Keys] = frozenset()
+
+
+class ParamGenerator(Protocol):
+    """One of the two that read `@param`. Its methods may be called only if it has no errors."""
+
+    name: str
+    columns: tuple[str, ...]
+    errors: list[ReadError]
+    ignored: list[ReadError]  # annotations that are malformed, but do not stop it
+
+    def rows(self) -> list[Parameter]: ...
+
+    def schema(self) -> GeneratedSchema: ...
+
+    def undeclared(self) -> Iterable[Keys]:
+        """The values that have no annotation, which the generator refuses."""
+
+    def valueless(self) -> Iterable[tuple[str, int]]:
+        """The name and line of each annotation that names no value, which it refuses too."""
+
+
+def names_above(name: str) -> list[str]:
+    """The parameters that hold one: `a` and `a.b` for `a.b[0]`."""
+    return [name[: mark.start()] for mark in re.finditer(r"[.\[]", name)]
 
 
 def compact_json(value: Any, sort_keys: bool = True) -> str:

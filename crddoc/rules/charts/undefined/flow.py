@@ -4,12 +4,13 @@ Nothing is rendered. Every branch is taken, and whatever cannot be followed is t
 """
 
 from collections import ChainMap, Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from crddoc.readers.helm.pipelines import Constant, FunctionName, Operand, Pipeline
 from crddoc.readers.helm.templates import Action, Body, Template
-from crddoc.rules.charts.undefined.known import Known, Path
+from crddoc.readers.helm.mentions import ValuePath
+from crddoc.rules.charts.undefined.known import KnownValues
 
 # Functions whose result is their arguments, spelled another way.
 _PASS_THROUGH = frozenset(
@@ -25,55 +26,59 @@ _DEEPEST = 100
 _MOST_CONTEXTS = 64  # for one named template
 
 
-class Use(NamedTuple):
+class UndefinedUse(NamedTuple):
     """A place where an undefined value is printed."""
 
     file: str
     number: int  # of the action
-    path: Path
-    missing: Path  # the start of the path, up to the first key that is not there
+    path: ValuePath
+    missing: ValuePath  # the start of the path, up to the first key that is not there
 
 
-class Value(NamedTuple):
+class Evaluated(NamedTuple):
     """What is known about the result of an expression or a block."""
 
-    path: Path | None = None  # from the top context, so `.Values.a` is ("Values", "a")
+    path: ValuePath | None = None  # from the top context, so `.Values.a` is ("Values", "a")
     text: str | None = None
-    entries: tuple[tuple[str, Path], ...] = ()  # of a `dict`
-    prints: frozenset[Use] = frozenset()
-    asks: frozenset[Path] = frozenset()  # the undefined values that it depends on
+    entries: tuple[tuple[str, ValuePath], ...] = ()  # of a `dict`
+    prints: frozenset[UndefinedUse] = frozenset()
+    asks: frozenset[ValuePath] = frozenset()  # the undefined values that it depends on
     # Whether it may take an undefined value to be set for this to be true, and to be false.
     true_if_set: bool = False
     false_if_set: bool = False
 
 
-_NOTHING = Value()
+_NOTHING = Evaluated()
 
 
 class _Scope(NamedTuple):
     template: Template
-    dot: Value
-    variables: ChainMap[str, Value]
+    dot: Evaluated
+    variables: ChainMap[str, Evaluated]
 
 
 class Flow:
-    def __init__(self, templates: Iterable[Template], known: Known) -> None:
+    def __init__(self, templates: Iterable[Template], known: KnownValues) -> None:
         self._known = known
         self._defines = {name: (t, body) for t in templates for name, body in t.defines.items()}
-        self._included: dict[tuple[str, Value], Value] = {}
+        self._included: dict[tuple[str, Evaluated], Evaluated] = {}
         self._contexts: Counter[str] = Counter()
         self._depth = 0
         self._failures = 0
-        # Paths that the chart writes to, or refuses to render without.
-        self.provided: set[Path] = set()
+        self._provided: set[ValuePath] = set()
 
-    def prints(self, template: Template, body: Body) -> frozenset[Use]:
-        return self._run(template, body, Value(path=())).prints
+    def prints(self, template: Template, body: Body) -> frozenset[UndefinedUse]:
+        return self._run(template, body, Evaluated(path=())).prints
 
-    def _run(self, template: Template, body: Body, dot: Value) -> Value:
+    def is_provided(self, path: ValuePath) -> bool:
+        """Whether the templates followed so far write to a value, or refuse to do without it."""
+        full = ("Values", *path)
+        return any(full[:length] in self._provided for length in range(len(full) + 1))
+
+    def _run(self, template: Template, body: Body, dot: Evaluated) -> Evaluated:
         return self._body(body, _Scope(template, dot, ChainMap({"$": dot})))
 
-    def _body(self, body: Body, scope: _Scope) -> Value:
+    def _body(self, body: Body, scope: _Scope) -> Evaluated:
         if self._depth > _DEEPEST:
             return _NOTHING
         self._depth += 1
@@ -81,8 +86,8 @@ class Flow:
         self._depth -= 1
         return _derived(results, printed=True)
 
-    def _action(self, action: Action, scope: _Scope) -> Value:
-        if action.keyword in ("if", "with", "range"):
+    def _action(self, action: Action, scope: _Scope) -> Evaluated:
+        if action.is_test:
             return self._block(scope.template.branches(action), scope)
         pipeline = scope.template.pipeline(action)
         if action.keyword:
@@ -92,40 +97,45 @@ class Flow:
             return self._include(arguments)
         value = self._pipeline(pipeline, action, scope)
         if pipeline.variables or (value.prints and scope.template.is_in_comment(action.number)):
-            return Value(asks=value.asks)
+            return Evaluated(asks=value.asks)
         return value
 
-    def _block(self, branches: Iterable[tuple[Action, Body]], scope: _Scope) -> Value:
+    def _block(self, branches: Iterable[tuple[Action, Body]], scope: _Scope) -> Evaluated:
         scope = scope._replace(variables=scope.variables.new_child())
-        asked: set[Path] = set()
+        asked: set[ValuePath] = set()
         results = []
         ruled_out = False  # an earlier branch is taken unless something undefined is set
         for action, body in branches:
-            test, dot = _NOTHING, scope.dot
-            if action.keyword != "else":
-                pipeline = scope.template.pipeline(action)
-                test = self._pipeline(pipeline, action, scope)
-                if action.keyword == "range":
-                    dot = _NOTHING
-                    scope.variables.update(dict.fromkeys(pipeline.variables, dot))
-                elif action.keyword == "with":
-                    dot = Value(test.path, entries=test.entries)
+            test, dot = self._test(action, scope)
             asked |= test.asks
             failures = self._failures
             result = self._body(body, _Scope(scope.template, dot, scope.variables.new_child()))
             if self._failures > failures and (test.false_if_set or action.keyword == "else"):
-                self.provided |= {("Values", *path) for path in asked}
+                self._provided |= {("Values", *path) for path in asked}
             guarded = ruled_out or test.true_if_set
             kept = () if guarded else (use for use in result.prints if use.missing not in asked)
-            results.append(Value(prints=frozenset(kept), asks=result.asks | test.asks))
+            results.append(Evaluated(prints=frozenset(kept), asks=result.asks | test.asks))
             ruled_out |= test.false_if_set
         return _derived(results, printed=True)
 
-    def _pipeline(self, pipeline: Pipeline, action: Action, scope: _Scope) -> Value:
+    def _test(self, action: Action, scope: _Scope) -> tuple[Evaluated, Evaluated]:
+        """What a branch tests, and the dot inside it."""
+        if action.keyword == "else":
+            return _NOTHING, scope.dot
+        pipeline = scope.template.pipeline(action)
+        test = self._pipeline(pipeline, action, scope)
+        if action.keyword == "range":
+            scope.variables.update(dict.fromkeys(pipeline.variables, _NOTHING))
+            return test, _NOTHING
+        if action.keyword == "with":
+            return test, Evaluated(test.path, entries=test.entries)
+        return test, scope.dot
+
+    def _pipeline(self, pipeline: Pipeline, action: Action, scope: _Scope) -> Evaluated:
         if self._depth > _DEEPEST:
             return _NOTHING
         self._depth += 1
-        piped: list[Value] = []
+        piped: list[Evaluated] = []
         for head, *rest in pipeline.commands:
             arguments = [self._operand(operand, action, scope) for operand in rest] + piped
             if isinstance(head, FunctionName):
@@ -133,17 +143,12 @@ class Flow:
             else:
                 piped = [_derived(arguments) if arguments else self._operand(head, action, scope)]
         self._depth -= 1
-        for name in pipeline.variables:
-            if pipeline.reassigns:
-                home = next((m for m in scope.variables.maps if name in m), scope.variables)
-                home[name] = _derived([home.get(name, _NOTHING), piped[0]])
-            else:
-                scope.variables[name] = piped[0]
+        _assign(pipeline, piped[0], scope.variables)
         return piped[0]
 
-    def _operand(self, operand: Operand, action: Action, scope: _Scope) -> Value:
+    def _operand(self, operand: Operand, action: Action, scope: _Scope) -> Evaluated:
         if isinstance(operand, Constant):
-            return Value(text=operand.text)
+            return Evaluated(text=operand.text)
         if isinstance(operand, FunctionName):
             return _NOTHING
         if isinstance(operand.base, str):
@@ -153,64 +158,61 @@ class Flow:
             self._pipeline(operand.base, action, scope), operand.keys, action, scope
         )
         # `(.Values.a).b` is how a template says that it may be missing.
-        return value._replace(prints=frozenset()) if operand.keys else value
+        return _unprinted(value) if operand.keys else value
 
-    def _select(self, base: Value, keys: Path, action: Action, scope: _Scope) -> Value:
+    def _select(self, base: Evaluated, keys: ValuePath, action: Action, scope: _Scope) -> Evaluated:
         if not keys:
             return base
         if base.entries:
-            base, keys = Value(dict(base.entries).get(keys[0])), keys[1:]
+            base, keys = Evaluated(dict(base.entries).get(keys[0])), keys[1:]
         if base.path is None:
             return _derived([base])
         path = base.path + keys
         if path[:2] == ("Values", "AsMap"):
             path = ("Values", *path[2:])
         if path[:1] != ("Values",):
-            return Value(path)
+            return Evaluated(path)
         if not (missing := self._known.missing(path[1:])):
             # Whoever clears a default to reach a fallback is expected to supply that.
-            return Value(path, false_if_set=self._known.is_filled(path[1:]))
-        use = Use(scope.template.file, action.number, path[1:], missing)
-        return Value(path, prints=frozenset([use]), asks=frozenset([missing]), true_if_set=True)
+            return Evaluated(path, false_if_set=self._known.is_filled(path[1:]))
+        use = UndefinedUse(scope.template.file, action.number, path[1:], missing)
+        return Evaluated(path, prints=frozenset([use]), asks=frozenset([missing]), true_if_set=True)
 
-    def _call(self, name: str, arguments: list[Value], action: Action, scope: _Scope) -> Value:
-        result = _derived(arguments, printed=name in _PASS_THROUGH)
+    def _call(self, name: str, arguments: list[Evaluated], action: Action, scope: _Scope) -> Evaluated:
         if name == "fail":
             self._failures += 1
         if not arguments:
-            return result
-        first, last = arguments[0], arguments[-1]
-        if name in ("index", "get", "hasKey") and (keys := _texts(arguments[1:])):
-            value = self._select(first, keys, action, scope)
-            return value if name == "index" else value._replace(prints=frozenset())
-        if name == "dig" and (keys := _texts(arguments[:-2])):
-            return _derived([self._select(last, keys, action, scope)])
+            return _NOTHING
         if name == "include":
             return self._include(arguments)
         if name == "dict":
-            pairs = zip(arguments[::2], arguments[1::2], strict=False)
-            known = [(k.text, v.path) for k, v in pairs if k.text and v.path is not None]
-            # A helper that is handed an undefined value usually tests it.
-            return Value(entries=tuple(known if not result.asks else ()), asks=result.asks)
-        if name in _TYPE_TESTS and last.path and last.path[0] == "Values" and last.path[1:]:
-            # One branch is for users who give the value another shape, with other keys.
-            return _derived([result, Value(asks=frozenset([last.path[1:]]))])
-        if name == "required":
-            self.provided |= {("Values", *path) for path in last.asks}
-        elif name == "set" and first.path is not None:
-            self.provided.add(first.path + _texts(arguments[1:2]))
-        elif name in _MERGES and first.path is not None:
-            self.provided.add(first.path)
-        return _with_truth(name, arguments, result)
+            return _dictionary(arguments)
+        if name in _TYPE_TESTS:
+            return _type_test(arguments)
+        container, keys = _looked_up(name, arguments)
+        if keys:
+            value = self._select(container, keys, action, scope)
+            return _LOOKUPS[name](value)
+        self._note_provided(name, arguments)
+        return _with_truth(name, arguments, _derived(arguments, printed=name in _PASS_THROUGH))
 
-    def _include(self, arguments: list[Value]) -> Value:
+    def _note_provided(self, function: str, arguments: list[Evaluated]) -> None:
+        target = arguments[0].path
+        if function == "required":
+            self._provided |= {("Values", *path) for path in arguments[-1].asks}
+        elif function == "set" and target is not None:
+            self._provided.add(target + _texts(arguments[1:2]))
+        elif function in _MERGES and target is not None:
+            self._provided.add(target)
+
+    def _include(self, arguments: list[Evaluated]) -> Evaluated:
         name, context = arguments[0].text or "", arguments[-1]
         if name not in self._defines:
             if context.path == () and any(word in name.lower() for word in _LOADER_WORDS):
-                self.provided.add(())
+                self._provided.add(())
             return _derived(arguments)
         # The context is reduced to where it points, so that each is followed once.
-        key = name, Value(None if context.asks else context.path, entries=context.entries)
+        key = name, Evaluated(None if context.asks else context.path, entries=context.entries)
         if key not in self._included and self._contexts[name] < _MOST_CONTEXTS:
             self._contexts[name] += 1
             self._included[key] = _NOTHING  # what a template that includes itself gets
@@ -218,11 +220,11 @@ class Flow:
         return self._included.get(key, _NOTHING)
 
 
-def _derived(sources: Sequence[Value], printed: bool = False) -> Value:
+def _derived(sources: Sequence[Evaluated], printed: bool = False) -> Evaluated:
     """A value that depends on others in some way."""
     if not (unsure := [source for source in sources if source.asks]):
         return _NOTHING
-    return Value(
+    return Evaluated(
         prints=frozenset().union(*(source.prints for source in unsure if printed)),
         asks=frozenset().union(*(source.asks for source in unsure)),
         true_if_set=True,
@@ -230,7 +232,52 @@ def _derived(sources: Sequence[Value], printed: bool = False) -> Value:
     )
 
 
-def _with_truth(function: str, arguments: list[Value], result: Value) -> Value:
+def _assign(pipeline: Pipeline, value: Evaluated, variables: ChainMap[str, Evaluated]) -> None:
+    for name in pipeline.variables:
+        if pipeline.reassigns:
+            home = next((scope for scope in variables.maps if name in scope), variables)
+            home[name] = _derived([home.get(name, _NOTHING), value])
+        else:
+            variables[name] = value
+
+
+def _looked_up(function: str, arguments: list[Evaluated]) -> tuple[Evaluated, ValuePath]:
+    """The container and the keys of a lookup. No keys if it is none, or they are not constant."""
+    if function == "dig":
+        return arguments[-1], _texts(arguments[:-2])
+    return arguments[0], _texts(arguments[1:]) if function in _LOOKUPS else ()
+
+
+def _unprinted(value: Evaluated) -> Evaluated:
+    return value._replace(prints=frozenset())
+
+
+# What each lookup makes of the value that it finds. Only `index` prints a missing one.
+_LOOKUPS: dict[str, Callable[[Evaluated], Evaluated]] = {
+    "index": lambda value: value,
+    "get": _unprinted,
+    "hasKey": _unprinted,
+    "dig": lambda value: _derived([value]),
+}
+
+
+def _dictionary(arguments: list[Evaluated]) -> Evaluated:
+    if asks := _derived(arguments).asks:
+        return Evaluated(asks=asks)  # a helper that is handed an undefined value usually tests it
+    pairs = zip(arguments[::2], arguments[1::2], strict=False)
+    entries = [(key.text, value.path) for key, value in pairs if key.text and value.path is not None]
+    return Evaluated(entries=tuple(entries))
+
+
+def _type_test(arguments: list[Evaluated]) -> Evaluated:
+    """One branch is for users who give the value another shape, with other keys."""
+    root, *keys = arguments[-1].path or ("",)
+    if root == "Values" and keys:
+        return _derived([*arguments, Evaluated(asks=frozenset([tuple(keys)]))])
+    return _derived(arguments)
+
+
+def _with_truth(function: str, arguments: list[Evaluated], result: Evaluated) -> Evaluated:
     when_true = [argument.true_if_set for argument in arguments]
     when_false = [argument.false_if_set for argument in arguments]
     if function in ("not", "empty"):
@@ -244,7 +291,7 @@ def _with_truth(function: str, arguments: list[Value], result: Value) -> Value:
     return result
 
 
-def _texts(values: Sequence[Value]) -> Path:
+def _texts(values: Sequence[Evaluated]) -> ValuePath:
     """The strings, if all of them are constants."""
     texts = tuple(value.text for value in values if value.text is not None)
     return texts if len(texts) == len(values) else ()

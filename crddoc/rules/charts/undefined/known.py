@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from crddoc.errors import ReadError
-from crddoc.files.tree import Tree
+from crddoc.files.tree import Tree, join
+from crddoc.readers.helm.mentions import ValuePath
+from crddoc.rules.charts.discover import Charts
 from crddoc.readers.helm.charts import SCHEMA, Chart, dependencies, read_schema, values_key
 from crddoc.readers.helm.values import read_values
 from crddoc.readers.yaml import dig
 from crddoc.rules.charts.generators import cozy_annotations
 
-Path = tuple[str, ...]
 
 # Every source is turned into nested dictionaries. One that has this key accepts any other.
 _ANY = "\0"
@@ -30,32 +31,26 @@ _FREE_FORM = ("labels", "annotations", "nodeselector")
 _OTHER_VALUES = re.compile(r"(?:values.+|.+values)\.ya?ml")
 
 
-class Known:
-    def __init__(self, tree: Tree, chart: Chart, files: list[str], above: list[Any]) -> None:
-        """`files` are relative to the chart, and `above` is what its parent charts pass down."""
+class KnownValues:
+    def __init__(self, tree: Tree, charts: Charts, chart: Chart) -> None:
         self._tree = tree
+        self._charts = charts
         self._chart = chart
-        self._files = files
-        self._above = above
+        self._files = charts.files_of(chart)
         self._values = tree.memo(read_values, chart.file("values.yaml"))
-        self._missing: dict[Path, Path] = {}
+        self._missing: dict[ValuePath, ValuePath] = {}
 
-    def missing(self, path: Path) -> Path:
+    def missing(self, path: ValuePath) -> ValuePath:
         """The path up to the first key that the chart lacks, or () if it may well be there."""
         if path not in self._missing:
             self._missing[path] = self._first_missing(path)
         return self._missing[path]
 
-    def _first_missing(self, path: Path) -> Path:
+    def _first_missing(self, path: ValuePath) -> ValuePath:
         # Any parent chart can set a global, and keys like `_cluster` come from an installer.
         if not path or path[0] == "global" or path[0].startswith("_"):
             return ()
-        node: Any = self._values.data
-        for key in path:
-            if not (isinstance(node, dict) and key in node):
-                break
-            node = node[key]
-        else:
+        if _has_path(self._values.data, path):
             return ()
         maps = self._sources
         for depth, key in enumerate(path):
@@ -65,7 +60,7 @@ class Known:
             maps = _below(maps, key)
         return ()
 
-    def _is_closed(self, path: Path, maps: list[dict[str, Any]]) -> bool:
+    def _is_closed(self, path: ValuePath, maps: list[dict[str, Any]]) -> bool:
         """Whether a value has no keys but those in its maps. An empty one may take any."""
         if any(_ANY in each for each in maps):
             return False
@@ -76,16 +71,16 @@ class Known:
             return False
         return any(maps) or (bool(default) and isinstance(default, str | int | float))
 
-    def is_filled(self, path: Path) -> bool:
+    def is_filled(self, path: ValuePath) -> bool:
         """Whether the default is a string, list or mapping that is not empty."""
         value = dig(self._values.data, *path)
         return bool(value) and isinstance(value, str | list | dict)
 
-    def has_fields(self, path: Path) -> bool:
+    def has_fields(self, path: ValuePath) -> bool:
         """Whether something could be missing below a path."""
         return bool(self.missing((*path, "")))
 
-    def is_commented_out(self, path: Path) -> bool:
+    def is_commented_out(self, path: ValuePath) -> bool:
         """Whether values.yaml shows the last key in a comment, as a setting to opt in to."""
         trail = self._values.positions.trail(path[:-1])
         if not trail:
@@ -96,7 +91,7 @@ class Known:
         pattern = re.compile(rf"{indent if trail else ''}#++{indent}{re.escape(path[-1])}:")
         return any(map(pattern.match, lines))
 
-    def near(self, path: Path, missing: Path) -> list[Path]:
+    def near(self, path: ValuePath, missing: ValuePath) -> list[ValuePath]:
         """Paths that may be meant: a misspelt key put right, or the same key somewhere else."""
         from difflib import get_close_matches
 
@@ -117,9 +112,9 @@ class Known:
         return list(dict.fromkeys([p for p in respelt if not self.missing(p)] + moved))[:3]
 
     @cached_property
-    def _by_last_key(self) -> dict[str, list[Path]]:
-        index: dict[str, list[Path]] = {}
-        pending: list[tuple[Path, Any]] = [((), source) for source in self._sources]
+    def _by_last_key(self) -> dict[str, list[ValuePath]]:
+        index: dict[str, list[ValuePath]] = {}
+        pending: list[tuple[ValuePath, Any]] = [((), source) for source in self._sources]
         for path, node in pending:
             for key, child in node.items() if isinstance(node, dict) else ():
                 index.setdefault(key.lower(), []).append((*path, key))
@@ -135,7 +130,7 @@ class Known:
             sources.append(_OPEN if found.errors else _from_members(found.parameters, found))
         if not any(sources) and not self._chart.values:
             return []  # all of its values come from somewhere else
-        sources += [*self._above, *self._from_subcharts(), *self._from_other_values()]
+        sources += [*self._from_parent(), *self._from_subcharts(), *self._from_other_values()]
         return [source for source in sources if isinstance(source, dict)]
 
     def _from_comments(self) -> dict[str, Any]:
@@ -148,17 +143,23 @@ class Known:
                 node[_ANY] = {}
         return named
 
+    def _from_parent(self) -> Iterator[Any]:
+        """The values that the chart around a subchart gives it."""
+        home, _, name = self._chart.directory.rpartition("/")
+        for outer in self._charts.all if self._chart.vendored else ():
+            if join(outer.directory, "charts") == home:
+                given = self._tree.memo(read_values, outer.file("values.yaml")).data
+                aliases = [dependency.get("alias") for dependency in dependencies(self._tree, outer)]
+                yield from (given.get(str(key)) for key in (name, *aliases))
+
     def _from_subcharts(self) -> Iterator[dict[str, Any]]:
         for name in {file.split("/")[1] for file in self._files if file.startswith("charts/")}:
             yield {re.sub(r"-v?\d.*\.tgz$", "", name): _OPEN}
         for dependency in dependencies(self._tree, self._chart):
             yield {values_key(dependency): _OPEN}
             imports = dependency.get("import-values")
-            for item in imports if isinstance(imports, list) else ():
-                opened = _OPEN
-                for key in reversed(str(dig(item, "parent") or "").split(".")):
-                    opened = {key: opened} if key else opened
-                yield opened
+            if isinstance(imports, list):
+                yield from (_open_at(str(dig(item, "parent") or "")) for item in imports)
 
     def _from_other_values(self) -> Iterator[dict[str, Any]]:
         for file in self._files:
@@ -167,6 +168,21 @@ class Known:
                     yield self._tree.memo(read_values, self._chart.file(file)).data
                 except ReadError:
                     continue  # often a template for some other tool; Helm never reads it unasked
+
+
+def _open_at(dotted_path: str) -> dict[str, Any]:
+    source = _OPEN
+    for key in filter(None, reversed(dotted_path.split("."))):
+        source = {key: source}
+    return source
+
+
+def _has_path(node: Any, path: ValuePath) -> bool:
+    for key in path:
+        if not (isinstance(node, dict) and key in node):
+            return False
+        node = node[key]
+    return True
 
 
 def _below(maps: list[dict[str, Any]], key: str) -> list[dict[str, Any]]:
@@ -187,7 +203,7 @@ def _from_schema(node: Any, at_root: bool = False) -> dict[str, Any]:
 
 
 def _from_members(
-    members: dict[str, cozy_annotations.Member], found: cozy_annotations.Annotations
+    members: dict[str, cozy_annotations.Member], found: cozy_annotations.TypedValues
 ) -> dict[str, Any]:
     return {
         name: _from_members(found.structs[member.base], found)

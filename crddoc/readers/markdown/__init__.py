@@ -1,0 +1,1 @@
+"""Markdown: `blocks` reads what people write, and `tables` what generators write."""
