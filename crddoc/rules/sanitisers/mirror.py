@@ -77,7 +77,7 @@ def _has_marker(tree: Tree, path: str) -> bool:
 
 
 def _blocks(tree: Tree, path: str, sanitisers: list[Listed]) -> Iterator[Mirror]:
-    from crddoc.readers.markdown import parse_markdown
+    from crddoc.readers.markdown.blocks import parse_markdown
 
     source = tree.text(path)
     lines = source.split("\n")

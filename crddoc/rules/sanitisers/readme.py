@@ -6,7 +6,7 @@ from functools import cached_property
 
 from crddoc.files.tree import parent, shared_depth
 from crddoc.project import Project
-from crddoc.readers.markdown import read_markdown
+from crddoc.readers.markdown.blocks import read_markdown
 from crddoc.rules.sanitisers.discover import NEEDLE, Listed
 from crddoc.rules.sanitisers.steps import Edit
 from crddoc.rules.sanitisers.text.coverage import Coverage

@@ -49,7 +49,9 @@ class EmbeddedSchemas:
         """The chart that a copy is named after, or else the one most like it."""
         schemas = self._generated_schemas
         named = [chart for chart in schemas if chart.directory.rpartition("/")[2] in copy.names]
-        score, chart = max((_likeness(copy.schema, schemas[each]), each) for each in named or schemas)
+        score, chart = max(
+            (_likeness(copy.schema, schemas[each]), each) for each in named or schemas
+        )
         return chart if score > (0 if named else _LEAST_LIKENESS) else None
 
     @cached_property

@@ -38,7 +38,9 @@ def _cause(part: StalePart) -> Hashable:
     return line, part.aspect, name.rpartition(".")[2] if line else name
 
 
-def refusals(generator: ParamGenerator, values: Values, stale: list[StalePart]) -> Iterator[Finding]:
+def refusals(
+    generator: ParamGenerator, values: Values, stale: list[StalePart]
+) -> Iterator[Finding]:
     """Values and annotations that lack each other. The generator stops at them."""
     reported = {part.original.label for part in stale if part.texts is None}
     advice = f"{generator.name} refuses to run until values and annotations match."

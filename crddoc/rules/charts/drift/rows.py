@@ -83,7 +83,9 @@ def _row_name(parameter: Parameter) -> str:
 
 def _best_pairing(parameter: Parameter, rows: list[ParameterRow], page: Page) -> Pairing:
     """A name can have two rows, when it is annotated twice or a subchart has it too."""
-    pairings = [Pairing(parameter, row, _differing(parameter, row)) for row in rows[:_MOST_NAMESAKES]]
+    pairings = [
+        Pairing(parameter, row, _differing(parameter, row)) for row in rows[:_MOST_NAMESAKES]
+    ]
     best = min(pairings, key=lambda pairing: len(pairing.differing))
     if best.differing and any("\n" in text for text in _texts(parameter)):
         return best._replace(differing=_absent_nearby(best, page))
@@ -182,4 +184,6 @@ def stale_rows(comparison: RowComparison, values_file: str) -> Iterator[StalePar
         place = Place(file, comparison.page.tables[0].table.line, parameter.name)
         yield StalePart(Original(values_file, parameter.line, parameter.name), MISSING, place)
     for row in comparison.left_over:
-        yield StalePart(Original(values_file, 0, row.name), LEFT_OVER, Place(file, row.line, row.name))
+        yield StalePart(
+            Original(values_file, 0, row.name), LEFT_OVER, Place(file, row.line, row.name)
+        )

@@ -8,8 +8,8 @@ from crddoc.files.tree import Tree
 from crddoc.findings import Place
 from crddoc.readers.helm.charts import SCHEMA, Chart, read_schema
 from crddoc.readers.yaml import Positions, dig
-from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
 from crddoc.rules.charts.generators.output import TITLE, GeneratedSchema, NodeSource, plain_text
+from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences, same_value
 from crddoc.schema.walk import Schema
 

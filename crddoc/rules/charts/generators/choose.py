@@ -11,7 +11,8 @@ _FIRST_COZY_SYNTAX = re.compile(r"# *+@(?:param|field) ++[\w.]++ ++\{[^\s{}]++\}
 
 def has_first_cozy_syntax(values: Values) -> bool:
     """Whether most parameters read `@param name {type}`, as before cozyvalues-gen v1."""
-    return "@param" in values.text and len(_FIRST_COZY_SYNTAX.findall(values.text)) * 2 > values.text.count("@param")
+    parameters = values.text.count("@param")
+    return parameters > 0 and len(_FIRST_COZY_SYNTAX.findall(values.text)) * 2 > parameters
 
 
 def param_generator(tree: Tree, values: Values) -> ParamGenerator | None:

@@ -7,7 +7,7 @@ from typing import Any
 from crddoc.errors import ReadError
 from crddoc.readers.helm.values import Values
 from crddoc.readers.yaml import Keys, load
-from crddoc.rules.charts.generators.cozy_annotations import TypedValues, Member
+from crddoc.rules.charts.generators.cozy_annotations import Member, TypedValues
 from crddoc.rules.charts.generators.output import (
     TITLE,
     GeneratedSchema,
@@ -227,7 +227,9 @@ class _SchemaBuilder:
         if not fields:
             return {}  # only some releases give it a type
         node: Schema = {"type": "object", "properties": self._fields(fields, keys)}
-        required = [name for name, field in fields.items() if not (field.optional or field.wrappers)]
+        required = [
+            name for name, field in fields.items() if not (field.optional or field.wrappers)
+        ]
         return node | {"required": sorted(required)} if required else node
 
     def _node(self, member: Member, containers: tuple[str, ...], keys: Keys) -> Schema:

@@ -49,7 +49,9 @@ def parse_comment(comment: CommentLines, release: int) -> ValueDoc:
     if release >= _ANY_COMMENT_CONTINUES:
         kind, description = _type_and_text(description)
     more, tags = _continuation([text.lstrip() for _, text in lines[1:]], release)
-    return ValueDoc(line, key, description + more, kind, *(tags.get(tag, "") for tag in _TAGS_SINCE))
+    return ValueDoc(
+        line, key, description + more, kind, *(tags.get(tag, "") for tag in _TAGS_SINCE)
+    )
 
 
 def _from_dashes(comment: CommentLines, release: int) -> CommentLines:

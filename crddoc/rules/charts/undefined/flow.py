@@ -7,9 +7,9 @@ from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from crddoc.readers.helm.mentions import ValuePath
 from crddoc.readers.helm.pipelines import Constant, FunctionName, Operand, Pipeline
 from crddoc.readers.helm.templates import Action, Body, Template
-from crddoc.readers.helm.mentions import ValuePath
 from crddoc.rules.charts.undefined.known import KnownValues
 
 # Functions whose result is their arguments, spelled another way.
@@ -178,7 +178,9 @@ class Flow:
         use = UndefinedUse(scope.template.file, action.number, path[1:], missing)
         return Evaluated(path, prints=frozenset([use]), asks=frozenset([missing]), true_if_set=True)
 
-    def _call(self, name: str, arguments: list[Evaluated], action: Action, scope: _Scope) -> Evaluated:
+    def _call(
+        self, name: str, arguments: list[Evaluated], action: Action, scope: _Scope
+    ) -> Evaluated:
         if name == "fail":
             self._failures += 1
         if not arguments:
@@ -265,7 +267,9 @@ def _dictionary(arguments: list[Evaluated]) -> Evaluated:
     if asks := _derived(arguments).asks:
         return Evaluated(asks=asks)  # a helper that is handed an undefined value usually tests it
     pairs = zip(arguments[::2], arguments[1::2], strict=False)
-    entries = [(key.text, value.path) for key, value in pairs if key.text and value.path is not None]
+    entries = [
+        (key.text, value.path) for key, value in pairs if key.text and value.path is not None
+    ]
     return Evaluated(entries=tuple(entries))
 
 

@@ -7,13 +7,12 @@ from typing import Any
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, join
-from crddoc.readers.helm.mentions import ValuePath
-from crddoc.rules.charts.discover import Charts
 from crddoc.readers.helm.charts import SCHEMA, Chart, dependencies, read_schema, values_key
+from crddoc.readers.helm.mentions import ValuePath
 from crddoc.readers.helm.values import read_values
 from crddoc.readers.yaml import dig
+from crddoc.rules.charts.discover import Charts
 from crddoc.rules.charts.generators import cozy_annotations
-
 
 # Every source is turned into nested dictionaries. One that has this key accepts any other.
 _ANY = "\0"
@@ -149,7 +148,9 @@ class KnownValues:
         for outer in self._charts.all if self._chart.vendored else ():
             if join(outer.directory, "charts") == home:
                 given = self._tree.memo(read_values, outer.file("values.yaml")).data
-                aliases = [dependency.get("alias") for dependency in dependencies(self._tree, outer)]
+                aliases = [
+                    dependency.get("alias") for dependency in dependencies(self._tree, outer)
+                ]
                 yield from (given.get(str(key)) for key in (name, *aliases))
 
     def _from_subcharts(self) -> Iterator[dict[str, Any]]:

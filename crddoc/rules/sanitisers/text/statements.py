@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from crddoc.readers.markdown import Block
+from crddoc.readers.markdown.blocks import Block
 from crddoc.rules.sanitisers.text.doclist import Bullet, Paragraph
 from crddoc.rules.sanitisers.text.grammar import EDITS, SANITISES, Mood, sentences, verb_mood
 from crddoc.rules.sanitisers.text.wording import Statement

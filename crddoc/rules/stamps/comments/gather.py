@@ -16,7 +16,7 @@ from crddoc.readers.go.comments import Located
 from crddoc.readers.go.declarations import Field, read_go_file
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.walk import serialised_members
-from crddoc.rules.charts.discover import own_charts
+from crddoc.rules.charts.discover import Charts
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.comments.model import Comment, is_generated
 
@@ -56,7 +56,7 @@ def _documentation(project: Project) -> Comments:
     """The comments of API types and chart values. A generated copy is a place of its source."""
     found = Comments([], [], [*project.api.broken], [])
     sources: dict[str, list[Comment]] = {}
-    for chart in own_charts(project):
+    for chart in Charts(project).own:
         from crddoc.rules.stamps.comments.values import read_values_comments
 
         try:

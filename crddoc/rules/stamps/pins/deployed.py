@@ -12,7 +12,7 @@ from crddoc.project import Project
 from crddoc.readers.helm.charts import MANIFEST
 from crddoc.readers.prose import key_of
 from crddoc.readers.yaml import children, dig, load
-from crddoc.rules.charts.discover import all_charts
+from crddoc.rules.charts.discover import Charts
 from crddoc.rules.stamps.names.known import GENERIC
 from crddoc.rules.stamps.pins.images import Found, Image
 from crddoc.rules.stamps.pins.imported import Home, Modules
@@ -61,7 +61,7 @@ def _read_deployment(project: Project, paths: list[str], homes: set[Home]) -> De
     listed: Listed = []
     bundled: dict[str, list[tuple[str, str]]] = {}
     # A subchart's templates take their images from its values.
-    subcharts = {chart.file("templates") for chart in all_charts(project) if chart.vendored}
+    subcharts = {chart.file("templates") for chart in Charts(project).all if chart.vendored}
     for path in paths:
         if path.partition("/templates/")[0] + "/templates" in subcharts:
             continue
