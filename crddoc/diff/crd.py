@@ -1,6 +1,6 @@
 """Compares the changed copies of one CRD."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crddoc.diff.copies import LoadedCrd, pair_up
 from crddoc.diff.documents import SideDocument
@@ -9,7 +9,9 @@ from crddoc.diff.judges.versions import wording_changes
 from crddoc.diff.result import VERDICTS, Change, CrdDiff
 from crddoc.readers.crd.model import Crd
 from crddoc.schema.compare import ABSENT
-from crddoc.schema.strip import canonical
+from crddoc.schema.strip import canonical, strip_crd
+
+_Body = dict[str, Any]
 
 
 class NameGroup(NamedTuple):
@@ -74,12 +76,25 @@ def _lone(group: NameGroup, is_new: bool) -> Change:
     if is_new and has_others:
         message = "a copy was added that differs from the others, and may be applied in their place"
         return Change("copy-added", "review", message, new=name)
-    if is_new:
-        return Change("crd-added", "compatible", "the CRD was added", new=name)
     if has_others:
         message = "a copy was removed, and those that remain may differ from it"
         return Change("copy-removed", "review", message, old=name)
+    return _whole_crd(name, is_new)
+
+
+def _whole_crd(name: str, is_new: bool) -> Change:
+    if is_new:
+        return Change("crd-added", "compatible", "the CRD was added", new=name)
     return Change("crd-removed", "breaking", "the CRD was removed", old=name)
+
+
+def changes_between(name: str, old: _Body | None, new: _Body | None) -> list[Change]:
+    """The changes between two CRDs that are already loaded, worst first and with no lines."""
+    if old is None or new is None:
+        return [_whole_crd(name, is_new=old is None)]
+    before, after = strip_crd(old), strip_crd(new)
+    changes = [*spec_changes(before, after), *metadata_changes(before, after)]
+    return _worst_first([*changes, *wording_changes(old, new)])
 
 
 def _changes(old: LoadedCrd, new: LoadedCrd) -> list[Change]:
@@ -94,6 +109,10 @@ def _changes(old: LoadedCrd, new: LoadedCrd) -> list[Change]:
         changes.append(Change("unrecognised", "review", message, path="spec", keys=("spec",)))
     changes += metadata_changes(old.stripped, new.stripped)
     changes += wording_changes(old.body, new.body)
+    return _worst_first(changes)
+
+
+def _worst_first(changes: list[Change]) -> list[Change]:
     return sorted(changes, key=lambda change: -VERDICTS.index(change.verdict))
 
 
