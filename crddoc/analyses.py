@@ -10,8 +10,7 @@ same way, by the annotations of its `__init__`, and keeps its costly parts in ca
 """
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import cached_property, partial
-from types import FunctionType
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 from crddoc.findings import Finding
@@ -77,7 +76,6 @@ class Analyses:
         self.project = project
         self.head = head or self
         self._built: dict[Hashable, Any] = {}
-        project.analyses = self
 
     @cached_property
     def base(self) -> "Analyses | None":
@@ -92,22 +90,23 @@ class Analyses:
         return function(**self._arguments(function, focus))
 
     def _arguments(self, function: Callable[..., Any], focus: Focus) -> dict[str, Any]:
-        if isinstance(function, partial):
-            return {"project": self.project}
-        parameters = get_type_hints(function)
-        parameters.pop("return", None)
-        return {name: self._provide(wanted, focus) for name, wanted in parameters.items()}
+        return {name: self._provide(wanted, focus) for name, wanted in _needs(function).items()}
 
     def _provide(self, wanted: Any, focus: Focus) -> Any:
         given = {Project: self.project, Selection: self.selection, Focus: focus}
         if wanted in given:
             return given[wanted]
-        if get_origin(wanted) in (Before, After):
-            return self._built.setdefault(wanted, get_origin(wanted)(self, *get_args(wanted)))
-        constructor = wanted.__init__ if type(wanted) is not FunctionType else wanted
-        arguments = self._arguments(constructor, focus)
+        if other_side := get_origin(wanted):  # Before or After
+            return self._built.setdefault(wanted, other_side(self, *get_args(wanted)))
+        arguments = self._arguments(wanted.__init__, focus)
         # The arguments are part of the key, so only what depends on the focus is built for each.
-        key = (wanted, *map(id, arguments.values()))
+        key = (wanted, *arguments.values())
         if key not in self._built:
-            self._built[key] = wanted(**arguments), arguments
-        return self._built[key][0]
+            self._built[key] = wanted(**arguments)
+        return self._built[key]
+
+
+@cache
+def _needs(function: Callable[..., Any]) -> dict[str, Any]:
+    """The type of each parameter."""
+    return {name: hint for name, hint in get_type_hints(function).items() if name != "return"}

@@ -67,6 +67,7 @@ class Skip(NamedTuple):
     file: str
     reason: str
     unreadable: bool = False
+    is_notable: bool = False  # shown without `--verbose`, as an unreadable one is
 
 
 class Unchecked(NamedTuple):

@@ -1,8 +1,8 @@
-"""What every rule is given: one tree, its configuration, and work that rules share."""
+"""What every rule is given: one tree, its configuration and its Go packages."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc.config import Config, load_config
 from crddoc.errors import CrddocError, MissingFileError, ReadError
@@ -11,9 +11,6 @@ from crddoc.readers.go.packages import Package, Workspace
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes
-    from crddoc.findings import Finding
-
-T = TypeVar("T")
 
 # Told how many of how many steps of some long work are done.
 Progress = Callable[[int, int], None]
@@ -46,13 +43,7 @@ class Project:
         self.changes = changes  # only with --since, and never for the base
         self.progress = progress
         self.go = Workspace(tree, root)
-        # For the base of --since: the newer findings. Work that cannot match one may be left out.
-        self.suspects: list[Finding] | None = None
-        self.head = self  # for the base of --since, the project after the change
         self._needles = frozenset([_GROUP_MARKER, *needles])
-        self._shared: dict[Callable[..., Any], Any] = {}
-        self.analyses: Any = None
-        self.focus: Any = None
 
     @cached_property
     def base(self) -> "Project | None":
@@ -64,27 +55,7 @@ class Project:
             config = load_config(tree, scope)
         except CrddocError:
             config = self.config  # the change may be the one that mends it
-        base = Project(tree, self.root, scope, config, needles=self._needles)
-        base.head = self
-        return base
-
-    def forget_suspects(self) -> None:
-        """Drop what was worked out for the suspects alone."""
-        self.suspects = None
-        self.focus = None
-        self._shared.clear()
-        self.analyses._built.clear()
-
-    def shared(self, compute: Callable[..., T]) -> T:
-        """`compute(project)`, worked out once for all the rules that need it."""
-        if compute not in self._shared:
-            from crddoc.analyses import EVERYTHING, Analyses
-
-            if self.analyses is None and self.head is not self:
-                self.head.analyses.base  # noqa: B018
-            analyses = self.analyses or Analyses(self)
-            self._shared[compute] = analyses._provide(compute, self.focus or EVERYTHING)
-        return cast(T, self._shared[compute])
+        return Project(tree, self.root, scope, config, needles=self._needles)
 
     @cached_property
     def paths(self) -> list[str]:

@@ -46,9 +46,7 @@ def _on_both_sides(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
     repeated = [rule for rule in rules if rule.id in fired and not rule.follows_changes]
     if not repeated or (base := analyses.base) is None:
         return Outcomes(head, [])
-    base.project.suspects = findings
-    base.project.focus = focus = Focus(findings)
-    return Outcomes(head, outcomes_of(base, repeated, focus))
+    return Outcomes(head, outcomes_of(base, repeated, Focus(findings)))
 
 
 def outcomes_of(

@@ -33,10 +33,7 @@ def make_report(project: Project, rules: Sequence[Rule], outcomes: list[Outcome]
         skipped=sorted(skip for skip in distinct(Skip) if skip.file not in failed_files),
         unchecked=sorted(distinct(Unchecked)),
         # Of two with one name, the larger.
-        tallies={
-            tally.name: tally._replace(second_to="crds") if tally.name == "comments" else tally
-            for tally in sorted(distinct(Tally))
-        },
+        tallies={tally.name: tally for tally in sorted(distinct(Tally))},
         notes=distinct(Note),
         failures=sorted(failures, key=lambda error: error.args),
         obstacles=tuple(distinct(Obstacle)),

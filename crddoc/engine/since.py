@@ -28,7 +28,6 @@ def hold_back_old(
     if has_unused_ignore:
         # To learn whether the ignore matched something before, the base needs a full check.
         complete_rules = [rule for rule in rules if not rule.follows_changes]
-        analyses.base.project.forget_suspects()
         base_outcomes = outcomes_of(analyses.base, complete_rules)
     base = make_report(analyses.base.project, complete_rules, base_outcomes)
     return _subtract(head, base, changes)

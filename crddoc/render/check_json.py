@@ -12,7 +12,7 @@ def render_json(report: Report) -> str:
     skipped = sorted([*report.skipped, *map(skip_unreadable, report.failures)])
     document = {
         "findings": [_finding(finding, scope) for finding in report.findings],
-        "skipped": [{"file": relative(file, scope), "reason": why} for file, why, _ in skipped],
+        "skipped": [{"file": relative(file, scope), "reason": why} for file, why, *_ in skipped],
         "unchecked": [item._asdict() for item in report.unchecked],
         "failures": [
             {"file": relative(error.file, scope), "line": error.line, "cause": error.cause}

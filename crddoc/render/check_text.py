@@ -34,7 +34,7 @@ def _remarks(report: Report, verbose: bool) -> Iterator[str]:
         for note in report.notes:
             yield f"note: {relative(note.file, report.scope)}:{note.line}: {note.text}"
     for skip in report.skipped:
-        if verbose or skip.unreadable:
+        if verbose or skip.unreadable or skip.is_notable:
             yield f"skipped {relative(skip.file, report.scope)}: {skip.reason}"
     yield from unchecked_lines(report, verbose)
 

@@ -1,11 +1,15 @@
 """Puts reviews into words: findings, skips and the notes of --verbose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from crddoc import phrasing
+from crddoc.analyses import Before
 from crddoc.files.tree import parent
 from crddoc.findings import Finding, Note, Outcome, Place, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.project import Project
+from crddoc.rules.sanitisers.discover import Sanitisers
+from crddoc.rules.sanitisers.mirror import Mirrors
 from crddoc.rules.sanitisers.removed import Leftover, earlier, leftovers
 from crddoc.rules.sanitisers.review import Review, reviews
 from crddoc.rules.sanitisers.steps import Edit, by_step
@@ -17,15 +21,26 @@ _DOC, _README = "doc comment", "README"
 _LONGEST_QUOTE = 70
 
 
-def outcomes(project: Project) -> Iterator[Outcome]:
-    found = project.shared(reviews)
+def outcomes(
+    project: Project,
+    sanitisers: Sanitisers,
+    mirrors: Mirrors,
+    old_sanitisers: Before[Sanitisers],
+    old_mirrors: Before[Mirrors],
+) -> Iterator[Outcome]:
+    @cache
+    def old_reviews() -> list[Review]:
+        base, listed, mirrored = project.base, old_sanitisers.get(), old_mirrors.get()
+        return reviews(base, listed, mirrored).done if base and listed and mirrored else []
+
+    found = reviews(project, sanitisers, mirrors)
     for sanitiser, error in found.broken:
         yield error if sanitiser.is_declared else skip_unreadable(error)
     for sanitiser in found.too_complex:
         yield Unchecked(f"{sanitiser.function.label} in {sanitiser.file} is too complex to follow")
     told: set[tuple[object, ...]] = set()
     for review in found.done:
-        old = _before(project, review)
+        old = _before(project, review, old_reviews)
         for outcome in _judged(review, old):
             # A helper with a list of its own shares steps, and a README, with its caller.
             key = (outcome[:2], outcome.identity) if isinstance(outcome, Finding) else ()
@@ -35,13 +50,15 @@ def outcomes(project: Project) -> Iterator[Outcome]:
     yield Tally("sanitisers", sum(not review.obstacle for review in found.done))
 
 
-def _before(project: Project, review: Review) -> Review | None:
-    if project.changes is None or project.base is None:
+def _before(
+    project: Project, review: Review, old_reviews: Callable[[], list[Review]]
+) -> Review | None:
+    if project.changes is None:
         return None
     paths = project.changes.paths
     directory, readme = parent(review.sanitiser.file), review.readme and review.readme.path
     if readme in paths or any(parent(path) == directory for path in paths):
-        return earlier(review, project.base.shared(reviews).done)
+        return earlier(review, old_reviews())
     return None
 
 

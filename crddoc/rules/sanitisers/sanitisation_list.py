@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from crddoc.analyses import Before
 from crddoc.findings import Outcome, skip_unreadable
 from crddoc.project import Project
 from crddoc.rules.rule import Rule
@@ -7,7 +8,13 @@ from crddoc.rules.sanitisers.discover import NEEDLE, Sanitisers
 from crddoc.rules.sanitisers.mirror import Mirrors
 
 
-def check(project: Project, sanitisers: Sanitisers, mirrors: Mirrors) -> Iterator[Outcome]:
+def check(
+    project: Project,
+    sanitisers: Sanitisers,
+    mirrors: Mirrors,
+    old_sanitisers: Before[Sanitisers],
+    old_mirrors: Before[Mirrors],
+) -> Iterator[Outcome]:
     found = sanitisers.discovery
     yield from found.mistakes
     yield from map(skip_unreadable, found.unreadable)
@@ -17,7 +24,7 @@ def check(project: Project, sanitisers: Sanitisers, mirrors: Mirrors) -> Iterato
     if found.sanitisers:
         from crddoc.rules.sanitisers.findings import outcomes
 
-        yield from outcomes(project)
+        yield from outcomes(project, sanitisers, mirrors, old_sanitisers, old_mirrors)
 
 
 RULE = Rule(
