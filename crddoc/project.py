@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc.config import Config, load_config
 from crddoc.errors import CrddocError, MissingFileError, ReadError
+from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, parent
 from crddoc.readers.go.packages import Package, Workspace
 
@@ -33,6 +34,7 @@ class Project:
         config: Config,
         *,
         needles: Iterable[bytes] = (),
+        modules: ModuleCache,
         changes: "Changes | None" = None,
         progress: Progress = lambda done, total: None,
     ) -> None:
@@ -42,7 +44,8 @@ class Project:
         self.config = config
         self.changes = changes  # only with --since, and never for the base
         self.progress = progress
-        self.go = Workspace(tree, root)
+        self.go = Workspace(tree, root, modules)
+        self._modules = modules
         self._needles = frozenset([_GROUP_MARKER, *needles])
 
     @cached_property
@@ -55,7 +58,7 @@ class Project:
             config = load_config(tree, scope)
         except CrddocError:
             config = self.config  # the change may be the one that mends it
-        return Project(tree, self.root, scope, config, needles=self._needles)
+        return Project(tree, self.root, scope, config, needles=self._needles, modules=self._modules)
 
     @cached_property
     def paths(self) -> list[str]:

@@ -13,6 +13,7 @@ from crddoc.engine.selection import choose_rules
 from crddoc.errors import CrddocError
 from crddoc.files.directory import Directory, WorkTree, open_directory
 from crddoc.files.git import GitError, git, work_tree_base
+from crddoc.files.module_cache import ModuleCache
 from crddoc.findings import Report
 from crddoc.project import Progress, Project
 from crddoc.rules.registry import RULES
@@ -27,6 +28,7 @@ def open_project(
     *,
     since: str | None = None,
     base: str | None = None,
+    modules: ModuleCache | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Project:
     """`since` compares with the merge base of that revision, and `base` with the very commit."""
@@ -36,7 +38,14 @@ def open_project(
     changes = None if since is None and base is None else _changes(path, tree, since, base)
     needles = [directives.NEEDLE, *(needle for rule in RULES.values() for needle in rule.needles)]
     return Project(
-        tree, tree.root, scope, config, needles=needles, changes=changes, progress=progress
+        tree,
+        tree.root,
+        scope,
+        config,
+        needles=needles,
+        modules=modules or ModuleCache(),
+        changes=changes,
+        progress=progress,
     )
 
 

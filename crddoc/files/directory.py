@@ -73,6 +73,9 @@ class Directory(Tree):
     def is_file(self, path: str) -> bool:
         return os.path.isfile(self._prefix + path) and self._contains(path)
 
+    def is_directory(self, path: str) -> bool:
+        return self._contains(path) and os.path.isdir(self._prefix + path)
+
     def is_link(self, path: str) -> bool:
         return os.path.islink(self._prefix + path)
 

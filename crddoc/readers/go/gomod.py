@@ -1,8 +1,9 @@
-"""Reads `go.mod` and `go.work`, which share one syntax."""
+"""Reads `go.mod` and `go.work`, which share one syntax, and `go.sum`."""
 
 import re
 from typing import NamedTuple
 
+from crddoc.files.module_cache import Checksums
 from crddoc.files.tree import Tree
 
 _TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:[^\s()/=]|/(?!/)|=(?!>))++')
@@ -53,3 +54,13 @@ def parse_mod_file(text: str) -> ModFile:
                 case ["replace", module, old, "=>", path, *version]:
                     found.replaces[module, old] = Target(path, "".join(version), number)
     return found
+
+
+def checksums_in(tree: Tree, path: str, module: str) -> Checksums | None:
+    """What a `go.sum` says of `path@version`, if it has the hash of that module's source."""
+    text = "\n" + tree.memo(Tree.text, path)
+    name = re.escape(module.replace("@", " "))
+    if not (source := re.search(rf"\n{name} h1:", text)):
+        return None
+    lines = re.findall(rf"\n({name}(?:/go\.mod)? h1:\S+)", text)
+    return Checksums(module, tuple(lines), path, text.count("\n", 0, source.end()))

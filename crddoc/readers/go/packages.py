@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from crddoc.errors import MissingFileError
+from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, ancestors, join
 from crddoc.readers.go.constraints import is_built, is_source_name
 from crddoc.readers.go.declarations import GoFile, TypeDecl, read_go_file
@@ -57,7 +58,7 @@ class Package:
     def __init__(self, location: Location, loader: "Loader", import_path: str = "") -> None:
         self.tree, self.directory, self.module = location
         self.import_path = import_path
-        self._loader = loader
+        self.loader = loader
         self._types: dict[str, Declared] = {}
 
     @cached_property
@@ -169,7 +170,7 @@ class Package:
         return None
 
     def imported(self, import_path: str) -> "Package | Absent":
-        return self._loader.load(import_path)
+        return self.loader.load(import_path)
 
 
 def _conventional_name(import_path: str) -> str:
@@ -181,17 +182,20 @@ class Loader:
     """The packages that one main module can import."""
 
     def __init__(self, build: Build) -> None:
-        self._build = build
+        self.build = build
         self._imports: dict[str, Package | Absent] = {}
         self._packages: dict[Location, Package] = {}
 
     def load(self, import_path: str) -> Package | Absent:
         if import_path not in self._imports:
-            found = self._build.locate(import_path)
-            package = found if isinstance(found, Absent) else self.at(found)
-            if isinstance(package, Package):
+            found = self.build.locate(import_path)
+            if isinstance(found, Location):
+                package = self._imports[import_path] = self.at(found)
                 package.import_path = import_path
-            self._imports[import_path] = package
+            elif found.download:
+                return found  # it may yet arrive
+            else:
+                self._imports[import_path] = found
         return self._imports[import_path]
 
     def at(self, location: Location) -> Package:
@@ -199,11 +203,16 @@ class Loader:
             self._packages[location] = Package(location, self)
         return self._packages[location]
 
+    def packages(self) -> list[Package]:
+        """Those that have been asked for so far."""
+        return list(self._packages.values())
+
 
 class Workspace:
     """The Go packages of a tree, whichever of its modules they belong to."""
 
-    def __init__(self, tree: Tree, root: str) -> None:
+    def __init__(self, tree: Tree, root: str, modules: ModuleCache) -> None:
+        self._modules = modules
         self._tree = tree
         self._root = root
         self._has_go_mod = cache(lambda directory: tree.is_file(join(directory, "go.mod")))
@@ -219,5 +228,5 @@ class Workspace:
     def package(self, directory: str) -> Package:
         module = self.module_directory(directory)
         if module not in self._loaders:
-            self._loaders[module] = Loader(Build(self._tree, self._root, module))
+            self._loaders[module] = Loader(Build(self._tree, self._root, module, self._modules))
         return self._loaders[module].at(Location(self._tree, directory))

@@ -7,6 +7,7 @@ from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 from crddoc.readers.go.declarations import TypeExpr
+from crddoc.readers.go.lookahead import imported_or_downloaded
 from crddoc.readers.go.modules import Absent
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.syntax import unquote
@@ -43,7 +44,7 @@ def is_predeclared(context: Declared, expr: TypeExpr) -> bool:
 def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
     """The declaration that a name refers to, as seen from inside another declaration."""
     if expr.qualifier:
-        paths = [imported_name(context, expr)[0]]
+        paths = [_import_named(context, expr.qualifier)]
     elif found := context.package.find(expr.name):
         return found
     else:
@@ -51,21 +52,24 @@ def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
     written = ".".join(filter(None, (expr.qualifier, expr.name)))
     unresolved = Unresolved(f"cannot find the type {written}, which {context.file.path} uses")
     for path in filter(None, paths):
-        package = context.package.imported(path)
+        package = imported_or_downloaded(context.package, path)
         if isinstance(package, Absent):
-            unresolved = Unresolved(_why_absent(package))
+            unresolved = Unresolved(package.reason)
         elif found := package.find(expr.name):
             return found
     return unresolved
 
 
-def _why_absent(package: Absent) -> str:
-    module = package.module
-    if package.is_own:
-        return f"the package {module} is not in this checkout"
-    if "." not in module.partition("/")[0]:
-        return f"the package {module} is part of Go itself, whose source is not read"
-    return f"the source of {module} is absent; run `go mod download` to have it checked"
+def _import_named(context: Declared, qualifier: str) -> str:
+    """The import that a qualifier stands for, even if only its missing source could tell."""
+    home, file = context.package, context.file
+    if path := home.import_path_of(file, qualifier):
+        return path
+    for name, path in file.imports:
+        package = None if name else imported_or_downloaded(home, path)
+        if isinstance(package, Package) and package.name == qualifier:
+            return path
+    return ""
 
 
 def definitions(declared: Declared) -> Iterator[Declared]:
