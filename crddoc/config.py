@@ -29,6 +29,26 @@ class CrdSetting(NamedTuple):
     package: str = ""
     max_desc_len: int | None = None
     controller_gen: str = ""
+    embedded_object_meta: bool | None = None
+    check: bool | None = None
+
+
+class StatedRecipe(NamedTuple):
+    """Shell commands that make CRD files, for a build that crddoc cannot read. They are not run."""
+
+    run: str
+    directory: str = ""
+
+
+class StatedEdit(NamedTuple):
+    """A change that the build makes to the CRD copies that match `crd` and `file`."""
+
+    yq: str
+    crd: str = ""
+    file: str = ""
+    version: str = ""
+    path: str = ""
+    reason: str = ""
 
 
 class Accept(NamedTuple):
@@ -80,6 +100,8 @@ class Settings(NamedTuple):
     rules: Mapping[str, Literal["error", "warning", "off"]] = MappingProxyType({})
     ignore: Sequence[Ignore] = ()
     crd: Sequence[CrdSetting] = ()
+    recipe: Sequence[StatedRecipe] = ()
+    edit: Sequence[StatedEdit] = ()
     accept: Sequence[Accept] = ()
     sanitiser: Sequence[Sanitiser] = ()
     component: Sequence[Component] = ()

@@ -38,6 +38,11 @@ class BuildReader:
         return [command for job in self.jobs for command in job]
 
     @cached_property
+    def files(self) -> dict[str, list[str]]:
+        """Every build file, by kind."""
+        return files_by_kind(self._tree)
+
+    @cached_property
     def jobs(self) -> list[Job]:
         jobs: list[Job] = []
         for path in self._wanted_files():
@@ -59,7 +64,7 @@ class BuildReader:
 
     def _wanted_files(self) -> list[str]:
         """The files to read. Scripts come last, since their callers know their arguments."""
-        files = files_by_kind(self._tree)
+        files = dict(self.files)
         scripts = [
             path
             for path in files.pop("script", [])

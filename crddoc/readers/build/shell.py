@@ -53,6 +53,16 @@ class Trace:
         self.pipes: dict[str, str] = {}  # what was printed to each
         self.called: set[object] = set()  # functions and make targets
         self.depth = 0
+        self.to_empty: set[str] = set()  # files after a `>` that nothing has printed to yet
+
+    def add(self, command: Command) -> None:
+        # Emptying waits until now, because `echo "$(cat a)" > a` reads the file first.
+        if command.output in self.to_empty:
+            self.to_empty.remove(command.output)
+            self.commands.append(command._replace(words=(), input=""))
+        self.commands.append(command)
+        if command.output in self.pipes:
+            self.pipes[command.output] += printed_by(command, self.reading) + "\n"
 
 
 @cache
@@ -122,9 +132,7 @@ class Shell:
         elif words[0] in _BUILTINS:
             _BUILTINS[words[0]](self, [word for word in words[1:] if not word.startswith("-")])
         elif not self.trace.follow(command, self):
-            self.trace.commands.append(command)
-            if self.output in self.trace.pipes:
-                self.trace.pipes[self.output] += printed_by(command, self.trace.reading) + "\n"
+            self.trace.add(command)
 
     # Variables
 
@@ -308,7 +316,7 @@ class Shell:
         elif operator == ">&":
             self.output = ""
         if operator in (">", ">|"):
-            self.trace.commands.append(Command((), self.directory, self._origin(node), "", path))
+            self.trace.to_empty.add(path)
 
     def _if(self, node: Node) -> None:
         branches = [node, *(part for part in node.named_children if part.type.endswith("_clause"))]

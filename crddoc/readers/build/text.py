@@ -16,8 +16,9 @@ ROOT = "/⟪root⟫"
 UNKNOWN = "⟦⟧"
 UNKNOWN_PART = re.compile(r"⟦([^⟦⟧]*)⟧")
 
-_WILDCARDS = {"**/": "(?:.*/)?", "*": "([^/]*)", "?": "[^/]"}
-_WILDCARD = re.compile(r"(\*\*/|\*+|\?|\[[^\]/\\\[]+\])")
+_WILDCARDS = {"**/": "((?:.*/)?)", "*": "([^/]*)", "?": "([^/])"}
+_WILDCARD = re.compile(r"(\*\*/|\*|\?|\[[^\]/\\\[]+\])")
+_MOST_WILDCARDS = 6  # each multiplies the time that a failing match takes
 
 
 def unset(name: str) -> str:
@@ -66,9 +67,9 @@ def has_wildcard(path: str) -> bool:
 
 @cache
 def glob_pattern(glob: str) -> re.Pattern[str]:
-    """A shell's glob as a regular expression, with a group for each `*`."""
-    pieces = _WILDCARD.split(re.sub(r"\*+(?!\*?/)", "*", glob))
-    if len(pieces) > _MOST_PIECES:
+    """A shell's glob as a regular expression, with a group for each wildcard."""
+    pieces = _WILDCARD.split(glob)
+    if len(pieces[1::2]) > _MOST_WILDCARDS:
         return re.compile(re.escape(glob))
     try:
         return re.compile("".join(map(_regular, pieces)))
@@ -76,10 +77,20 @@ def glob_pattern(glob: str) -> re.Pattern[str]:
         return re.compile(re.escape(glob))
 
 
-_MOST_PIECES = 11  # each wildcard multiplies the time that a failing match takes
-
-
 def _regular(piece: str) -> str:
     if piece.startswith("[") and _WILDCARD.fullmatch(piece):
-        return piece.replace("[!", "[^", 1)
+        return "({})".format(piece.replace("[!", "[^", 1))
     return _WILDCARDS.get(piece) or re.escape(piece)
+
+
+def carried_over(source: str, target: str, path: str) -> str:
+    """Where a path goes when `a/*.yaml` goes to `b/crd-*.yaml`.
+
+    The target's wildcards take what the last of the source's matched. If they differ, they stay.
+    """
+    pieces = _WILDCARD.split(target)
+    wildcards = pieces[1::2]
+    match = glob_pattern(source).fullmatch(path)
+    if match and wildcards and _WILDCARD.findall(source)[-len(wildcards) :] == wildcards:
+        pieces[1::2] = match.groups()[-len(wildcards) :] or wildcards
+    return "".join(pieces)

@@ -1,0 +1,108 @@
+"""Applies a recipe's later edits to the expected CRD, as far as the file bears them out."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from crddoc.errors import ReadError
+from crddoc.readers.crd.discover import KIND
+from crddoc.readers.crd.model import Document
+from crddoc.readers.yaml import Keys, dig
+from crddoc.rules.crds.recipes.changes import EditedPlace, carry_over, is_borne_out
+from crddoc.rules.crds.recipes.model import LaterEdit, UnreadableEditError
+
+# What a filter or a patch raises when the data has another shape than it takes for granted.
+_MISFITS = (
+    TypeError,
+    ValueError,
+    KeyError,
+    AttributeError,
+    RecursionError,
+    TimeoutError,
+    ReadError,
+)
+
+
+class Edited(NamedTuple):
+    expected: dict[str, Any]
+    applied: list[tuple[LaterEdit, list[Keys]]]  # each with the places that it changed
+    refuted: list[LaterEdit]  # the file shows that these were not made
+    unread: list[tuple[LaterEdit, str]]  # each with the reason
+
+
+def apply_edits(
+    edits: Sequence[LaterEdit], expected: dict[str, Any], committed: dict[str, Any] | None
+) -> Edited:
+    """The expected CRD is not changed, and the nodes of the result still know their Go.
+
+    A later edit may undo an earlier one, so all are applied before any is judged. With no
+    committed file, nothing speaks against any.
+    """
+    refuted: list[LaterEdit] = []
+    while True:
+        editing = _Editing(expected, committed)
+        for edit in edits:
+            if edit not in refuted:
+                editing.apply(edit)
+        belied = [
+            edit
+            for edit, places in editing.applied
+            if not (edit.is_stated or is_borne_out(places, editing.crd))
+        ]
+        if not belied:
+            applied = [(edit, [place.keys for place in places]) for edit, places in editing.applied]
+            return Edited(editing.crd, applied, refuted, editing.unread)
+        refuted += belied
+
+
+class _Editing:
+    def __init__(self, expected: dict[str, Any], committed: dict[str, Any] | None) -> None:
+        self.crd = expected
+        self.applied: list[tuple[LaterEdit, list[EditedPlace]]] = []
+        self.unread: list[tuple[LaterEdit, str]] = []
+        self._committed = committed
+        self._text = ""  # the file, while one text editor follows another
+
+    def apply(self, edit: LaterEdit) -> None:
+        try:
+            result = self._result(edit)
+            # What is no CRD any more is a part of the file, or something that was looked up in it.
+            if dig(result, "kind") == KIND and isinstance(dig(result, "spec", "versions"), list):
+                self.crd, places = carry_over(self.crd, result, self._committed)
+                self.applied += [(edit, places)] if places else []
+        except UnreadableEditError as error:
+            self.unread.append((edit, str(error)))
+        except _MISFITS:
+            self.unread.append((edit, "it does not fit the CRD"))
+
+    def _result(self, edit: LaterEdit) -> Any:
+        if edit.language in ("sed", "sed -E", "perl"):
+            from crddoc.controllergen.goyaml import file_text
+
+            before = self._text or file_text(self.crd)
+            self._text = _edited_text(edit, before)
+            return self.crd if self._text == before else _read_back(self._text)
+        self._text = ""
+        if edit.language in ("yq", "jq"):
+            from crddoc.rules.crds.recipes.edits.jq import filtered
+
+            return filtered(edit.script, self.crd, is_yq=edit.language == "yq")
+        from crddoc.rules.crds.recipes.edits.patches import patched
+
+        return patched(edit, self.crd)
+
+
+def _edited_text(edit: LaterEdit, text: str) -> str:
+    from crddoc.rules.crds.recipes.edits.perl import perl_edited
+    from crddoc.rules.crds.recipes.edits.sed import sed_edited
+
+    if edit.language == "perl":
+        return perl_edited(edit.script, text)
+    return sed_edited(edit.script, text, is_extended=edit.language == "sed -E")
+
+
+def _read_back(text: str) -> Any:
+    """An edit may leave broken YAML for the next one to mend."""
+    try:
+        return Document("", text.encode(), 1).parse().data
+    except ReadError:
+        return None

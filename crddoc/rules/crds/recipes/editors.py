@@ -1,0 +1,173 @@
+"""Reads the command lines of the programs that edit YAML: yq, jq, sed, perl and grep."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from crddoc.errors import ReadError
+from crddoc.readers.build.commands import Command, Words, split_arguments
+from crddoc.readers.build.files import build_text
+from crddoc.readers.build.reading import Reading
+from crddoc.readers.build.text import UNKNOWN, is_wholly_unknown
+from crddoc.readers.crd.discover import SUFFIXES
+from crddoc.readers.yaml import load
+from crddoc.rules.crds.recipes.model import Language, LaterEdit, UnreadStep
+
+_YQ_VERBS = ("e", "eval", "ea", "eval-all")
+_YQ_FLAGS = (
+    "-o --output-format -p --input-format -I --indent -s --split-exp --expression --from-file"
+)
+_TWO_VALUES = ("--arg", "--argjson", "--slurpfile", "--rawfile")
+
+
+class EditorCall(NamedTuple):
+    changes: tuple[LaterEdit | UnreadStep, ...]
+    files: list[str]  # as written; with none it reads its input
+    is_in_place: bool = False
+    is_selective: bool = False  # it may print only some of the documents
+    split_into: str = ""  # a glob of the files that it writes, one for each document
+
+
+def _file_text(command: Command, word: str, reading: Reading) -> str:
+    path = command.path(word)
+    return build_text(reading.tree, path) if reading.is_file(path) else UNKNOWN
+
+
+def _without_variables(words: Words) -> Words:
+    """Drop `--arg name value`. A `$name` in the program then stands for any value."""
+    dropped = {
+        n + offset for n, word in enumerate(words) if word in _TWO_VALUES for offset in range(3)
+    }
+    return tuple(word for n, word in enumerate(words) if n not in dropped)
+
+
+def _yq(command: Command, reading: Reading) -> EditorCall:
+    """Mike Farah's yq, the Python one that wraps jq, and jq."""
+    words = _without_variables(command.arguments)
+    is_jq = command.program == "jq" or not {"-y", "-Y", "--yaml-output"}.isdisjoint(words)
+    arguments = split_arguments(words, "-f --from-file --indent" if is_jq else _YQ_FLAGS)
+    operands = arguments.operands
+    if operands[:1] in (["d"], ["delete"], ["w"], ["write"]):
+        operands = _from_version_3(*operands)
+    if operands and operands[0] in _YQ_VERBS:
+        operands = operands[1:]
+    script = arguments.value("--expression")
+    if file := arguments.value("-f", "--from-file"):
+        script = _file_text(command, file, reading)
+    if not script and operands and not _is_a_file(operands[0]):
+        script, *operands = operands
+    script = _with_loaded_files(script.strip(), command, reading)
+    edit = LaterEdit(command.origin, "jq" if is_jq else "yq", script)
+    split = re.match(r'"([^"]*/)[^"/]*"\s*\+', arguments.value("-s", "--split-exp"))
+    return EditorCall(
+        () if script in ("", ".") else (edit,),
+        operands,
+        arguments.has("-i", "--inplace", "--in-place"),
+        is_selective=not re.match(r"\.?$|del\b|with\b|sort_keys|[^|]*[^=!<>]=[^=]", script)
+        or script.startswith("select"),
+        split_into=split[1] + "*.yml" if split else "",
+    )
+
+
+def _is_a_file(word: str) -> bool:
+    return word == "-" or (word.endswith(SUFFIXES) and not re.search(r"[ (|=]", word))
+
+
+def _from_version_3(verb: str, file: str = "", path: str = "", *value: str) -> list[str]:
+    """The operands of `yq d FILE PATH` and `yq w FILE PATH VALUE`, as version 4 has them."""
+    path = "." + path.replace("[*]", "[]").replace(".**.", " | .. | .")
+    written = (
+        value[0]
+        if value and re.fullmatch(r"true|false|[0-9]+", value[0])
+        else json.dumps("".join(value))
+    )
+    return [f"del({path})" if verb.startswith("d") else f"({path}) = {written}", file]
+
+
+def _with_loaded_files(script: str, command: Command, reading: Reading) -> str:
+    """Put the data in place of each `load("file")`."""
+
+    def data(call: re.Match[str]) -> str:
+        try:
+            return json.dumps(load(_file_text(command, call[1], reading), ""), ensure_ascii=False)
+        except ReadError:
+            return UNKNOWN
+
+    return re.sub(r'\bload\("([^"]*)"\)', data, script)
+
+
+def _sed(command: Command, reading: Reading) -> EditorCall:
+    # `-i.bak` and BSD's `-i ''` name a backup. An unknown word is taken for a portable `-i`.
+    words = (re.sub(r"^(-[Ern]*i).+", r"\1", word) for word in command.arguments if word)
+    kept = tuple("-i" if _may_be_in_place(word) else word for word in words if word != ".bak")
+    arguments = split_arguments(kept, "-e --expression -f --file")
+    files = arguments.operands
+    scripts = arguments.values("-e", "--expression")
+    scripts += [_file_text(command, file, reading) for file in arguments.values("-f", "--file")]
+    if not scripts:
+        scripts, files = files[:1], files[1:]
+    language: Language = "sed -E" if arguments.has("-E", "-r", "--regexp-extended") else "sed"
+    is_unread = arguments.has("-n", "--quiet", "-z")
+    edit = LaterEdit(command.origin, language, "\n".join(scripts))
+    return EditorCall(
+        (UnreadStep(command.origin, "sed") if is_unread else edit,),
+        files,
+        arguments.has("-i", "--in-place"),
+        is_selective=is_unread,
+    )
+
+
+def _may_be_in_place(word: str) -> bool:
+    return is_wholly_unknown(word) and bool(re.search(r"(?i)place|sed_?i|flag|opt", word))
+
+
+def _perl(command: Command, reading: Reading) -> EditorCall:
+    """The switches that choose how it loops come first in the script, as on a `#!` line."""
+    words = tuple(re.sub(r"^(-[0-9a-z]*?i)\W.*", r"\1", word) for word in command.arguments)
+    arguments = split_arguments(words, "-e -E")
+    switches = "".join(name[1:] for name, _ in arguments.flags if name in ("-0", "-n", "-p"))
+    code = ";".join(arguments.values("-e", "-E"))
+    edit = LaterEdit(command.origin, "perl", f"-{switches}\n{code}")
+    change = edit if code else UnreadStep(command.origin, "perl")
+    return EditorCall((change,), arguments.operands, arguments.has("-i"))
+
+
+def _grep(command: Command, reading: Reading) -> EditorCall:
+    """`grep -v` deletes lines, as sed would. What any other grep prints is no CRD."""
+    arguments = split_arguments(command.arguments, "-e --regexp")
+    patterns, files = arguments.values("-e", "--regexp"), arguments.operands
+    if not patterns:
+        patterns, files = files[:1], files[1:]
+    if not arguments.has("-v", "--invert-match"):
+        return EditorCall((), [UNKNOWN])
+    if arguments.has("-F"):
+        patterns = [re.sub(r"[\\.*^$[]", r"\\\g<0>", pattern) for pattern in patterns]
+    language: Language = "sed -E" if arguments.has("-E", "-P") else "sed"
+    script = "\n".join(f"\\\0{pattern}\0d" for pattern in patterns)
+    return EditorCall((LaterEdit(command.origin, language, script),), files)
+
+
+def kubectl_patch(command: Command, reading: Reading) -> EditorCall:
+    """`kubectl patch --local`, which prints the patched file."""
+    arguments = split_arguments(command.arguments, "-f --filename -p --patch --patch-file")
+    patch = arguments.value("-p", "--patch")
+    patch = patch or _file_text(command, arguments.value("--patch-file"), reading)
+    edit = LaterEdit(command.origin, "patch", patch)
+    return EditorCall((edit,), arguments.values("-f", "--filename"))
+
+
+def _yaml_patch(command: Command, reading: Reading) -> EditorCall:
+    files = split_arguments(command.arguments, "-o --ops-file").values("-o", "--ops-file")
+    patches = (_file_text(command, file, reading) for file in files)
+    return EditorCall(tuple(LaterEdit(command.origin, "patch", patch) for patch in patches), [])
+
+
+EDITORS: dict[str, Callable[[Command, Reading], EditorCall]] = {
+    "yq": _yq,
+    "jq": _yq,
+    "sed": _sed,
+    "perl": _perl,
+    "grep": _grep,
+    "yaml-patch": _yaml_patch,
+}

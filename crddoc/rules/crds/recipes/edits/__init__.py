@@ -1,0 +1,1 @@
+"""Applies a later edit to CRD data, in the language that the build wrote it in."""

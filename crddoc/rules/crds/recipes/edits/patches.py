@@ -1,0 +1,83 @@
+"""Applies JSON patches and merge patches, as kustomize and `kubectl patch` do.
+
+An operation whose place is missing is passed over, for it may lie in a type whose source is absent.
+"""
+
+from typing import Any
+
+from crddoc.readers.crd.discover import KIND
+from crddoc.readers.yaml import Keys, dig, load_all
+from crddoc.rules.crds.recipes.edits.data import merged, with_value, without
+from crddoc.rules.crds.recipes.edits.patterns import TextPattern
+from crddoc.rules.crds.recipes.model import LaterEdit, UnreadableEditError
+
+
+def patched(edit: LaterEdit, crd: dict[str, Any]) -> Any:
+    name = str(dig(crd, "metadata", "name"))
+    if edit.crd and not TextPattern(f"^(?:{edit.crd})$").is_in(name):
+        return crd
+    for patch in load_all(edit.script, edit.origin.file):
+        if isinstance(patch, list):
+            for operation in patch:
+                crd = _operated(crd, operation)
+        elif isinstance(patch, str):
+            raise UnreadableEditError("the patch is not known")
+        elif patch and (edit.crd or _is_for(patch, name)):
+            merge = _overlaid if edit.language == "overlay" else merged
+            crd = with_value(merge(crd, patch), ("metadata", "name"), name)
+    return crd
+
+
+def _is_for(patch: dict[str, Any], name: str) -> bool:
+    return patch.get("kind", KIND) == KIND and dig(patch, "metadata", "name") in (None, name)
+
+
+def _operated(crd: Any, operation: dict[str, Any]) -> Any:
+    verb, keys = operation["op"], _keys(crd, operation["path"])
+    holder = dig(crd, *keys[:-1])
+    if verb == "test" or not keys or not isinstance(holder, dict | list):
+        return crd
+    if verb == "remove":
+        return without(crd, [keys])
+    value = operation.get("value")
+    if verb in ("copy", "move"):
+        source = _keys(crd, operation["from"])
+        value = dig(crd, *source)
+        crd = without(crd, [source] if verb == "move" else [])
+    if verb != "replace" and isinstance(index := keys[-1], int):
+        return with_value(crd, keys[:-1], [*holder[:index], value, *holder[index:]])
+    return with_value(crd, keys, value)
+
+
+def _keys(data: Any, pointer: str) -> Keys:
+    keys: list[str | int] = []
+    for step in pointer.split("/")[1:]:
+        key = step.replace("~1", "/").replace("~0", "~")
+        keys.append(_index(data, key) if isinstance(data, list) else key)
+        data = dig(data, keys[-1])
+    return tuple(keys)
+
+
+def _index(items: list[Any], step: str) -> int:
+    """A number, `-` for the end, or yaml-patch's `name=v1`."""
+    if step.isdecimal():
+        return int(step)
+    key, _, value = step.partition("=")
+    return next((n for n, item in enumerate(items) if dig(item, key) == value), len(items))
+
+
+def _overlaid(data: Any, patch: Any) -> Any:
+    """Like a merge patch, but versions merge by name, and rules and required fields add up."""
+    if not (isinstance(data, dict) and isinstance(patch, dict)):
+        return patch
+    result = dict(data)
+    for key, value in patch.items():
+        old = data.get(key)
+        if key == "versions" and isinstance(old, list):
+            by_name = {version["name"]: version for version in value}
+            result[key] = [_overlaid(each, by_name.get(each["name"], {})) for each in old]
+        elif key in ("x-kubernetes-validations", "required") and isinstance(old, list):
+            result[key] = [*old, *(item for item in value if item not in old)]
+        elif key != "annotations":  # those say for which feature gate it is
+            result[key] = _overlaid(old, value)
+    return result

@@ -1,0 +1,139 @@
+"""Follows one CRD through the build's steps, to every file that it ends up in.
+
+Within a job the steps happen in order. Between jobs no order is known, so a file keeps what any
+job gives it, and the jobs are gone through again until nothing more arrives.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from crddoc.readers.build.text import UNKNOWN_PART, carried_over, glob_pattern, has_wildcard
+from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, UnreadStep
+from crddoc.rules.crds.recipes.steps import OWN_NAME, FileStep
+
+T = TypeVar("T")
+
+_MOST_ROUNDS = 4
+_MOST_FILES = 500  # that one CRD is followed into; `cp -r a a/b` would never end
+
+
+class History(NamedTuple):
+    """What has happened to a CRD on its way into one file."""
+
+    runs: tuple[GeneratorRun, ...] = ()
+    changes: tuple[LaterEdit | UnreadStep, ...] = ()
+    files: tuple[str, ...] = ()
+    certain_runs: tuple[GeneratorRun, ...] = ()  # those whose every CRD of this name gets here
+
+    def joined(self, earlier: "History | None") -> "History":
+        """This, and whatever else the file had."""
+        return History._make(map(_union, self, earlier)) if earlier else self
+
+
+class Whereabouts(NamedTuple):
+    files: dict[str, History]  # one whose name is only partly known is a glob
+    removed: set[str]
+
+
+class FileJob(NamedTuple):
+    steps: list[FileStep]
+    is_clean_up: bool  # such as `make clean`, whose removals are no part of generating
+
+
+def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) -> Whereabouts:
+    """`file_name` is the one that the generator gives the CRD, and `committed` are its copies."""
+    found = Whereabouts({path: History(files=(path,)) for path in committed}, set())
+    for _ in range(_MOST_ROUNDS):
+        before = dict(found.files)
+        for job in jobs:
+            _Walk(job, file_name, found).run()
+        if found.files == before or len(jobs) == 1:
+            break
+    return found
+
+
+class _Walk:
+    """One job, on a copy of the files."""
+
+    def __init__(self, job: FileJob, file_name: str, found: Whereabouts) -> None:
+        self._job = job
+        self._file_name = file_name
+        self._found = found
+        self._files = dict(found.files)
+        self._written: dict[str, History] = {}
+        self._removed: set[str] = set()
+
+    def run(self) -> None:
+        for step in self._job.steps:
+            _ACTIONS[step.action](self, step)
+        for path, history in self._written.items():
+            self._found.files[path] = history.joined(self._found.files.get(path))
+        self._found.removed.update(self._removed)
+
+    def _matching(self, glob: str) -> list[str]:
+        if not has_wildcard(glob):
+            return [glob] if glob in self._files else []
+        return list(filter(glob_pattern(glob).fullmatch, self._files))
+
+    def _transfer(self, step: FileStep) -> None:
+        if step.run:
+            self._put(step, step.target, History((step.run,), certain_runs=(step.run,)))
+        for path, history in [(path, self._files[path]) for path in self._matching(step.source)]:
+            self._put(step, carried_over(step.source, step.target, path), history)
+
+    def _put(self, step: FileStep, target: str, history: History) -> None:
+        path = target.replace(OWN_NAME, self._file_name)
+        earlier = self._files.get(path)
+        if not earlier and len(self._files) > _MOST_FILES:
+            return
+        history = History(
+            history.runs,
+            _union(history.changes, step.changes),
+            _union(history.files, (path,)),
+            () if step.is_selective else history.certain_runs,
+        )
+        # Two runs may write to one directory, each from packages of its own.
+        if step.action == "append" or step.run:
+            history = history.joined(earlier)
+        self._files[path] = self._written[path] = history
+        self._removed.discard(path)
+
+    def _empty(self, step: FileStep) -> None:
+        self._files.pop(step.target, None)
+
+    def _remove(self, step: FileStep) -> None:
+        is_aimed = _names_a_crd(step.source) and not self._job.is_clean_up
+        for path in self._matching(step.source):
+            del self._files[path]
+            if is_aimed or path in self._written:
+                self._removed.add(path)
+
+    def _touch(self, step: FileStep) -> None:
+        for path in self._written.keys() & self._files.keys():
+            self._put(step, path, self._files[path])
+
+
+_ACTIONS = {
+    "write": _Walk._transfer,
+    "append": _Walk._transfer,
+    "empty": _Walk._empty,
+    "remove": _Walk._remove,
+    "touch": _Walk._touch,
+}
+
+
+def with_unknowns_as_wildcards(path: str) -> str:
+    """A file whose name is partly unknown may be any that fits. Its directory must be known."""
+    directory, name = posixpath.split(path)
+    return posixpath.join(directory, UNKNOWN_PART.sub("*", name)) if "." in name else path
+
+
+def _names_a_crd(glob: str) -> bool:
+    """Whether a glob picks some files of a directory, where `*.yaml` takes them all."""
+    return not re.fullmatch(r"\*(?:\.\S+)?", posixpath.basename(glob))
+
+
+def _union(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
+    return first + tuple(item for item in second if item not in first) if second else first

@@ -1,0 +1,212 @@
+"""What each command of the build does to files that hold CRDs."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from crddoc.files.tree import escapes, join
+from crddoc.readers.build.commands import Command, split_arguments
+from crddoc.readers.build.reading import Reading
+from crddoc.readers.build.text import has_wildcard, pipes_in
+from crddoc.readers.crd.discover import SUFFIXES
+from crddoc.rules.crds.recipes import editors
+from crddoc.rules.crds.recipes.kustomize import built_from
+from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, UnreadStep
+
+# Stands in a target for `<group>_<plural>.yaml`, the name that the generator gives a CRD's file.
+OWN_NAME = "⟪name⟫"
+BELOW = "**/*"
+
+
+class FileStep(NamedTuple):
+    """One thing that happens to files. The target takes the wildcards of a source's glob."""
+
+    action: Literal["write", "append", "empty", "remove", "touch"]
+    source: str = ""  # none if a run makes the content
+    target: str = ""
+    changes: tuple[LaterEdit | UnreadStep, ...] = ()
+    run: GeneratorRun | None = None
+    is_selective: bool = False  # it may let only some CRDs through
+
+
+def generation_steps(run: GeneratorRun, command: Command) -> list[FileStep]:
+    if run.output:
+        return [FileStep("write", target=join(run.output, OWN_NAME), run=run)]
+    return [FileStep("append", target=command.output, run=run)] if command.output else []
+
+
+def steps_of(command: Command, reading: Reading) -> Iterable[FileStep]:
+    if not command.words:
+        return [FileStep("empty", target=command.output)]
+    if command.program in editors.EDITORS:
+        return _edited(command, reading)
+    if command.program in _BYSTANDERS:
+        return []
+    return _PROGRAMS.get(command.program, _unread)(command, reading)
+
+
+def _paths(command: Command, with_values: str = "") -> list[str]:
+    return list(map(command.path, split_arguments(command.arguments, with_values).operands))
+
+
+def _copy(command: Command, reading: Reading) -> Iterator[FileStep]:
+    """cp, mv, install, ln and rsync."""
+    arguments = split_arguments(command.arguments, "-t --target-directory -m --exclude --include")
+    words = [*arguments.operands, *arguments.values("-t", "--target-directory")]
+    is_selective = arguments.has("--exclude", "--include")
+    for word in words[:-1]:
+        for source, target in _copies(command, word, words[-1], reading):
+            yield FileStep("write", source, target, is_selective=is_selective)
+            if command.program == "mv":
+                yield FileStep("remove", source)
+
+
+def _copies(command: Command, word: str, to: str, reading: Reading) -> Iterator[tuple[str, str]]:
+    """The globs of the files that one operand stands for, each with where they go."""
+    source, target = command.path(word), command.path(to)
+    inside = join(target, posixpath.basename(source))
+    is_a_file = source.endswith(SUFFIXES) or reading.is_file(source)
+    names_a_file = target.endswith(SUFFIXES) or (is_a_file and "." in posixpath.basename(target))
+    is_one_file = names_a_file and not to.endswith("/") and not reading.is_directory(target)
+    if is_one_file:
+        yield source, target
+        return
+    yield source, inside
+    if is_a_file:
+        # `mktemp` makes a file, and `mktemp -d` a directory.
+        yield from [(source, target)] if escapes(target) and not has_wildcard(source) else []
+    elif has_wildcard(source) or reading.is_directory(inside):
+        yield join(source, BELOW), join(inside, BELOW)
+    else:
+        # Whether the target exists by then decides. One that is not in the tree may or may not.
+        yield join(source, BELOW), join(target, BELOW)
+        yield from [(join(source, BELOW), join(inside, BELOW))] if escapes(target) else []
+
+
+def _remove(command: Command, reading: Reading) -> Iterator[FileStep]:
+    for path in _paths(command):
+        yield FileStep("remove", path)
+        if not path.endswith(SUFFIXES):
+            yield FileStep("remove", join(path, BELOW))
+
+
+def _printed(
+    command: Command, files: list[str], *changes: LaterEdit | UnreadStep, is_selective: bool = False
+) -> list[FileStep]:
+    """A command prints its files, or with none its input."""
+    sources = [command.input if path == command.path("-") else path for path in files]
+    return [
+        FileStep("append", source, command.output, changes, is_selective=is_selective)
+        for source in sources or [command.input]
+        if source and command.output
+    ]
+
+
+def _pass_through(command: Command, reading: Reading) -> list[FileStep]:
+    """A program that changes the form of the data at most."""
+    return _printed(command, _paths(command, "-n -c"))
+
+
+def _echo(command: Command, reading: Reading) -> list[FileStep]:
+    pipes = pipes_in(" ".join(command.arguments))
+    return _printed(command, pipes) if pipes else []
+
+
+def _tee(command: Command, reading: Reading) -> Iterator[FileStep]:
+    for path in _paths(command):
+        if "-a" not in command.arguments:
+            yield FileStep("empty", target=path)
+        yield from _printed(command._replace(output=path), [])
+    yield from _printed(command, [])
+
+
+def _edited(command: Command, reading: Reading) -> Iterable[FileStep]:
+    call = editors.EDITORS[command.program](command, reading)
+    files = list(map(command.path, call.files))
+    if call.is_in_place:
+        return [FileStep("write", path, path, call.changes) for path in files]
+    if call.split_into:
+        command = command._replace(output=command.path(call.split_into))
+    return _printed(command, files, *call.changes, is_selective=call.is_selective)
+
+
+def _kustomize(command: Command, reading: Reading) -> Iterator[FileStep]:
+    """`kustomize build` or `kubectl kustomize`."""
+    arguments = split_arguments(command.arguments, "-o --output --load-restrictor")
+    verb, directory, *_ = [*arguments.operands, ".", "."]
+    if verb not in ("build", "kustomize"):
+        return
+    target = command.output
+    if named := arguments.value("-o", "--output"):
+        target = command.path(named)
+        yield FileStep("empty", target=target)
+        target = target if target.endswith(SUFFIXES) else join(target, "*.yaml")
+    for source, patches in built_from(reading, command.path(directory)) if target else ():
+        yield FileStep("append", source, target, patches)
+
+
+def _kubectl(command: Command, reading: Reading) -> Iterable[FileStep]:
+    if "patch" not in command.arguments or not any(w.startswith("--local") for w in command.words):
+        return _kustomize(command, reading)
+    call = editors.kubectl_patch(command, reading)
+    return _printed(command, list(map(command.path, call.files)), *call.changes)
+
+
+def _operator_sdk(command: Command, reading: Reading) -> list[FileStep]:
+    arguments = split_arguments(command.arguments, "--output-dir --input-dir")
+    if arguments.operands[:2] != ["generate", "bundle"]:
+        return []
+    bundle = command.path(arguments.value("--output-dir") or "bundle")
+    read = arguments.value("--input-dir")
+    source = join(command.path(read), BELOW) if read else command.input
+    return [FileStep("write", source, join(bundle, f"manifests/{OWN_NAME}"))] if source else []
+
+
+def _helmify(command: Command, reading: Reading) -> list[FileStep]:
+    chart = "".join(_paths(command, "-f")[-1:]) or command.path("chart")
+    return _printed(command._replace(output=join(chart, "*/*-crd.yaml")), [])
+
+
+def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
+    """Any other program may change the files that it is given, or what it prints of them."""
+    step = UnreadStep(
+        command.origin, posixpath.basename(command.invocation[0] if command.invocation else "")
+    )
+    words = (word.rpartition("=")[2] for word in command.arguments)
+    paths = [command.path(word) for word in words if re.search(r"/|\.ya?ml$", word)]
+    if command.output:
+        yield from _printed(command, [*paths, command.input], step, is_selective=True)
+        return
+    for path in paths:
+        source = path if path.endswith(SUFFIXES) else join(path, BELOW)
+        yield FileStep("write", source, source, (step,))
+    if _is_own_program(command, reading):
+        yield FileStep("touch", changes=(step,))
+
+
+def _is_own_program(command: Command, reading: Reading) -> bool:
+    """Such a program knows by itself where the CRDs are."""
+    paths = map(command.path, command.invocation[:2])
+    return any(path and (reading.is_file(path) or reading.is_directory(path)) for path in paths)
+
+
+# Programs that are often given CRD files, and write none.
+_BYSTANDERS = frozenset(
+    """
+    test [ ls diff cmp git mkdir chmod touch curl wget helm oc kind go gofmt wc md5sum sha256sum tar
+    basename dirname realpath readlink mktemp pwd which command find controller-gen
+    crdoc crd-ref-docs gen-crd-api-reference-docs helm-docs yamllint kubeconform addlicense
+    """.split()  # noqa: SIM905
+)
+_PROGRAMS: dict[str, Callable[[Command, Reading], Iterable[FileStep]]] = {
+    **dict.fromkeys(["cp", "mv", "install", "ln", "rsync"], _copy),
+    **dict.fromkeys(["cat", "tail", "gojsontoyaml", "yj", "yamlfmt", "prettier"], _pass_through),
+    **dict.fromkeys(["echo", "printf"], _echo),
+    **dict.fromkeys(["tee", "sponge"], _tee),
+    "rm": _remove,
+    "kustomize": _kustomize,
+    "kubectl": _kubectl,
+    "operator-sdk": _operator_sdk,
+    "helmify": _helmify,
+}
