@@ -87,6 +87,11 @@ class Release(_Numbers):
     skips_local_aliases = Since(17, 1)
     omitzero_makes_optional = Since(22)
 
+    # Plurals, which follow the release of gobuffalo/flect.
+    turns_oot_into_eet = Before(9)
+    knows_plural_of_medium = Since(11)
+    has_latin_plurals = Since(12)
+
     def __str__(self) -> str:
         return f"v0.{self.minor}.{self.patch}"
 
