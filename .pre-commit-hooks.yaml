@@ -11,7 +11,7 @@
 
 - id: crddoc-fix
   name: crddoc fix
-  description: Rewrite stale descriptions and mirrored lists in place
+  description: Bring CRDs, their copies and generated docs up to date
   entry: crddoc fix
   language: python
   pass_filenames: false

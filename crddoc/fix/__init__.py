@@ -1,1 +1,6 @@
-"""Rewrites stale descriptions and mirrored lists, leaving every other byte alone."""
+"""Turns the edits that findings carry into bytes. It knows no rule.
+
+`plan` sorts the edits by file, and `write` replaces the files. In between, `documents` applies
+edits to a document's data, and `splicer` finds the least change of its text that holds the new
+data. `block` and `flow` know YAML's two notations, and `style` learns a file's habits.
+"""

@@ -1,64 +1,83 @@
-"""Rewrites the descriptions of one document, and proves that nothing else changed."""
+"""Rewrites one document to hold other data, and proves that it then holds exactly that."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
 
+from crddoc.controllergen.goyaml import file_text
 from crddoc.errors import ReadError
-from crddoc.fix.scalars import for_helm, habits_of
-from crddoc.fix.splice import Edit, Splicer, apply_edits
+from crddoc.fix.block import Block
+from crddoc.fix.notation import UnsafeChangeError
+from crddoc.fix.order import KeyOrder
+from crddoc.fix.splice import Splice, in_order, spliced
+from crddoc.fix.splicer import Splicer, holds
+from crddoc.fix.style import Style, learn_style
 from crddoc.readers.crd.model import Document
-from crddoc.readers.yaml import Keys, dig
+from crddoc.readers.helm.masking import MaskedAction, render_literals
+from crddoc.readers.yaml import comments
+from crddoc.schema.compare import same_value
 
-# The new text of each description, by its keys from the top of the document. None removes it.
-Wanted = Mapping[Keys, str | None]
-
-
-def rewrite(document: Document, wanted: Wanted, is_chart_template: bool) -> list[Edit]:
-    """Edits of the document's text, in order. Raises ReadError if they would not be safe."""
-    text, parsed = document.text, document.parse()
-    habits = habits_of(text, is_chart_template or bool(parsed.actions))
-    splicer = Splicer(text, parsed.masked or text, habits)
-    found = set()
-    for keys, description in wanted.items():
-        trail = document.positions.trail(keys[:-1])
-        if len(trail) < len(keys) - 1 or not isinstance(trail[-1][1], yaml.MappingNode):
-            raise _refusal(document, keys)
-        if isinstance(dig(parsed.data, *keys), dict | list):
-            cause = "left as it is: this description is a list or a mapping, not text"
-            raise ReadError(document.file, document.positions.line(keys), cause)
-        found.add(splicer.edit(trail[-1][0], trail[-1][1], description))
-    edits = sorted(found)
-    expected = _with_values(
-        parsed.data, {keys: new and for_helm(new, habits) for keys, new in wanted.items()}
-    )
-    try:
-        result = Document(document.file, apply_edits(text, edits).encode(), 1).parse()
-    except ReadError:
-        result = None
-    actions = [action.text for action in parsed.actions]
-    if not result or result.data != expected or [at.text for at in result.actions] != actions:
-        raise _refusal(document, next(iter(wanted)))
-    return edits
+# Back quotes need no escaping in any of YAML's styles.
+_BRACES = "{{`{{`}}"
+_OWN_BRACES = re.compile(r'\{\{ ?(["`])\{\{\1 ?\}\}')
+_OWN_CLOSING_BRACES = re.compile(r'\{\{ ?(["`])\}\}\1 ?\}\}')
 
 
-def _refusal(document: Document, keys: Keys) -> ReadError:
-    cause = "left as it is: more than descriptions would change (through an alias, a merge or Helm)"
-    return ReadError(document.file, document.positions.line(keys), cause)
+class Respeller:
+    """Writes data the way that one document does."""
+
+    def __init__(self, model: Document, whole_file: str, is_template: bool) -> None:
+        self._text = model.text
+        self._is_template = is_template or bool(model.actions)
+        self._order = KeyOrder(model.parse().data, model.is_json)
+        self.style = Style() if model.is_json else learn_style(self._text, whole_file)
+
+    def splices(self, document: Document, data: Any, keeps_actions: bool = True) -> list[Splice]:
+        """What makes a document hold `data`. Raises UnsafeChangeError."""
+        text, parsed = document.text, document.parse()
+        block = Block(text, parsed.masked or text, self.style, self._order)
+        try:
+            found = in_order(Splicer(self._order).change(block, block.root, parsed.data, data))
+            found = [splice._replace(text=self._for_helm(splice.text)) for splice in found]
+            result = Document(document.file, spliced(text, found).encode(), 1).parse()
+        except (ReadError, yaml.YAMLError):
+            raise UnsafeChangeError("its layout is not one that crddoc can change") from None
+        if keeps_actions and _logic(result.actions) != _logic(parsed.actions):
+            raise UnsafeChangeError("a Helm action stands in what would be removed")
+        if not holds(result.data, data):
+            raise UnsafeChangeError(
+                "more would change than is meant to, through an alias or a merge"
+            )
+        return found
+
+    def regenerated(self, document: Document, data: Any) -> list[Splice]:
+        """For the generator's own file: its very bytes, which mends what was typed by hand.
+
+        A file with comments, or one that a formatter has been over, is spliced like any other.
+        """
+        splices = self.splices(document, data)
+        if self._is_template or document.is_json or self.style.list_indent:
+            return splices
+        text, wanted = document.text, file_text(data)
+        if spliced(text, splices) == wanted or any(comments(text)):
+            return splices
+        result = Document(document.file, wanted.encode(), 1).parse()
+        return [Splice(0, len(text), wanted)] if same_value(result.data, data) else splices
+
+    def _for_helm(self, text: str) -> str:
+        """Text that Helm renders as itself, escaped as the document escapes its own."""
+        if not (self._is_template and re.search(r"\{\{|\}\}", text)):
+            return text
+        opening = _OWN_BRACES.search(self._text)
+        closing = _OWN_CLOSING_BRACES.search(self._text)
+        if not opening or ('"' in opening[0] and re.search(r'[:-] "', text)):
+            return text.replace("{{", _BRACES)
+        escapes = {"{{": opening[0], "}}": closing[0] if closing else "}}"}
+        return re.sub(r"\{\{|\}\}", lambda braces: escapes[braces[0]], text)
 
 
-def _with_values(data: Any, values: Mapping[Keys, Any]) -> Any:
-    """A copy of some data with values set or removed, sharing all that is untouched."""
-    below: dict[str | int, dict[Keys, Any]] = {}
-    changed = data.copy()
-    for (key, *rest), value in values.items():
-        if rest:
-            below.setdefault(key, {})[tuple(rest)] = value
-        elif value is None:
-            changed.pop(key, None)
-        else:
-            changed[key] = value
-    for key, nested in below.items():
-        changed[key] = _with_values(data[key], nested)
-    return changed
+def _logic(actions: Iterable[MaskedAction]) -> list[str]:
+    """The actions that do more than print braces."""
+    return [action.text for action in actions if render_literals(action.text) == action.text]

@@ -1,109 +1,100 @@
 """Decides what `crddoc fix` would write. It writes nothing."""
 
-import re
-from bisect import bisect_left
-from typing import Any, NamedTuple
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
-from crddoc.edits import Excerpt, RemoveValue, ReplaceText, SetValue
-from crddoc.engine.run import check
+from crddoc.diff.result import CrdDiff
+from crddoc.edits import CreateCrd, Edit
 from crddoc.errors import ReadError
-from crddoc.files.tree import Tree, decode
-from crddoc.findings import Report
-from crddoc.fix.documents import rewrite
-from crddoc.fix.splice import Edit, apply_edits
+from crddoc.files.tree import escapes
+from crddoc.findings import Finding
+from crddoc.fix.files import apply_edits, file_of
+from crddoc.fix.saved import Rewrite, refusal
+from crddoc.fix.verdicts import Judge
+from crddoc.parallel import parallel_map
 from crddoc.project import Project
-from crddoc.readers.crd.discover import is_chart_template
-from crddoc.readers.crd.model import Document
-from crddoc.readers.yaml import Keys
 
-CHANGED_MEANWHILE = "left as it is: it changed while crddoc was running"
+_PROPOSAL_BYTES = 30_000_000  # to parse: a second or two
 
 
-class Rewrite(NamedTuple):
-    file: str
-    old: str  # exactly as on disk
-    edits: list[Edit]
-    descriptions: int = 0
+class Repair(NamedTuple):
+    """What the edits of one file come to."""
 
-    @property
-    def new(self) -> str:
-        return apply_edits(self.old, self.edits)
+    rewrites: list[Rewrite]  # the file's own, and those of new files beside it
+    diffs: list[CrdDiff]
+    is_doubtful: bool  # the API server may refuse a CRD that it writes
 
 
 class Plan(NamedTuple):
-    rewrites: list[Rewrite]
-    remaining: Report  # what needs the generator, and what could not be read or rewritten
+    repairs: list[Repair]
+    refusals: list[ReadError]
 
 
-def plan_fixes(project: Project) -> Plan:
-    report = check(project)
-    files: dict[str, list[Any]] = {}
-    for finding in report.findings:
-        for edit in finding.edits:
-            if isinstance(edit, ReplaceText):
-                files.setdefault(edit.file, []).append(edit)
-            elif isinstance(edit, SetValue | RemoveValue):
-                files.setdefault(edit.document.file, []).append(edit)
+def plan_repairs(project: Project, edits: Iterable[Edit]) -> Plan:
+    files = _by_file(edits)
+    judge = Judge()
 
-    def work(file: str) -> Rewrite | ReadError:
-        rewrite_file = _text_rewrite if isinstance(files[file][0], ReplaceText) else _crd_rewrite
+    def repair(file: str) -> Repair | ReadError:
         try:
-            return rewrite_file(project.tree, file, files[file])
+            rewrites, crds = apply_edits(project.tree, file, files[file])
+            rewrites = [_located(project.root, rewrite) for rewrite in rewrites]
         except ReadError as error:
             return error
+        verdicts = [judge.verdict(file, old, new) for old, new in crds]
+        is_doubtful = any(verdict.is_doubtful for verdict in verdicts)
+        return Repair(rewrites, [verdict.diff for verdict in verdicts], is_doubtful)
 
-    results = [work(file) for file in sorted(files, key=lambda file: file[::-1])]
-    rewrites = [result for result in results if isinstance(result, Rewrite)]
-    failures = report.failures + [result for result in results if isinstance(result, ReadError)]
-    left = [found for found in report.findings if found.level == "error" and not found.edits]
-    return Plan(sorted(rewrites), report._replace(findings=left, failures=failures))
-
-
-def _crd_rewrite(tree: Tree, file: str, changes: list[SetValue | RemoveValue]) -> Rewrite:
-    documents: dict[Excerpt, dict[Keys, str | None]] = {}
-    for change in changes:
-        value = change.value if isinstance(change, SetValue) else None
-        documents.setdefault(change.document, {})[change.keys] = value
-    saved = decode(tree.read(file), file)
-    text = _plain(saved)
-    edits = []
-    offset, line = 0, 1
-    for excerpt, wanted in sorted(documents.items(), key=lambda item: item[0].first_line):
-        document = Document(excerpt.file, excerpt.source, excerpt.first_line)
-        for _ in range(document.first_line - line):
-            offset = text.find("\n", offset) + 1
-        line = document.first_line
-        if not text.startswith(document.text, offset):
-            raise ReadError(file, 0, CHANGED_MEANWHILE)
-        for start, end, new in rewrite(document, wanted, is_chart_template(tree, file)):
-            edits.append(Edit(offset + start, offset + end, new))
-    count = sum(map(len, documents.values()))
-    return _as_saved(file, saved, sorted(edits))._replace(descriptions=count)
+    # Copies of one CRD end in the same name, and as neighbours they share their parses.
+    names = sorted(files, key=lambda file: file[::-1])
+    results = parallel_map(repair, names, [_weight(files[name]) for name in names])
+    in_order = [result for _, result in sorted(zip(names, results, strict=True))]
+    return Plan(
+        [result for result in in_order if isinstance(result, Repair)],
+        [result for result in in_order if isinstance(result, ReadError)],
+    )
 
 
-def _text_rewrite(tree: Tree, file: str, changes: list[ReplaceText]) -> Rewrite:
-    saved = decode(tree.read(file), file)
-    if any(change.source != _plain(saved) for change in changes):
-        raise ReadError(file, 0, CHANGED_MEANWHILE)
-    edits = {Edit(change.start, change.end, change.text) for change in changes}
-    return _as_saved(file, saved, sorted(edits))
+def proposals(project: Project, findings: Iterable[Finding]) -> dict[Finding, list[Rewrite]]:
+    """What each finding's edits would do by themselves, for as many as can be had quickly."""
+    found = {}
+    budget = _PROPOSAL_BYTES
+    for finding in findings:
+        files = _by_file(finding.edits)
+        cost = sum(map(_weight, files.values()))
+        if files and cost <= budget:
+            budget -= cost
+            with suppress(ReadError):  # `fix` says why
+                results = [apply_edits(project.tree, file, own) for file, own in files.items()]
+                rewrites = (rewrite for result in results for rewrite in result.rewrites)
+                found[finding] = [_located(project.root, rewrite) for rewrite in rewrites]
+    return found
 
 
-def _plain(saved: str) -> str:
-    return saved.removeprefix("\ufeff").replace("\r\n", "\n")
+def _by_file(edits: Iterable[Edit]) -> dict[str, list[Edit]]:
+    """Equal edits, as several findings may bring, count once."""
+    files: dict[str, list[Edit]] = {}
+    for edit in dict.fromkeys(edit._replace(place=None) for edit in edits):
+        files.setdefault(file_of(edit), []).append(edit)
+    return files
 
 
-def _as_saved(file: str, saved: str, edits: list[Edit]) -> Rewrite:
-    """Carry edits of a file's plain text over to its byte order mark and line ends."""
-    mark = int(saved.startswith("\ufeff"))
-    # Where each CRLF stands in the plain text.
-    returns = [match.start() - mark - n for n, match in enumerate(re.finditer("\r\n", saved))]
-    moved = []
-    for edit in edits:
-        start, end = (mark + at + bisect_left(returns, at) for at in edit[:2])
-        line_end = (
-            saved.find("\n", start) if "\n" in saved[start : start + 10_000] else saved.rfind("\n")
-        )
-        newline = "\r\n" if saved[line_end - 1 : line_end] == "\r" else "\n"
-        moved.append(Edit(start, end, edit.text.replace("\n", newline)))
-    return Rewrite(file, saved, moved)
+def _weight(edits: list[Edit]) -> int:
+    """About how many bytes are parsed: each document before and after."""
+    excerpts = {getattr(edit, "document", None) for edit in edits}
+    created = sum(isinstance(edit, CreateCrd) for edit in edits)
+    return 2 * sum(len(excerpt.source) for excerpt in excerpts if excerpt) + created * 100_000
+
+
+def _located(root: str, rewrite: Rewrite) -> Rewrite:
+    """With the path of the file itself, which is the only one that `git apply` takes."""
+    path = os.path.join(root, rewrite.file)
+    if rewrite.old is None and os.path.lexists(path):
+        raise refusal(rewrite.file, "it holds something else, and a new kind needs its name")
+    if rewrite.deletes and os.path.islink(path):
+        raise refusal(rewrite.file, "it is a link; delete it and its target by hand")
+    real = os.path.relpath(os.path.realpath(path), root).replace(os.sep, "/")
+    if escapes(real) or ".git" in real.lower().split("/"):
+        raise ReadError(rewrite.file, 0, "not written: it would lie outside the repository")
+    return rewrite._replace(file=real)

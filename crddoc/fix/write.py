@@ -1,37 +1,80 @@
-"""Replaces a file whole or not at all."""
+"""Replaces, creates or deletes a file, whole or not at all."""
 
 import contextlib
 import os
+import signal
 import stat
-import tempfile
+from collections.abc import Iterator
 
-from crddoc.errors import ReadError
-from crddoc.fix.plan import CHANGED_MEANWHILE, Rewrite
+from crddoc.fix.saved import CHANGED_MEANWHILE, Rewrite, refusal
+
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-def write_atomically(root: str, rewrite: Rewrite) -> None:
-    """Raises ReadError, with the file as it was."""
-    # The file was read through this name, so a link here is known to stay in the tree.
-    path = os.path.realpath(os.path.join(root, rewrite.file))
+def write_file(root: str, rewrite: Rewrite) -> None:
+    """Raises ReadError, with the file as it was. The rewrite's path goes through no link."""
+    path = os.path.join(root, rewrite.file)
     try:
-        status = os.stat(path)
-        if not status.st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
-            raise ReadError(rewrite.file, 0, "left as it is: it is read-only")
-        descriptor, temporary = tempfile.mkstemp(prefix=".crddoc-", dir=os.path.dirname(path))
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(rewrite.new.encode())
-                file.flush()
-                os.fsync(descriptor)
-            with contextlib.suppress(OSError, AttributeError):  # only root may give files away
-                os.chown(temporary, status.st_uid, status.st_gid)
-            os.chmod(temporary, stat.S_IMODE(status.st_mode))
-            with open(path, "rb") as current:
-                if current.read() != rewrite.old.encode():
-                    raise ReadError(rewrite.file, 0, CHANGED_MEANWHILE)
-            os.replace(temporary, path)
-        finally:
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(temporary)
+        with _uninterrupted():
+            if rewrite.deletes:
+                _require_as_read(path, rewrite)
+                os.unlink(path)
+            else:
+                _replace(path, rewrite)
     except OSError as error:
-        raise ReadError(rewrite.file, 0, f"left as it is: {str(error.strerror).lower()}") from None
+        raise refusal(rewrite.file, str(error.strerror).lower()) from None
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back the signals that end a process, so that no temporary file outlives it."""
+    received: list[int] = []
+    numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
+    handlers = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in numbers
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in received:
+            signal.raise_signal(number)
+
+
+def _replace(path: str, rewrite: Rewrite) -> None:
+    directory = os.path.dirname(path)
+    os.makedirs(directory, exist_ok=True)
+    temporary = os.path.join(directory, f".crddoc-{os.urandom(6).hex()}")
+    try:
+        with open(temporary, "xb") as file:
+            if rewrite.old is not None:
+                _copy_ownership(path, temporary)
+            file.write(rewrite.new.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        _require_as_read(path, rewrite)
+        os.replace(temporary, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(temporary)
+
+
+def _copy_ownership(source: str, target: str) -> None:
+    status = os.stat(source)
+    with contextlib.suppress(OSError, AttributeError):  # only root may give files away
+        os.chown(target, status.st_uid, status.st_gid)
+    os.chmod(target, stat.S_IMODE(status.st_mode))
+
+
+def _require_as_read(path: str, rewrite: Rewrite) -> None:
+    if rewrite.old is None:
+        if os.path.lexists(path):
+            raise refusal(rewrite.file, CHANGED_MEANWHILE)
+        return
+    if not os.stat(path).st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
+        raise refusal(rewrite.file, "it is read-only")
+    with open(path, "rb") as current:
+        if current.read() != rewrite.old.encode():
+            raise refusal(rewrite.file, CHANGED_MEANWHILE)

@@ -1,6 +1,7 @@
 import json
 import random
 import resource
+import signal
 import subprocess
 import sys
 
@@ -49,7 +50,7 @@ def test_only_the_description_changes_and_as_the_generator_spells_it(operator, c
     assert operator.read(GREENHOUSES) == before.replace(
         "Vents is the number of roof vents.", spelled
     )
-    assert "No description needs fixing" in fixed(operator).stdout
+    assert "Nothing needs fixing" in fixed(operator).stdout
 
 
 LAYOUTS = {
@@ -143,16 +144,13 @@ def test_ignored_frozen_and_linked_files_are_left_alone(operator):
     assert [operator.read(p) for p in (GREENHOUSES, "link.yaml", "op-1.0.0.yaml")] == [before] * 3
 
 
-def test_what_needs_the_generator_is_named(operator):
-    reword(operator)
-    operator.edit(TYPES, "Maximum=12", "Maximum=13")
-    done = operator.run("fix")
-    assert done.returncode == 1
-    assert f"needs controller-gen: {TYPES}:{operator.line(TYPES, 'Maximum=13')}" in done.stdout
-    assert ("wall vents" in (text := operator.read(GREENHOUSES)), "maximum: 12" in text) == (
-        True,
-        True,
-    )
+def test_an_example_in_a_comment_does_not_pass_for_the_files_style(operator):
+    example = "// Example:\n//  description: " + "word " * 20 + "end\n"
+    operator.edit(TYPES, "// Greenhouse is a heated", example + "// Greenhouse is a heated")
+    fixed(operator)
+    operator.edit(TYPES, "roof vents.", "roof vents," + " and more" * 8 + ".")
+    fixed(operator)
+    assert "and more and more\n" in operator.read(GREENHOUSES)
 
 
 def test_an_edit_that_would_reach_further_through_an_alias_is_refused(operator):
@@ -162,7 +160,7 @@ def test_an_edit_that_would_reach_further_through_an_alias_is_refused(operator):
     reword(operator)
     done = operator.run("fix")
     assert (done.returncode, operator.read(GREENHOUSES)) == (2, before)
-    assert "more than descriptions would change" in done.stderr
+    assert "through an alias" in done.stderr
 
 
 def test_a_read_only_file_is_left_and_the_others_are_fixed(operator):
@@ -191,3 +189,24 @@ def test_a_write_that_fails_half_way_loses_nothing(operator):
     )
     assert (done.returncode, b"file too large" in done.stderr) == (2, True)
     assert operator.git("status", "--porcelain") == ""
+
+
+# Runs `crddoc fix`, and signals it while a temporary file is open.
+FIX_AND_BE_STOPPED = """
+import os, signal, sys
+from crddoc.cli.main import main
+
+os.fsync = lambda descriptor: os.kill(os.getpid(), signal.SIGTERM)
+sys.argv = ["crddoc", "fix"]
+main()
+"""
+
+
+def test_sigterm_leaves_whole_files_and_no_temporary_one(operator):
+    operator.edit(SHARED, "valve", "tap")
+    operator.commit()
+    command = [sys.executable, "-c", FIX_AND_BE_STOPPED]
+    done = subprocess.run(command, cwd=operator.root, env=ENVIRONMENT)
+    assert done.returncode == -signal.SIGTERM
+    assert operator.git("status", "--porcelain") == f"M {GREENHOUSES}"
+    fixed(operator)

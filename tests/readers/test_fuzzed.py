@@ -4,20 +4,13 @@ import json
 import random
 import re
 import shutil
-import subprocess
 
 import pytest
-import yaml
 from helpers.example import GREENHOUSES, SHARED, TYPES, drift, load, reasons, reword, spec_of
 
 from crddoc.controllergen.markers import MARKERS, parse_marker
-from crddoc.fix.documents import rewrite
-from crddoc.fix.plan import Rewrite
-from crddoc.fix.splice import Edit, apply_edits
-from crddoc.readers.crd.model import Document
 from crddoc.readers.go.constraints import is_built
 from crddoc.readers.helm.masking import mask_actions
-from crddoc.render.fix_patch import render_patch
 
 GO_LAYOUTS = {
     "indented": (r"(?m)^(?=.)", "  "),
@@ -110,12 +103,10 @@ def test_a_default_that_json_cannot_hold_is_unreadable(operator, number):
     assert "is not a JSON number" in reasons(drift(operator), "unchecked")
 
 
-def test_fix_leaves_a_description_that_is_not_text(operator):
-    operator.edit(GREENHOUSES, "Vents is the number of roof vents.", "{type: string}")
+def test_fix_replaces_a_description_that_is_not_text(operator):
     before = operator.read(GREENHOUSES)
-    done = operator.run("fix")
-    assert (done.returncode, operator.read(GREENHOUSES)) == (2, before)
-    assert "is a list or a mapping" in done.stderr
+    operator.edit(GREENHOUSES, "Vents is the number of roof vents.", "{type: string}")
+    assert (operator.run("fix").returncode, operator.read(GREENHOUSES)) == (0, before)
 
 
 def test_fix_rewrites_the_description_that_counts_of_two(operator):
@@ -157,16 +148,6 @@ def soups(pieces, count):
     return ["".join(rng.choices(pieces, k=rng.randint(1, 9))) for _ in range(count)]
 
 
-def test_any_text_can_be_spelled_as_a_description():
-    pieces = [*"a #:-'\"\\|>\t\n\x1b\xa0\u2028\u2029\ufeff\ufffe🌱", "word " * 9, "\n\n", "---"]
-    for text in ("a:\n  description: old\n  z: 1\n", '{"a": {"description": "old", "z": 1}}'):
-        for new in soups(pieces, 1000):
-            edits = rewrite(
-                Document("a.yaml", text.encode(), 1), {("a", "description"): new}, False
-            )
-            assert yaml.safe_load(apply_edits(text, edits)) == {"a": {"description": new, "z": 1}}
-
-
 def test_any_marker_has_a_value_that_json_can_hold_or_an_error():
     rng = random.Random(0)
     pieces = [*'={}[]";,:`\\ -.', "1", "e999", "NaN", "true", "rule=", "name=", '"a"', "\\u12"]
@@ -180,19 +161,3 @@ def test_masking_helm_actions_moves_nothing():
     for text in soups(pieces, 5000):
         masked, _ = mask_actions(text)
         assert list(map(len, masked.split("\n"))) == list(map(len, text.split("\n")))
-
-
-def test_git_applies_the_patch_of_any_edits(repo):
-    rng = random.Random(0)
-    rewrites = []
-    for number in range(200):
-        old = "".join(rng.choices(["a\n", "b\n", "c", "\n"], k=rng.randint(20, 80)))
-        cuts = sorted(rng.choices(range(len(old) + 1), k=2 * rng.randint(1, 4)))
-        spans = zip(cuts[::2], cuts[1::2], strict=True)
-        edits = [Edit(*span, rng.choice(["", "x", "\nx", "x\ny\n"])) for span in spans]
-        if (planned := Rewrite(f"{number}.txt", old, edits)).new not in (old, ""):
-            repo.write(planned.file, old.encode())
-            rewrites.append(planned)
-    patch = "".join(map(render_patch, rewrites)).encode()
-    subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch, cwd=repo.root, check=True)
-    assert [repo.read(planned.file) for planned in rewrites] == [at.new for at in rewrites]

@@ -1,0 +1,200 @@
+"""Works out what the edits that concern one file make of it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from crddoc.controllergen.goyaml import file_text
+from crddoc.edits import (
+    CopyCrd,
+    CreateCrd,
+    DataEdit,
+    DeleteCrd,
+    Edit,
+    Excerpt,
+    InsertItem,
+    RemoveValue,
+    ReplaceText,
+)
+from crddoc.errors import ReadError
+from crddoc.files.tree import Tree, join, parent
+from crddoc.fix import bundles
+from crddoc.fix.data import edited, noun_of
+from crddoc.fix.documents import Respeller
+from crddoc.fix.notation import UnsafeChangeError
+from crddoc.fix.saved import CHANGED_MEANWHILE, Rewrite, SavedFile, new_file, refusal
+from crddoc.fix.siblings import Renaming, body_like, text_like
+from crddoc.fix.splice import Splice, in_order, spliced
+from crddoc.readers.crd.discover import KIND, is_chart_template
+from crddoc.readers.crd.model import Document
+from crddoc.readers.yaml import as_list, dig
+from crddoc.schema.compare import same_value
+
+Body = dict[str, Any]
+
+
+class Applied(NamedTuple):
+    rewrites: list[Rewrite]  # the file's own, and those of new files beside it
+    crds: list[tuple[Body | None, Body | None]]  # before and after
+
+
+def file_of(edit: Edit) -> str:
+    if isinstance(edit, ReplaceText | CreateCrd):
+        return edit.file
+    return edit.sibling.file if isinstance(edit, CopyCrd) else edit.document.file
+
+
+def apply_edits(tree: Tree, file: str, edits: Sequence[Edit]) -> Applied:
+    """Raises ReadError if the file cannot take them all."""
+    for edit in edits:
+        if isinstance(edit, CreateCrd):
+            return _generated(tree, edit, edits)
+    return _Editor(tree, file, edits).apply()
+
+
+def _generated(tree: Tree, edit: CreateCrd, edits: Sequence[Edit]) -> Applied:
+    """The generator's file for a new kind. It may take the place of an empty or orphaned one."""
+    text = file_text(edit.body, edit.header)
+    written = Document(edit.file, text.removeprefix(edit.header).encode(), 1)
+    if not same_value(written.parse().data, edit.body):
+        raise ReadError(edit.file, 0, "not written: it would not read back as the CRD")
+    if not tree.is_file(edit.file):
+        return Applied([new_file(edit.file, text)], [(None, edit.body)])
+    saved = SavedFile(tree, edit.file)
+    orphans = [other.document for other in edits if isinstance(other, DeleteCrd)]
+    rest = [bundles.removal(_document(o).text).moved(saved.offset_of(o)) for o in orphans]
+    if bundles.has_content(spliced(saved.text, in_order(rest))):
+        raise refusal(edit.file, "it holds something else, and a new kind needs its name")
+    old = _document(orphans[0]).parse().data if orphans else None
+    rewrite = saved.rewrite([Splice(0, len(saved.text), text)])._replace(counted=("CRD",))
+    return Applied([rewrite], [(old, edit.body)])
+
+
+def _document(excerpt: Excerpt) -> Document:
+    return Document(excerpt.file, excerpt.source, excerpt.first_line)
+
+
+class _Editor:
+    def __init__(self, tree: Tree, file: str, edits: Sequence[Edit]) -> None:
+        self._tree = tree
+        self._saved = SavedFile(tree, file)
+        self._edits = edits
+        self._splices: list[Splice] = []
+        self._data_edits: dict[Excerpt, list[DataEdit]] = {}
+        self._joining: dict[str, str] = {}  # the text of each CRD that joins this bundle
+        self._result = Applied([], [])
+
+    def apply(self) -> Applied:
+        for edit in self._edits:
+            if isinstance(edit, ReplaceText):
+                self._replace(edit)
+            elif isinstance(edit, CopyCrd):
+                self._copy(edit)
+            elif isinstance(edit, DeleteCrd):
+                self._delete(edit)
+            elif not isinstance(edit, CreateCrd):
+                self._later(edit)
+        for excerpt, edits in self._data_edits.items():
+            self._change_data(excerpt, edits)
+        if self._joining:
+            self._splices += bundles.Bundle(self._saved).additions(self._joining)
+        if self._splices:
+            self._result.rewrites.append(self._rewrite())
+        return self._result
+
+    def _later(self, edit: DataEdit) -> None:
+        """A document is rewritten once, when all its edits are known."""
+        document = edit.document._replace(is_generated=False)
+        self._data_edits.setdefault(document, []).append(edit)
+
+    def _replace(self, edit: ReplaceText) -> None:
+        if edit.source != self._saved.text:
+            raise refusal(edit.file, CHANGED_MEANWHILE)
+        self._splices.append(Splice(edit.start, edit.end, edit.text))
+
+    def _change_data(self, excerpt: Excerpt, edits: list[DataEdit]) -> None:
+        offset, document = self._saved.offset_of(excerpt), _document(excerpt)
+        old = document.parse().data
+        new = edited(old, edits)
+        respeller = self._respeller(document)
+        is_generated = all(edit.document.is_generated for edit in edits)
+        try:
+            splices = (respeller.regenerated if is_generated else respeller.splices)(document, new)
+        except UnsafeChangeError as error:
+            line = document.positions.line(edits[0].keys)
+            raise refusal(excerpt.file, str(error), line) from None
+        self._splices += [splice.moved(offset) for splice in splices]
+        self._result.crds.extend(_changed_crds(old, new))
+
+    def _copy(self, edit: CopyCrd) -> None:
+        self._saved.offset_of(edit.sibling)
+        document = _document(edit.sibling)
+        sibling = dig(document.parse().data, *edit.sibling_keys)
+        body = body_like(sibling, edit)
+        if edit.sibling_keys:
+            items = as_list(dig(document.parse().data, "items"))
+            self._later(InsertItem(edit.sibling, ("items", len(items)), body))
+            return
+        name = edit.body["metadata"]["name"]
+        own_file = self._own_file(document, Renaming(sibling, body))
+        try:
+            text = text_like(document, body, self._respeller(document))
+            if document.is_json and not own_file:
+                raise UnsafeChangeError("a JSON file holds one document")
+        except UnsafeChangeError as error:
+            raise refusal(document.file, f"{name} cannot be added: {error}") from None
+        self._result.crds.append((None, body))
+        if own_file:
+            start = self._saved.offset_of(edit.sibling)
+            around = Splice(start, start + len(document.text), text)
+            whole = spliced(self._saved.text, [around])
+            self._result.rewrites.append(self._saved.sibling(own_file, whole))
+        else:
+            self._joining[name] = text[slice(*bundles.own_span(text))]
+
+    def _own_file(self, sibling: Document, names: Renaming) -> str:
+        """A name for a new file, if the sibling has a file to itself that is named after it."""
+        if bundles.has_content(self._saved.text.replace(sibling.text, "", 1)):
+            return ""
+        directory, name = parent(sibling.file), sibling.file.rpartition("/")[2]
+        renamed = join(directory, names.in_text(name))
+        return renamed if names.is_kind_in(name) and renamed != sibling.file else ""
+
+    def _delete(self, edit: DeleteCrd) -> None:
+        if edit.keys:
+            self._later(RemoveValue(edit.document, edit.keys))
+            return
+        offset, document = self._saved.offset_of(edit.document), _document(edit.document)
+        self._splices.append(bundles.removal(document.text).moved(offset))
+        self._result.crds.append((document.parse().data, None))
+
+    def _respeller(self, document: Document) -> Respeller:
+        return Respeller(document, self._saved.text, self._is_template)
+
+    @cached_property
+    def _is_template(self) -> bool:
+        return is_chart_template(self._tree, self._saved.file)
+
+    def _rewrite(self) -> Rewrite:
+        deletes = any(isinstance(edit, DeleteCrd) for edit in self._edits)
+        if deletes and not bundles.has_content(spliced(self._saved.text, in_order(self._splices))):
+            return self._saved.deletion()
+        named = tuple(edit.what for edit in self._edits if isinstance(edit, ReplaceText))
+        counted = tuple(noun_of(edit) for edit in self._edits if not isinstance(edit, ReplaceText))
+        return self._saved.rewrite(self._splices)._replace(counted=counted, named=named)
+
+
+def _changed_crds(old: Any, new: Any) -> Iterator[tuple[Body | None, Body | None]]:
+    before, after = _crds_by_name(old), _crds_by_name(new)
+    if len(before) == len(after) == 1:  # it may have been renamed
+        after = dict(zip(before, after.values(), strict=True))
+    for name in before | after:
+        if before.get(name) is not after.get(name):
+            yield before.get(name), after.get(name)
+
+
+def _crds_by_name(document: Any) -> dict[str, Body]:
+    objects = [document, *as_list(dig(document, "items"))]
+    return {
+        str(dig(each, "metadata", "name")): each for each in objects if dig(each, "kind") == KIND
+    }

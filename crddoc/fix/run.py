@@ -1,0 +1,85 @@
+"""One run of `crddoc fix`: check, repair, and say what is left."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from crddoc.edits import DeleteCrd
+from crddoc.engine.run import check
+from crddoc.engine.selection import choose_rules
+from crddoc.errors import ReadError
+from crddoc.findings import Finding, Report
+from crddoc.project import Project
+from crddoc.rules.registry import RULES
+
+if TYPE_CHECKING:
+    from crddoc.fix.plan import Repair
+
+
+class Fixed(NamedTuple):
+    repairs: "list[Repair]"  # made, or with `--diff` only planned
+    report: Report  # of the last check, with the refused files among its failures
+    left: list[Finding]
+
+    @property
+    def exit_status(self) -> int:
+        could_not_finish = self.report.exit_status(strict=False) == 2
+        return 2 if could_not_finish else int(bool(self.left))
+
+
+def fix(open_project: Callable[[], Project], prune: bool, dry_run: bool) -> Fixed:
+    project = open_project()
+    report = _check(project)
+    taken = [finding for finding in report.findings if prune or not needs_pruning(finding)]
+    edits = [edit for finding in taken for edit in finding.edits]
+    if not edits:
+        return Fixed([], report, report.findings)
+    from crddoc.fix.plan import plan_repairs
+
+    repairs, refusals = plan_repairs(project, edits)
+    if not dry_run:
+        repairs = [_written(project.root, repair, refusals) for repair in repairs]
+    repaired = set(filter(_has_whole_repair, taken))
+    left = [finding for finding in report.findings if finding not in repaired]
+    # What was written may cure a finding that had no edit, or cause a new one.
+    needs_second_look = left or any(repair.is_doubtful for repair in repairs)
+    if needs_second_look and not (dry_run or refusals):
+        report = _check(open_project())
+        left = report.findings
+    return Fixed(repairs, report._replace(failures=report.failures + refusals), left)
+
+
+def _check(project: Project) -> Report:
+    """A check that keeps every error, and the warnings of rules that repair."""
+    rules = choose_rules(project.config, (), (), since=False)
+    others = [rule.id for rule in rules if not _matters(rule.id, rule.level)]
+    report = check(project, ignore=others)
+    findings = [finding for finding in report.findings if _matters(finding.rule, finding.level)]
+    return report._replace(findings=findings)
+
+
+def _matters(rule: str, level: str) -> bool:
+    return level == "error" or (rule in RULES and RULES[rule].repairs)
+
+
+def needs_pruning(finding: Finding) -> bool:
+    return any(isinstance(edit, DeleteCrd) for edit in finding.edits)
+
+
+def _has_whole_repair(finding: Finding) -> bool:
+    """Whether it has edits, and they leave none of its faults out."""
+    places = {edit.place for edit in finding.edits}
+    return None in places or (bool(places) and places.issuperset(finding.faults))
+
+
+def _written(root: str, repair: "Repair", refusals: list[ReadError]) -> "Repair":
+    """Write a repair's files, and give it back without those that were refused."""
+    from crddoc.fix.write import write_file
+
+    done = []
+    for rewrite in repair.rewrites:
+        try:
+            write_file(root, rewrite)
+            done.append(rewrite)
+        except ReadError as error:
+            refusals.append(error)
+    return repair._replace(rewrites=done, diffs=repair.diffs if done else [])
