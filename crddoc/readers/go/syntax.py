@@ -30,13 +30,6 @@ class Syntax(NamedTuple):
         child = node.child_by_field_name(part)
         return self.text(child) if child else ""
 
-    def gap_above(self, node: Node) -> bytes:
-        """The comments and white space between a node and the code before it."""
-        previous = node.prev_sibling
-        while previous and (previous.type == "comment" or not self.text(previous).strip()):
-            previous = previous.prev_sibling
-        return self.source[previous.end_byte if previous else 0 : node.start_byte]
-
 
 @cache
 def language() -> Language:

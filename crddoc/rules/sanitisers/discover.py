@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from crddoc.config import Sanitiser
 from crddoc.errors import ReadError, did_you_mean
 from crddoc.files.tree import Tree, escapes, is_within, join, parent
 from crddoc.project import Project
-from crddoc.readers.go.comments import Located, prose, split_groups
+from crddoc.readers.go.comments import Located, prose
 from crddoc.readers.go.syntax import line_of
+from crddoc.readers.go.toplevel import Declaration, top_level
 
-if TYPE_CHECKING:
-    from crddoc.rules.sanitisers.code.declarations import Declarations, Function
-
-NEEDLE = b"aniti"  # either spelling, with or without a capital, and the directive
+# A Go file that has none of these holds no sanitiser.
+NEEDLES = (b"saniti", b"Saniti")
 
 _README_ENDINGS = (".md", ".markdown", ".MD", "README")
 _DIRECTIVE = r"//[ \t]*crddoc:saniti[sz]er\b"
@@ -25,20 +24,21 @@ _BULLET = rb"(?m)^(?://)?[ \t]*(?:[-*+]|\xe2\x80\xa2|\(?\w{1,3}[.)])[ \t]"
 class Listed(NamedTuple):
     """A function whose doc comment is the record of its steps."""
 
-    function: "Function"
+    file: str
     package: str
-    doc: tuple[Located, ...]  # each line of prose, with its number in the file
+    function: Declaration
     is_declared: bool = False
     readme: str = ""  # only if declared
     aliases: Mapping[str, Sequence[str]] = {}
 
     @property
-    def file(self) -> str:
-        return self.function.file
+    def doc(self) -> tuple[Located, ...]:
+        """Each line of prose, with its number in the file."""
+        return tuple(prose(self.function.comments))
 
-    @property
-    def line(self) -> int:
-        return line_of(self.function.node)
+    def is_called(self, name: str) -> bool:
+        """Whether `Name`, `Type.Name` or `(*Type).Name` means this function."""
+        return re.sub(r"[(*)]", "", name) in (self.function.name, self.function.label)
 
 
 class Discovery(NamedTuple):
@@ -71,72 +71,62 @@ def discover(project: Project) -> Discovery:
     found: dict[tuple[str, int], Listed] = {}
     mistakes: list[ReadError] = []
     unreadable: list[ReadError] = []
-    for path in project.go_files_containing(NEEDLE):
+    for path in sorted({path for word in NEEDLES for path in project.go_files_containing(word)}):
         source = project.tree.source(path)
         has_directive = b"crddoc:saniti" in source
-        if has_directive or _may_announce(source):
-            try:
-                found |= {(path, one.line): one for one in _in_file(project.tree, path)}
-            except ReadError as error:
-                (mistakes if has_directive else unreadable).append(error)
-    config = project.config
-    for index, table in enumerate(config.settings.sanitiser):
-        path = config.resolve(table.file)
-        if escapes(path) or is_within(path, project.scope):
-            try:
-                one = _configured(project, table, config.line_of("sanitiser", index))
-            except ReadError as error:
-                mistakes.append(error)
-                continue
-            if other := found.get((path, one.line)):
-                aliases = {**other.aliases, **one.aliases}
-                one = one._replace(readme=one.readme or other.readme, aliases=aliases)
-            found[path, one.line] = one
+        try:
+            if has_directive or _may_announce(source):
+                found |= {(path, one.function.line): one for one in _in_file(project.tree, path)}
+        except ReadError as error:
+            (mistakes if has_directive else unreadable).append(error)
+    for index, table in enumerate(project.config.settings.sanitiser):
+        path = project.config.resolve(table.file)
+        try:
+            if escapes(path) or is_within(path, project.scope):
+                one = _configured(project, table, project.config.line_of("sanitiser", index))
+                other = found.get((path, one.function.line), one)
+                readme, aliases = one.readme or other.readme, {**other.aliases, **one.aliases}
+                found[path, one.function.line] = one._replace(readme=readme, aliases=aliases)
+        except ReadError as error:
+            mistakes.append(error)
     return Discovery([found[key] for key in sorted(found)], mistakes, unreadable)
+
+
+def _has_the_word(text: bytes) -> bool:
+    return any(word in text for word in NEEDLES)
 
 
 def _may_announce(source: bytes) -> bool:
     """Whether the comment above some function has the word and a bullet. Nothing is parsed."""
-    for above in source.split(b"\nfunc ")[:-1]:
-        if NEEDLE not in above:
-            continue
-        if above.rstrip().endswith(b"*/"):
-            comment = above[above.rfind(b"\n/*") + 1 :]
-        else:
-            comment = above.rpartition(b"\n\n")[2]
-        if NEEDLE in comment and re.search(_BULLET, comment):
+    for above in filter(_has_the_word, source.split(b"\nfunc ")[:-1]):
+        is_block = above.rstrip().endswith(b"*/")
+        comment = above.rpartition(b"\n/*" if is_block else b"\n\n")[2]
+        if _has_the_word(comment) and re.search(_BULLET, comment):
             return True
     return False
 
 
-def _declarations(tree: Tree, path: str) -> "Declarations":
-    from crddoc.rules.sanitisers.code.declarations import read_declarations
-
-    return tree.memo(read_declarations, path)
-
-
-def _comments(declarations: "Declarations", function: "Function") -> list[Located]:
-    gap = declarations.syntax.gap_above(function.node).decode()
-    return [(text, line_of(function.node) + offset) for text, offset in split_groups(gap).doc]
+def _functions(tree: Tree, path: str) -> list[Listed]:
+    file = tree.memo(top_level, path)
+    return [Listed(path, file.package, one) for one in file.declarations if one.kind == "func"]
 
 
 def _in_file(tree: Tree, path: str) -> Iterator[Listed]:
     from crddoc.rules.sanitisers.text.doclist import announces_list, paragraphs
 
-    declarations = _declarations(tree, path)
     placed = set()
-    for function in (one for named in declarations.functions.values() for one in named):
-        if NEEDLE not in declarations.syntax.gap_above(function.node):
-            continue
-        comments = _comments(declarations, function)
-        one = Listed(function, declarations.package, tuple(prose(comments)))
-        for comment, line in comments:
+    for one in (one for one in _functions(tree, path) if _has_the_word(one.function.gap)):
+        for comment, line in one.function.comments:
             if directive := re.match(_DIRECTIVE, comment):
                 one = _directed(tree, one, comment[directive.end() :], line)
                 placed.add(line)
-        if one.is_declared or announces_list(paragraphs(one.doc), function.name):
+        if one.is_declared or announces_list(paragraphs(one.doc), one.function.name):
             yield one
-    syntax = declarations.syntax
+    _refuse_stray_directives(tree, path, placed)
+
+
+def _refuse_stray_directives(tree: Tree, path: str, placed: set[int]) -> None:
+    syntax = tree.memo(top_level, path).syntax
     for match in re.finditer(_DIRECTIVE.encode(), syntax.source):
         node = syntax.root.descendant_for_byte_range(match.start(), match.end())
         if node and node.start_byte == match.start() and line_of(node) not in placed:
@@ -168,21 +158,19 @@ def _directed(tree: Tree, one: Listed, options: str, line: int) -> Listed:
 def _configured(project: Project, table: Sanitiser, line: int) -> Listed:
     tree, config = project.tree, project.config
     path = _existing(tree, config.resolve(table.file), "file", config.file, line)
-    declarations = _declarations(tree, path)
-    functions = [one for named in declarations.functions.values() for one in named]
-    labelled = [one for one in functions if one.label == table.function]
+    functions = _functions(tree, path)
+    labelled = [one for one in functions if one.function.label == table.function]
     named = labelled or [one for one in functions if one.is_called(table.function)]
     if not named:
-        hint = did_you_mean(table.function, (one.label for one in functions))
+        hint = did_you_mean(table.function, (one.function.label for one in functions))
         raise ReadError(config.file, line, f"{path} has no function {table.function!r}{hint}")
     if len(named) > 1:
-        choices = " or ".join(one.label for one in named)
+        choices = " or ".join(one.function.label for one in named)
         raise ReadError(config.file, line, f"{table.function!r} is ambiguous: write {choices}")
     readme = table.readme and config.resolve(table.readme)
     if table.readme:
         _existing(tree, readme, "README", config.file, line)
-    doc = tuple(prose(_comments(declarations, named[0])))
-    return Listed(named[0], declarations.package, doc, True, readme, table.aliases)
+    return named[0]._replace(is_declared=True, readme=readme, aliases=table.aliases)
 
 
 def _existing(tree: Tree, path: str, what: str, file: str, line: int) -> str:

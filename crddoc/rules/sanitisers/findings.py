@@ -1,218 +1,223 @@
-"""Puts reviews into words: findings, skips and the notes of --verbose."""
+"""Puts a review into words: findings, what could not be checked, and the notes of --verbose."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 
-from crddoc import phrasing
-from crddoc.analyses import Before
-from crddoc.files.tree import parent
-from crddoc.findings import Finding, Note, Outcome, Place, Skip, Tally, Unchecked, skip_unreadable
-from crddoc.project import Project
-from crddoc.rules.sanitisers.discover import Sanitisers
-from crddoc.rules.sanitisers.mirror import Mirrors
-from crddoc.rules.sanitisers.removed import Leftover, earlier, leftovers
-from crddoc.rules.sanitisers.review import Review, reviews
-from crddoc.rules.sanitisers.steps import Edit, by_step
-from crddoc.rules.sanitisers.text.naming import Mention
-from crddoc.rules.sanitisers.text.wording import Wording
-from crddoc.rules.sanitisers.unbacked import unbacked
+from crddoc.findings import Finding, Note, Outcome, Place, Skip, Unchecked
+from crddoc.phrasing import listed
+from crddoc.rules.sanitisers.removed import StillNamed, still_named
+from crddoc.rules.sanitisers.review import Review
+from crddoc.rules.sanitisers.steps import Action, Step, by_line
+from crddoc.rules.sanitisers.text.mentions import Mention
+from crddoc.rules.sanitisers.unbacked import Unbacked
 
-_DOC, _README = "doc comment", "README"
-_LONGEST_QUOTE = 70
+DOC, README = "doc comment", "README"
 
-
-def outcomes(
-    project: Project,
-    sanitisers: Sanitisers,
-    mirrors: Mirrors,
-    old_sanitisers: Before[Sanitisers],
-    old_mirrors: Before[Mirrors],
-) -> Iterator[Outcome]:
-    @cache
-    def old_reviews() -> list[Review]:
-        base, listed, mirrored = project.base, old_sanitisers.get(), old_mirrors.get()
-        return reviews(base, listed, mirrored).done if base and listed and mirrored else []
-
-    found = reviews(project, sanitisers, mirrors)
-    for sanitiser, error in found.broken:
-        yield error if sanitiser.is_declared else skip_unreadable(error)
-    for sanitiser in found.too_complex:
-        yield Unchecked(f"{sanitiser.function.label} in {sanitiser.file} is too complex to follow")
-    told: set[tuple[object, ...]] = set()
-    for review in found.done:
-        old = _before(project, review, old_reviews)
-        for outcome in _judged(review, old):
-            # A helper with a list of its own shares steps, and a README, with its caller.
-            key = (outcome[:2], outcome.identity) if isinstance(outcome, Finding) else ()
-            if not key or key not in told or any(part.startswith(_DOC) for part in key[1]):
-                yield outcome
-            told.add(key)
-    yield Tally("sanitisers", sum(not review.obstacle for review in found.done))
+# The words before and after the name of a field, and those around a key with its holder.
+_OF_FIELDS: dict[Action, str] = {
+    "drop": "clears",
+    "set": "sets",
+    "add": "adds to",
+    "filter": "filters",
+}
+_OF_KEYS: dict[Action, tuple[str, str]] = {
+    "drop": ("drops", "from"),
+    "set": ("sets", "in"),
+    "add": ("adds", "to"),
+    "keep": ("keeps only", "in"),
+    "filter": ("filters", "in"),
+}
 
 
-def _before(
-    project: Project, review: Review, old_reviews: Callable[[], list[Review]]
-) -> Review | None:
-    if project.changes is None:
-        return None
-    paths = project.changes.paths
-    directory, readme = parent(review.sanitiser.file), review.readme and review.readme.path
-    if readme in paths or any(parent(path) == directory for path in paths):
-        return earlier(review, old_reviews())
-    return None
-
-
-def _judged(review: Review, old: Review | None) -> Iterator[Outcome]:
-    label = review.sanitiser.function.label
-    left = list(leftovers(review, old)) if old and not old.obstacle else []
-    yield from (_leftover(review, one) for one in left)
+def outcomes_of(review: Review, old: Review | None) -> Iterator[Outcome]:
+    """`old` is the same function before the change."""
+    yield from _unchecked(review)
+    removed = list(still_named(review, old)) if old and not old.obstacle else []
+    yield from (_removed(review, one) for one in removed)
     if review.obstacle:
-        yield Skip(review.sanitiser.file, f"{label} cannot be checked by name: {review.obstacle}")
-        contradicted = [edit for edit in review.doc.missing if review.doc.says_kept(edit)]
-        yield from (_gap(review, step, step, []) for step in by_step(contradicted))
+        yield from (_gap(review, old, steps) for steps in by_line(review.said_to_be_kept))
         return
-    has_doubt = False
-    for claim in unbacked(review.doc, review.trace):
-        statement = review.doc.wording.statements[claim.statement]
-        if claim.doubt:
-            has_doubt = True
-            where = f"{review.sanitiser.file}:{statement.line}"
-            yield Unchecked(
-                f"the bullet at {where} may rest on {claim.doubt}, from another package"
-            )
-        elif claim.statement not in (one.statement for one in left):
-            yield _unbacked(review, statement.text, statement.line)
-    old_gaps = [gap.identity for gap in _gaps(old, has_doubt)] if old else []
-    for gap in _gaps(review, has_doubt):
-        # Closing part of a gap does not make the rest of it new.
-        wider = (identity for identity in old_gaps if set(gap.identity) <= set(identity))
-        yield gap if gap.identity in old_gaps else gap._replace(identity=next(wider, gap.identity))
-    yield from (_note(review, step) for step in by_step(review.doc.required))
+    if not review.trace.unread:
+        told = [mention.phrase for one in removed for mention in one.in_doc]
+        yield from (_unbacked(review, one) for one in review.unbacked if one.phrase not in told)
+    for steps in by_line(review.steps):
+        if _unlisted(review, steps) or _unmentioned(review, steps):
+            yield _gap(review, old, steps)
+        yield _note(review, steps)
 
 
-def _gaps(review: Review, has_doubt: bool) -> Iterator[Finding]:
-    """`has_doubt`: some bullet may give the value of a constant that cannot be read."""
-    readme = review.readme
-    for step in by_step(review.doc.required):
-        known = [edit for edit in step if not (has_doubt and edit.name.form == "symbol")]
-        unlisted = [edit for edit in known if edit not in review.doc.covering]
-        unmentioned = [edit for edit in known if readme and not readme.mention(edit)]
-        if unlisted or unmentioned:
-            yield _gap(review, step, unlisted, unmentioned)
-
-
-def _gap(
-    review: Review, step: list[Edit], unlisted: list[Edit], unmentioned: list[Edit]
-) -> Finding:
-    label, doc = review.sanitiser.function.label, review.doc
-    lacking = [edit for edit in step if edit in unlisted or edit in unmentioned]
-    kept = next(filter(None, map(doc.says_kept, unlisted)), None)
-    if unlisted == unmentioned:
-        verdict = "which neither its doc comment nor its README mentions"
-    elif not unlisted:
-        verdict = "which its README does not mention"
-    elif not unmentioned:
-        verdict = "which its doc comment " + ("says is kept" if kept else "does not list")
-    else:
-        verdict = (
-            f"but its doc comment lacks {_names(unlisted)} and its README {_names(unmentioned)}"
+def _unchecked(review: Review) -> Iterator[Skip | Unchecked]:
+    """`--strict` fails on these only for a function that someone asked to have checked."""
+    sanitiser = review.sanitiser
+    reasons = [f"at {site.file}:{site.line} {what}" for site, what in review.trace.unread[:1]]
+    messages = [f"{review.label} cannot be checked in full: {reason}" for reason in reasons]
+    if review.obstacle and not messages:
+        messages = [f"{review.label} cannot be checked by name: {review.obstacle}"]
+    for message in messages:
+        yield (
+            Unchecked(f"{sanitiser.file}: {message}")
+            if sanitiser.is_declared
+            else Skip(sanitiser.file, message)
         )
-    related = [Place(review.sanitiser.file, doc.wording.line(kept) if kept else review.line, _DOC)]
-    related += [Place(review.readme.path, review.readme.line, _README)] if review.readme else []
-    gaps = [(_DOC, unlisted), (_README, unmentioned)]
+
+
+def _unlisted(review: Review, steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if step not in review.in_doc]
+
+
+def _unmentioned(review: Review, steps: Sequence[Step]) -> list[Step]:
+    is_checked = review.readme is not None
+    return [step for step in steps if is_checked and step not in review.in_readme]
+
+
+def _gap(review: Review, old: Review | None, steps: list[Step]) -> Finding:
+    """The steps of one line that the doc comment or the README lacks."""
+    unlisted, unmentioned = _unlisted(review, steps), _unmentioned(review, steps)
+    lacking = [step for step in steps if step in unlisted or step in unmentioned]
+    kept = [mention for step in unlisted for mention in review.said_to_be_kept.get(step, ())]
+    related = [Place(review.sanitiser.file, kept[0].phrase.line if kept else review.line, DOC)]
+    if review.readme:
+        related.append(Place(review.readme.path, review.readme.line, README))
+    gaps = {text: missing for text, missing in ((DOC, unlisted), (README, unmentioned)) if missing}
+    advice = f"Add this to the {' and the '.join(gaps)}: `- {_deeds(review, lacking)}`"
+    certainties = [_is_certainly_unlisted(review, old, step) for step in unlisted]
+    certainties += [_is_certainly_unmentioned(review, old, step) for step in unmentioned]
     return Finding(
-        *step[0].site,
-        f"{label} {_deeds(review, lacking)}, {verdict}",
-        identity=tuple(sorted(" ".join((text, *e.key)) for text, edits in gaps for e in edits)),
+        *steps[0].site,
+        f"{review.label} {_deeds(review, lacking)}, {_verdict(unlisted, unmentioned, bool(kept))}",
+        identity=_gap_identity(gaps, old),
         related=tuple(related),
-        advice=f"Record the step in the {' and the '.join(text for text, edits in gaps if edits)}, "
-        "so that nobody undoes it by mistake.",
+        advice="Take it off the list of what is kept, or stop changing it." if kept else advice,
+        level="error" if any(certainties) else "warning",
     )
 
 
-def _unbacked(review: Review, text: str, line: int) -> Finding:
-    sanitiser, words = review.sanitiser, " ".join(text.split()).rstrip(";,.")
-    quote = phrasing.shortened(words, _LONGEST_QUOTE)
+def _verdict(unlisted: list[Step], unmentioned: list[Step], is_kept: bool) -> str:
+    if is_kept:
+        return "which its doc comment says is kept"
+    if not unmentioned:
+        return "which its doc comment does not list"
+    if not unlisted:
+        return "which its README does not mention"
+    if unlisted == unmentioned:
+        return "which neither its doc comment nor its README mentions"
+    return f"but its doc comment lacks {_names(unlisted)} and its README {_names(unmentioned)}"
+
+
+def _is_certainly_unlisted(review: Review, old: Review | None, step: Step) -> bool:
+    """Whether a gap stands however the plain English in the doc comment is read."""
+    if kept := review.said_to_be_kept.get(step):
+        return any(mention.token for mention in kept)
+    english = {phrase.text for phrase in review.in_plain_english}
+    if old and _is_new(step, old):
+        english -= {phrase.text for phrase in old.phrases}  # old words mean no new step
+    return not english and not _may_be_misread(review, step)
+
+
+def _is_certainly_unmentioned(review: Review, old: Review | None, step: Step) -> bool:
+    if review.sanitiser.readme:
+        return True
+    if not (old and old.readme and review.readme):
+        return False
+    return _is_new(step, old) and review.readme.passage == old.readme.passage
+
+
+def _is_new(step: Step, old: Review) -> bool:
+    return all(step.identity != earlier.identity for earlier in old.steps)
+
+
+def _may_be_misread(review: Review, step: Step) -> bool:
+    """A name with no code may be the value of a constant that is out of reach."""
+    return step.name.form == "symbol" and any(one.is_identifier for one in review.unbacked)
+
+
+def _gap_identity(gaps: dict[str, list[Step]], old: Review | None) -> tuple[str, ...]:
+    """Closing part of a gap does not make the rest of it new."""
+
+    def identity(gaps: dict[str, list[Step]]) -> tuple[str, ...]:
+        return tuple(sorted(f"{text} {step.identity}" for text in gaps for step in gaps[text]))
+
+    own = identity(gaps)
+    before = [
+        identity({DOC: _unlisted(old, steps), README: _unmentioned(old, steps)})
+        for steps in (by_line(old.steps) if old else ())
+        if old
+    ]
+    return min((one for one in before if set(own) <= set(one)), key=len, default=own)
+
+
+def _unbacked(review: Review, claim: Unbacked) -> Finding:
+    sanitiser = review.sanitiser
+    is_misread = any(_may_be_misread(review, step) for step in _unlisted(review, review.steps))
     return Finding(
         sanitiser.file,
-        line,
-        f'no code in {sanitiser.function.label} does what its doc comment lists: "{quote}"',
-        identity=("unbacked", words),
-        related=(Place(sanitiser.file, sanitiser.line, "function"),),
-        advice="Delete the bullet, or name the field or key as the code does.",
-        end_line=line + text.count("\n"),
+        claim.phrase.line,
+        f'the doc comment of {review.label} lists "{claim.name}", which its code does not change',
+        identity=("unbacked", claim.name),
+        related=(Place(sanitiser.file, sanitiser.function.line, "function"),),
+        advice="Take it off the list, or name the field or key as the code does.",
+        level="error" if claim.is_identifier and not is_misread else "warning",
     )
 
 
-def _leftover(review: Review, leftover: Leftover) -> Finding:
+def _removed(review: Review, removed: StillNamed) -> Finding:
     sanitiser, readme = review.sanitiser, review.readme.path if review.readme else ""
-    named = (
-        Place(sanitiser.file, leftover.doc_line, _DOC),
-        Place(readme, leftover.readme_line, _README),
-    )
-    places = [place for place in named if place.line]
+    places = [Place(sanitiser.file, one.phrase.line, DOC) for one in removed.in_doc[:1]]
+    places += [Place(readme, one.phrase.line, README) for one in removed.in_readme[:1]]
     texts = " and ".join(place.path for place in places)
     return Finding(
         places[0].file,
         places[0].line,
-        f"{sanitiser.function.label} no longer {_deeds(review, leftover.edits)}, "
+        f"{review.label} no longer {_deeds(review, removed.steps)}, "
         f"but its {texts} still {'say' if places[1:] else 'says'} so",
-        identity=("removed", *(edit.name.text for edit in leftover.edits)),
-        related=(*places[1:], Place(sanitiser.file, sanitiser.line, "function")),
+        identity=("removed", *(step.name.text for step in removed.steps)),
+        related=(*places[1:], Place(sanitiser.file, sanitiser.function.line, "function")),
         advice=f"Take the step out of the {texts}, or put the code back.",
     )
 
 
-def _note(review: Review, step: list[Edit]) -> Note:
-    doc, readme = review.doc, review.readme
-    listed = [(doc.wording, doc.covering[e][0]) if e in doc.covering else None for e in step]
-    parts = [
-        f"{review.sanitiser.function.label} {_deeds(review, step)}",
-        f"{_DOC}: {_quotes(listed)}",
-    ]
-    if readme:
-        parts.append(f"{_README}: {_quotes([readme.mention(edit) for edit in step])}")
-    return Note(*step[0].site, "; ".join(parts))
+def _note(review: Review, steps: list[Step]) -> Note:
+    parts = [f"{review.label} {_deeds(review, steps)}"]
+    parts.append(f"{DOC}: {_quotes([review.in_doc.get(step, []) for step in steps])}")
+    if review.readme:
+        parts.append(f"{README}: {_quotes([review.in_readme.get(step, []) for step in steps])}")
+    return Note(*steps[0].site, "; ".join(parts))
 
 
-def _quotes(found: Sequence[tuple[Wording, Mention] | None]) -> str:
-    quotes = [
-        f'"{wording.quote(one.span)}"' + f" ({one.how})" * (one.how != "name")
-        for wording, one in filter(None, found)
-    ]
-    rest = ["nothing for the rest" if quotes else "nothing"] * (None in found)
-    return ", ".join([*dict.fromkeys(quotes), *rest])
+def _quotes(found: Sequence[list[Mention]]) -> str:
+    quotes = list(dict.fromkeys(_quote(mentions[0]) for mentions in found if mentions))
+    if not all(found):
+        quotes.append("nothing for the rest" if quotes else "nothing")
+    return ", ".join(quotes)
 
 
-def _deeds(review: Review, edits: list[Edit]) -> str:
+def _quote(mention: Mention) -> str:
+    words = mention.token.text if mention.token else " ".join(mention.phrase.text.split())
+    return f'"{words}"' if mention.how == "name" else f'"{words}" ({mention.how})'
+
+
+def _deeds(review: Review, steps: Sequence[Step]) -> str:
     """Such as "drops A and B from Env"."""
-    groups: dict[tuple[str, str], list[Edit]] = {}
-    for edit in edits:
-        groups.setdefault(_phrasing(edit), []).append(edit)
+    groups: dict[tuple[str, str], list[Step]] = {}
+    for step in steps:
+        groups.setdefault(_words_around(review, step), []).append(step)
     deeds = " and ".join(
         f"{verb} {_names(group)}{where}" for (verb, where), group in groups.items()
     )
-    has_kinds = len({edit.kind for edit in review.doc.required} - {""}) > 1
-    kinds = sorted({edit.kind for edit in edits} - {""})
-    return deeds + (f" for {phrasing.listed(kinds)}" if has_kinds and kinds else "")
+    kinds = sorted({step.kind for step in steps} - {""})
+    has_other_kinds = any(step.kind not in ("", *kinds) for step in review.steps)
+    return f"{deeds} for {listed(kinds)}" if kinds and has_other_kinds else deeds
 
 
-def _phrasing(edit: Edit) -> tuple[str, str]:
-    """The words before and after an item's name."""
-    holder = edit.holder
-    if edit.name.form == "field" and edit.action != "keep":
-        verbs = {"drop": "clears", "set": "sets", "add": "adds to", "filter": "filters"}
-        return verbs[edit.action], ""
-    if edit.name.form == "trait":
-        verb = {"keep": "keeps only", "set": "replaces"}.get(edit.action, "drops")
-        return f"{verb} the {holder} that have", ""
-    verb, preposition = {
-        "drop": ("drops", "from"),
-        "add": ("adds", "to"),
-        "keep": ("keeps only", "in"),
-    }.get(edit.action, ("sets", "in"))
-    return verb, holder and f" {preposition} {holder}"
+def _words_around(review: Review, step: Step) -> tuple[str, str]:
+    verb, preposition = _OF_KEYS[step.action]
+    if step.name.form != "field":
+        return verb, step.holder and f" {preposition} {step.holder}"
+    is_elsewhere_too = any(
+        other.name == step.name and other.fields != step.fields for other in review.steps
+    )
+    where = f" in {'.'.join(step.fields)}" if is_elsewhere_too and step.fields else ""
+    return _OF_FIELDS[step.action], where
 
 
-def _names(edits: list[Edit]) -> str:
-    return phrasing.listed(edit.name.text for edit in edits)
+def _names(steps: Sequence[Step]) -> str:
+    return listed(step.name.text for step in steps)

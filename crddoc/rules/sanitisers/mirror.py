@@ -36,7 +36,7 @@ class Mirror(NamedTuple):
             self.start,
             f"the mirrored list is not the one in the doc comment of {label}",
             identity=("mirror", *map(_wording, texts)),
-            related=(Place(self.sanitiser.file, self.sanitiser.line, "doc comment"),),
+            related=(Place(self.sanitiser.file, self.sanitiser.function.line, "doc comment"),),
             advice="Run `crddoc fix`.",
             texts=texts,
             end_line=self.end,
@@ -104,9 +104,7 @@ def _named(name: str, path: str, line: int, sanitisers: list[Listed]) -> Listed:
     def nearness(one: Listed) -> tuple[bool, int]:
         return one.readme == path, shared_depth(one.file, path)
 
-    named = [
-        one for one in sanitisers if one.function.is_called(name.removeprefix(one.package + "."))
-    ]
+    named = [one for one in sanitisers if one.is_called(name.removeprefix(one.package + "."))]
     named.sort(key=nearness, reverse=True)
     if not named:
         hint = did_you_mean(name, (one.function.label for one in sanitisers))

@@ -1,120 +1,102 @@
-"""Sets the code of each sanitiser beside its doc comment and its README."""
+"""Sets the code of one sanitiser beside its doc comment and its README."""
 
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cached_property
 
-from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.project import Project
-from crddoc.rules.sanitisers.code.state import TooComplexError
-from crddoc.rules.sanitisers.code.trace import trace_function
-from crddoc.rules.sanitisers.discover import Listed, Sanitisers
-from crddoc.rules.sanitisers.mirror import Mirrors
-from crddoc.rules.sanitisers.readme import Readme, candidates
-from crddoc.rules.sanitisers.steps import Trace
-from crddoc.rules.sanitisers.text.coverage import Coverage
-from crddoc.rules.sanitisers.text.doclist import Paragraph, paragraphs, step_lists
-from crddoc.rules.sanitisers.text.fields import names_a_field
-from crddoc.rules.sanitisers.text.grammar import any_word
-from crddoc.rules.sanitisers.text.statements import doc_statements
-from crddoc.rules.sanitisers.text.wording import Wording
-from crddoc.rules.sanitisers.unbacked import claims, subjects, unbacked
+from crddoc.rules.sanitisers.code.statements import trace_function
+from crddoc.rules.sanitisers.code.symbols import Symbol, Symbols
+from crddoc.rules.sanitisers.discover import Listed
+from crddoc.rules.sanitisers.readme import Readme, nearby_readmes
+from crddoc.rules.sanitisers.steps import Step
+from crddoc.rules.sanitisers.text.doclist import paragraphs, phrases_of, step_lists
+from crddoc.rules.sanitisers.text.mentions import Mention, mentions
+from crddoc.rules.sanitisers.unbacked import without_code
 
-_THE_REST = any_word(r"all\s+other|(?:every|any)thing\s+else|the\s+rest|every\s+other")
+Covering = dict[Step, list[Mention]]
 
 
-class Review(NamedTuple):
-    sanitiser: Listed
-    trace: Trace
-    doc: Coverage
-    line: int  # of the list
-    obstacle: str  # why it cannot be checked by name, if so
-    readme: Readme | None = None
+class Review:
+    """Raises ReadError if a file that it needs cannot be read."""
 
+    def __init__(
+        self, project: Project, sanitiser: Listed, readmes: Sequence[str], is_alone: bool
+    ) -> None:
+        """`readmes` are those that may be its own. `is_alone`: its package has no other."""
+        self.sanitiser = sanitiser
+        self.label = sanitiser.function.label
+        symbols = Symbols(project.go.package(parent(sanitiser.file)), sanitiser.file)
+        self.trace = trace_function(Symbol(sanitiser.file, sanitiser.function), symbols)
+        self.steps = self.trace.steps
+        self._parts = paragraphs(sanitiser.doc)
+        self.phrases = phrases_of(self._parts, sanitiser.is_declared)
+        self.in_doc, self.said_to_be_kept = self.doc_mentions(self.steps)
+        self.unbacked, self.in_plain_english = without_code(self.phrases, self.in_doc, self.trace)
+        self.readme = None if self.obstacle else self._readme(project, readmes, is_alone)
+        self.in_readme = self.readme.covering(self.steps, self.in_doc) if self.readme else {}
 
-class Reviews(NamedTuple):
-    done: list[Review]
-    too_complex: list[Listed]
-    broken: list[tuple[Listed, ReadError]]
-
-
-def reviews(project: Project, all_found: Sanitisers, mirrors: Mirrors) -> Reviews:
-    found = Reviews([], [], [])
-    sanitisers = all_found.listed
-    mirrored = [mirror.sanitiser for mirror in mirrors.blocks]
-    neighbours = Counter(parent(one.file) for one in sanitisers)
-    for sanitiser in sanitisers:
-        try:
-            review = _review(project, sanitiser)
-            if not review.obstacle and sanitiser not in mirrored:
-                is_alone = neighbours[parent(sanitiser.file)] == 1
-                review = review._replace(
-                    readme=_readme(project, review, is_alone, all_found.readme_paths)
-                )
-            found.done.append(review)
-        except TooComplexError:
-            found.too_complex.append(sanitiser)
-        except ReadError as error:
-            found.broken.append((sanitiser, error))
-    return found
-
-
-def _review(project: Project, sanitiser: Listed) -> Review:
-    trace = trace_function(project, sanitiser.function)
-    parts = paragraphs(sanitiser.doc)
-    doc = Coverage(Wording(doc_statements(parts)), trace.edits, sanitiser.aliases)
-    lists = step_lists(parts)
-    line = lists[0].bullets[0].line if lists else parts[0].line if parts else sanitiser.line
-    return Review(sanitiser, trace, doc, line, _obstacle(parts, doc, trace, sanitiser.is_declared))
-
-
-def _obstacle(parts: list[Paragraph], doc: Coverage, trace: Trace, is_declared: bool) -> str:
-    statements = doc.wording.statements
-    roles = {part.role for part in parts if part.bullets} - {"unrelated"}
-    covering = [statements[one.span.statement] for found in doc.covering.values() for one in found]
-    bullets = claims(doc)
-    named = [index for index in bullets if subjects(doc, index)]
-    worded = [index for index in bullets if names_a_field(doc.wording, index, trace.fields)]
-    if any(one.is_item and one.mood == "edit" for one in covering):
-        # One name among many categories is chance, not a list of names.
-        vague = {one.statement for one in unbacked(doc, trace)}.difference(named, worded)
-        if is_declared or len(vague) < max(3, len(bullets) / 2):
-            return ""
-        return "its list gives categories"
-    has_names = named or (worded and 2 * len(worded) >= len(bullets))
-    if has_names and (trace.required or trace.is_whole) and not trace.rebuilds:
-        return ""
-    if "steps" not in roles:
-        has_rest = any(_THE_REST.search(one.text) for one in statements)
-        if any(edit.action == "keep" for edit in doc.covering):
-            return ""
-        if is_declared and trace.required and (not roles or (covering and not has_rest)):
-            return ""
-        if "kept" in roles:
-            return "its list gives what is kept, not what is dropped"
-        if "conditions" in roles:
-            return "its list gives conditions"
-    if any(not edit.is_incidental or edit.action == "drop" for edit in trace.edits):
-        return "its list gives categories"
-    if trace.rebuilds:
-        return "it builds a new value, and never names what it leaves out"
-    return "its code drops or changes nothing that has a name"
-
-
-def _readme(project: Project, review: Review, is_alone: bool, readmes: list[str]) -> Readme | None:
-    sanitiser = review.sanitiser
-    if sanitiser.readme:
-        return Readme(project, sanitiser.readme, sanitiser, review.doc)
-    fallback = None
-    for path in candidates(project, sanitiser, readmes):
-        readme = Readme(project, path, sanitiser, review.doc)
-        name = sanitiser.function.name
-        if readme.about.covering or name in readme.about.wording.spellings:
-            return readme
-        # One that tells of none of the steps may well be about some other function.
-        others = (
-            project.tree.files_in(parent(path)) if parent(path) != parent(sanitiser.file) else []
+    @property
+    def line(self) -> int:
+        """Of its list."""
+        lines = [part.bullets[0].line for part in step_lists(self._parts)]
+        return next(
+            iter(lines or [part.line for part in self._parts]), self.sanitiser.function.line
         )
-        if is_alone and not any(other.endswith(".go") for other in others):
-            fallback = fallback or readme
-    return fallback
+
+    def doc_mentions(self, steps: Sequence[Step]) -> tuple[Covering, Covering]:
+        """The steps that the doc comment lists, and those whose subject it says is kept."""
+        listed: Covering = {}
+        kept: Covering = {}
+        for step, found in mentions(self.phrases, steps, self.sanitiser.aliases).items():
+            # "Keeps only A" is listed by saying that A is kept.
+            agreeing = ("changed", "kept") if step.action == "keep" else ("changed",)
+            covering = [one for one in found if one.phrase.stance in agreeing]
+            denying = [one for one in found if one.phrase.stance == "kept" and one not in covering]
+            # A name that is kept outweighs a glob or a group that takes it in.
+            is_only_implied = all(one.how in ("glob", "group") for one in covering)
+            is_denied_by_name = any(one.how == "name" for one in denying)
+            if covering and not (is_only_implied and is_denied_by_name):
+                listed[step] = covering
+            elif denying:
+                kept[step] = denying
+        return listed, kept
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why it cannot be checked by name, if so."""
+        roles = {part.role for part in self._parts if part.bullets}
+        has_list_of_others = bool(roles & {"kept", "conditions"}) and "steps" not in roles
+        is_bare_declaration = self.sanitiser.is_declared and not has_list_of_others
+        says_nothing = is_bare_declaration and not self.in_plain_english and bool(self.steps)
+        has_names = bool(self.unbacked) and bool(self.steps or self.trace.inputs)
+        if self.in_doc or has_names or says_nothing:
+            return ""
+        reasons = [
+            (
+                has_list_of_others and "kept" in roles,
+                "its list gives what is kept, not what is dropped",
+            ),
+            (has_list_of_others, "its list gives conditions"),
+            (self.steps, "its list gives categories"),
+            (self.trace.copied_fields, "it builds a new value, and never names what it leaves out"),
+            (True, "its code drops or changes nothing that has a name"),
+        ]
+        return next(reason for applies, reason in reasons if applies)
+
+    def _readme(self, project: Project, readmes: Sequence[str], is_alone: bool) -> Readme | None:
+        tree, sanitiser = project.tree, self.sanitiser
+        if sanitiser.readme in readmes:
+            return Readme(tree, sanitiser.readme, sanitiser)
+        candidates = list(nearby_readmes(tree, sanitiser, readmes))
+        for readme in candidates:
+            if sanitiser.function.name in readme.passage or readme.in_passage(
+                self.steps, self.in_doc
+            ):
+                return readme
+        # One that tells of none of the steps may well be about some other function or package.
+        for readme in candidates if is_alone else ():
+            neighbours = tree.files_in(parent(readme.path))
+            if sanitiser.file in neighbours or not any(one.endswith(".go") for one in neighbours):
+                return readme
+        return None

@@ -1,19 +1,54 @@
+"""`sanitisation-list`: a sanitiser whose code, doc-comment list and README disagree."""
+
+from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from crddoc.analyses import Before
-from crddoc.findings import Outcome, skip_unreadable
+from crddoc.errors import ReadError
+from crddoc.files.tree import parent
+from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.rules.rule import Rule
-from crddoc.rules.sanitisers.discover import NEEDLE, Sanitisers
+from crddoc.rules.sanitisers.discover import NEEDLES, Listed, Sanitisers
 from crddoc.rules.sanitisers.mirror import Mirrors
+
+if TYPE_CHECKING:
+    from crddoc.rules.sanitisers.review import Review
+
+
+class Reviews:
+    """Each sanitiser of a project, set beside its texts."""
+
+    def __init__(self, project: Project, sanitisers: Sanitisers, mirrors: Mirrors) -> None:
+        self._project = project
+        self._sanitisers = sanitisers
+        self._mirrored = [mirror.sanitiser for mirror in mirrors.blocks]
+        self.problems: list[Outcome] = []  # known once `done` has been read
+
+    @cached_property
+    def done(self) -> "list[Review]":
+        from crddoc.rules.sanitisers.review import Review
+
+        reviews = []
+        per_package = Counter(parent(one.file) for one in self._sanitisers.listed)
+        for one in self._sanitisers.listed:
+            is_alone = per_package[parent(one.file)] == 1
+            try:
+                reviews.append(Review(self._project, one, self._readmes(one), is_alone))
+            except ReadError as error:
+                self.problems.append(error if one.is_declared else skip_unreadable(error))
+        return reviews
+
+    def _readmes(self, sanitiser: Listed) -> list[str]:
+        if sanitiser in self._mirrored:
+            return []  # the block takes the place of the checks on prose
+        return [sanitiser.readme] if sanitiser.readme else self._sanitisers.readme_paths
 
 
 def check(
-    project: Project,
-    sanitisers: Sanitisers,
-    mirrors: Mirrors,
-    old_sanitisers: Before[Sanitisers],
-    old_mirrors: Before[Mirrors],
+    sanitisers: Sanitisers, mirrors: Mirrors, reviews: Reviews, before: Before[Reviews]
 ) -> Iterator[Outcome]:
     found = sanitisers.discovery
     yield from found.mistakes
@@ -22,9 +57,25 @@ def check(
         yield from mirrors.mistakes
     yield from (block.finding for block in mirrors.blocks if block.is_stale)
     if found.sanitisers:
-        from crddoc.rules.sanitisers.findings import outcomes
+        yield from _disagreements(reviews, before.get())
+        yield from reviews.problems
+        yield Tally("sanitisers", sum(not review.obstacle for review in reviews.done))
 
-        yield from outcomes(project, sanitisers, mirrors, old_sanitisers, old_mirrors)
+
+def _disagreements(reviews: Reviews, before: Reviews | None) -> Iterator[Outcome]:
+    from crddoc.rules.sanitisers.findings import README, outcomes_of
+    from crddoc.rules.sanitisers.removed import earlier
+
+    told = set()
+    for review in reviews.done:
+        for outcome in outcomes_of(review, earlier(review, before.done if before else [])):
+            # A helper with a list of its own shares its steps, and a README, with its caller.
+            if isinstance(outcome, Finding) and outcome.identity[0].startswith(README):
+                key = outcome.file, outcome.line, outcome.identity
+                if key in told and outcome.identity[-1].startswith(README):
+                    continue
+                told.add(key)
+            yield outcome
 
 
 RULE = Rule(
@@ -38,5 +89,5 @@ RULE = Rule(
         "purpose, and a step listed with no code behind it is a promise that nothing keeps."
     ),
     check=check,
-    needles=(NEEDLE,),
+    needles=NEEDLES,
 )

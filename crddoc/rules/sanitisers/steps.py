@@ -3,78 +3,81 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-# `filter` drops elements by some condition; `keep` drops all but the named ones.
+# `filter` drops elements by a test that names none; `keep` drops all but the named ones.
 Action = Literal["drop", "set", "add", "filter", "keep"]
 
-Site = tuple[str, int]  # a file and a line
-
+# The fields and keys that lead from the input to some part of it.
+FieldPath = tuple[str, ...]
 ELEMENT = "[]"  # in a path, any element of a slice or map
 
-# Maps whose keys are data, which no Go field stands for.
-KEYED = frozenset({"annotations", "labels", "matchlabels", "data", "stringdata", "binarydata"})
+
+class CodeLine(NamedTuple):
+    file: str
+    line: int
 
 
 class Name(NamedTuple):
-    """A thing that a step acts on."""
+    """What a step acts on."""
 
     text: str
-    # A key is any string, where `*` is a part that varies. A symbol is a constant whose value
-    # is out of reach. A trait is a field by which elements are picked out.
-    form: Literal["field", "key", "symbol", "trait"]
-    constant: str = ""  # the identifier that holds a key
+    # A key is any string, with `*` for a part that varies. A symbol is the name of a constant
+    # from another module, whose value is out of reach.
+    form: Literal["field", "key", "symbol"]
+    constant: str = ""  # the identifier that holds it
     group: str = ""  # the identifier of the list that it came from
-    any_case: bool = False
+    ignores_case: bool = False
+    passed_at: CodeLine | None = None  # the call that handed it to a helper
 
 
-class Edit(NamedTuple):
-    """One item of a step. The edits on one line of code are one step."""
-
+class Step(NamedTuple):
     action: Action
     name: Name
-    path: tuple[str, ...]  # from the input down to what holds the named thing
-    site: Site
+    path: FieldPath  # down to what holds the named thing
+    site: CodeLine
     kind: str = ""  # the type of object that it is limited to
     helpers: tuple[str, ...] = ()  # the functions on the way to it
-    # Construction and tidying: a text may speak of it, and need not.
-    is_incidental: bool = False
-    # It is to the input as a whole, so its name is only that of a variable.
-    is_nameless: bool = False
+    details: tuple[str, ...] = ()  # the fields that a filter reads, or that a new value sets
+
+    @property
+    def fields(self) -> FieldPath:
+        """Its path as a text would give it: in lower case, and without the usual wrappers."""
+        lowered = (part.lower() for part in self.path)
+        return tuple(part for part in lowered if part not in (ELEMENT, "objectmeta", "metadata"))
 
     @property
     def holder(self) -> str:
         return last_field(self.path)
 
     @property
-    def key(self) -> tuple[str, ...]:
-        """What makes it the same edit in another revision."""
-        return self.holder.lower(), self.name.text, self.kind
+    def identity(self) -> str:
+        """What makes it the same step in another revision."""
+        return f"{self.holder.lower()} {self.name.text} {self.kind}"
 
 
-class Rebuild(NamedTuple):
-    """A fresh value that copies some of the input, and so drops what it never names."""
+class Unread(NamedTuple):
+    """Code that may change the input, and fits no pattern."""
 
-    copied: frozenset[str]
-    holder: str  # in lower case; "object" for a whole Kubernetes object
+    site: CodeLine
+    what: str
 
 
 class Trace(NamedTuple):
-    edits: list[Edit]
-    rebuilds: list[Rebuild]
-    unseen: list[str]  # functions that may edit the input, and whose code is elsewhere
-    is_whole: bool  # it clones an object, or calls nothing: if no step shows, there is none
-    fields: frozenset[str] = frozenset()  # of the input's type, if the package declares that
+    steps: list[Step]
+    unread: list[Unread]
+    # Other names in the code, which a text may speak of: types, helpers, and what is only built
+    # or tidied.
+    other_names: set[str]
+    input_fields: set[str]  # where the package declares the input's type
+    inputs: set[str]  # the parameters that hold the object
+    copied_fields: set[str]  # into a fresh value, which drops the rest without naming them
 
-    @property
-    def required(self) -> list[Edit]:
-        return [edit for edit in self.edits if not edit.is_incidental]
 
-
-def last_field(path: tuple[str, ...]) -> str:
+def last_field(path: FieldPath) -> str:
     return next((part for part in reversed(path) if part != ELEMENT), "")
 
 
-def by_step(edits: Iterable[Edit]) -> list[list[Edit]]:
-    steps: dict[Site, list[Edit]] = {}
-    for edit in edits:
-        steps.setdefault(edit.site, []).append(edit)
-    return [steps[site] for site in sorted(steps)]
+def by_line(steps: Iterable[Step]) -> list[list[Step]]:
+    lines: dict[CodeLine, list[Step]] = {}
+    for step in steps:
+        lines.setdefault(step.site, []).append(step)
+    return [lines[site] for site in sorted(lines)]

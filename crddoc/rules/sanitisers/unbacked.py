@@ -1,151 +1,116 @@
-"""The other direction: bullets that claim a step which the code does not have."""
+"""What a list says is changed, and no code changes."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
-from crddoc.rules.sanitisers.steps import KEYED, Rebuild, Trace
-from crddoc.rules.sanitisers.text.coverage import Coverage
-from crddoc.rules.sanitisers.text.fields import METADATA
-from crddoc.rules.sanitisers.text.grammar import (
-    EDITS,
-    REMOVES,
-    SANITISES,
-    any_word,
-    is_sentence,
-    verb_mood,
-)
-from crddoc.rules.sanitisers.text.wording import Span
-from crddoc.rules.sanitisers.text.words import (
-    nouns_for,
-    squashed,
-    stem,
-    stems_in,
-    telling_stems,
-    words_in,
-)
+from crddoc.rules.sanitisers.steps import Step, Trace
+from crddoc.rules.sanitisers.text.mentions import Mention
+from crddoc.rules.sanitisers.text.phrases import Phrase
+from crddoc.rules.sanitisers.text.tokens import Token
+from crddoc.rules.sanitisers.text.words import spelled_out, squashed
 
-# A bullet that starts so describes the function, not a change to its input.
-_OTHER_DEED = any_word(
-    r"(?:return|log|record|emit|report|panic|fail|error|validate|check|verifie|sort|copie|clone|"
-    r"deep-?copie|count|warn|call|convert|marshal|unwrap|skip|ignore|handle)s?"
-    r"(?!\s+(?:is|are)\b)|(?:an?\s+)?(?:error|nil|warning)"
+# Fields whose types are in another module, and which a list may give in plain words.
+_METADATA_FIELDS = (
+    "annotations creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers "
+    "generateName generation labels managedFields metadata name namespace objectMeta "
+    "ownerReferences resourceVersion selfLink status uid"
 )
-_OBJECT = re.compile(r"\w+\s+(?:the|an?|all|any|each|every|its|it)\b")
-_THE_FUNCTION = any_word(r"^(?:it|this\s+(?:function|method)|also|for|in\s+addition|additionally)")
-_KEEPS_ONLY = any_word(r"(?:keeps?\s+)?only")
-# How a value is rewritten, which says nothing of where it is.
-_OF_TEXT = any_word(
-    r"(?:white)?spaces?|characters?|bytes?|length|html|(?:lower|upper)-?cased?|strings?|text|"
-    r"(?:trim|truncat|normali[sz]|escap|clamp)\w*"
+_WORKLOAD_FIELDS = (
+    "activeDeadlineSeconds affinity args automountServiceAccountToken clusterIP command dnsConfig "
+    "dnsPolicy env envFrom envVars ephemeralContainers hostAliases hostIPC hostNetwork hostPID "
+    "hostPort hostname image imagePullPolicy imagePullSecrets initContainers lifecycle "
+    "livenessProbe nodeAffinity nodeName nodePort nodeSelector podAffinity podAntiAffinity ports "
+    "priority priorityClassName readinessGates readinessProbe replicas resources restartPolicy "
+    "runtimeClassName schedulerName schedulingGates securityContext selector serviceAccountName "
+    "startupProbe strategy subdomain terminationGracePeriodSeconds tolerations "
+    "topologySpreadConstraints volumeMounts volumes"
 )
-_ABSENT = any_word("no|without")
 
 
 class Unbacked(NamedTuple):
-    statement: int
-    # Code that may be behind it after all, and that cannot be read.
-    doubt: str = ""
+    """A name in a list, with no code behind it."""
+
+    phrase: Phrase
+    name: str
+    is_identifier: bool
 
 
-def claims(doc: Coverage) -> list[int]:
-    """The bullets that say something is changed."""
-    statements = doc.wording.statements
-    anchored = {statements[index].parent for index in _backed(doc)}
-    return [
-        index
-        for index, one in enumerate(statements)
-        if one.is_claim
-        and (one.parent in anchored or _is_own_list(doc, one.parent))
-        and _claims(doc, index)
-    ]
+class Leftovers(NamedTuple):
+    unbacked: list[Unbacked]
+    in_plain_english: list[Phrase]  # which may describe any step
 
 
-def _backed(doc: Coverage) -> set[int]:
-    return {one.span.statement for mentions in doc.covering.values() for one in mentions}
-
-
-def _is_own_list(doc: Coverage, lead_in: int | None) -> bool:
-    """Whether a list is about this function, when none of its bullets shows that."""
-    if lead_in is None:
-        return True
-    statement = doc.wording.statements[lead_in]
-    is_own = (
-        lead_in == 0 or SANITISES.search(statement.text) or _THE_FUNCTION.search(statement.text)
-    )
-    return bool(is_own) and not statement.is_item
-
-
-def _claims(doc: Coverage, index: int) -> bool:
-    statement, clauses = doc.wording.statements[index], doc.wording.clauses[index]
-    stated = [statement.text[c.start : c.end] for c in clauses if c.mood == "edit"]
-    if clauses and clauses[0].mood == "keep":
-        return bool(_KEEPS_ONLY.match(statement.text))
-    if not stated or _OTHER_DEED.match(statement.text):
-        return False
-    if any(verb_mood(text) == "edit" for text in stated) or _ABSENT.match(statement.text):
-        return True
-    if is_sentence(stated[0]) or _OBJECT.match(statement.text):
-        return False
-    # A bare name takes its verb from the lead-in.
-    lead_in = "" if statement.parent is None else doc.wording.statements[statement.parent].text
-    has_verb = EDITS.search(lead_in) or _ABSENT.search(lead_in)
-    return bool(has_verb or subjects(doc, index) or len(stated[0].split()) == 1)
-
-
-def subjects(doc: Coverage, index: int) -> list[Span]:
-    """The identifiers that a bullet says are changed."""
-    return [span for span in doc.wording.identifiers[index] if doc.wording.mood(span) == "edit"]
-
-
-def unbacked(doc: Coverage, trace: Trace) -> Iterator[Unbacked]:
-    backed = _backed(doc)
-    for edit, mentions in doc.mentions.items():
-        for span in (one.span for one in mentions if doc.wording.mood(one.span) == "edit"):
-            is_named = not span.is_plain or not subjects(doc, span.statement)
-            if is_named and (edit.is_incidental or not span.is_plain):
-                backed.add(span.statement)
-    # A bullet with no identifier may be a loose account of a step that is reported as unlisted.
-    loose = {word for edit in doc.missing for word in telling_stems(edit.name.text)}
-    loose |= {noun for edit in doc.missing for noun in nouns_for(edit.holder)} - {
-        "spec",
-        "container",
-    }
-    loose |= (
-        {"empty"} if any(e.is_incidental and e.action == "drop" for e in trace.edits) else set()
-    )
-    helped = {
-        word for name in trace.unseen for word in telling_stems(name) if not EDITS.match(word)
-    }
-    helped |= {stem(edit.name.text) for edit in doc.missing if edit.action == "filter"}
-    has_rewrites = any(edit.action == "set" for edit in trace.required)
-    constants = [edit.name.text for edit in doc.missing if edit.name.form == "symbol"]
-    for index in claims(doc):
-        text = doc.wording.statements[index].text
-        stems = set(stems_in(text))
-        if index in backed or stems & helped or (stems & loose and not subjects(doc, index)):
+def without_code(
+    phrases: Sequence[Phrase], covering: Mapping[Step, list[Mention]], trace: Trace
+) -> Leftovers:
+    found = Leftovers([], [])
+    mentions = [mention for listed in covering.values() for mention in listed]
+    used = {(mention.phrase, mention.token) for mention in mentions}
+    mentioning = {mention.phrase for mention in mentions}
+    in_code = _names_in_code(trace)
+    fields = _in_words(f"{_METADATA_FIELDS} {_WORKLOAD_FIELDS} {' '.join(trace.input_fields)}")
+    for phrase in _claims(phrases, covering):
+        words = "".join(phrase.subject_words)
+        if identifiers := list(_identifiers(phrase)):
+            idle = [token for token in identifiers if (phrase, token) not in used]
+            names = [token.text for token in idle if _last(token) not in in_code]
+            found.unbacked.extend(Unbacked(phrase, name, True) for name in names)
+        elif phrase in mentioning or words in in_code:
             continue
-        if has_rewrites and _OF_TEXT.search(text) and not subjects(doc, index):
-            continue
-        if any(_is_left_out(doc, index, rebuild) for rebuild in trace.rebuilds):
-            continue
-        doubts = trace.unseen + constants * bool(subjects(doc, index))
-        yield Unbacked(index, ", ".join(doubts[:3]))
+        elif words in fields:
+            found.unbacked.append(_in_plain_words(phrase))
+        else:
+            found.in_plain_english.append(phrase)
+    unbacked = [one for one in found.unbacked if not _may_be_left_out(one.name, trace)]
+    return found._replace(unbacked=unbacked)
 
 
-def _is_left_out(doc: Coverage, index: int, rebuild: Rebuild) -> bool:
-    """Whether a bullet may tell of what a rebuilt value does not copy."""
-    wording = doc.wording
+def _claims(phrases: Sequence[Phrase], covering: Mapping[Step, list[Mention]]) -> list[Phrase]:
+    """The bullets under "status is cleared:" are none: they only say what was in it."""
+    of_fields = [found for step, found in covering.items() if step.name.form == "field"]
+    cleared = {one.phrase.statement for one in chain(*of_fields) if one.how != "group"}
+    claims = [phrase for phrase in phrases if phrase.is_claim and phrase.subject_tokens]
+    return [phrase for phrase in claims if phrase.lead_in not in cleared]
 
-    def names(field: str) -> bool:
-        spans = wording.phrases.get(squashed(words_in(field)), []) + wording.folded.get(field, [])
-        return any(span.statement == index and wording.mood(span) == "edit" for span in spans)
 
-    if rebuild.holder in KEYED:
-        return names(rebuild.holder)
-    fields = {"object": "status spec data", "objectmeta": METADATA}.get(rebuild.holder)
-    if fields:
-        return any(names(field) for field in fields.split() if field.lower() not in rebuild.copied)
-    identifiers = [wording.quote(span).rpartition(".")[2].lower() for span in subjects(doc, index)]
-    is_removal = REMOVES.search(wording.statements[index].text)
-    return not (is_removal and identifiers and rebuild.copied.issuperset(identifiers))
+def _identifiers(phrase: Phrase) -> Iterator[Token]:
+    """Those that the phrase is about. In "OpenShift annotations", the first word only describes."""
+    for token in phrase.subject_tokens:
+        is_proper_noun = token.text[0].isupper() and token.text.isalnum()
+        if token.is_identifier and not (is_proper_noun and phrase.subject_words):
+            yield token
+
+
+def _last(token: Token) -> str:
+    return squashed(token.text if "/" in token.text else token.text.strip(".*").rpartition(".")[2])
+
+
+def _names_in_code(trace: Trace) -> set[str]:
+    """All but the steps' own names, which only a mention can use."""
+    names = set(trace.other_names)
+    for step in trace.steps:
+        names.update(step.path, step.details, (step.name.group,))
+    return {"metadata", *(form for name in names for form in spelled_out(name))}
+
+
+@cache
+def _in_words(fields: str) -> frozenset[str]:
+    return frozenset(form for field in fields.split() for form in spelled_out(field))
+
+
+def _in_plain_words(phrase: Phrase) -> Unbacked:
+    """One word counts as an identifier if it is a whole bullet, or has a capital within one."""
+    name = " ".join(token.text for token in phrase.subject_tokens)
+    bullet = phrase.statement.strip(" .;,")
+    has_capital = name[0].isupper() and not bullet.startswith(name)
+    return Unbacked(phrase, name, name.isalnum() and (name == bullet or has_capital))
+
+
+def _may_be_left_out(name: str, trace: Trace) -> bool:
+    """Whether a fresh value that copies some fields may drop this one by not copying it."""
+    copied, metadata = set(map(squashed, trace.copied_fields)), _in_words(_METADATA_FIELDS)
+    own = squashed(name.rpartition(".")[2])
+    picks_from_spec = bool(copied - metadata) and "spec" not in copied
+    return own not in copied and (picks_from_spec or (bool(copied) and own in metadata))

@@ -7,7 +7,7 @@ from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked, skip_unrea
 from crddoc.project import Project
 from crddoc.readers.versions import release_numbers
 from crddoc.rules.rule import Rule
-from crddoc.rules.sanitisers.discover import NEEDLE as SANITISER_NEEDLE
+from crddoc.rules.sanitisers.discover import NEEDLES as SANITISER_NEEDLES
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.comments.gather import Documentation, sanitiser_comments
 from crddoc.rules.stamps.comments.model import Comment
@@ -96,5 +96,5 @@ RULE = Rule(
         "check the comment again."
     ),
     check=check,
-    needles=(SANITISER_NEEDLE,),
+    needles=SANITISER_NEEDLES,
 )

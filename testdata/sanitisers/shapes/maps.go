@@ -1,6 +1,7 @@
 package shapes
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"regexp"
@@ -131,7 +132,7 @@ func byExpression(pod *corev1.Pod) {
 func masking(settings map[string]string) map[string]string {
 	masked := make(map[string]string, len(settings))
 	for key, value := range settings {
-		if strings.Contains(strings.ToLower(key), "password") { // want sets *password* in settings
+		if strings.Contains(strings.ToLower(key), "password") { // want sets *password*
 			value = "***"
 		}
 		masked[key] = value
@@ -151,17 +152,17 @@ func headers(request *http.Request) *http.Request {
 }
 
 type rule struct {
-	key      string
-	isPrefix bool
+	key    string
+	reason string
 }
 
-var rules = []rule{{key: "example.com/d"}, {"beta.example.com/", true}}
+var rules = []rule{{key: "example.com/d"}, {"example.com/e", "private"}}
 
 //crddoc:sanitiser
 func byTableOfRules(pod *corev1.Pod) {
 	for key := range pod.Annotations {
 		for _, r := range rules {
-			if key == r.key || r.isPrefix && strings.HasPrefix(key, r.key) { // want drops example.com/d, beta.example.com/ and beta.example.com/* from Annotations
+			if key == r.key { // want drops example.com/d and example.com/e from Annotations
 				delete(pod.Annotations, key)
 			}
 		}
@@ -169,14 +170,42 @@ func byTableOfRules(pod *corev1.Pod) {
 }
 
 //crddoc:sanitiser
-func byDottedPath(object map[string]any) {
-	removePath(object, strings.Split("spec.template.nodeName", ".")) // want drops nodeName from template
+func movingStrays(record map[string]any) {
+	strays := map[string]any{}
+	for key, value := range record {
+		if key != "id" && key != "owner" { // want keeps only id and owner
+			strays[key] = value
+		}
+	}
+	for key := range strays {
+		delete(record, key)
+	}
+	record["other"] = strays // want sets other
 }
 
-func removePath(object map[string]any, path []string) {
-	if len(path) == 1 {
-		delete(object, path[0])
-	} else if inner, ok := object[path[0]].(map[string]any); ok {
-		removePath(inner, path[1:])
+//crddoc:sanitiser
+func maskingText(text []byte) ([]byte, error) {
+	var tree any
+	if err := json.Unmarshal(text, &tree); err != nil {
+		return nil, err
 	}
+	return json.Marshal(maskedTree(tree))
+}
+
+func maskedTree(node any) any {
+	fields, isObject := node.(map[string]any)
+	if !isObject {
+		return node
+	}
+	masked := map[string]any{}
+	for key, value := range fields {
+		if key == "pin" { // want sets pin
+			masked[key] = "***"
+		} else if key == "trace" { // want drops trace
+			continue
+		} else {
+			masked[key] = maskedTree(value)
+		}
+	}
+	return masked
 }

@@ -78,7 +78,7 @@ func byFlag(env []corev1.EnvVar) (kept, dropped []corev1.EnvVar) {
 	for _, e := range env {
 		keep := true
 		for _, start := range []string{"AWS_", "GCP_"} {
-			if strings.HasPrefix(e.Name, start) { // want drops AWS_* and GCP_* from env
+			if strings.HasPrefix(e.Name, start) { // want drops AWS_* and GCP_*
 				keep = false
 				break
 			}
@@ -110,7 +110,7 @@ outer:
 //crddoc:sanitiser
 func byDeleteFunc(spec *corev1.PodSpec) {
 	spec.Volumes = slices.DeleteFunc(spec.Volumes, func(v corev1.Volume) bool {
-		return v.HostPath != nil // want drops the Volumes that have HostPath
+		return v.HostPath != nil // want filters Volumes
 	})
 	spec.Containers = slices.DeleteFunc(slices.Clone(spec.Containers), isSidecar)
 	for i := range spec.Containers {

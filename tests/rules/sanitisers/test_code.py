@@ -27,7 +27,7 @@ def test_each_shape_gives_the_step_written_beside_it(shapes, file):
     lines = enumerate((SHAPES / file).read_text().splitlines(), 1)
     wanted = [(file, n, line.partition("// want ")[2]) for n, line in lines if "// want " in line]
     assert [found for found in deeds(shapes["findings"]) if found[0] == file] == wanted
-    assert shapes["skipped"] == []
+    assert shapes["skipped"] == shapes["unchecked"] == []
 
 
 def quoted(names):
@@ -52,6 +52,12 @@ FILTERS = [
     LOOP.replace(
         "BODY", "ok := true\nif (TEST) {\nok = false\n}\nif ok {\nkept = append(kept, e)\n}"
     ),
+    LOOP.replace(
+        "BODY", "if (TEST) {\ncontinue\n} else if other {\ncontinue\n}\nkept = append(kept, e)"
+    ),
+    "all := c.Env\nc.Env = nil\n"
+    "for _, e := range all {\nif !(TEST) {\nc.Env = append(c.Env, e)\n}\n}",
+    "c.Env = lo.Filter(c.Env, func(e EnvVar, _ int) bool { return !(TEST) })",
     "c.Env = slices.DeleteFunc(c.Env, func(e EnvVar) bool { return TEST })",
     "for i, e := range c.Env {\nif (TEST) {\nc.Env = append(c.Env[:i], c.Env[i+1:]...)\n}\n}",
 ]
@@ -77,5 +83,28 @@ def test_a_filter_gives_the_same_names_however_it_is_written(repo):
 
 def test_code_with_too_many_paths_is_unchecked(repo):
     code = "".join(f"func f{n}(p *Pod) {{ f{n + 1}(p); f{n + 1}(p) }}\n" for n in range(40))
-    repo.write("p/f.go", f"package p\n\n//crddoc:sanitiser\n{code}".encode())
-    assert "f0 in p/f.go is too complex to follow" in repo.run("check", "--select", RULE).stdout
+    repo.write("p/f.go", f"package p\n\n//crddoc:sanitiser\n{code}func f40(*Pod) {{}}".encode())
+    assert "its calls branch too often" in repo.run("check", "--select", RULE).stdout
+
+
+@pytest.mark.parametrize(
+    ("code", "what"),
+    [
+        ("kube.Harden(pod)", "hands the input to code that crddoc cannot read"),
+        ("if err := kube.Harden(&pod.Spec); err != nil { return }", "hands the input"),
+        ('reflect.ValueOf(pod).Elem().FieldByName("HostPID").SetZero()', "hands the input"),
+        ("kube.SpecOf(pod).HostPID = false", "changes what another module made of the input"),
+        ("delete(pod, someKey())", "changes something that has no name"),
+    ],
+)
+@pytest.mark.parametrize(("directive", "strict_status"), [("", 0), ("//crddoc:sanitiser", 1)])
+def test_code_that_fits_no_pattern_is_unchecked_with_its_line(
+    repo, code, what, directive, strict_status
+):
+    doc = f"// Copy sanitises a pod:\n// - UID is cleared\n// - hostPID is off\n{directive or '//'}"
+    body = f'pod.UID = ""\nlog.Printf("%v", pod)\n{code}'
+    repo.write("p/f.go", f"package p\n{doc}\nfunc Copy(pod *Pod) {{\n{body}\n}}".encode())
+    assert repo.check("--select", RULE)["status"] == 0
+    done = repo.run("check", "--select", RULE, "--strict", "--verbose")
+    assert done.returncode == strict_status
+    assert f"Copy cannot be checked in full: at p/f.go:9 it {what}" in done.stdout

@@ -57,7 +57,7 @@ def test_each_text_is_told_what_it_lacks(copier):
 def test_verbose_shows_the_words_that_cover_each_step(copier):
     output = copier.run("check", "--select", RULE, "--verbose").stdout
     assert (
-        'clears HostNetwork; doc comment: "hostNetwork"; README: "host networking" (words)'
+        'clears HostNetwork; doc comment: "hostNetwork"; README: "no host networking" (words)'
         in output
     )
     assert "1 sanitiser" in output
@@ -108,7 +108,7 @@ def test_an_unrelated_list_never_fires(repo):
         "Copy sanitises a pod.\n\nTODO:\n- drop hostPID",
         "Copy sanitises a pod.\n\nThe scheduler later sets:\n- hostIP",
         "Copy sanitises a pod for these teams:\n- storage\n- networking",
-        "Copy sanitises:\n- drops secrets\n- drops noise\n- hides the rest\n- resets the UID",
+        "Copy sanitises:\n- drops secrets\n- drops noise\n- hides the rest",
         "Copy sanitises a pod if:\n- its nodeName is set",
     ]
     for index, doc in enumerate(docs):
@@ -127,13 +127,13 @@ def test_an_unrelated_list_never_fires(repo):
         ("Copy tidies:\n- spaces are trimmed", "print(pod)", "nothing that has a name"),
     ],
 )
-def test_a_list_that_cannot_be_checked_by_name_is_skipped(repo, doc, body, reason):
+def test_a_list_that_cannot_be_checked_by_name_is_unchecked(repo, doc, body, reason):
     repo.write("p/copy.go", function(doc, body))
     repo.write("crddoc.toml", '[[sanitiser]]\nfunction = "Copy"\nfile = "p/copy.go"\n')
     report = check(repo)
     assert report["findings"] == []
-    [skip] = report["skipped"]
-    assert skip["reason"].startswith("Copy cannot be checked by name") and reason in skip["reason"]
+    [unchecked] = report["unchecked"]
+    assert "Copy cannot be checked by name" in unchecked["reason"] and reason in unchecked["reason"]
 
 
 def test_a_field_of_the_packages_own_type_is_no_category(repo):
@@ -143,7 +143,7 @@ def test_a_field_of_the_packages_own_type_is_no_category(repo):
     assert messages(repo) == []
     repo.write("p/types.go", "package p\n\ntype Pod struct{ PassPhrase, Pin string }\n")
     assert messages(repo) == [
-        'no code in Copy does what its doc comment lists: "the pass phrase is cleared"',
+        'the doc comment of Copy lists "pass phrase", which its code does not change',
         "Copy clears Pin, which its doc comment does not list",
     ]
 
@@ -151,7 +151,7 @@ def test_a_field_of_the_packages_own_type_is_no_category(repo):
 def test_a_function_that_does_nothing_backs_no_bullet(repo):
     repo.write("p/copy.go", function("Copy sanitises:\n- hostPID is turned off", ""))
     assert messages(repo) == [
-        'no code in Copy does what its doc comment lists: "hostPID is turned off"'
+        'the doc comment of Copy lists "hostPID", which its code does not change'
     ]
 
 
@@ -197,12 +197,64 @@ def test_a_keep_list_may_not_name_what_is_dropped(repo):
     assert messages(repo) == ["Copy clears UID, which its doc comment says is kept"]
 
 
-def test_a_bullet_that_foreign_code_may_back_is_unchecked(repo):
-    doc = "Copy sanitises a pod:\n- UID is cleared\n- hostPID is turned off"
-    repo.write("p/copy.go", function(doc, 'pod.UID = ""\nkube.Harden(pod)'))
-    assert check(repo)["findings"] == []
-    done = repo.run("check", "--select", RULE, "--strict")
-    assert done.returncode == 1 and "p/copy.go:5 may rest on Harden" in done.stdout
+@pytest.mark.parametrize(
+    ("bullets", "levels"),
+    [
+        ("- nodeName is cleared", ["error"]),
+        ("- the node name is cleared", ["error"]),
+        ("- spec.nodeName: set by whatever schedules it; never read here", ["error"]),
+        ("- nodeName is cleared\n- its identity is dropped", ["warning"]),
+        ("- drops nodeName and its identity", ["warning"]),
+        ("- drops nodeName, UID and hostPID", ["error"]),
+        ("- drops nodeName, UID and Tolerations", ["error"]),
+        ("- drops nodeName, UID and the tolerations", ["warning"]),
+    ],
+)
+def test_only_a_certain_gap_is_an_error(repo, bullets, levels):
+    repo.write("p/copy.go", function(f"Copy sanitises a pod:\n{bullets}"))
+    assert [finding["level"] for finding in repo.findings(RULE)] == levels
+
+
+@pytest.mark.parametrize(("new_bullet", "level"), [("", "error"), ("\n- no ties", "warning")])
+def test_a_new_step_is_certainly_unlisted_unless_new_words_may_mean_it(repo, new_bullet, level):
+    doc = "Copy sanitises a pod:\n- nodeName is cleared\n- its identity is dropped"
+    repo.write("p/copy.go", function(doc))
+    repo.commit()
+    body = 'pod.NodeName = ""\npod.UID = ""\npod.Finalizers = nil'
+    repo.write("p/copy.go", function(doc + new_bullet, body))
+    [finding] = repo.findings(RULE, "--since", "HEAD")
+    assert (finding["level"], "Finalizers" in finding["message"]) == (level, True)
+
+
+def test_a_gap_in_a_readme_is_an_error_if_it_is_declared_or_the_step_is_new(copier):
+    copier.edit(CODE, "\treturn out", "\tout.Spec.Overhead = nil\n\treturn out")
+    copier.edit(CODE, "- TRACE_* is", "- TRACE_* and overhead are")
+    assert [finding["level"] for finding in copier.findings(RULE)] == ["warning"]
+    assert check(copier, "--since", "HEAD")["status"] == 1
+    copier.edit(
+        CODE, "func ForDebugging", f"//crddoc:sanitiser readme=/{README}\nfunc ForDebugging"
+    )
+    assert check(copier)["status"] == 1
+
+
+def test_the_suggested_bullet_closes_the_gap(repo):
+    doc = "Copy sanitises a pod:\n- nodeName is cleared"
+    body = (
+        'pod.NodeName = ""\npod.Labels = nil\npod.Spec.Template.Labels = nil\n'
+        'delete(pod.Annotations, "a.io/b")\npod.Args = append(pod.Args, "--dry-run")'
+    )
+    repo.write("p/copy.go", function(doc, body))
+    bullets = [finding["advice"].split("`")[1] for finding in repo.findings(RULE)]
+    assert bullets[2] == "- drops a.io/b from Annotations"
+    repo.write("p/copy.go", function("\n".join([doc, *bullets]), body))
+    assert messages(repo) == []
+
+
+def test_an_alias_may_hold_any_punctuation(repo):
+    doc = "Copy sanitises a pod:\n- nodeName is cleared\n- its serial/tracking id is dropped"
+    directive = b'//crddoc:sanitiser alias=UID:"serial/tracking id"\nfunc'
+    repo.write("p/copy.go", function(doc).replace(b"func", directive))
+    assert messages(repo) == []
 
 
 def test_another_package_keeps_its_readme(repo):
@@ -293,7 +345,7 @@ def test_since_holds_back_a_gap_until_it_widens(copier):
 
 def test_since_reports_a_removed_step_until_both_texts_let_it_go(copier):
     copier.edit(CODE, "\tout.Spec.HostNetwork = false\n", "")
-    assert messages(copier) == []
+    assert 'lists "hostNetwork"' in messages(copier)[0]
     [finding] = copier.findings(RULE, "--since", "HEAD")
     assert finding["message"] == (
         "ForDebugging no longer clears HostNetwork, but its doc comment and README still say so"
@@ -325,7 +377,7 @@ def test_since_reports_a_case_rule_that_has_lost_its_spellings(copier):
 
 def test_a_removed_step_with_a_bullet_of_its_own_is_one_finding(copier):
     copier.edit(CODE, "\t\tc.LivenessProbe = nil\n", "")
-    assert "no code in ForDebugging" in messages(copier)[0]
+    assert 'lists "liveness probe"' in messages(copier)[0]
     [message] = messages(copier, "--since", "HEAD")
     assert "no longer clears LivenessProbe" in message
 

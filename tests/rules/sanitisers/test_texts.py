@@ -135,10 +135,6 @@ NAMED = {
         ANCHOR + "- variables that point at localhost, A_URL and B_URL, are dropped",
         ANCHORED + drop("A_URL", "B_URL"),
     ),
-    "name in an otherwise empty reason": (
-        "- unbinds it, so a new nodeName is picked",
-        clear("NodeName"),
-    ),
     "sub-bullets": ("- from metadata:\n  - UID\n  - generation", clear("UID", "Generation")),
     "numbers and wrapped lines": (
         "1. drops the node\nname\n2) drops UID",
@@ -187,13 +183,18 @@ NAMED = {
         "- the hostname is cleaned\n- control characters are removed",
         "pod.Hostname = text.Printable(pod.Hostname)",
     ),
-    "filter of the whole input": (
-        "- status is dropped\n- null values are removed",
-        'delete(pod, "status")\nfor k, v := range pod {\nif isNull(v) {\ndelete(pod, k)\n}\n}',
-    ),
     "word among identifiers": (
         "- metadata (selfLink, generation and\n  resourceVersion) is cleared",
         clear("SelfLink", "Generation", "ResourceVersion"),
+    ),
+    "both depths": (
+        "- labels are cleared\n- spec.template.metadata.labels too",
+        clear("Labels", "Spec.Template.ObjectMeta.Labels"),
+    ),
+    "every depth": ("- labels are cleared at every level", clear("Labels", "Spec.Template.Labels")),
+    "proper noun": (
+        ANCHOR + "- OpenShift annotations (openshift.io/*) are dropped",
+        ANCHORED + prefixed("openshift.io/"),
     ),
     "every kind": ("- status is cleared\n- a Job's selector is dropped", KINDS),
     "bullets that claim no step": (
@@ -209,10 +210,6 @@ NAMED = {
     "bullet about tidying": (
         ANCHOR + "- empty maps are removed",
         ANCHORED + "if len(pod.Labels) == 0 {\npod.Labels = nil\n}",
-    ),
-    "bullet about a foreign helper": (
-        ANCHOR + "- tokens are dropped",
-        ANCHORED + "kube.DropTokens(pod)",
     ),
 }
 
@@ -315,41 +312,67 @@ UNNAMED = {
         filtered("Labels", 'e != "app" && e != "tier"'),
         "keeps only tier",
     ),
+    "one of several names": (
+        "- clears UID, SelfLink and Generation",
+        clear("UID", "Generation"),
+        'lists "SelfLink"',
+    ),
+    "one of a run": ("- drops A_URL/B_URL", drop("A_URL"), 'lists "B_URL"'),
+    "reason in a keep list": (
+        ANCHOR + "\nKept on purpose:\n- ownerReferences, as dropping ownerReferences orphans it",
+        ANCHORED + clear("OwnerReferences"),
+        "says is kept",
+    ),
+    "kept name under a glob": (
+        "- status.* is cleared\n- status.phase is kept",
+        clear("Status.Reason", "Status.Phase"),
+        "clears Phase, which its doc comment says is kept",
+    ),
+    "key at another depth": (
+        "- `id` is dropped",
+        'delete(pod, "id")\ndelete(pod["owner"].(map[string]any), "id")',
+        "drops id from owner",
+    ),
+    "field at another depth": (
+        "- the template's labels are cleared",
+        clear("Labels", "Spec.Template.Labels"),
+        "clears Labels, which",
+    ),
     "bullet in words": (
         ANCHOR + "- tolerations are dropped",
         ANCHORED,
-        'lists: "tolerations are dropped"',
+        'lists "tolerations"',
     ),
     "bullet that keeps only": (
         ANCHOR + "- only the first volume is kept",
         ANCHORED,
-        'lists: "only the',
+        'lists "volume"',
     ),
     "mixed case": (
         "- A_URL is dropped in upper and lower case",
         drop("A_URL", "a_url", "A_Url"),
         "drops A_Url",
     ),
-    "bullet with a bare name": (ANCHOR + "- hostNetwork", ANCHORED, 'lists: "hostNetwork"'),
+    "bullet with a bare name": (ANCHOR + "- hostNetwork", ANCHORED, 'lists "hostNetwork"'),
     "bullet with a key": (
         "- the a.io/owner annotation is dropped\n- the a.io/gone annotation is dropped",
         delete("a.io/owner"),
-        'lists: "the a.io/gone annotation is dropped"',
+        'lists "a.io/gone"',
     ),
     "bullet whose place has code": (
         "- only the first container is kept\n- A_URL is dropped from the container",
         filtered("Containers"),
-        'lists: "A_URL is dropped',
+        'lists "A_URL"',
     ),
     "bullet whose reason has code": (
         "- nodeName is cleared\n- hostPID is turned off, because nodeName would leak",
         clear("NodeName"),
-        'lists: "hostPID is turned off',
+        'lists "hostPID"',
     ),
     "bullet beside a fresh result": (
         ANCHOR + "- tolerations are dropped",
         ANCHORED + "return &Set{ObjectMeta: ObjectMeta{Name: pod.Name}, Spec: pod.Spec}",
-        'lists: "tolerations are dropped"',
+        'lists "tolerations"',
     ),
 }
 
@@ -401,14 +424,14 @@ READMES = {
 
 # The code does little or nothing of what these list, and yet they are no lists of categories.
 ASTRAY = {
-    "one field": ("- tolerations are dropped", ['lists: "tolerations are', "clears HostNetwork"]),
+    "one field": ("- tolerations are dropped", ['lists "tolerations"', "clears HostNetwork"]),
     "fields in words": (
         "- drops the node name from the pod\n- the DNS policy is reset to its default",
-        ['lists: "drops the node name', 'lists: "the DNS policy', "clears HostNetwork"],
+        ['lists "node name"', 'lists "DNS policy"', "clears HostNetwork"],
     ),
     "many fields beside a true one": (
         "- hostNetwork off\n- no affinity\n- no tolerations\n- no init containers",
-        ['lists: "no affinity', 'lists: "no tolerations', 'lists: "no init containers'],
+        ['lists "affinity"', 'lists "tolerations"', 'lists "init containers"'],
     ),
 }
 

@@ -1,6 +1,6 @@
-"""Derives the steps of a sanitiser by following its input through the code.
+"""Reads the steps of a sanitiser from its Go, by pattern.
 
-It is a small interpreter, started by `trace`. `statements`, `assignments` and `expressions` walk
-the syntax once, computing `values`; `library` stands in for other packages. Every write goes
-through `access` to the `recorder`, and `chance` tells which names a filter drops.
+`statements` and `expressions` go through the code once, in the order in which it is written, and
+work out what each name stands for (`values`). Assignments and the calls in `patterns` go to the
+`recorder`, which turns them into steps.
 """

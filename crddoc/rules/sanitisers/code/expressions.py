@@ -1,323 +1,298 @@
-"""Works out what is known of an expression, following calls within the package."""
+"""Works out what a Go expression stands for."""
 
 from collections import ChainMap
 from collections.abc import Callable
 
 from tree_sitter import Node
 
-from crddoc.readers.go.syntax import unquote
-from crddoc.rules.sanitisers.code.access import Access
-from crddoc.rules.sanitisers.code.chance import ALWAYS, MAYBE, NEVER, Chance
-from crddoc.rules.sanitisers.code.declarations import Function, children, field, text, type_name
-from crddoc.rules.sanitisers.code.library import handler_for
-from crddoc.rules.sanitisers.code.library.calls import Call, Tools, unknown
-from crddoc.rules.sanitisers.code.library.strings import joined
-from crddoc.rules.sanitisers.code.literals import build, named
+from crddoc.readers.go.syntax import line_of, unquote
+from crddoc.rules.sanitisers.code.patterns import LibraryCall, at_key, result_of
 from crddoc.rules.sanitisers.code.recorder import Recorder
-from crddoc.rules.sanitisers.code.state import State, is_kind
-from crddoc.rules.sanitisers.code.symbols import Symbols
+from crddoc.rules.sanitisers.code.symbols import Symbol, Symbols, children, text_of, type_name
 from crddoc.rules.sanitisers.code.values import (
-    AnyOf,
     Closure,
-    Length,
-    Made,
-    Ref,
-    Several,
-    Text,
+    Computed,
+    Condition,
+    Fresh,
+    InputPart,
+    Scope,
+    Slice,
+    Test,
     Value,
-    as_ref,
-    first,
-    is_zero,
-    known_list,
-    literal,
-    number,
+    Zero,
+    as_condition,
+    entries_of,
+    is_one_of,
+    joined,
+    names_in,
+    parts_in,
+    text_or_star,
 )
-from crddoc.rules.sanitisers.steps import Name
+from crddoc.rules.sanitisers.steps import ELEMENT, CodeLine, Name
 
-_BUILT_IN = ("append", "clear", "copy", "delete", "len", "make", "new", "string")
-_NEVER_FOLLOWED = ("DeepCopy", "DeepCopyInto", "DeepCopyObject")
-_MEANS_EMPTY = {("==", "0"), ("<=", "0"), ("<", "1")}
-_MEANS_FILLED = {("!=", "0"), (">", "0"), (">=", "1")}
+_CONSTANTS: dict[str, Value] = {
+    "true": True,
+    "false": False,
+    **dict.fromkeys(["nil", "0", '""', "``"], Zero()),
+}
+# Comparisons that say a search found nothing.
+_NOT_FOUND = ("< 0", "== -1", "<= -1")
+# The fields in which an unstructured object and a tombstone hold the whole object.
+_WRAPPERS = ("Object", "Obj")
 
 
 class Expressions:
-    def __init__(
-        self,
-        state: State,
-        recorder: Recorder,
-        symbols: Symbols,
-        invoke: Callable[[Closure, list[Value]], Value],
-    ) -> None:
-        self._state = state
+    def __init__(self, recorder: Recorder, run: Callable[[Closure, list[Value]], Value]) -> None:
         self._recorder = recorder
-        self._symbols = symbols
-        self.access = Access(state, recorder)
-        self._tools = Tools(state, recorder, self.access, invoke)
-        # The package-level values being worked out, each with its package and file.
-        self._resolving: list[tuple[str, Symbols, str]] = []
+        self._run = run
+        self._package_values: dict[tuple[str, str], Value] = {}
+        self._readers: dict[str, Callable[[Node, Scope], Value]] = {
+            "identifier": self._identifier,
+            "interpreted_string_literal": self._string,
+            "raw_string_literal": self._string,
+            "composite_literal": self._composite,
+            "func_literal": Closure,
+            "selector_expression": self._selector,
+            "index_expression": self._index,
+            "slice_expression": self._slice,
+            "call_expression": self._call,
+            "unary_expression": self._unary,
+            "binary_expression": self._binary,
+            "type_assertion_expression": self._assertion,
+            "type_conversion_expression": self._conversion,
+            "parenthesized_expression": self._wrapped,
+            "literal_element": self._wrapped,
+            "variadic_argument": self._wrapped,
+        }
 
-    def value(self, node: Node | None) -> Value:
-        return first(self.values(node))
-
-    def values(self, node: Node | None) -> Value:
-        """The value of an expression, which may be `Several`."""
-        self._state.spend(1)
-        method = getattr(self, "_" + node.type, None) if node else None
-        return method(node) if method else None
-
-    def condition(self, node: Node | None) -> Chance:
-        return self._state.condition(self.value(node))
-
-    def equals(self, left: Value, right: Value) -> Chance:
-        for subject, other in ((left, right), (right, left)):
-            if isinstance(subject, Chance) and other in (ALWAYS, NEVER):
-                return subject if other == ALWAYS else subject.negated()
-            if is_zero(other) and as_ref(subject):
-                return self._state.is_empty(subject)
-            if isinstance(other, Text):
-                return self._state.is_one_of(subject, [other])
-        return self._state.undecided(left, right)
-
-    @property
-    def _context(self) -> tuple[Symbols, str]:
-        if self._resolving:
-            return self._resolving[-1][1:]
-        return self._symbols, self._state.frame.function.file
-
-    def _is_local(self, name: str) -> bool:
-        return not self._resolving and name in self._state.frame.scope
-
-    def _identifier(self, node: Node) -> Value:
-        name = text(node)
-        if self._is_local(name):
-            return self._state.frame.scope[name]
-        return self._declared(self._context[0], name)
-
-    def _declared(self, symbols: Symbols, name: str) -> Value:
-        if (name, symbols) in (entry[:2] for entry in self._resolving):
+    def value(self, node: Node | None, scope: Scope) -> Value:
+        if node is None:
             return None
-        if found := symbols.value(name):
-            self._resolving.append((name, symbols, found[0]))
-            value = self.value(found[1])
-            self._resolving.pop()
-            if isinstance(value, Chance) or is_zero(value):
-                return None  # a variable that is set elsewhere, as likely as not
-            return named(value, name)
-        functions = symbols.functions(name) if symbols is self._symbols else iter(())
-        return next((closure_of(one) for one in functions if not one.receiver), None)
+        if node.end_byte - node.start_byte <= len("false") and text_of(node) in _CONSTANTS:
+            return _CONSTANTS[text_of(node)]
+        reader = self._readers.get(node.type)
+        return reader(node, scope) if reader else None
 
-    def _qualifier(self, node: Node | None) -> str:
-        """The name of an imported package, if that is what a node is."""
-        name = text(node) if node and node.type == "identifier" else ""
-        symbols, file = self._context
-        if not name or self._is_local(name):
-            return ""
-        return name if symbols.is_qualifier(file, name) else ""
+    def part(self, node: Node, name: str, scope: Scope) -> Value:
+        return self.value(node.child_by_field_name(name), scope)
 
-    def _selector_expression(self, node: Node) -> Value:
-        operand, name = field(node, "operand"), text(field(node, "field"))
-        if qualifier := self._qualifier(operand):
-            symbols, file = self._context
-            package = symbols.imported(file, qualifier)
-            value = self._declared(package, name) if package else None
-            return value or Text(Name(name, "symbol", name), self._state.depth)
-        owner = self.value(operand)
-        is_method_value = name[0].islower() and isinstance(owner, Ref) and owner.type
-        return (is_method_value and self._method(owner, name)) or self.access.field(owner, name)
+    def apply(self, function: Value, arguments: list[Value]) -> Value:
+        if isinstance(function, Fresh):  # one of a table of functions
+            for each in function.values or function.entries:
+                self.apply(each, arguments)
+        return self._run(function, arguments) if isinstance(function, Closure) else None
 
-    def _index_expression(self, node: Node) -> Value:
-        operand = self.value(field(node, "operand"))
-        if isinstance(operand, Closure):  # a type argument
-            return operand
-        return self.access.entry(operand, self.value(field(node, "index")))
+    def _wrapped(self, node: Node, scope: Scope) -> Value:
+        return self.value(children(node)[0], scope)
 
-    def _slice_expression(self, node: Node) -> Value:
-        whole, end = self.value(field(node, "operand")), self.value(field(node, "end"))
-        if is_zero(end):
-            return Made()
-        if elements := known_list(whole):
-            made = Made()
-            made.elements = elements[number(self.value(field(node, "start"))) : number(end)]
-            return made
-        ref = as_ref(whole)
-        if ref and ref.path and (field(node, "start") or isinstance(end, Text)):
-            whole = self.access.appended(whole, [])
-            self._recorder.shorten(whole)
-        return whole
-
-    def _type_assertion_expression(self, node: Node) -> Value:
-        value, name = self.value(field(node, "operand")), type_name(field(node, "type"))
-        return Several([typed(value, name), is_kind(name)])
-
-    def _parenthesized_expression(self, node: Node) -> Value:
-        return self.values(children(node)[0])
-
-    _literal_element = _variadic_argument = _parenthesized_expression
-
-    def _type_conversion_expression(self, node: Node) -> Value:
-        operand = field(node, "operand")
-        kind = field(node, "type")
-        if kind and kind.type == "generic_type":  # the grammar cannot tell `f[T](x)` from this
-            name = text(field(kind, "type"))
-            callee = None if "." in name else self._declared(self._context[0], name)
-            return self._apply(callee, Call(name.rpartition(".")[2], [self.value(operand)]), False)
-        return self.value(operand)
-
-    def _unary_expression(self, node: Node) -> Value:
-        operator, value = text(field(node, "operator")), self.value(field(node, "operand"))
-        if operator == "!":
-            return self._state.condition(value).negated()
-        return value if operator in "*&" else None
-
-    def _binary_expression(self, node: Node) -> Value:
-        chain = [node]  # long chains lean left, and would be too deep to recurse into
-        while (left := field(chain[-1], "left")) and left.type == "binary_expression":
-            chain.append(left)
-        value = self.value(left)
-        for link in reversed(chain):
-            right = self.value(field(link, "right"))
-            value = self._operate(value, text(field(link, "operator")), right)
-        return value
-
-    def _operate(self, left: Value, operator: str, right: Value) -> Value:
-        if operator in ("&&", "||"):
-            a, b = self._state.condition(left), self._state.condition(right)
-            self._state.spend(len(a.named) // 8)
-            if operator == "||":
-                return a.either(b)
-            return b.both(a) if all(name.form == "trait" for name in a.named) else a.both(b)
-        if operator == "+":
-            return joined([left, right])
-        if isinstance(left, Length) and (size := number(left)) and (other := number(right)):
-            if operator == "-":
-                return literal(str(size - other))
-            if operator in ("==", ">"):  # how a walk down a path knows that it has arrived
-                return ALWAYS if (size == other if operator == "==" else size > other) else NEVER
-        if isinstance(left, Length) and isinstance(right, Text):
-            if (test := (operator, right.pattern)) in _MEANS_EMPTY | _MEANS_FILLED:
-                is_empty = self._state.is_empty(left.of)
-                return is_empty if test in _MEANS_EMPTY else is_empty.negated()
-            left = left.of
-        if operator in ("==", "!="):
-            return (
-                self.equals(left, right) if operator == "==" else self.equals(left, right).negated()
-            )
-        return self._state.undecided(left, right) if operator in ("<", "<=", ">", ">=") else None
-
-    def _interpreted_string_literal(self, node: Node) -> Value:
+    def _string(self, node: Node, scope: Scope) -> Value:
         try:
-            return literal(unquote(text(node)), self._state.depth)
+            return Name(unquote(text_of(node)), "key")
         except ValueError:
             return None
 
-    _raw_string_literal = _interpreted_string_literal
+    def _identifier(self, node: Node, scope: Scope) -> Value:
+        name = text_of(node)
+        if name not in scope.variables:
+            return self._at_package_level(name, scope.symbols)
+        value = scope.variables[name]
+        return value.filled_with if isinstance(value, Fresh) and value.filled_with else value
 
-    def _int_literal(self, node: Node) -> Value:
-        return literal(text(node), self._state.depth) if text(node).isdigit() else None
+    def _at_package_level(self, name: str, symbols: Symbols) -> Value:
+        if not (symbol := symbols.named(name)):
+            return None
+        if symbol.declaration.kind == "func":
+            return closure_of(symbol, symbols)
+        key = symbol.file, name
+        if key not in self._package_values:
+            self._package_values[key] = None  # what a cycle comes back to
+            scope = Scope(symbol.file, symbols, ChainMap())
+            value = self.value(symbol.declaration.values.get(name), scope)
+            self._package_values[key] = declared_as(name, value)
+        return self._package_values[key]
 
-    def _nil(self, node: Node) -> Value:
-        return Made()
+    def _qualifier(self, node: Node, scope: Scope) -> str:
+        """The package in `package.Name`, or nothing for a field or a method."""
+        operand = node.child_by_field_name("operand")
+        if operand is None or operand.type != "identifier":
+            return ""
+        name = text_of(operand)
+        return "" if name in scope.variables or scope.symbols.named(name) else name
 
-    def _true(self, node: Node) -> Value:
-        return ALWAYS
+    def _selector(self, node: Node, scope: Scope) -> Value:
+        field = text_of(node.child_by_field_name("field"))
+        if qualifier := self._qualifier(node, scope):
+            package = scope.symbols.imported(scope.file, qualifier)
+            return self._at_package_level(field, package) if package else Name(field, "symbol")
+        operand = self.part(node, "operand", scope)
+        if isinstance(operand, InputPart):
+            return operand if field in _WRAPPERS else operand.below(field)
+        if isinstance(operand, Fresh):
+            return operand.fields.setdefault(field, Fresh())
+        return operand if isinstance(operand, Computed) else None
 
-    def _false(self, node: Node) -> Value:
-        return NEVER
+    def _index(self, node: Node, scope: Scope) -> Value:
+        operand, index = self.part(node, "operand", scope), self.part(node, "index", scope)
+        if isinstance(operand, InputPart):
+            return at_key(operand, index)
+        if not isinstance(operand, Fresh):
+            return Computed(parts_in(operand, index))
+        if operand.selection:
+            return InputPart(operand.selection.source).below(ELEMENT)
+        if any(isinstance(value, Closure) for value in operand.values):
+            return operand
+        if parts_in(index):  # is it in this set?
+            return is_one_of(index, operand, site_of(node, scope))
+        return Fresh(operand.values or entries_of(operand))  # it may be any of them
 
-    def _func_literal(self, node: Node) -> Value:
-        symbols, file = self._context
-        scope = ChainMap() if self._resolving else self._state.frame.scope
-        return Closure(node, file, scope) if symbols is self._symbols else None
+    def _slice(self, node: Node, scope: Scope) -> Value:
+        operand, end = self.part(node, "operand", scope), self.part(node, "end", scope)
+        if isinstance(end, Zero):
+            return Fresh()
+        if not isinstance(operand, InputPart):
+            return operand
+        return Slice(operand, end if isinstance(end, Condition) else Condition())
 
-    def _composite_literal(self, node: Node) -> Value:
-        return build(field(node, "type"), field(node, "body"), self.value, self._context[0])
+    def _composite(self, node: Node, scope: Scope) -> Value:
+        return self._literal(node.child_by_field_name("type"), children(node)[-1], scope)
 
-    def _call_expression(self, node: Node) -> Value:
-        function, nodes = field(node, "function"), children(field(node, "arguments"))
-        while function and function.type in ("index_expression", "type_instantiation_expression"):
-            function = children(function)[0]
-        name = text(function)
-        if name == "append" and (index := _spliced(nodes)):
-            return self.access.without(self.value(field(nodes[0], "operand")), self.value(index))
-        callee = None
-        if function and function.type == "selector_expression":
-            operand, name = field(function, "operand"), text(field(function, "field"))
-            if not self._qualifier(operand):
-                receiver, call = self.value(operand), self._call(name, nodes)
-                if not (callee := self._method(receiver, name)):
-                    call = call._replace(arguments=[receiver, *call.arguments], is_method=True)
-                return self._apply(callee, call, _is_for_effect(node))
-        elif name not in _BUILT_IN or self._is_local(name):
-            callee = self.value(function)
-        return self._apply(callee, self._call(name, nodes), _is_for_effect(node))
+    def _literal(self, kind: Node | None, body: Node, scope: Scope) -> Fresh:
+        fresh = Fresh()
+        inner = kind and (kind.child_by_field_name("element") or kind.child_by_field_name("value"))
+        is_local = kind is not None and kind.type == "type_identifier"
+        positions = iter(scope.symbols.struct_fields(text_of(kind)) if is_local else [])
+        for element in children(body):
+            key, content = children(element) if element.type == "keyed_element" else (None, element)
+            nested = children(content)[0]
+            is_nested = nested.type == "literal_value"
+            value = self._literal(inner, nested, scope) if is_nested else self.value(nested, scope)
+            label = text_of(key) if key else next(positions, "")
+            if not label:
+                fresh.entries.append(value)
+            elif inner or not label.isidentifier():
+                self.put(fresh, self.value(key, scope), value)
+            else:
+                self.set_field(fresh, label, value)
+        return fresh
 
-    def _call(self, name: str, nodes: list[Node]) -> Call:
-        arguments = [self.value(node) for node in nodes]
-        if not nodes or nodes[-1].type != "variadic_argument":
-            return Call(name, arguments)
-        tail = arguments.pop()
-        if isinstance(tail, Made) and not tail.source and not tail.is_open:
-            return Call(name, arguments + tail.elements)
-        return Call(name, arguments, spread=tail or Length(None))
+    def put(self, fresh: Fresh, key: Value, value: Value) -> None:
+        """`fresh[key] = value`."""
+        fresh.entries.append(key)
+        fresh.values.append(value)
+        self._recorder.trace.other_names.update(name.text for name in names_in(key))
 
-    def _apply(self, callee: Value, call: Call, is_for_effect: bool) -> Value:
-        if isinstance(callee, Made):  # a table of functions, any of which may be meant
-            callee = AnyOf([*callee.fields.values()])
-        choices = callee.choices if isinstance(callee, AnyOf) else [callee]
-        closures = [one for one in choices if isinstance(one, Closure)]
-        if not closures:
-            handler = handler_for(call.name)
+    def set_field(self, fresh: Fresh, field: str, value: Value) -> None:
+        fresh.fields[field] = value
+        self._recorder.trace.other_names.add(field)
+
+    def _conversion(self, node: Node, scope: Scope) -> Value:
+        """`T(x)`. The grammar also reads `table[key](x)` so."""
+        operand = self.part(node, "operand", scope)
+        self.apply(self._at_package_level(type_name(children(node)[0]), scope.symbols), [operand])
+        return operand
+
+    def _assertion(self, node: Node, scope: Scope) -> Value:
+        return self.narrowed(self.part(node, "operand", scope), node.child_by_field_name("type"))
+
+    def narrowed(self, value: Value, kind: Node | None) -> Value:
+        """A value that is known to have some type. Only a pointer's is a kind of object."""
+        self._recorder.trace.other_names.add(type_name(kind))
+        is_kind = kind is not None and kind.type == "pointer_type"
+        if is_kind and isinstance(value, InputPart) and not value.path:
+            return value._replace(kind=type_name(kind))
+        return value
+
+    def _unary(self, node: Node, scope: Scope) -> Value:
+        operator = text_of(node.child_by_field_name("operator"))
+        operand = self.part(node, "operand", scope)
+        if operator == "!":
+            is_constant = isinstance(operand, bool)
             return (
-                handler(self._tools, call) if handler else unknown(self._tools, call, is_for_effect)
+                not operand
+                if is_constant
+                else as_condition(operand, site_of(node, scope)).negated()
             )
-        resolving, self._resolving = self._resolving, []
-        arguments = call.arguments + [call.spread] * bool(call.spread)
-        results = [self._tools.invoke(closure, arguments) for closure in closures]
-        self._resolving = resolving
-        return results[0] if len(results) == 1 or not isinstance(results[0], Chance) else MAYBE
+        return operand if operator in "&*" else None
 
-    def _method(self, receiver: Value, name: str) -> Value:
-        """The package's own method of that name, if it is plain which one is meant."""
-        if isinstance(receiver, Made) and isinstance(receiver.fields.get(name), Closure):
-            return receiver.fields[name]
-        if name in _NEVER_FOLLOWED:
-            return None
-        kind = receiver.type if isinstance(receiver, Ref | Made) else ""
-        if not kind and name[0].isupper() and handler_for(name):
-            return None
-        methods = [one for one in self._symbols.functions(name) if one.receiver]
-        matching = [one for one in methods if one.receiver == kind]
-        if not matching and (not kind or name[0].islower()):
-            matching = methods
-        return closure_of(matching[0], receiver) if len(matching) == 1 else None
+    def _binary(self, node: Node, scope: Scope) -> Value:
+        operator, site = text_of(node.child_by_field_name("operator")), site_of(node, scope)
+        left, right = self.part(node, "left", scope), self.part(node, "right", scope)
+        if operator in ("&&", "||"):
+            deciding = operator == "||"
+            if left is deciding or right is deciding:
+                return deciding
+            return joined([as_condition(left, site), as_condition(right, site)])
+        if isinstance(left, Condition):  # the index that a search found, or a boolean
+            question = f"{operator} {text_of(node.child_by_field_name('right'))}"
+            return left.negated() if question in (*_NOT_FOUND, "== false") else left
+        if operator in ("==", "!="):
+            equal = equality(left, right, site)
+            return equal if operator == "==" else equal.negated()
+        if operator == "+" and (isinstance(left, Name) or isinstance(right, Name)):
+            return _concatenated(left, right)
+        return Computed(parts_in(left, right))
+
+    def _call(self, node: Node, scope: Scope) -> Value:
+        callee = node.child_by_field_name("function")
+        while callee and callee.type == "index_expression" and "." in text_of(children(callee)[0]):
+            callee = children(callee)[0]  # `sets.New[string]`
+        name, function, arguments = self._callee(callee, scope) if callee else ("", None, [])
+        for argument in children(node.child_by_field_name("arguments")):
+            value = self.value(argument, scope)
+            arguments += _spread(value) if argument.type == "variadic_argument" else [value]
+        site = self._recorder.site = site_of(node, scope)
+        if isinstance(function, Closure | Fresh):
+            return self.apply(function, [_passed_at(site, argument) for argument in arguments])
+        is_spread = text_of(node).endswith("...)")
+        call = LibraryCall(name, arguments, self._recorder, self.apply, node.end_byte, is_spread)
+        return result_of(call)
+
+    def _callee(self, node: Node, scope: Scope) -> tuple[str, Value, list[Value]]:
+        """Its name, its code if that is the repository's own, and its receiver if it has one."""
+        if node.type != "selector_expression" or self._qualifier(node, scope):
+            return text_of(node), self.value(node, scope), []
+        method = text_of(node.child_by_field_name("field"))
+        own = [] if method.startswith("DeepCopy") else scope.symbols.methods(method)
+        function = closure_of(own[0], scope.symbols) if len(own) == 1 else None
+        return f".{method}", function, [self.part(node, "operand", scope)]
 
 
-def closure_of(function: Function, receiver: Value = None) -> Closure:
-    return Closure(function.node, function.file, ChainMap(), function.name, receiver)
+def closure_of(symbol: Symbol, symbols: Symbols) -> Closure:
+    scope = Scope(symbol.file, symbols, ChainMap())
+    return Closure(symbol.declaration.node, scope, symbol.declaration.name)
 
 
-def typed(value: Value, name: str) -> Value:
-    return value._replace(type=name) if isinstance(value, Ref) and name else value
+def site_of(node: Node, scope: Scope) -> CodeLine:
+    return CodeLine(scope.file, line_of(node))
 
 
-def _spliced(arguments: list[Node]) -> Node | None:
-    """The `i` of `append(s[:i], s[i+1:]...)`."""
-    if len(arguments) != 2 or arguments[1].type != "variadic_argument":
-        return None
-    head, tail = arguments[0], children(arguments[1])[0]
-    is_splice = head.type == tail.type == "slice_expression" and field(tail, "start")
-    return field(head, "end") if is_splice else None
+def declared_as(identifier: str, value: Value) -> Value:
+    """A value that remembers its identifier, for a text may use that. A boolean may yet change."""
+    if isinstance(value, Name):
+        return value._replace(constant=value.constant or identifier)
+    if isinstance(value, Fresh):
+        value.label = value.label or identifier
+    return Condition() if isinstance(value, bool) else value
 
 
-def _is_for_effect(call: Node) -> bool:
-    """Whether a call's result is thrown away, or is at most an error."""
-    user = call.parent
-    if user and user.type == "expression_list":
-        user = user.parent
-    if user and user.type == "return_statement":
-        while user and not field(user, "parameters"):
-            user = user.parent
-        return bool(user and text(field(user, "result")) == "error")
-    return (
-        not user or user.type == "expression_statement" or text(field(user, "left")) in ("err", "_")
-    )
+def equality(left: Value, right: Value, site: CodeLine) -> Condition:
+    subject, other = (right, left) if isinstance(right, InputPart) else (left, right)
+    if isinstance(subject, InputPart) and isinstance(other, Zero):
+        return Condition((Test(subject, site, asks_if_empty=True),))
+    return is_one_of(subject, other, site)
+
+
+def _concatenated(left: Value, right: Value) -> Name:
+    return Name((text_or_star(left) + text_or_star(right)).replace("**", "*"), "key")
+
+
+def _spread(value: Value) -> list[Value]:
+    """`value...`."""
+    return entries_of(value) if isinstance(value, Fresh) and not value.selection else [value]
+
+
+def _passed_at(site: CodeLine, value: Value) -> Value:
+    """A step is reported where its name is written, which may be the call of a helper."""
+    if isinstance(value, Name | InputPart):
+        return value._replace(passed_at=value.passed_at or site)
+    return value

@@ -1,273 +1,286 @@
-"""Decides which writes are steps of sanitising, and which are construction or bookkeeping."""
+"""Turns what the code does to its input, and the conditions around that, into steps."""
 
-import re
+from collections.abc import Sequence
 
-from crddoc.rules.sanitisers.code.chance import NEVER, Chance
-from crddoc.rules.sanitisers.code.state import Loop, State
 from crddoc.rules.sanitisers.code.values import (
-    Made,
-    Ref,
-    Root,
-    Text,
+    Condition,
+    Fresh,
+    InputPart,
+    Selection,
+    Slice,
+    Test,
     Value,
-    as_ref,
     is_zero,
-    within,
+    joined,
+    names_in,
 )
 from crddoc.rules.sanitisers.steps import (
     ELEMENT,
     Action,
-    Edit,
+    CodeLine,
+    FieldPath,
     Name,
-    Rebuild,
-    Site,
+    Step,
     Trace,
+    Unread,
     last_field,
 )
 
-_IDENTIFYING = ("Name", "name", "Key", "key", "Type", "type")
-_PAYLOAD = ("value", "valuefrom")
-_REMOVING = ("drop", "filter", "keep")
-
-Rooted = tuple[Root | None, Edit]
+# The fields by which an element is known. A test of another field counts only if it is alone.
+_NAMING_FIELDS = ("Name", "Key", "Type", "MountPath")
 
 
 class Recorder:
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self._edits: list[Rooted] = []
-        self._rebuilt: list[tuple[str, Made]] = []
-        self._unseen: list[tuple[Root, str]] = []
-        self._cloned: set[Root] = set()
-        self._cleared: dict[tuple[Root, tuple[str, ...]], int] = {}  # the index of each edit
+    def __init__(self, site: CodeLine) -> None:
+        self.trace = Trace([], [], set(), set(), set(), set())
+        self.site = site  # the line that is being read
+        self.guards: list[Condition] = []  # of the branches that hold that line
+        self.earlier_exits: list[tuple[str, Condition]] = []  # none was taken; each has its label
+        self.helpers: list[str] = []
+        self.loop_sites: dict[FieldPath, CodeLine] = {}  # by collection
+        self.last_kept_under: Condition | None = None
+        self._refills: dict[FieldPath, tuple[InputPart, Fresh]] = {}  # emptied, then filled again
+        self._steps_by_clone: dict[int, list[Step]] = {}
 
-    def clone(self, ref: Ref) -> Ref:
-        self._cloned.add(ref.root.origin)
-        return ref._replace(root=ref.root.clone())
+    @property
+    def condition(self) -> Condition:
+        """All that holds on the line that is being read."""
+        return joined([*self.guards, *(condition for _, condition in self.earlier_exits)])
 
-    def pass_out(self, ref: Ref, function: str) -> None:
-        """The input goes to code that cannot be followed."""
-        self._unseen.append((ref.root, function))
+    def finish(self) -> Trace:
+        for target, refill in self._refills.values():
+            if refill.selection:
+                self._withdraw([step for step in self.trace.steps if _clears(step, target)])
+                self.write_back(refill.selection, target)
+        # "Replace it, or else add it" is one step.
+        replaced = {step.identity for step in self.trace.steps if step.action == "set"}
+        additions = [step for step in self.trace.steps if step.action == "add"]
+        self._withdraw([step for step in additions if step.identity in replaced])
+        return self.trace
 
-    def store(self, target: Ref, value: Value, key: Text | None = None) -> None:
-        """An assignment to a part of the input. `key` is given if that is a map's entry."""
-        source = as_ref(value)
-        self._commit(value, target.field)
-        if source and source.is_at(target) and not source.is_key:
-            return  # written back
-        if source and source.root.origin is target.root.origin is not source.root:
-            source.root.is_template = source.root is not target.root
-        if not target.path:
-            return
-        loop = self._state.loop_over(target)
-        is_element = target.path[-1] == ELEMENT
-        if is_element or target.field.lower() in _PAYLOAD:
-            chance = target.chosen or (self._state.reach if loop else NEVER)
-            collection = target.parent if is_element else target.parent.parent
-            if names := [name for name in chance.likelier if name.form != "trait"]:
-                self._edits += [self._tested("set", name, collection) for name in names]
-                return
-            if is_element:
-                self._edits.append(self._whole("set", collection))
-                return
-        held = [as_ref(item) for item in value.elements] if isinstance(value, Made) else []
-        if any(item and item.is_under(target) for item in held):
-            self._edits.append(self._whole("filter", target))
-            return
-        is_tidying = is_zero(value) and self._is_known_empty(target)
-        is_rebuilt = isinstance(value, Made) and any(
-            (ref := as_ref(field)) and ref.is_under(target) for field in value.fields.values()
-        )
-        action: Action = "drop" if is_zero(value) else "set"
-        name = key.name if key else Name(target.field, "field")
-        site = self._state.site(key.depth if key else target.depth)
-        if action == "drop" and not is_tidying:
-            self._cleared[target.root, target.path] = len(self._edits)
-        self._edits.append(self._edit(action, name, target.parent, site, is_tidying or is_rebuilt))
+    def give_up(self, what: str) -> None:
+        self.trace.unread.append(Unread(self.site, what))
 
-    def refills(self, target: Ref) -> bool:
-        """Whether a collection was emptied before, which then was only to fill it again."""
-        index = self._cleared.get((target.root, target.path))
-        if index is not None:
-            root, edit = self._edits[index]
-            self._edits[index] = root, edit._replace(is_incidental=True)
-        return index is not None
+    def assign(self, target: InputPart, value: Value) -> None:
+        """`target = value`."""
+        if target.is_element:
+            self._assign_element(target, value)
+        elif isinstance(value, InputPart):
+            self._assign_part(target, value)
+        elif isinstance(value, Slice):
+            if target.path not in self._refills:
+                self.drop_elements(target, Condition())
+        elif is_zero(value):
+            self.clear(target)
+        elif isinstance(value, Fresh):
+            self._assign_fresh(target, value)
+        elif not self._sets_named_element(target):
+            self.trace.other_names.update(name.text for name in names_in(value))
+            self._record_field("set", target)
 
-    def delete(self, collection: Value, key: Value) -> None:
-        """The removal of an entry or element."""
-        ref = as_ref(collection)
-        if isinstance(key, Text):
-            is_tidying = bool(ref and self._is_known_empty(ref.child(key.name.text, 0)))
-            edits = [self._edit("drop", key.name, ref, self._state.site(key.depth), is_tidying)]
-        elif not ref:
-            return
-        elif isinstance(key, Ref) and (key.chosen or self._state.loop_over(key)):
-            dropped = key.chosen or self._state.reach
-            is_own = key.is_under(ref)
-            edits = self.filtered(ref, dropped.negated()) if is_own else []
-            if not edits and not dropped.likelier:
-                edits = [self._whole("drop" if is_own and dropped.is_certain else "filter", ref)]
+    def clear(self, target: InputPart) -> None:
+        if self._is_known_to_be_empty(target):
+            self.trace.other_names.add(last_field(target.path))
+        elif not self._sets_named_element(target):
+            self._refill(target)
+            self._record_field("drop", target)
+
+    def delete(self, collection: InputPart, key: Value) -> None:
+        """`delete(collection, key)`."""
+        if names := names_in(key):
+            self.clear(collection.below(names[0].text)._replace(keys=tuple(names)))
         else:
-            edits = [self._whole("filter", ref)]
-        self.attach(collection, edits)
+            self.drop_elements(collection, self.condition)
 
-    def add(self, collection: Made, items: list[Value]) -> None:
-        """Elements that are appended to a copy of a part of the input."""
-        assert collection.source
-        names = [_identity(item) for item in items]
-        if any(name and name.pattern.startswith("-") for name in names):  # flags, and their values
-            names = [name for name in names if name and name.pattern.startswith("-")]
-        for name in names:
-            if name and any(map(str.isalpha, name.name.text)):
-                site = self._state.site(name.depth)
-                collection.pending.append(self._edit("add", name.name, collection.source, site))
-            else:
-                collection.pending.append(self._whole("add", collection.source))
+    def add(self, collection: InputPart, values: Sequence[Value]) -> None:
+        """`append(collection, values...)`."""
+        if collection.path in self._refills and self.select(self._refill(collection), values[0]):
+            return
+        names = [name for value in values for name in _names_of_element(value)]
+        flags = [name for name in names if name.text.startswith("-")]
+        for name in flags or names:  # what follows a flag is its value
+            self._record("add", name, collection)
+        if not names:
+            self._record_field("add", collection)
 
-    def shorten(self, collection: Made) -> None:
-        assert collection.source
-        collection.pending.append(self._whole("filter", collection.source))
+    def select(self, fresh: Fresh, value: Value) -> bool:
+        """Put a value in a fresh collection. False if it is no element, nor stands in for one."""
+        is_element = isinstance(value, InputPart) and value.is_element
+        innermost = joined(self.guards[-1:]).tests
+        subjects = [value] if is_element else [test.subject for test in innermost]
+        sources = [part.collection for part in subjects if isinstance(part, InputPart)]
+        if not sources or sources[0] is None:
+            return False
+        selection = fresh.selection = fresh.selection or Selection(sources[0])
+        (selection.kept_when if is_element else selection.replaced_when).append(self.condition)
+        self.last_kept_under = self.guards[-1] if self.guards else None
+        return True
 
-    def attach(self, collection: Value, edits: list[Rooted]) -> None:
-        (collection.pending if isinstance(collection, Made) else self._edits).extend(edits)
+    def deliver(self, value: Value) -> None:
+        """Take a value as the sanitiser's result."""
+        if isinstance(value, Slice):
+            self.drop_elements(value.part, Condition())
+        if not isinstance(value, Fresh):
+            return
+        if value.selection:
+            self.write_back(value.selection, InputPart(value.selection.source))
+        fields, value.fields = value.fields, {}  # a value may hold itself
+        for name, content in fields.items():
+            if isinstance(content, InputPart) and last_field(content.path) in (name, ""):
+                self.trace.copied_fields.add(name)
+            self.deliver(content)
+        value.fields = fields
 
-    def finish(self, loop: Loop) -> None:
-        """Works out what each collection that a loop filled was left without."""
-        for made, kept in loop.kept.items():
-            kept = kept.plus(loop.aborted)
-            edits = self.filtered(loop.collection, kept, loop.replaced.get(made, NEVER), loop.site)
-            made.source = loop.collection
-            self.attach(loop.collection if made is loop.in_place else made, edits)
+    def write_back(self, selection: Selection, target: InputPart) -> None:
+        """Take a selection as the new content of a collection."""
+        kept = [_tests_of(selection.source, one) for one in selection.kept_when]
+        replaced = [_tests_of(selection.source, one) for one in selection.replaced_when]
+        for tests in replaced:
+            self._record_names("set", [test for test in _naming(tests) if test.holds], target)
+        if not all(kept):
+            return  # some line keeps every element
+        tests = [test for one in (*kept, *replaced) for test in one]
+        # An element that is kept both when a test holds and when it fails is not dropped by it.
+        deciding = [test for test in tests if test._replace(holds=not test.holds) not in tests]
+        if deciding:
+            self._drop_by(Condition(tuple(deciding)).negated().tests, target, selection.source)
 
-    def filtered(
-        self, collection: Ref, kept: Chance, replaced: Chance = NEVER, site: Site | None = None
-    ) -> list[Rooted]:
-        """The edits of a filter, from the chance that each element gets through it."""
-        edits = []
-        for name in kept.negated().likelier:
-            action: Action = "set" if name in replaced.likelier else "drop"
-            edits.append(self._tested(action, name, collection))
-        if not kept.rest and kept.likelier:
-            edits += [self._tested("keep", name, collection) for name in kept.likelier]
-        elif kept.reads and not kept.plus(replaced).is_certain:
-            root, edit = self._whole("filter", collection, site)
-            traits = [Name(field, "trait") for field in sorted(kept.reads) if field]
-            edits.append((root, edit))
-            edits += [self._edit("filter", one, collection, site, True) for one in traits]
-        elif replaced.rest:
-            edits.append(self._whole("set", collection, site))
-        return edits
+    def drop_elements(self, collection: InputPart, condition: Condition) -> None:
+        """Drop the elements that meet a condition."""
+        self._drop_by(_tests_of(collection.path, condition), collection, collection.path)
 
-    def trace(self, result: list[Value]) -> Trace:
-        """The edits of the objects that are sanitised, given what the function may return."""
-        stored = {edit.holder for _, edit in self._edits}
-        for value in result:
-            # Beside a collection that was written back, this is a report of what it lost.
-            if not (isinstance(value, Made) and value.source and value.source.field in stored):
-                self._commit(value, "")
-        subjects = self._subjects(result)
-        edits: dict[object, Edit] = {}
-        for root, edit in self._edits:
-            if root and (root.origin not in subjects or root.is_template):
-                edit = edit._replace(is_incidental=True)
-            edits.setdefault((edit.path, edit.name.text, edit.kind, edit.is_incidental), edit)
-        for name, site in self._state.tested.items():
-            if name.form != "trait":
-                edits[name] = Edit("keep", name, (), site, is_incidental=True)
-        unseen = [name for root, name in self._unseen if root.origin in subjects or not subjects]
-        rebuilds = list(filter(None, (_rebuild(*built, subjects) for built in self._rebuilt)))
-        return Trace([*edits.values()], rebuilds, [*dict.fromkeys(unseen)], bool(self._cloned))
+    def _drop_by(self, tests: Sequence[Test], collection: InputPart, source: FieldPath) -> None:
+        dropped = [test for test in _naming(tests) if test.holds]
+        spared = [test for test in _naming(tests) if not test.holds]
+        if dropped:  # the spared ones are then exceptions to a pattern
+            self._record_names("drop", dropped, collection)
+        elif spared:
+            self._record_names("keep", spared, collection)
+        else:
+            fields_read = [field for test in tests for field in test.subject.path[len(source) :]]
+            sites = [
+                test.site if test.asks_if_empty else self.loop_sites.get(source) for test in tests
+            ]
+            site = next(iter(sites), None)
+            self._record_field("filter", collection._replace(passed_at=site), fields_read)
 
-    def _subjects(self, result: list[Value]) -> set[Root]:
-        """The objects under sanitising, as against counters, caches and reports."""
-        edited = [
-            (root.origin, edit) for root, edit in self._edits if root and not edit.is_incidental
-        ]
-        refs = (as_ref(part) for value in result for part in within(value))
-        returned = {ref.root.origin for ref in refs if ref and ref.root.source != "call"}
-        stripped = {root for root, edit in edited if edit.action in _REMOVING}
-        chosen = (self._cloned | returned) & {root for root, _ in edited}
-        chosen |= {root for root in stripped if root.source == "parameter"}
-        if not chosen:
-            written = {root for root, _ in edited if root.source == "parameter"}
-            chosen = (
-                stripped - {r for r in stripped if written and r.source == "receiver"} or written
-            )
-        return chosen or {root for root, _ in edited if root.source == "receiver"}
+    def _assign_element(self, target: InputPart, value: Value) -> None:
+        collection = target._replace(path=target.path[:-1])
+        is_refill = collection.path in self._refills
+        is_own_element = isinstance(value, InputPart) and _same_field(target, value)
+        if is_own_element and target.is_loop_key and not is_refill:
+            return  # it goes back where it came from
+        may_be_kept = is_own_element or (is_refill and not isinstance(value, InputPart))
+        if may_be_kept and self.select(self._refill(collection), value):
+            return
+        if not self._sets_named_element(target):
+            self._record_field("set", collection)
 
-    def _commit(self, value: Value, holder: str) -> None:
-        """A value that was built here becomes part of the outcome."""
-        holders = {id(value): holder}
-        for made in within(value):
-            self._state.spend(1)
-            if not isinstance(made, Made):
-                continue
-            self._edits += made.pending
-            holder = holders.get(id(made), "")
-            self._rebuilt.append((holder or made.type, made))
-            for field, content in made.fields.items():
-                holders[id(content)] = field
-                name = made.keys[field].name if field in made.keys else Name(field, "field")
-                if not ((ref := as_ref(content)) and ref.field == field):
-                    self._edits.append(self._edit("set", name, None, None, True))
-            for item in filter(None, map(_identity, made.elements)):
-                self._edits.append(self._edit("add", item.name, None, None, True))
+    def _assign_part(self, target: InputPart, value: InputPart) -> None:
+        is_rewrapped = not value.path  # the whole input, put back in a tombstone or an event
+        if is_rewrapped or _same_field(target, value):
+            return
+        is_own_clone = value.clone not in (0, target.clone)
+        if is_own_clone and value.path[:-1] == target.path[:-1]:
+            # A copy of the field next to it, whose edits only serve to build this value.
+            self._withdraw(self._steps_by_clone.get(value.clone, []))
+        self.trace.other_names.add(last_field(value.path))
+        self._record_field("set", target)
 
-    def _is_known_empty(self, target: Ref) -> bool:
-        facts = self._state.reach.if_true
-        paths = [fact.about for fact in facts if fact.what == "empty"]
-        parts = [path for path in paths if path[:-1] == target.path]
-        return target.path in paths or len(parts) > 1
+    def _assign_fresh(self, target: InputPart, fresh: Fresh) -> None:
+        elements = [entry for entry in fresh.entries if isinstance(entry, InputPart)]
+        if fresh.selection and _same_field(target, InputPart(fresh.selection.source)):
+            self.write_back(fresh.selection, target)
+        elif any(_same_field(target, element) for element in elements):
+            self._record_field("filter", target)
+        else:
+            self.deliver(Fresh(fields=fresh.fields))
+            self._record_field("set", target, list(fresh.fields))
 
-    def _tested(self, action: Action, name: Name, collection: Ref) -> Rooted:
-        return self._edit(action, name, collection, self._state.tested[name])
+    def _sets_named_element(self, target: InputPart) -> bool:
+        """Record a new value for an element that a test has picked out by name, if it is one."""
+        is_value = target.is_element or target.path[-2:] == (ELEMENT, "Value")
+        if not is_value or target.collection is None:
+            return False
+        tests = _naming(_tests_of(target.collection, self.condition))
+        picked = [test for test in tests if test.holds]
+        self._record_names("set", picked, target._replace(path=target.collection))
+        return bool(picked)
 
-    def _whole(self, action: Action, collection: Ref, site: Site | None = None) -> Rooted:
-        """An edit that only its collection gives a name to."""
-        name = Name(collection.field or collection.root.label, "field")
-        path = collection.path
-        while path[-1:] == (ELEMENT,):
-            path = path[:-1]
-        if not site or collection.depth < self._state.depth:
-            site = self._state.site(collection.depth if path else None)
-        root, edit = self._edit(action, name, Ref(collection.root, path[:-1]), site)
-        return root, edit._replace(is_nameless=not path)
+    def _is_known_to_be_empty(self, target: InputPart) -> bool:
+        """Whether the line only runs when the target, or all that is tested of it, is empty."""
+        depth = len(target.path)
+        tests = [test for test in joined(self.guards).tests if test.asks_if_empty and test.holds]
+        return any(test.subject.path[:depth] == target.path for test in tests)
 
-    def _edit(
+    def _refill(self, collection: InputPart) -> Fresh:
+        return self._refills.setdefault(collection.path, (collection, Fresh()))[1]
+
+    def _record_names(self, action: Action, tests: list[Test], collection: InputPart) -> None:
+        for test in tests:
+            if test.name:
+                self._record(action, test.name, collection, test.site)
+
+    def _record_field(self, action: Action, target: InputPart, details: Sequence[str] = ()) -> None:
+        """Record a step that is known by the last field or key of its target."""
+        path = list(target.path)
+        while path and path[-1] == ELEMENT:
+            path.pop()
+        if not path:
+            self.give_up("it changes something that has no name")
+            return
+        holder = target._replace(path=tuple(path[:-1]))
+        for name in target.keys or [Name(path[-1], "field")]:
+            self._record(action, name, holder, target.passed_at, details)
+
+    def _record(
         self,
         action: Action,
         name: Name,
-        holder: Ref | None,
-        site: Site | None,
-        is_incidental: bool = False,
-    ) -> Rooted:
-        state = self._state
-        kinds = [fact.about[0] for fact in state.reach.if_true if fact.what == "kind"]
-        helpers = tuple(frame.function.name for frame in state.frames[1:] if frame.function.name)
-        path = holder.path if holder else ()
-        if holder and not last_field(path) and name.form != "field":
-            path = (holder.root.label,)
-        if name.form == "key" and re.match(r"-|\w+=", name.text):
-            # A flag is tested by prefix because its value follows.
-            name = name._replace(text=re.sub(r"(?<=\w)\*$", "", name.text.partition("=")[0]))
-        site = site or state.site()
-        edit = Edit(action, name, path, site, min(kinds, default=""), helpers, is_incidental)
-        return holder.root if holder else None, edit
+        holder: InputPart,
+        site: CodeLine | None = None,
+        details: Sequence[str] = (),
+    ) -> None:
+        site = name.passed_at or site or self.site
+        name = name._replace(text=_without_value(name.text), passed_at=None)
+        helpers, details = tuple(self.helpers[1:]), tuple(sorted({*details} - {ELEMENT}))
+        step = Step(action, name, holder.path, site, holder.kind, helpers, details)
+        if step not in self.trace.steps:
+            self.trace.steps.append(step)
+            self._steps_by_clone.setdefault(holder.clone, []).append(step)
+
+    def _withdraw(self, steps: Sequence[Step]) -> None:
+        self.trace.other_names.update(step.name.text for step in steps)
+        self.trace.steps[:] = [step for step in self.trace.steps if step not in steps]
 
 
-def _identity(item: Value) -> Text | None:
-    """The string that an element is, or is known by."""
-    if isinstance(item, Made):
-        item = next((item.fields[name] for name in _IDENTIFYING if name in item.fields), None)
-    return item if isinstance(item, Text) else None
+def _tests_of(collection: FieldPath, condition: Condition) -> list[Test]:
+    return [test for test in condition.tests if test.subject.collection == collection]
 
 
-def _rebuild(holder: str, made: Made, subjects: set[Root]) -> Rebuild | None:
-    refs = {field.lower(): as_ref(content) for field, content in made.fields.items()}
-    if "objectmeta" in refs:
-        return Rebuild(frozenset(refs), "object")
-    copies = any(
-        ref and ref.field.lower() == field and (ref.root.origin in subjects or not subjects)
-        for field, ref in refs.items()
-    )
-    return Rebuild(frozenset(refs), holder.lower()) if copies or holder == "ObjectMeta" else None
+def _naming(tests: Sequence[Test]) -> list[Test]:
+    """The tests that say which element is meant."""
+    named = [test for test in tests if test.name]
+    by_key = [test for test in named if test.subject.is_loop_key]
+    by_field = [test for test in named if test.subject.path[-1] in _NAMING_FIELDS]
+    return by_key or by_field or named
+
+
+def _names_of_element(value: Value) -> list[Name]:
+    if isinstance(value, Fresh) and value.fields:
+        return [name for field in _NAMING_FIELDS for name in names_in(value.fields.get(field))][:1]
+    return names_in(value)
+
+
+def _without_value(text: str) -> str:
+    """`--port=80`, `--port*` and `PATH=/bin` are known by what comes before the value."""
+    name = text.partition("=")[0] or text
+    return name.rstrip("*") if name.startswith("-") else name
+
+
+def _same_field(first: InputPart, second: InputPart) -> bool:
+    return last_field(first.path).lower() == last_field(second.path).lower()
+
+
+def _clears(step: Step, target: InputPart) -> bool:
+    return step.action == "drop" and (*step.path, step.name.text) == target.path

@@ -1,242 +1,377 @@
-"""Walks the statements of a function once, keeping the chance of reaching each."""
+"""Reads the statements of a sanitiser, and of the functions that it calls, once and in order."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from crddoc.readers.go.syntax import line_of
-from crddoc.rules.sanitisers.code.assignments import Assignments
-from crddoc.rules.sanitisers.code.chance import ALWAYS, MAYBE, NEVER, Chance
-from crddoc.rules.sanitisers.code.declarations import children, field, text, type_name
-from crddoc.rules.sanitisers.code.expressions import Expressions, typed
+from crddoc.rules.sanitisers.code.expressions import (
+    Expressions,
+    closure_of,
+    declared_as,
+    equality,
+    site_of,
+)
+from crddoc.rules.sanitisers.code.patterns import may_change
 from crddoc.rules.sanitisers.code.recorder import Recorder
-from crddoc.rules.sanitisers.code.state import Exit, State, is_kind
-from crddoc.rules.sanitisers.code.values import AnyOf, Length, Made, Ref, Several, Value, as_ref
+from crddoc.rules.sanitisers.code.symbols import (
+    Symbol,
+    Symbols,
+    children,
+    names_of,
+    text_of,
+    type_name,
+)
+from crddoc.rules.sanitisers.code.values import (
+    Closure,
+    Computed,
+    Condition,
+    Fresh,
+    InputPart,
+    Scope,
+    Value,
+    as_condition,
+    entries_of,
+    joined,
+    parts_in,
+)
+from crddoc.rules.sanitisers.steps import ELEMENT, CodeLine, Trace
 
-_CASES = ("expression_case", "type_case", "communication_case", "default_case")
+# Parameters of these types are never the object that is sanitised.
+_PLAIN_TYPES = ("string", "bool", "int", "int32", "int64", "error", "Context", "Logger")
+_MOST_STATEMENTS = 20_000
 
 
-class Statements:
-    def __init__(self, state: State, recorder: Recorder, expressions: Expressions) -> None:
-        self._state = state
-        self._expressions = expressions
-        self._assignments = Assignments(state, recorder, expressions)
+class _TooLongError(Exception):
+    pass
 
-    def run(self, node: Node | None) -> None:
-        frame = self._state.frame
-        if not node or frame.reach.is_never:
+
+class _Parameter(NamedTuple):
+    name: str
+    type: Node | None
+    is_variadic: bool
+
+
+class _Frame(NamedTuple):
+    """One call that is being read."""
+
+    function: Node
+    first_guard: int  # those before it belong to its callers
+    first_exit: int
+    results: list[Value]
+
+
+def trace_function(function: Symbol, symbols: Symbols) -> Trace:
+    """Raises ReadError if a file that it needs is not Go."""
+    recorder = Recorder(CodeLine(function.file, function.declaration.line))
+    try:
+        _Statements(recorder).read_sanitiser(closure_of(function, symbols))
+    except (_TooLongError, RecursionError):
+        recorder.give_up("its calls branch too often to follow")
+    return recorder.finish()
+
+
+class _Statements:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._expressions = Expressions(recorder, self._call)
+        self._frames: list[_Frame] = []
+        self._count = 0
+        self._readers: dict[str, Callable[[Node, Scope], None]] = {
+            "block": lambda node, scope: self._each(node, scope.inner()),
+            "short_var_declaration": self._definition,
+            "var_spec": self._variable,
+            "const_spec": self._variable,
+            "assignment_statement": self._assignment,
+            "expression_statement": self._effect,
+            "defer_statement": self._effect,
+            "if_statement": self._if,
+            "expression_switch_statement": self._switch,
+            "type_switch_statement": self._type_switch,
+            "for_statement": self._for,
+            "continue_statement": self._continue,
+            "return_statement": self._return,
+        }
+
+    def read_sanitiser(self, function: Closure) -> None:
+        for result in self._results(function, self._inputs(function)):
+            if isinstance(result, Closure):  # the function makes the real sanitiser
+                self.read_sanitiser(result)
+            self._recorder.deliver(result)
+
+    def _inputs(self, function: Closure) -> list[Value]:
+        """What each parameter stands for. The package's own types are mostly settings and state."""
+        symbols, trace = function.scope.symbols, self._recorder.trace
+        parameters = _parameters(function.node)
+        objects = [one for one in parameters if type_name(one.type) not in _PLAIN_TYPES]
+        has_receiver = function.node.type == "method_declaration"
+        first = objects[1:2] if has_receiver and objects[1:] else objects[:1]
+        inputs = first + [one for one in objects if not symbols.named(type_name(one.type))]
+        for parameter in inputs:
+            trace.inputs.add(parameter.name)
+            trace.other_names.add(type_name(parameter.type))
+            trace.input_fields.update(symbols.struct_fields(type_name(parameter.type)))
+        return [InputPart() if parameter in inputs else None for parameter in parameters]
+
+    def _call(self, function: Closure, arguments: list[Value]) -> Value:
+        if any(frame.function == function.node for frame in self._frames):
+            return next(iter(parts_in(*arguments)), None)  # it does the same further down
+        site = self._recorder.site
+        results = self._results(function, arguments)
+        self._recorder.site = site
+        if conditions := [result for result in results if isinstance(result, Condition)]:
+            return joined(conditions)
+        known = [result for result in results if isinstance(result, InputPart | Fresh | Closure)]
+        return (known or results or [None])[-1]
+
+    def _results(self, function: Closure, arguments: list[Value]) -> list[Value]:
+        """Read a function's body, and give the first value of each `return`."""
+        recorder, scope = self._recorder, function.scope.inner()
+        for index, parameter in enumerate(_parameters(function.node)):
+            rest = arguments[index:]
+            value = Fresh(rest) if parameter.is_variadic else next(iter(rest), None)
+            scope.variables[parameter.name] = value
+        scope.variables.update((name, Fresh()) for name in _result_names(function.node))
+        frame = _Frame(function.node, len(recorder.guards), len(recorder.earlier_exits), [])
+        self._frames.append(frame)
+        recorder.helpers.append(function.name)
+        recorder.trace.other_names.add(function.name)
+        self._read(function.node.child_by_field_name("body"), scope)
+        recorder.helpers.pop()
+        self._frames.pop()
+        del recorder.earlier_exits[frame.first_exit :]
+        return frame.results
+
+    def _read(self, node: Node | None, scope: Scope) -> None:
+        if node is None:
             return
-        self._state.spend(1 + len(frame.reach.named) // 8)
-        frame.line = line_of(node)
-        if method := getattr(self, "_" + node.type, None):
-            method(node)
-        else:
-            self._assignments.run(node)
+        self._count += 1
+        if self._count > _MOST_STATEMENTS:
+            raise _TooLongError
+        self._recorder.site = site_of(node, scope)
+        self._readers.get(node.type, self._each)(node, scope)
 
-    @contextmanager
-    def _scope(self) -> Iterator[None]:
-        frame = self._state.frame
-        frame.scope = frame.scope.new_child()
-        yield
-        frame.scope = frame.scope.parents
-
-    @contextmanager
-    def _breakable(self, node: Node) -> Iterator[Exit]:
-        frame = self._state.frame
-        is_labelled = node.parent and node.parent.type == "labeled_statement"
-        label = text(field(node.parent, "label")) if node.parent and is_labelled else ""
-        frame.exits.append(way_out := Exit(label, node.type == "for_statement"))
-        with self._scope():
-            yield way_out
-        frame.exits.pop()
-        frame.reach = frame.reach.plus(way_out.broken)
-
-    def _block(self, node: Node) -> None:
-        with self._scope():
-            self._statement_list(node)
-
-    def _statement_list(self, node: Node) -> None:
+    def _each(self, node: Node, scope: Scope) -> None:
         for child in children(node):
-            self.run(child)
+            self._read(child, scope)
 
-    _labeled_statement = _statement_list
+    @contextmanager
+    def _guarded_by(self, condition: Condition) -> Iterator[None]:
+        self._recorder.guards.append(condition)
+        yield
+        self._recorder.guards.pop()
 
-    def _expression_statement(self, node: Node) -> None:
-        self._expressions.value(children(node)[0])
+    def _paired(self, count: int, values: Node | None, scope: Scope) -> list[Value]:
+        """The values for so many names. Of several results, only the first or an `ok` is known."""
+        found = [self._expressions.value(value, scope) for value in children(values)]
+        if len(found) == count:
+            return found
+        first = found[0] if found else None
+        return [first, *[first if isinstance(first, Condition) else None] * (count - 1)]
 
-    _defer_statement = _go_statement = _expression_statement
+    def _definition(self, node: Node, scope: Scope) -> None:
+        names = [text_of(name) for name in children(node.child_by_field_name("left"))]
+        self._declare(names, node.child_by_field_name("right"), scope)
 
-    def _if_statement(self, node: Node) -> None:
-        frame = self._state.frame
-        with self._scope():
-            self.run(field(node, "initializer"))
-            condition = self._expressions.condition(field(node, "condition"))
-            frame.reach, passed = frame.reach.split(condition)
-            self.run(field(node, "consequence"))
-            taken, frame.reach = frame.reach, passed
-            self.run(field(node, "alternative"))
-            frame.reach = frame.reach.plus(taken)
-
-    def _expression_switch_statement(self, node: Node) -> None:
-        frame = self._state.frame
-        with self._breakable(node):
-            self.run(field(node, "initializer"))
-            tag = field(node, "value")
-            subject = self._expressions.value(tag) if tag else ALWAYS
-            cases = [child for child in children(node) if child.type in _CASES]
-            passed, entries = frame.reach, {}
-            for case in cases:
-                frame.line = line_of(case)
-                self._state.spend(len(passed.named) // 8)
-                entries[case], passed = passed.split(self._matches(subject, case))
-            done = NEVER if any(case.type == "default_case" for case in cases) else passed
-            fallen = NEVER
-            for case in cases:
-                frame.reach = fallen.plus(passed if case.type == "default_case" else entries[case])
-                self._case_body(case, text(field(node, "alias")), subject)
-                falls = text(case).rstrip().endswith("fallthrough")
-                fallen, done = (frame.reach, done) if falls else (NEVER, done.plus(frame.reach))
-            frame.reach = done
-
-    _type_switch_statement = _select_statement = _expression_switch_statement
-
-    def _matches(self, subject: Value, case: Node) -> Chance:
-        if case.type == "type_case":
-            return is_kind(_only_type(case))
-        found = MAYBE if case.type == "communication_case" else NEVER
-        for node in children(field(case, "value")):
-            value = self._expressions.value(node)
-            if subject is ALWAYS:
-                found = found.either(self._state.condition(value))
-            else:
-                found = found.either(self._expressions.equals(subject, value))
-            self._state.spend(len(found.named) // 8)
-        return found
-
-    def _case_body(self, case: Node, alias: str, subject: Value) -> None:
-        with self._scope():
-            self._state.frame.scope[alias] = typed(subject, _only_type(case))
-            for child in children(case):
-                if child.type == "statement_list":
-                    self.run(child)
-
-    def _for_statement(self, node: Node) -> None:
-        clause, body = children(node)[0], field(node, "body")
-        with self._breakable(node) as way_out:
-            if clause.type == "range_clause":
-                names = [text(name) for name in children(field(clause, "left"))]
-                collection = self._expressions.value(field(clause, "right"))
-            else:
-                start = field(clause, "initializer")
-                self.run(start)
-                names = [text(name) for name in children(start and field(start, "left"))[:1]]
-                collection = self._counted(clause)
-            collection = collection.of if isinstance(collection, Length) else collection
-            if ref := as_ref(collection):
-                self._over_input(ref, collection, names, body, way_out)
-                return
-            for pair in _entries(collection):
-                self._state.frame.scope.update(zip(names, pair, strict=False))
-                self._iterate(body, way_out)
-
-    def _counted(self, clause: Node) -> Value:
-        """The collection whose length bounds a three-part loop."""
-        pending = children(clause) if clause.type == "for_clause" else []
-        while pending:
-            node = pending.pop()
-            if node.type == "call_expression" and text(field(node, "function")) == "len":
-                return self._expressions.value(node)
-            pending += children(node)
-        return None
-
-    def _iterate(self, body: Node | None, way_out: Exit) -> None:
-        frame = self._state.frame
-        self.run(body)
-        frame.reach, way_out.continued = frame.reach.plus(way_out.continued), NEVER
-
-    def _over_input(
-        self, ref: Ref, collection: Value, names: list[str], body: Node | None, way_out: Exit
-    ) -> None:
-        """One pass stands for all, so what the body leaves behind is only a possibility."""
-        frame = self._state.frame
-        line, returned = frame.line, len(frame.returns)
-        outer = [(one, one.broken, one.continued) for one in frame.exits[:-1]]
-        self._forget_flags(body)
-        with self._expressions.access.looping(ref) as loop:
-            pair = (loop.element._replace(is_key=True), loop.element)
-            frame.scope.update(zip(names, pair, strict=False))
-            self._iterate(body, way_out)
-            frame.line, way_out.broken = line, NEVER
-        if isinstance(collection, Made):
-            for made in loop.kept:
-                made.pending += collection.pending
-        self._forget_flags(body)
-        left, stayed = frame.reach.split(self._state.some_element())
-        for one, broken, continued in outer:
-            if one.broken is not broken:
-                one.broken, frame.reach = broken.plus(left), stayed
-            if one.continued is not continued:
-                one.continued, frame.reach = continued.plus(left), stayed
-        if results := [value for _, value in frame.returns[returned:]]:
-            del frame.returns[returned:]
-            frame.returns += [(NEVER, value) for value in results[1:]]
-            frame.reach = left
-            self._leave(results[0])
-            frame.reach = stayed
-
-    def _forget_flags(self, body: Node | None) -> None:
-        for variables in self._state.frame.scope.maps:
-            for name, value in variables.items():
-                if isinstance(value, Chance) and re.search(
-                    rf"\b{name}\b[\w, ]{{0,80}}=[^=]", text(body)
-                ):
-                    variables[name] = self._state.some_element()
-
-    def _break_statement(self, node: Node) -> None:
-        frame, label = self._state.frame, text(next(iter(children(node)), None))
-        is_break = node.type == "break_statement"
-        for way_out in reversed(frame.exits):
-            if label == way_out.label if label else is_break or way_out.is_loop:
-                if is_break:
-                    way_out.broken = way_out.broken.plus(frame.reach)
-                else:
-                    way_out.continued = way_out.continued.plus(frame.reach)
-                break
-        frame.reach = NEVER
-
-    _continue_statement = _break_statement
-
-    def _return_statement(self, node: Node) -> None:
-        frame = self._state.frame
-        nodes = [one for listed in children(node) for one in children(listed)]
-        if len(nodes) == 1:
-            self._leave(self._expressions.values(nodes[0]))
-        elif nodes:
-            self._leave(Several([self._expressions.value(one) for one in nodes]))
+    def _variable(self, node: Node, scope: Scope) -> None:
+        if values := node.child_by_field_name("value"):
+            self._declare(names_of(node), values, scope)
         else:
-            self._leave(Several([frame.scope[name] for name in frame.results]))
+            scope.variables.update((name, Fresh()) for name in names_of(node))
 
-    def _leave(self, value: Value) -> None:
-        state, frame = self._state, self._state.frame
-        frame.returns.append((frame.reach, value))
-        if state.loops and state.loops[-1].depth == state.depth:
-            state.loops[-1].aborted = state.loops[-1].aborted.plus(frame.reach)
-        frame.reach = NEVER
+    def _declare(self, names: list[str], nodes: Node | None, scope: Scope) -> None:
+        values = self._paired(len(names), nodes, scope)
+        self._note_side_effect(names, values[0])
+        for name, value, node in zip(names, values, children(nodes) * len(names), strict=False):
+            if isinstance(value, InputPart) and text_of(node).startswith("*"):
+                value = value._replace(clone=node.end_byte)
+            scope.variables[name] = declared_as(name, value)
+
+    def _effect(self, node: Node, scope: Scope) -> None:
+        self._note_side_effect([], self._expressions.value(children(node)[0], scope))
+
+    def _note_side_effect(self, result_names: list[str], result: Value) -> None:
+        """A call that is made for no result but an error must do something to what it is given."""
+        is_for_effect = set(result_names) <= {"_", "err"}
+        if is_for_effect and isinstance(result, Computed) and any(map(may_change, result.parts)):
+            self._recorder.give_up("it hands the input to code that crddoc cannot read")
+
+    def _assignment(self, node: Node, scope: Scope) -> None:
+        targets = children(node.child_by_field_name("left"))
+        values = self._paired(len(targets), node.child_by_field_name("right"), scope)
+        self._recorder.site = site_of(node, scope)
+        self._note_side_effect([text_of(target) for target in targets], values[0])
+        is_plain = text_of(node.child_by_field_name("operator")) == "="
+        for target, value in zip(targets, values, strict=True):
+            if target.type == "identifier":
+                self._assign_variable(text_of(target), value if is_plain else None, scope)
+            else:
+                self._assign_within(target, value if is_plain else None, scope)
+
+    def _assign_variable(self, name: str, value: Value, scope: Scope) -> None:
+        variables = next((one for one in scope.variables.maps if name in one), {})
+        old = variables.get(name)
+        if isinstance(value, bool):  # a flag stands for the tests under which it is set
+            guard = joined(self._recorder.guards[-1:])
+            earlier = old if isinstance(old, Condition) else Condition()
+            variables[name] = joined([earlier, guard if value else guard.negated()])
+        elif not isinstance(old, InputPart) or isinstance(value, InputPart):
+            variables[name] = value
+        elif old.is_element:  # the variable of a loop, which goes on to be kept
+            self._recorder.assign(old, value)
+        elif isinstance(value, Fresh) and value.selection:
+            self._recorder.write_back(value.selection, old)
+
+    def _assign_within(self, target: Node, value: Value, scope: Scope) -> None:
+        expressions, recorder = self._expressions, self._recorder
+        holder = expressions.part(target, "operand", scope)
+        if isinstance(holder, Fresh) and target.type == "selector_expression":
+            expressions.set_field(holder, text_of(target.child_by_field_name("field")), value)
+        elif isinstance(holder, Fresh) and target.type == "index_expression":
+            key = expressions.part(target, "index", scope)
+            is_mark = isinstance(value, bool) or (isinstance(value, Fresh) and value.is_empty)
+            is_loop_key = isinstance(key, InputPart) and key.is_loop_key
+            if not recorder.select(holder, key if is_mark and is_loop_key else value):
+                expressions.put(holder, key, value)
+        elif isinstance(part := expressions.value(target, scope), InputPart):
+            recorder.site = site_of(target, scope)
+            recorder.assign(part, value)
+        elif isinstance(holder, Computed) and any(map(may_change, holder.parts)):
+            recorder.give_up("it changes what another module made of the input")
+
+    def _if(self, node: Node, scope: Scope) -> None:
+        scope = scope.inner()
+        self._read(node.child_by_field_name("initializer"), scope)
+        value = self._expressions.part(node, "condition", scope)
+        condition = as_condition(value, site_of(node, scope))
+        if value is not False:
+            with self._guarded_by(condition):
+                self._read(node.child_by_field_name("consequence"), scope)
+        if value is not True:
+            with self._guarded_by(condition.negated()):
+                self._read(node.child_by_field_name("alternative"), scope)
+
+    def _switch(self, node: Node, scope: Scope) -> None:
+        scope = scope.inner()
+        self._read(node.child_by_field_name("initializer"), scope)
+        subject = node.child_by_field_name("value")
+        cases = [case for case in children(node) if case.type.endswith("_case")]
+        not_earlier = Condition()
+        for case in sorted(cases, key=lambda case: case.type == "default_case"):
+            choices = children(case.child_by_field_name("value"))
+            own = joined(
+                [self._case(subject, choice, site_of(case, scope), scope) for choice in choices]
+            )
+            with self._guarded_by(own if choices else not_earlier):
+                self._read(_body_of(case), scope.inner())
+            not_earlier = joined([not_earlier, own.negated()])
+
+    def _case(self, subject: Node | None, choice: Node, site: CodeLine, scope: Scope) -> Condition:
+        value = self._expressions.value(choice, scope)
+        if subject is None:
+            return as_condition(value, site)
+        return equality(self._expressions.value(subject, scope), value, site)
+
+    def _type_switch(self, node: Node, scope: Scope) -> None:
+        alias = text_of(node.child_by_field_name("alias"))
+        subject = self._expressions.part(node, "value", scope)
+        for case in (case for case in children(node) if case.type.endswith("_case")):
+            types = [kind for kind in case.children_by_field_name("type") if kind.is_named]
+            narrowed = [self._expressions.narrowed(subject, kind) for kind in types]
+            inner = scope.inner()
+            inner.variables[alias] = narrowed[0] if len(narrowed) == 1 else subject
+            self._read(_body_of(case), inner)
+
+    def _for(self, node: Node, scope: Scope) -> None:
+        recorder = self._recorder
+        header = next((one for one in children(node) if one.type == "range_clause"), None)
+        names = [text_of(name) for name in children(header and header.child_by_field_name("left"))]
+        ranged = self._expressions.part(header, "right", scope) if header else None
+        for clause in (one for one in children(node) if one.type == "for_clause"):
+            self._read(clause.child_by_field_name("initializer"), scope := scope.inner())
+        is_labelled = node.parent is not None and node.parent.type == "labeled_statement"
+        labels = ("", text_of(children(node.parent)[0]) if is_labelled else "")
+        first_exit = len(recorder.earlier_exits)
+        for key, value, condition in self._rounds(ranged, site_of(node, scope)):
+            inner = scope.inner()
+            inner.variables.update(zip(names, (key, value), strict=False))
+            with self._guarded_by(condition):
+                self._read(node.child_by_field_name("body"), inner)
+        exits = recorder.earlier_exits[first_exit:]
+        recorder.earlier_exits[first_exit:] = [one for one in exits if one[0] not in labels]
+
+    def _rounds(self, ranged: Value, site: CodeLine) -> list[tuple[Value, Value, Condition]]:
+        """A loop's key and value: once for a part of the input, and once for each of a list."""
+        condition = Condition()
+        if isinstance(ranged, Fresh) and ranged.selection:
+            condition = joined(ranged.selection.kept_when)
+            ranged = InputPart(ranged.selection.source)
+        if isinstance(ranged, Fresh) and ranged.entries:
+            entries = entries_of(ranged)
+            keys, values = (
+                (entries, ranged.values) if ranged.values else ([None] * len(entries), entries)
+            )
+            return [(key, value, condition) for key, value in zip(keys, values, strict=False)]
+        if not isinstance(ranged, InputPart):
+            return [(None, None, condition)]
+        self._recorder.loop_sites[ranged.path] = site
+        element = ranged.below(ELEMENT)
+        return [(element._replace(is_loop_key=True), element, condition)]
+
+    def _continue(self, node: Node, scope: Scope) -> None:
+        recorder = self._recorder
+        was_kept = bool(recorder.guards) and recorder.guards[-1] is recorder.last_kept_under
+        if not was_kept:
+            self._exit(text_of(next(iter(children(node)), None)))
+
+    def _exit(self, label: str) -> None:
+        """What follows only runs where the tests around this line fail."""
+        exits = self._recorder.earlier_exits
+        known = joined([condition for _, condition in exits]).tests
+        new = tuple(test for test in self._own_guards().tests if test not in known)
+        exits.append((label, Condition(new).negated()))
+
+    def _own_guards(self) -> Condition:
+        return joined(self._recorder.guards[self._frames[-1].first_guard :])
+
+    def _return(self, node: Node, scope: Scope) -> None:
+        frame, recorder = self._frames[-1], self._recorder
+        returned = [
+            self._expressions.value(one, scope)
+            for one in children(next(iter(children(node)), None))
+        ]
+        named = [scope.variables.get(name) for name in _result_names(frame.function)]
+        value = next(iter(returned or named), None)
+        if value is False:
+            self._exit("return")
+        if _returns_boolean(frame.function):
+            exits = [condition for _, condition in recorder.earlier_exits[frame.first_exit :]]
+            own = [self._own_guards(), *exits, as_condition(value, site_of(node, scope))]
+            value = Condition() if value is False else joined(own)
+        frame.results.append(value)
 
 
-def _only_type(case: Node) -> str:
-    types = case.children_by_field_name("type")
-    return type_name(types[0]) if len(types) == 1 else ""
+def _parameters(function: Node) -> list[_Parameter]:
+    """With the receiver first."""
+    lists = [function.child_by_field_name(name) for name in ("receiver", "parameters")]
+    return [
+        _Parameter(name, entry.child_by_field_name("type"), entry.type.startswith("variadic"))
+        for entry in (*children(lists[0]), *children(lists[1]))
+        for name in names_of(entry) or ["_"]
+    ]
 
 
-def _entries(collection: Value) -> list[tuple[Value, Value]]:
-    """The keys and values of a collection that was built here; of any other, one unknown pair."""
-    entries: list[tuple[Value, Value]] = []
-    for made in collection.choices if isinstance(collection, AnyOf) else [collection]:
-        if isinstance(made, Made):
-            entries += [(key, made.fields[name]) for name, key in made.keys.items()]
-            # A set gives its members as keys, and a list gives an index that leads to them.
-            entries += [(element, element) for element in made.elements]
-    return entries or [(None, None)]
+def _result_names(function: Node) -> list[str]:
+    results = function.child_by_field_name("result")
+    is_list = results is not None and results.type == "parameter_list"
+    return [name for entry in children(results) for name in names_of(entry)] if is_list else []
+
+
+def _returns_boolean(function: Node) -> bool:
+    first = text_of(function.child_by_field_name("result")).strip("()").partition(",")[0]
+    return first.split()[-1:] == ["bool"]
+
+
+def _body_of(case: Node) -> Node | None:
+    return next((child for child in children(case) if child.type == "statement_list"), None)

@@ -1,19 +1,18 @@
 """Finds what a name at package level stands for. A file is parsed only if it may declare it."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from crddoc.errors import ReadError
-from crddoc.files.tree import parent
-from crddoc.project import Project
 from crddoc.readers.go.packages import Package
-from crddoc.rules.sanitisers.code.declarations import Declarations, Function, read_declarations
+from crddoc.readers.go.toplevel import Declaration, top_level
 
-# What may stand before a name that is declared, from the start of its line or group.
-_DECLARING = re.compile(rb"\s*+(?:func\s*+(?:\([^()]*+\))?|(?:var|const|type)\b\s*+\(?)?[\w\s,]*+")
-_LONGEST_PREFIX = 400
+
+class Symbol(NamedTuple):
+    file: str
+    declaration: Declaration
 
 
 class Symbols:
@@ -22,39 +21,24 @@ class Symbols:
     def __init__(self, package: Package, first: str = "") -> None:
         self._package = package
         # The sanitiser's own file counts even where a build constraint excludes it.
-        self._paths = list(dict.fromkeys(filter(None, [first, *package.paths])))
-        self._sources = {path: package.tree.source(path) for path in self._paths}
-        self._mentions: dict[str, list[str]] = {}
+        paths = filter(None, [first, *package.paths])
+        self._sources = {path: package.tree.source(path) for path in paths}
+        self._found: dict[str, list[Symbol]] = {}
 
-    @classmethod
-    def around(cls, project: Project, path: str) -> "Symbols":
-        return cls(project.go.package(parent(path)), path)
+    def named(self, name: str) -> Symbol | None:
+        """The function, constant, variable or type of that name."""
+        return next((one for one in self._all(name) if not one.declaration.receiver), None)
 
-    def _files(self, name: str) -> Iterator[tuple[str, Declarations]]:
-        if name not in self._mentions:
-            self._mentions[name] = [
-                path for path in self._paths if _may_declare(self._sources[path], name.encode())
-            ]
-        for path in self._mentions[name]:
-            yield path, self._package.tree.memo(read_declarations, path)
+    def methods(self, name: str) -> list[Symbol]:
+        return [one for one in self._all(name) if one.declaration.receiver]
 
-    def functions(self, name: str) -> Iterator[Function]:
-        for _, declarations in self._files(name):
-            yield from declarations.functions.get(name, ())
-
-    def value(self, name: str) -> tuple[str, Node] | None:
-        """The file and initial value of a constant or variable."""
-        found = ((path, one.values[name]) for path, one in self._files(name) if name in one.values)
-        return next(found, None)
-
-    def definition(self, name: str) -> Node | None:
-        """What a named type is declared as."""
-        return next((one.types[name] for _, one in self._files(name) if name in one.types), None)
-
-    def is_qualifier(self, file: str, name: str) -> bool:
-        """Whether a name that is not local stands for a package."""
-        declarations = self._package.tree.memo(read_declarations, file)
-        return name in declarations.qualifiers or not self.value(name)
+    def struct_fields(self, name: str) -> list[str]:
+        """The named fields of a struct type, in order."""
+        symbol = self.named(name)
+        struct = symbol and symbol.declaration.node.child_by_field_name("type")
+        if not struct or struct.type != "struct_type":
+            return []
+        return [field for entry in children(children(struct)[0]) for field in names_of(entry)]
 
     def imported(self, file: str, qualifier: str) -> "Symbols | None":
         """The package behind a qualifier, if it is the repository's own."""
@@ -65,15 +49,41 @@ class Symbols:
         except ReadError:
             return None
 
+    def _all(self, name: str) -> list[Symbol]:
+        if name not in self._found:
+            word = name.encode()
+            declares = re.compile(
+                rb"(?m)^[ \t]*(?:func\b.*|(?:var|const|type)\b.*|[\w, ]*)\b%b\b(?!\.)" % word
+            )
+            paths = [
+                path
+                for path, text in self._sources.items()
+                if word in text and declares.search(text)
+            ]
+            self._found[name] = [
+                Symbol(path, declaration)
+                for path in paths
+                for declaration in self._package.tree.memo(top_level, path).declarations
+                if name in declaration.names
+            ]
+        return self._found[name]
 
-def _may_declare(source: bytes, name: bytes) -> bool:
-    start = 0
-    while (at := source.find(name, start)) >= 0:
-        start = at + len(name)
-        line = source[max(0, at - _LONGEST_PREFIX) : at].rpartition(b"\n")[2]
-        prefix = line.rpartition(b";")[2].rpartition(b"*/")[2]
-        follower = source[start : start + 1]
-        is_whole = not (prefix[-1:].isalnum() or follower.isalnum() or follower == b".")
-        if is_whole and _DECLARING.fullmatch(prefix):
-            return True
-    return False
+
+def text_of(node: Node | None) -> str:
+    return node.text.decode() if node and node.text else ""
+
+
+def children(node: Node | None) -> list[Node]:
+    """Without comments and punctuation."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def names_of(declaration: Node) -> list[str]:
+    # The grammar counts the commas of `const a, b` among its names.
+    return [text_of(name) for name in declaration.children_by_field_name("name") if name.is_named]
+
+
+def type_name(node: Node | None) -> str:
+    """The bare name of a named type or a pointer to one, or nothing."""
+    name = text_of(node).partition("[")[0].strip("*() ").rpartition(".")[2]
+    return name if name.isidentifier() and name not in ("map", "any") else ""

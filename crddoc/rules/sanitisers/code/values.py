@@ -1,180 +1,178 @@
-"""What is known of a Go value without running the code. None stands for anything unknown."""
+"""What a Go expression in a sanitiser can stand for. None stands for anything else."""
 
 from collections import ChainMap
-from collections.abc import Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from crddoc.rules.sanitisers.code.chance import Chance
-from crddoc.rules.sanitisers.steps import ELEMENT, Edit, Name, last_field
+from crddoc.rules.sanitisers.code.symbols import Symbols
+from crddoc.rules.sanitisers.steps import ELEMENT, CodeLine, FieldPath, Name
 
 
-class Root:
-    """An object that was not built here: a parameter, the result of a call, or a clone of one."""
+class InputPart(NamedTuple):
+    """The input, or some part of it."""
 
-    def __init__(self, label: str, source: Literal["parameter", "receiver", "call"]) -> None:
-        self.label = label
-        self.source = source
-        self.origin = self
-        self.is_template = False  # a clone that was edited only to fill some other field
+    path: FieldPath = ()
+    keys: tuple[Name, ...] = ()  # where the last step is a key: each one that it may be
+    kind: str = ""  # the type that a switch or an assertion narrowed the input to
+    clone: int = 0  # tells one copy of the input from another
+    is_loop_key: bool = False  # the key or index of an element, or the element at that index
+    ignores_case: bool = False
+    passed_at: CodeLine | None = None  # the call that handed it to a helper
 
-    def clone(self) -> "Root":
-        clone = Root(self.label, self.source)
-        clone.origin = self.origin
-        return clone
-
-
-class Ref(NamedTuple):
-    """A part of such an object."""
-
-    root: Root
-    path: tuple[str, ...] = ()
-    depth: int = 0  # of the call in which its last field was named
-    type: str = ""
-    is_key: bool = False  # the key or index of an element, not the element
-    any_case: bool = False
-    chosen: Chance | None = None  # which elements it may be, once their loop has ended
-
-    def child(self, name: str, depth: int) -> "Ref":
-        if name == ELEMENT:
-            return Ref(self.root, (*self.path, name), self.depth)
-        return Ref(self.root, (*self.path, name), depth, chosen=self.chosen)
+    def below(self, *steps: str) -> "InputPart":
+        return InputPart((*self.path, *steps), kind=self.kind, clone=self.clone)
 
     @property
-    def parent(self) -> "Ref":
-        return Ref(self.root, self.path[:-1], self.depth)
+    def is_element(self) -> bool:
+        return self.path[-1:] == (ELEMENT,)
 
     @property
-    def field(self) -> str:
-        return last_field(self.path)
-
-    def is_under(self, other: "Ref") -> bool:
-        same_object = self.root.origin is other.root.origin
-        return same_object and self.path[: len(other.path)] == other.path
-
-    def is_at(self, other: "Ref") -> bool:
-        return self.is_under(other) and len(self.path) == len(other.path)
+    def collection(self) -> FieldPath | None:
+        """The innermost slice or map that it lies in."""
+        ends = [index for index, step in enumerate(self.path) if step == ELEMENT]
+        return self.path[: ends[-1]] if ends else None
 
 
-class Text(NamedTuple):
-    """A string or number, as far as it is known."""
+class Test(NamedTuple):
+    """One thing that a condition asks about a part of the input."""
 
-    name: Name
-    depth: int  # of the call in which it was written
-
-    @property
-    def pattern(self) -> str:
-        return "*" if self.name.form == "symbol" else self.name.text
-
-    def reading(self, pattern: str) -> "Text":
-        """A text made from this one."""
-        if self.name.form == "symbol" and not any(map(str.isalnum, pattern)):
-            return self
-        return self._replace(name=self.name._replace(text=pattern, form="key"))
+    subject: InputPart
+    site: CodeLine
+    name: Name | None = None  # it asks whether the subject is this
+    asks_if_empty: bool = False
+    holds: bool = True
 
 
-class Made:
-    """A struct, slice or map that the code builds."""
+class Condition(NamedTuple):
+    """The tests in a boolean. How `&&` and `||` join them does not change which names are steps."""
 
-    def __init__(self, type_name: str = "", source: Ref | None = None) -> None:
-        self.type = type_name
-        self.source = source  # the collection that it is a copy of
-        self.fields: dict[str, Value] = {}
-        self.keys: dict[str, Text] = {}  # of those fields that are map entries
-        self.elements: list[Value] = []
-        self.is_open = False  # it also holds things that are not known
-        # Edits that count once it is stored in the input, or returned.
-        self.pending: list[tuple[Root | None, Edit]] = []
+    tests: tuple[Test, ...] = ()
+
+    def negated(self) -> "Condition":
+        return Condition(tuple(test._replace(holds=not test.holds) for test in self.tests))
+
+
+def joined(conditions: "list[Condition]") -> Condition:
+    return Condition(tuple(test for condition in conditions for test in condition.tests))
+
+
+@dataclass
+class Selection:
+    """Some of the elements of a collection of the input."""
+
+    source: FieldPath
+    kept_when: list[Condition] = field(default_factory=list)  # one for each line that keeps one
+    replaced_when: list[Condition] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Fresh:
+    """A slice, map or struct that the code makes itself."""
+
+    entries: "list[Value]" = field(default_factory=list)  # elements, or the keys of a map
+    values: "list[Value]" = field(default_factory=list)  # of a map
+    fields: "dict[str, Value]" = field(default_factory=dict)
+    label: str = ""  # the identifier that it is declared under
+    selection: Selection | None = None
+    filled_with: InputPart | None = None  # by `Unmarshal`, `Get` or the like
 
     @property
     def is_empty(self) -> bool:
-        return not (self.source or self.fields or self.elements or self.is_open)
+        return not (self.entries or self.fields or self.selection)
 
-    def copy(self) -> "Made":
-        made = Made(self.type, self.source)
-        made.fields, made.keys, made.is_open = {**self.fields}, {**self.keys}, self.is_open
-        made.elements, made.pending = [*self.elements], [*self.pending]
-        return made
+
+class Slice(NamedTuple):
+    """`part[low:high]`."""
+
+    part: InputPart
+    bounds: Condition  # where a search found one of them
+
+
+class Computed(NamedTuple):
+    """What code outside the repository returned, or an operator made, from parts of the input."""
+
+    parts: tuple[InputPart, ...]
+
+
+class Zero:
+    """`nil`, `0` or `""`."""
+
+
+class Scope(NamedTuple):
+    file: str
+    symbols: Symbols
+    variables: "ChainMap[str, Value]"
+
+    def inner(self) -> "Scope":
+        return self._replace(variables=self.variables.new_child())
 
 
 class Closure(NamedTuple):
+    """A function, with the names that it can see."""
+
     node: Node
-    file: str
-    scope: "Scope"
+    scope: Scope
     name: str = ""
-    receiver: "Value" = None
 
 
-class Length(NamedTuple):
-    of: "Value"
-
-
-class AnyOf(NamedTuple):
-    """An entry of a table, by a key that is not known."""
-
-    choices: "list[Value]"
-
-
-class Several(NamedTuple):
-    """The results of a call."""
-
-    values: "list[Value]"
-
-
-Value: TypeAlias = Ref | Text | Made | Closure | Chance | Length | AnyOf | Several | None
-Scope: TypeAlias = ChainMap[str, Value]
-
-
-def literal(text: str, depth: int = 0) -> Text:
-    return Text(Name(text, "key"), depth)
-
-
-def first(value: Value) -> Value:
-    return value.values[0] if isinstance(value, Several) and value.values else value
-
-
-def as_ref(value: Value) -> Ref | None:
-    """The part of the input that a value is, or is a copy of."""
-    return value.source if isinstance(value, Made) else value if isinstance(value, Ref) else None
+Value = InputPart | Name | Condition | Fresh | Slice | Computed | Zero | Closure | bool | None
 
 
 def is_zero(value: Value) -> bool:
-    if isinstance(value, Text):
-        return value.name.text in ("", "0")
-    if isinstance(value, Chance):
-        return value.is_never
-    return isinstance(value, Made) and value.is_empty
+    if isinstance(value, Fresh):
+        return value.is_empty
+    return value is False or isinstance(value, Zero)
 
 
-def members(value: Value) -> list[Text]:
-    """The known strings of a list, or the keys of a set."""
-    if not isinstance(value, Made):
-        return []
-    return [item for item in (*value.keys.values(), *value.elements) if isinstance(item, Text)]
+def entries_of(fresh: Fresh) -> list[Value]:
+    """Its entries. Names among them remember the list, for a text may name that instead."""
+    return [
+        entry._replace(group=entry.group or fresh.label) if isinstance(entry, Name) else entry
+        for entry in fresh.entries
+    ]
 
 
-def known_list(value: Value) -> list[Value]:
-    """The elements of a list of strings that is known in full."""
-    is_closed = isinstance(value, Made) and not value.is_open and not value.source
-    elements = value.elements if isinstance(value, Made) and is_closed else []
-    return elements if all(isinstance(item, Text) for item in elements) else []
+def names_in(value: Value) -> list[Name]:
+    if isinstance(value, Fresh):
+        return [entry for entry in entries_of(value) if isinstance(entry, Name)]
+    return [value] if isinstance(value, Name) else []
 
 
-def number(value: Value) -> int | None:
-    if isinstance(value, Length):
-        return len(known_list(value.of)) or None
-    text = value.name.text if isinstance(value, Text) else ""
-    return int(text) if text.isdecimal() and len(text) < 10 else None
+def text_or_star(value: Value) -> str:
+    """A value as part of a string: its text, or `*` if that is not known."""
+    return value.text if isinstance(value, Name) and value.form == "key" else "*"
 
 
-def within(value: Value) -> Iterator[Value]:
-    """A value and everything that it is built from."""
-    pending, seen = [value], set()
-    while pending:
-        value = pending.pop()
-        if id(value) not in seen:
-            seen.add(id(value))
-            yield value
-            if isinstance(value, Made):
-                pending += reversed([*value.fields.values(), *value.elements])
+def parts_in(*values: Value) -> tuple[InputPart, ...]:
+    """The parts of the input that went into some values."""
+    found: list[InputPart] = []
+    for value in values:
+        match value:
+            case InputPart():
+                found.append(value)
+            case Slice():
+                found.append(value.part)
+            case Computed():
+                found += value.parts
+    return tuple(found)
+
+
+def as_condition(value: Value, site: CodeLine) -> Condition:
+    """A value as a boolean. Of one that names nothing, all that is known is what it reads."""
+    if isinstance(value, Condition):
+        return value
+    return Condition(tuple(Test(part, site) for part in parts_in(value)))
+
+
+def is_one_of(subject: Value, names: Value, site: CodeLine, pattern: str = "{}") -> Condition:
+    """The condition that a part of the input is one of some names, or matches a pattern of one."""
+    if not (isinstance(subject, InputPart) and names_in(names)):
+        return as_condition(Computed(parts_in(subject, names)), site)
+    tests = []
+    for name in names_in(names):
+        text = name.text if name.form == "symbol" else pattern.format(name.text)
+        ignores_case = name.ignores_case or subject.ignores_case
+        tests.append(Test(subject, site, name._replace(text=text, ignores_case=ignores_case)))
+    return Condition(tuple(tests))

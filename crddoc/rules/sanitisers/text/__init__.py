@@ -1,6 +1,5 @@
-"""Reads what a doc comment or README says about steps.
+"""Finds the words in a doc comment or a README that name each step.
 
-`doclist` and `statements` cut a text up, `grammar` gives each clause its mood, and `wording`
-indexes whatever could be a name. `naming` and `paraphrase` find the mentions of an edit in that
-index, and `coverage` decides which of them count.
+`doclist` finds a comment's lists, `phrases` cuts text into phrases that each say one thing is
+changed or kept, and `mentions` matches those with the steps.
 """

@@ -1,14 +1,17 @@
 """The lists in a doc comment, and what each is a list of."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from crddoc.readers.go.comments import Located
-from crddoc.rules.sanitisers.text.grammar import SANITISES, any_word, clauses, sentences, verb_mood
+from crddoc.readers.prose import sentences
+from crddoc.rules.sanitisers.text.phrases import Phrase, phrases_in
+from crddoc.rules.sanitisers.text.verbs import SANITISES, Stance, any_word, stance_of
 
 # A list of "unknown" role may name steps, but nothing says that each of its bullets is one.
-Role = Literal["steps", "kept", "conditions", "unrelated", "unknown"]
+ListRole = Literal["steps", "kept", "conditions", "unrelated", "unknown"]
 
 _BULLET = re.compile(r"(\s*)([-*+\u2022]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S)")
 _CONDITION = any_word(r"if|when(?:ever)?|unless|where|while")
@@ -21,6 +24,9 @@ _UNRELATED = any_word(
     r"todos?|examples?|usage|references|caveats|limitations)(?=\W*$)|see(?:\s+also)?(?=\W*$)|"
     r"callers?|(?:called|used|invoked)\s+(?:by|from|in)|reasons|because(?=\W*$)|why|todo|"
     r"(?:errors?|fails?)\s+(?:for|on)"
+)
+_SOMEONE_ELSE = re.compile(
+    r"(?:The|An?) (?!following|function|method|copy|clone|result|saniti)(?:\w+ ){1,3}\w+s:"
 )
 _STEPS = any_word(r"steps|edits|modifications|transformations|adjustments|differences")
 _NEEDS = any_word(
@@ -55,65 +61,85 @@ class Paragraph(NamedTuple):
 
     @property
     def lead_in(self) -> str:
-        return [sentence for _, sentence in [(0, ""), *sentences(self.text)]][-1]
+        """Its last sentence."""
+        return ["", *(sentence.text for sentence in sentences(self.text))][-1]
 
     @property
-    def role(self) -> Role:
-        lead_in = self.lead_in
-        texts = [bullet.text for bullet in self.bullets]
-        if _UNRELATED.search(lead_in):
-            return "unrelated"
-        if _OPEN_CONDITION.search(lead_in):
-            return "conditions"
-        stated = [c for c in clauses(lead_in, "edit") if c.mood != "reason"]
-        verbs = [mood for c in stated if (mood := verb_mood(lead_in[c.start : c.end]))]
-        mostly_edits = 2 * sum(verb_mood(text) == "edit" for text in texts) >= len(texts)
-        is_kept = stated[-1].mood == "keep" if verbs else _NEEDS.search(lead_in)
-        if is_kept and not mostly_edits:
-            return "kept"
-        if not mostly_edits and (_CONDITIONS.search(lead_in) or all(map(_CONDITION.match, texts))):
-            return "conditions"
-        if verbs or mostly_edits or SANITISES.search(lead_in) or _STEPS.search(lead_in):
-            return "steps"
-        return "unknown"
+    def role(self) -> ListRole:
+        lead_in, texts = self.lead_in, [bullet.text for bullet in self.bullets]
+        stances = [phrase.stance for phrase in phrases_in(lead_in, 0, "remark")]
+        stated = [stance for stance in stances if stance != "remark"][-1:]
+        openings = [one.stance for text in texts for one in phrases_in(text, 0, "remark")[:1]]
+        most_change = 2 * openings.count("changed") >= len(texts)
+        roles: list[tuple[object, ListRole]] = [
+            (_UNRELATED.search(lead_in), "unrelated"),
+            (_OPEN_CONDITION.search(lead_in), "conditions"),
+            (_SOMEONE_ELSE.match(lead_in) and stated, "unknown"),
+            (most_change, "steps"),
+            (stated == ["kept"] if stated else _NEEDS.search(lead_in), "kept"),
+            (_CONDITIONS.search(lead_in) or all(map(_CONDITION.match, texts)), "conditions"),
+            (stated or SANITISES.search(lead_in) or _STEPS.search(lead_in), "steps"),
+        ]
+        return next((role for fits, role in roles if fits), "unknown")
 
 
 def paragraphs(doc: Sequence[Located]) -> list[Paragraph]:
     """The parts of a doc comment. Line breaks are kept in their texts."""
-    groups: list[tuple[int, list[str], list[tuple[Bullet, list[str]]]]] = []
+    found: list[Paragraph] = []
     indents: list[int] = []  # of the open bullets
     after_blank = True
     for text, line in doc:
         text = text.expandtabs(4)
-        indent = len(text) - len(text.lstrip())
+        words, indent = text.strip(), len(text) - len(text.lstrip())
         if match := _BULLET.match(text):
-            if not groups:
-                groups.append((line, [], []))
+            found = found or [Paragraph("", line, [])]
             # Right-aligned numbers and gofmt both shift a marker by one column.
-            indents = [at for at in indents if at < indent - 1] + [indent]
-            groups[-1][2].append(
-                (Bullet("", line, match[2], len(indents) - 1), [text[match.end() :]])
-            )
-        elif not text.strip():
+            indents = [other for other in indents if other < indent - 1] + [indent]
+            found[-1].bullets.append(Bullet(text[match.end() :], line, match[2], len(indents) - 1))
+        elif not words:
             pass
-        elif indents and (indent > indents[0] or (not after_blank and _wraps(groups[-1][2], text))):
-            groups[-1][2][-1][1].append(text.strip())
+        elif indents and (indent > indents[0] or (not after_blank and _wraps(words))):
+            last = found[-1].bullets.pop()
+            found[-1].bullets.append(last._replace(text=f"{last.text}\n{words}"))
         elif after_blank or indents:
-            groups.append((line, [text.strip()], []))
+            found.append(Paragraph(words, line, []))
             indents = []
         else:
-            groups[-1][1].append(text.strip())
-        after_blank = not text.strip()
-    return [
-        Paragraph("\n".join(prose), line, [b._replace(text="\n".join(t)) for b, t in bullets])
-        for line, prose, bullets in groups
-    ]
+            found[-1] = found[-1]._replace(text=f"{found[-1].text}\n{words}")
+        after_blank = not words
+    return found
 
 
-def _wraps(bullets: list[tuple[Bullet, list[str]]], text: str) -> bool:
+def _wraps(text: str) -> bool:
     """Whether a line with no indentation continues the last bullet."""
-    start = text.lstrip()
-    return not start.endswith(":") and not (start[0].isupper() and start.split()[0][1:].islower())
+    return not (text.endswith(":") or text.split()[0].istitle())
+
+
+def phrases_of(parts: Sequence[Paragraph], is_declared: bool) -> list[Phrase]:
+    """A declared sanitiser with no list of steps may give them in any words."""
+    all_claims = is_declared and not step_lists(parts)
+    found: list[Phrase] = []
+    for part in parts:
+        found += phrases_in(part.text, part.line, "remark", all_claims)
+        if part.bullets and part.role not in ("conditions", "unrelated"):
+            found += _phrases_of_list(part, all_claims or part.role == "steps")
+    return found
+
+
+def _phrases_of_list(part: Paragraph, is_claim: bool) -> Iterator[Phrase]:
+    # What stands above a bullet at each depth, and what that says of it.
+    above: list[tuple[str, Stance]] = [(part.lead_in, "kept" if part.role == "kept" else "changed")]
+    for bullet, following in zip_longest(part.bullets, part.bullets[1:]):
+        del above[bullet.depth + 1 :]
+        lead_in, stance = above[-1]
+        heads_a_list = following is not None and following.depth > bullet.depth
+        for phrase in phrases_in(bullet.text, bullet.line, stance, is_claim):
+            phrase.lead_in = lead_in
+            phrase.is_claim = phrase.is_claim and not heads_a_list
+            if stance == "kept" and phrase.stance == "changed":
+                phrase.stance, phrase.is_claim = "remark", False  # it says why the thing is kept
+            yield phrase
+        above.append((bullet.text, stance_of(bullet.text) or stance))
 
 
 def step_lists(parts: Sequence[Paragraph]) -> list[Paragraph]:
@@ -125,9 +151,9 @@ def announces_list(parts: Sequence[Paragraph], function: str) -> bool:
     has_said = False
     for part in parts:
         has_said = has_said or any(
-            _is_said_of(function, word, sentence)
-            for _, sentence in sentences(part.text)
-            for word in _SANITISING_WORD.finditer(sentence)
+            _is_said_of(function, word, sentence.text)
+            for sentence in sentences(part.text)
+            for word in _SANITISING_WORD.finditer(sentence.text)
         )
         if has_said and part.bullets and part.role in ("steps", "kept", "conditions"):
             return True

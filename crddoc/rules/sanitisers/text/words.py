@@ -1,7 +1,7 @@
 """The words in a name, and the forms in which two spellings of them compare equal."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import lru_cache
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+")
@@ -30,6 +30,18 @@ _NOUNS = {
 # Prose leaves these off: "the service account", "the grace period", "the anti-affinity".
 _OPTIONAL_ENDS = ("name", "second", "ref", "config")
 _OPTIONAL_STARTS = ("pod", "deprecated", "termination", "automount")
+# In the name of a constant, these say what it is and not which.
+_SORTS_OF_CONSTANT = (
+    "ann",
+    "annotation",
+    "env",
+    "key",
+    "label",
+    "name",
+    "prefix",
+    "resource",
+    "taint",
+)
 # Too common in Kubernetes names to say alone which of them is meant.
 _VAGUE = (
     "a all and api app com config container context controller data default dev enable field for "
@@ -37,10 +49,6 @@ _VAGUE = (
     "min mode name no node object of on or path pod policy port ref resource second server service "
     "set source spec status system template the time to type url use value version with"
 )
-
-
-def words_in(name: str) -> list[str]:
-    return _WORD.findall(name)
 
 
 def boundaries(name: str) -> list[int]:
@@ -62,24 +70,37 @@ def stem(word: str) -> str:
     return _ABBREVIATIONS.get(word, word)
 
 
-def squashed(words: Iterable[str]) -> str:
+def squashed(name: str) -> str:
     """One string for `DNSPolicy`, `dns_policy` and "DNS policies"."""
-    return "".join(map(stem, words))
+    return "".join(stems_in(name))
 
 
 def stems_in(name: str) -> list[str]:
-    return [stem(word) for word in words_in(name)]
+    return [stem(word) for word in _WORD.findall(name)]
 
 
-VAGUE = frozenset(map(stem, _VAGUE.split()))
+def telling_stems(name: str) -> set[str]:
+    """The words of a name that few others share."""
+    return {word for word in stems_in(name) if len(word) > 2}.difference(stems_in(_VAGUE))
 
 
-def telling_stems(name: str) -> list[str]:
-    return [word for word in stems_in(name) if word not in VAGUE and len(word) > 2]
+def constant_stems(constant: str) -> list[str]:
+    """The words of a constant's name that are likely to be in its value."""
+    return [word for word in stems_in(constant) if word not in _SORTS_OF_CONSTANT]
+
+
+def shortenings(key: str) -> Iterator[str]:
+    """A key; without its domain; and its first few words, if two are left."""
+    yield key
+    domain, _, name = key.rpartition("/")
+    if domain and name:
+        parts = name.split("-")
+        yield name
+        yield from ("-".join(parts[:count]) for count in range(2, len(parts)))
 
 
 def nouns_for(collection: str) -> tuple[str, ...]:
-    own = squashed(words_in(collection))
+    own = squashed(collection)
     return own, *_NOUNS.get(own, ())
 
 
