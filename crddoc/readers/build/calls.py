@@ -1,13 +1,14 @@
 """Follows the commands that start others: scripts, make, `bash -c`, `find -exec` and xargs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from itertools import takewhile
 
 from crddoc.files.tree import join
 from crddoc.readers.build.commands import BuildLine, Command, Words, split_arguments
 from crddoc.readers.build.files import MAKEFILE_NAMES, build_text
-from crddoc.readers.build.make import Make
+from crddoc.readers.build.make import Make, MakeCall
 from crddoc.readers.build.outputs import found_by
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.shell import Shell, Trace
@@ -19,23 +20,22 @@ class Calls:
         self.scripts: set[str] = set()  # those that something has started
         self._reading = reading
         self._subject = reading.subject
-        self._makes: dict[object, Make] = {}
-        self._running: list[object] = []  # scripts and targets, so that none starts itself
+        self._makes: dict[MakeCall, Make] = {}
+        self._running: list[object] = []
         self._outputs: dict[tuple[str, str], str] = {}
-
-    @property
-    def makes(self) -> list[Make]:
-        return list(self._makes.values())
 
     def new_trace(self) -> Trace:
         return Trace(self._reading, self._follow)
 
-    def make(self, path: str, directory: str, overrides: Mapping[str, str] | None = None) -> Make:
-        key = (path, directory, *(overrides or {}).items())
-        if key not in self._makes:
-            shell = partial(self._output_of, directory)
-            self._makes[key] = Make(self._reading, path, directory, shell, overrides or {})
-        return self._makes[key]
+    def make(self, call: MakeCall) -> Make:
+        if call not in self._makes:
+            self._makes[call] = Make(self._reading, call, partial(self._output_of, call.directory))
+        return self._makes[call]
+
+    def makefile_in(self, directory: str) -> str:
+        """The file that make reads when it is started in a directory, or nothing."""
+        candidates = (join(directory, name) for name in MAKEFILE_NAMES)
+        return next(filter(self._reading.is_file, candidates), "")
 
     def run_target(
         self,
@@ -87,27 +87,27 @@ class Calls:
 
     def _source(self, command: Command, shell: Shell) -> bool:
         path = command.path("".join(command.words[1:2]))
-        if text := self._script_text(path):
-            self._running.append(path)
-            shell.source(text, BuildLine(path, 1, command.origin.entry))
-            self._running.pop()
+        with self._entered(path) as is_new:
+            if is_new:
+                shell.source(self._script_text(path), BuildLine(path, 1, command.origin.entry))
         return True
 
     def _script(self, words: Words, command: Command, shell: Shell) -> bool:
-        path = command.path(words[0]) if words else ""
-        text = self._script_text(path) if "/" in "".join(words[:1]) else ""
-        is_shell = path.endswith((".sh", ".bash")) or "sh" in text.partition("\n")[0]
-        if not (text and is_shell):
+        if not words or "/" not in words[0]:
             return False
-        if command.input or self._subject.is_wanted(" ".join([*words[1:], "\n", text])):
-            self._running.append(path)
-            start = BuildLine(path, 1, command.origin.entry)
-            shell.started(absolute(path), words[1:]).run(text, start)
-            self._running.pop()
+        path = command.path(words[0])
+        text = self._script_text(path)
+        if not text or not _is_shell_script(path, text):
+            return False
+        is_wanted = command.input or self._subject.is_wanted(" ".join([*words[1:], "\n", text]))
+        with self._entered(path) as is_new:
+            if is_new and is_wanted:
+                start = BuildLine(path, 1, command.origin.entry)
+                shell.started(absolute(path), words[1:]).run(text, start)
         return True
 
     def _script_text(self, path: str) -> str:
-        if path in self._running or not self._reading.is_file(path):
+        if not self._reading.is_file(path):
             return ""
         self.scripts.add(path)
         return self._reading.tree.memo(build_text, path)
@@ -127,29 +127,32 @@ class Calls:
     def _make(self, command: Command, shell: Shell) -> bool:
         """Another make matters only with variables: without, its targets are jobs anyway."""
         arguments = split_arguments(command.arguments, "-C --directory -f --file")
-        overrides = {
-            name: value
-            for name, equals, value in (word.partition("=") for word in arguments.operands)
-            if equals
-        }
         directory = command.path(arguments.value("-C", "--directory"))
-        names = [resolve(directory, name) for name in arguments.values("-f", "--file")]
-        candidates = names or [join(directory, name) for name in MAKEFILE_NAMES]
-        path = next(filter(self._reading.is_file, candidates), "")
-        if not (path and overrides) or (path, *command.words) in self._running:
-            return True
-        if not self._changes_something(self.make(path, directory), overrides):
-            return True
-        self._running.append((path, *command.words))
-        make = self.make(path, directory, overrides)
-        for name in arguments.operands:
-            self.run_target(make, name, shell.trace, command.origin.entry, {})
-        self._running.pop()
+        named = [resolve(directory, name) for name in arguments.values("-f", "--file")]
+        plain = MakeCall(tuple(named or [self.makefile_in(directory)]), directory)
+        settings = (word.partition("=") for word in arguments.operands)
+        call = plain._replace(
+            overrides=tuple((name, value) for name, equals, value in settings if equals),
+            environment=tuple(shell.exports.items()),
+        )
+        if call != plain and self._differs(call, self.make(plain)):
+            with self._entered((plain, *arguments.operands)) as is_new:
+                for name in arguments.operands if is_new else ():
+                    self.run_target(self.make(call), name, shell.trace, command.origin.entry, {})
         return True
 
-    def _changes_something(self, make: Make, overrides: Mapping[str, str]) -> bool:
-        is_hinted = self._subject.is_hinted(" ".join(overrides.values()))
-        return is_hinted or not make.telling_names.isdisjoint(overrides)
+    def _differs(self, call: MakeCall, plain: Make) -> bool:
+        """Whether a call's variables can have to do with the subject."""
+        variables = dict(call.overrides + call.environment)
+        is_hinted = self._subject.is_hinted(" ".join(value for _, value in call.overrides))
+        return is_hinted or not plain.telling_names.isdisjoint(variables)
+
+    @contextmanager
+    def _entered(self, name: object) -> Iterator[bool]:
+        """Gives False if a script or target is already under way, so that none starts itself."""
+        self._running.append(name)
+        yield name not in self._running[:-1]
+        self._running.pop()
 
     def _find(self, command: Command, shell: Shell) -> bool:
         words = command.arguments
@@ -168,6 +171,11 @@ class Calls:
         placeholder = split_arguments(words[:first], "-I -n -P -L").value("-I")
         template = words[first:] if placeholder else (*words[first:], "{}")
         return _for_each(shell.input_lines(), template, placeholder or "{}", command, shell)
+
+
+def _is_shell_script(path: str, text: str) -> bool:
+    first_line = text.partition("\n")[0]
+    return path.endswith((".sh", ".bash")) or (first_line.startswith("#!") and "sh" in first_line)
 
 
 def _starts_command(words: Words, index: int) -> bool:

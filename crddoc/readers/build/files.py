@@ -1,54 +1,66 @@
 """Finds the files that say how a repository is built."""
 
-import re
-
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
+
+MAKEFILE_NAMES = ("GNUmakefile", "makefile", "Makefile")
 
 _NAMES = ("makefile", "gnumakefile", "justfile", "taskfile", "earthfile", "magefile")
 _SUFFIXES = (".mk", ".sh", ".bash", ".py", ".jq", ".yq")
 _HOOK_CONFIGURATIONS = ("-config.yaml", "-config.yml")
+_YAML = (".yaml", ".yml")
 
-
-MAKEFILE_NAMES = ("GNUmakefile", "makefile", "Makefile")
-
-# The kinds of file that hold commands, by how their paths end.
-_KINDS = {
-    "make": r"/(?:GNUm|[Mm])akefile(?:[.-][\w.-]+)?|\.(?:mk|make)",
-    "script": r"\.(?:sh|bash)|/\.?mise[-/]tasks/[\w/-]+",
-    "workflow": r"/\.github/(?:workflows|actions)/.+\.ya?ml",
-    "taskfile": r"/[Tt]askfile[\w.-]*\.ya?ml",
-    "mise": r"/\.?mise(?:/config)?\.toml",
-    "justfile": r"/\.?[Jj]ustfile|\.just",
-    "dockerfile": r"/(?:Earthfile|(?:Docker|Container)file[\w.-]*)|\.Dockerfile",
-    "python": r"/(?:tasks|noxfile)\.py",
-    "go": r"\.go",
+# The kinds of file that hold commands: by how a path ends, or else by a name's first word.
+_BY_ENDING = {
+    (".mk", ".make"): "make",
+    (".sh", ".bash"): "script",
+    (".just",): "justfile",
+    (".Dockerfile",): "dockerfile",
+    ("mise.toml", "mise/config.toml"): "mise",
+    ("/tasks.py", "/noxfile.py"): "python",
+    (".go",): "go",
 }
-_KIND = re.compile("(?:{})$".format("|".join(f"(?P<{k}>{ends})" for k, ends in _KINDS.items())))
-_NEVER_BUILD_FILES = (".go", ".json", ".md", ".ts", ".js", ".png", ".proto", ".txt")
-_NOT_OWN = re.compile(r"(?:^|/)(?:vendor|node_modules|third_party)/")
+_BY_FIRST_WORD = {
+    "makefile": "make",
+    "gnumakefile": "make",
+    "taskfile": "taskfile",
+    "justfile": "justfile",
+    "dockerfile": "dockerfile",
+    "containerfile": "dockerfile",
+    "earthfile": "dockerfile",
+}
+_QUICK_ENDINGS = (".mk", ".make", ".sh", ".bash", ".just", ".py")
+_NOT_OWN = ("/vendor/", "/node_modules/", "/third_party/")
 
 
 def kind_of(path: str) -> str:
     """Which kind of build file a path is, or nothing."""
-    match = _KIND.search("/" + path)
-    return str(match.lastgroup) if match else ""
+    rooted = "/" + path
+    for endings, kind in _BY_ENDING.items():
+        if rooted.endswith(endings):
+            return kind
+    if path.startswith((".github/workflows/", ".github/actions/")) and path.endswith(_YAML):
+        return "workflow"
+    if "mise/tasks/" in path or "mise-tasks/" in path:
+        return "script"
+    name = path.rpartition("/")[2].lower().removeprefix(".")
+    return _BY_FIRST_WORD.get(name.replace("-", ".").partition(".")[0], "")
 
 
 def files_by_kind(tree: Tree) -> dict[str, list[str]]:
     """The repository's own build files, without the Go files, which only a search tells apart."""
+    # This quick test spares most of a large tree the slow one.
+    candidates = [
+        path
+        for path in tree.paths()
+        if path.endswith(_QUICK_ENDINGS) or "file" in path or "mise" in path or ".github" in path
+    ]
     found: dict[str, list[str]] = {}
-    for path in tree.paths():
-        if _may_be_build_file(path) and (kind := kind_of(path)) and not _NOT_OWN.search(path):
+    for path in candidates:
+        kind = kind_of(path)
+        if kind not in ("", "go") and not any(part in "/" + path for part in _NOT_OWN):
             found.setdefault(kind, []).append(path)
     return found
-
-
-def _may_be_build_file(path: str) -> bool:
-    """A quick test that spares most of a large tree the slow one."""
-    if path.endswith((".yaml", ".yml")):
-        return "askfile" in path or ".github/" in path
-    return not path.endswith(_NEVER_BUILD_FILES)
 
 
 def is_script(path: str) -> bool:

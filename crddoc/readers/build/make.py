@@ -23,6 +23,15 @@ _STATIC_PATTERN = re.compile(r"^(?:([^\s:%=]*%[^\s:=]*)\s*:)?(.*)")
 _RECIPE_LINE = re.compile(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
 
 
+class MakeCall(NamedTuple):
+    """How make is started."""
+
+    files: tuple[str, ...]
+    directory: str
+    overrides: tuple[tuple[str, str], ...] = ()  # variables on its command line
+    environment: tuple[tuple[str, str], ...] = ()
+
+
 class MakeTarget(NamedTuple):
     prerequisites: list[str]  # not expanded, like the recipe
     recipe: list[tuple[BuildLine, str]]
@@ -38,20 +47,17 @@ class _Branch(NamedTuple):
 
 
 class Make:
-    def __init__(
-        self,
-        reading: Reading,
-        path: str,
-        directory: str,
-        shell: Callable[[str], str],
-        overrides: Mapping[str, str],
-    ) -> None:
-        self.directory = directory
-        self.variables = MakeVariables(reading, directory, shell, overrides)
+    def __init__(self, reading: Reading, call: MakeCall, shell: Callable[[str], str]) -> None:
+        """`shell` gives what a `$(shell ...)` prints."""
+        self.directory = call.directory
+        self.variables = MakeVariables(reading, call.directory, shell, dict(call.overrides))
         self.files: list[str] = []
         self._reading = reading
         self._rules: list[tuple[str, MakeRule]] = []
-        self._read(path)
+        for name, value in call.environment:
+            self.variables.define(MakeAssignment(name, "=", value.replace("$", "$$"), 0), "")
+        for path in call.files:
+            self._read(path)
 
     def _read(self, path: str) -> None:
         self.files.append(path)

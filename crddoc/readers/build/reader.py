@@ -8,11 +8,10 @@ from crddoc.files.tree import Tree, ancestors, join, parent
 from crddoc.readers.build.calls import Calls
 from crddoc.readers.build.commands import BuildLine, Command
 from crddoc.readers.build.files import MAKEFILE_NAMES, build_text, files_by_kind, kind_of
-from crddoc.readers.build.make import Make
+from crddoc.readers.build.make import Make, MakeCall
 from crddoc.readers.build.reading import Reading, TooElaborateError
 from crddoc.readers.build.shell import Shell
 from crddoc.readers.build.subject import Subject
-from crddoc.readers.build.tasks import read_tasks
 from crddoc.readers.build.text import absolute
 
 Job = list[Command]  # those of one make target, task or script, and of the scripts that it starts
@@ -101,19 +100,24 @@ class BuildReader:
             yield trace.commands
 
     def _make_with(self, path: str) -> Make:
-        """The Makefile that includes a file, or else the file as a Makefile of its own."""
+        """The Makefile that a file is part of."""
         if including := [make for make in self.makes if path in make.files]:
             return including[0]
-        if path.rpartition("/")[2] not in MAKEFILE_NAMES:
-            above = (
-                join(each, name) for each in ancestors(parent(path)) for name in MAKEFILE_NAMES
-            )
-            for makefile in filter(self.reading.is_file, above):
-                if path in (make := self._calls.make(makefile, parent(makefile))).files:
-                    return make
-        return self._calls.make(path, parent(path))
+        directory, _, name = path.rpartition("/")
+        if name in MAKEFILE_NAMES:
+            return self._calls.make(MakeCall((path,), directory))
+        makefiles = list(filter(None, map(self._calls.makefile_in, ancestors(directory))))
+        for makefile in makefiles:
+            if path in (make := self._calls.make(MakeCall((makefile,), parent(makefile)))).files:
+                return make
+        # A part that nothing includes is given to `make -f`, often with those beside it.
+        beside = [each for each in self.files["make"] if parent(each) == directory]
+        parts = tuple(each for each in beside if each not in makefiles)
+        return self._calls.make(MakeCall(parts, parent(makefiles[0]) if makefiles else directory))
 
     def _task_jobs(self, path: str) -> Iterator[Job]:
+        from crddoc.readers.build.tasks import read_tasks
+
         for task in self._tree.memo(read_tasks, path):
             if self._subject.is_wanted(task.text):
                 trace = self._calls.new_trace()

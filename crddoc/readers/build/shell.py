@@ -149,6 +149,11 @@ class Shell:
         is_inherited = self._environment(name) is not None
         return self.lookup(name) if is_inherited or name in self._exported else None
 
+    @property
+    def exports(self) -> dict[str, str]:
+        """The variables that this shell itself adds to the environment."""
+        return {name: value for name, value in self._variables.items() if name in self._exported}
+
     def assign(self, name: str, value: str) -> None:
         self._variables[name] = value
 

@@ -104,10 +104,9 @@ _LONGEST_VALUE = 10_000
 
 
 def _workflow(file: _File) -> Iterator[Task]:
-    """A GitHub workflow's jobs, or the steps of a composite action."""
+    """Each step of a GitHub workflow's jobs, or of a composite action."""
     data = load(file.text, file.path)
     for job in [*_table(dig(data, "jobs")).values(), dig(data, "runs")]:
-        snippets = []
         for step in _items(dig(job, "steps")):
             if isinstance(script := dig(step, "run"), str):
                 environment = _strings(dig(data, "env"), dig(job, "env"), dig(step, "env"))
@@ -116,8 +115,7 @@ def _workflow(file: _File) -> Iterator[Task]:
                 variables = environment | {"github.workspace": ROOT}
                 text = re.sub(r"\$\{\{[^{}]*+\}\}", UNKNOWN, _filled(script, variables))
                 directory = resolve("", _filled(directory, variables))
-                snippets.append(Snippet(text, file.line_of(script), directory, environment))
-        yield Task("", snippets)
+                yield Task("", [Snippet(text, file.line_of(script), directory, environment)])
 
 
 def _taskfile(file: _File) -> Iterator[Task]:
@@ -210,13 +208,12 @@ def _escaped_sign(match: re.Match[str]) -> str:
 def _dockerfile(file: _File) -> Iterator[Task]:
     """A Dockerfile or an Earthfile, as if its directory were where the commands run."""
     variables: dict[str, str] = {}
-    snippets = []
     for line in re.finditer(r"(?m)^[ \t]*(ARG|ENV|RUN) +(?:--\S+ +)*((?:.*\\\n)*.*)", file.text):
         if line[1] == "RUN":
-            snippets.append(Snippet(line[2], file.line_at(line.start()), file.directory, variables))
+            start = file.line_at(line.start())
+            yield Task("", [Snippet(line[2], start, file.directory, dict(variables))])
         elif setting := re.fullmatch(r"""(\w+)[= ]["']?([^\s"'$]+)["']?\s*""", line[2]):
             variables[setting[1]] = setting[2]
-    yield Task("", snippets)
 
 
 def _python(file: _File) -> Iterator[Task]:

@@ -7,6 +7,7 @@ from crddoc.files.tree import Tree, parent
 from crddoc.readers.build.calls import Calls
 from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.build.files import build_text, kind_of
+from crddoc.readers.build.make import MakeCall
 from crddoc.readers.build.reading import Reading, TooElaborateError
 from crddoc.readers.build.shell import Shell, Trace, Variable
 from crddoc.readers.build.subject import Subject
@@ -33,7 +34,7 @@ def read_variables(tree: Tree, path: str) -> list[Variable]:
 
 
 def _of_makefile(reading: Reading, path: str) -> Iterator[Variable]:
-    variables = Calls(reading).make(path, parent(path)).variables
+    variables = Calls(reading).make(MakeCall((path,), parent(path))).variables
     for name, origin in variables.origins().items():
         if origin.file == path:
             yield Variable(name, variables.value(name) or "", origin.line)

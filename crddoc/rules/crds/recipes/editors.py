@@ -59,15 +59,21 @@ def _yq(command: Command, reading: Reading) -> EditorCall:
         script, *operands = operands
     script = _with_loaded_files(script.strip(), command, reading)
     edit = LaterEdit(command.origin, "jq" if is_jq else "yq", script)
-    split = re.match(r'"([^"]*/)[^"/]*"\s*\+', arguments.value("-s", "--split-exp"))
     return EditorCall(
         () if script in ("", ".") else (edit,),
         operands,
         arguments.has("-i", "--inplace", "--in-place"),
         is_selective=not re.match(r"\.?$|del\b|with\b|sort_keys|[^|]*[^=!<>]=[^=]", script)
         or script.startswith("select"),
-        split_into=split[1] + "*.yml" if split else "",
+        split_into=_split_files(arguments.value("-s", "--split-exp")),
     )
+
+
+def _split_files(expression: str) -> str:
+    """The files that `--split-exp '"crds/" + .metadata.name'` names, as a glob."""
+    terms = [term.strip() for term in expression.split("+")]
+    glob = "".join(term.strip('"') if term.startswith('"') else "*" for term in terms)
+    return expression and (glob if glob.endswith(SUFFIXES) else glob + ".yml")
 
 
 def _is_a_file(word: str) -> bool:

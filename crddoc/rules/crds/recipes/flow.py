@@ -94,11 +94,16 @@ class _Walk:
             _union(history.files, (path,)),
             () if step.is_selective else history.certain_runs,
         )
-        # Two runs may write to one directory, each from packages of its own.
-        if step.action == "append" or step.run:
+        if step.action == "append" or self._adds_packages(step, path):
             history = history.joined(earlier)
         self._files[path] = self._written[path] = history
         self._removed.discard(path)
+
+    def _adds_packages(self, step: FileStep, path: str) -> bool:
+        """Two runs may write to one directory, and only the Go says which has a given kind."""
+        if not step.run or path not in self._written:
+            return False
+        return all(run.packages != step.run.packages for run in self._written[path].runs)
 
     def _empty(self, step: FileStep) -> None:
         self._files.pop(step.target, None)
@@ -111,8 +116,9 @@ class _Walk:
                 self._removed.add(path)
 
     def _touch(self, step: FileStep) -> None:
-        for path in self._written.keys() & self._files.keys():
-            self._put(step, path, self._files[path])
+        for path in self._matching(step.source):
+            if path in self._written:
+                self._put(step, path, self._files[path])
 
 
 _ACTIONS = {

@@ -155,7 +155,9 @@ class GeneratorPins:
         return found
 
     def _in_other_build_files(self, command: Command) -> Iterator[GeneratorPin]:
-        """Such as the Dockerfile of the image that the build runs in."""
+        """What puts a program on the PATH, such as the Dockerfile of the build's image."""
+        if "/" in command.invocation[0]:
+            return
         for kind, paths in self._reader.files.items():
             for path in paths:
                 if kind != "make" and not is_in_tests(parent(path)):
@@ -169,7 +171,7 @@ class GeneratorPins:
             _NAMED_VERSION.finditer(text) if "ontroller" in text or "ONTROLLER" in text else ()
         ):
             line = text[text.rfind("\n", 0, match.start()) + 1 : match.end()]
-            if "#" not in line and not (but_not and but_not.search(line)):
+            if "#" not in line and "echo" not in line and not (but_not and but_not.search(line)):
                 yield GeneratorPin(
                     _canonical(match[1]), BuildLine(file, text.count("\n", 0, match.end()) + 1)
                 )

@@ -1,7 +1,6 @@
 """What each command of the build does to files that hold CRDs."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -22,6 +21,7 @@ BELOW = "**/*"
 class FileStep(NamedTuple):
     """One thing that happens to files. The target takes the wildcards of a source's glob."""
 
+    # "touch" changes in place only those files that the same job has written.
     action: Literal["write", "append", "empty", "remove", "touch"]
     source: str = ""  # none if a run makes the content
     target: str = ""
@@ -170,25 +170,27 @@ def _helmify(command: Command, reading: Reading) -> list[FileStep]:
 
 def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
     """Any other program may change the files that it is given, or what it prints of them."""
-    step = UnreadStep(
-        command.origin, posixpath.basename(command.invocation[0] if command.invocation else "")
-    )
+    changes = (UnreadStep(command.origin, command.program),)
     words = (word.rpartition("=")[2] for word in command.arguments)
-    paths = [command.path(word) for word in words if re.search(r"/|\.ya?ml$", word)]
+    paths = [command.path(word) for word in words if "/" in word or word.endswith(SUFFIXES)]
     if command.output:
-        yield from _printed(command, [*paths, command.input], step, is_selective=True)
+        yield from _printed(command, [*paths, command.input], *changes, is_selective=True)
         return
-    for path in paths:
-        source = path if path.endswith(SUFFIXES) else join(path, BELOW)
-        yield FileStep("write", source, source, (step,))
-    if _is_own_program(command, reading):
-        yield FileStep("touch", changes=(step,))
+    globs = [path if path.endswith(SUFFIXES) else join(path, "*") for path in paths]
+    if not _is_own_program(command, reading):
+        yield from (FileStep("touch", glob, changes=changes) for glob in globs)
+        return
+    yield from (FileStep("write", glob, glob, changes) for glob in globs)
+    yield FileStep("touch", BELOW, changes=changes)  # it may know by itself where the CRDs are
 
 
 def _is_own_program(command: Command, reading: Reading) -> bool:
-    """Such a program knows by itself where the CRDs are."""
-    paths = map(command.path, command.invocation[:2])
-    return any(path and (reading.is_file(path) or reading.is_directory(path)) for path in paths)
+    """Whether it is a file or Go package of the repository, or an interpreter that is given one."""
+    has_interpreter = command.program.startswith(("python", "node", "ruby"))
+    word = "".join((command.arguments if has_interpreter else command.invocation)[:1])
+    path = command.path(word.removesuffix("..."))
+    is_path = has_interpreter or "/" in word or word.endswith(".go")
+    return is_path and bool(path) and (reading.is_file(path) or reading.is_directory(path))
 
 
 # Programs that are often given CRD files, and write none.
