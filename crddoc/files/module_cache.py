@@ -119,6 +119,8 @@ class ModuleCache:
 
 
 def _settings_file() -> str:
+    if named := os.environ.get("GOENV"):
+        return os.devnull if named == "off" else named
     homes = {
         "darwin": os.path.expanduser("~/Library/Application Support"),
         "win32": os.environ.get("APPDATA", ""),

@@ -131,6 +131,8 @@ class Build:
                 return
         label = dependency.label
         yield Location(self._tree, join(join(self._vendor, path), package), label)
+        if checksums := self._checksums(label):
+            self._cache.verify(checksums)
         if self._cache.holds(label):
             yield Location(self._cache.tree, join(self._cache.directory_of(label), package), label)
 
@@ -162,11 +164,14 @@ class Build:
         if "." not in import_path.partition("/")[0]:
             reason = f"the package {import_path} is part of Go itself, whose source is not read"
             return Absent(import_path, reason)
-        reason = f"the source of {import_path} is absent; {RUN_GO}"
+        reason = f"the source of {import_path} is absent; go.mod requires no module that has it"
         return Absent(import_path, reason)
 
     def _missing(self, dependency: _Dependency) -> Absent:
         label = dependency.label
+        if not dependency.target.version:
+            where = f"{dependency.target.path}, which is not in this checkout"
+            return Absent(dependency.path, f"go.mod replaces {dependency.path} with {where}")
         absent = f"the source of {label} is absent"
         if refusal := self._cache.refusal(label):
             return Absent(label, f"{absent}; {refusal}")
