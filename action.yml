@@ -26,6 +26,11 @@ inputs:
   ignore:
     description: Skip these rules, separated by commas
     default: ""
+  fetch:
+    description: >-
+      Which missing Go modules to download: kubernetes, all or none.
+      auto is all in a public repository or with GOPRIVATE set, and otherwise kubernetes
+    default: auto
   sarif-file:
     description: Also write the findings to this file as SARIF
     default: ""
@@ -72,6 +77,7 @@ runs:
         CRDDOC_FAIL_ON_SCHEMA: ${{ inputs.fail-on-schema }}
         CRDDOC_SELECT: ${{ inputs.select }}
         CRDDOC_IGNORE: ${{ inputs.ignore }}
+        CRDDOC_FETCH: ${{ inputs.fetch }}
         CRDDOC_SARIF_FILE: ${{ inputs.sarif-file }}
         CRDDOC_TOKEN: ${{ inputs.token }}
       run: |

@@ -1,6 +1,7 @@
 """What every rule is given: one tree, its configuration and its Go packages."""
 
-from collections.abc import Callable, Iterable
+import codecs
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -62,9 +63,18 @@ class Project:
 
     @cached_property
     def paths(self) -> list[str]:
-        """The files to check: under the scope, not excluded and not vendored."""
+        """The files to check."""
+        return self._to_check(self.tree.paths())
+
+    @property
+    def unlisted(self) -> list[ReadError]:
+        """The directories that may hold more files to check, and could not be read."""
+        return [error for error in self.tree.unlisted() if self._to_check([error.file + "/"])]
+
+    def _to_check(self, paths: Sequence[str]) -> list[str]:
+        """Those under the scope that are neither excluded nor vendored."""
         prefix = self.scope and self.scope + "/"
-        paths = [path for path in self.tree.paths() if path.startswith(prefix)]
+        paths = [path for path in paths if path.startswith(prefix)]
         for directory in _NOT_OWNED:
             paths = [path for path in paths if directory not in "/" + path[len(prefix) :]]
         if self.config.settings.exclude:
@@ -121,6 +131,8 @@ class Project:
 def _searcher(needles: frozenset[bytes]) -> Callable[[Tree, str], list[bytes]]:
     def search(tree: Tree, path: str) -> list[bytes]:
         source = tree.read(path)
+        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise ReadError(path, 0, "it is UTF-16, which Go cannot read; save the file as UTF-8")
         return [needle for needle in needles if needle in source]
 
     return search

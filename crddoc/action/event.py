@@ -9,6 +9,8 @@ from crddoc.action.clone import Clone
 from crddoc.errors import CrddocError
 from crddoc.readers.yaml import dig
 
+_GITHUB = "https://github.com"
+
 
 class Event(NamedTuple):
     name: str
@@ -28,6 +30,16 @@ def _read_event() -> Event:
             return Event(name, json.load(file))
     except (OSError, ValueError) as error:
         raise CrddocError(f"cannot read the event at GITHUB_EVENT_PATH: {error}") from None
+
+
+def is_public_repository() -> bool:
+    """Only if the event says so. On an enterprise's own server, "public" means all its staff."""
+    if os.environ.get("GITHUB_SERVER_URL", _GITHUB).rstrip("/") != _GITHUB:
+        return False
+    try:
+        return dig(_read_event().payload, "repository", "private") is False
+    except CrddocError:
+        return False
 
 
 def base_finder(named: str) -> Callable[[Clone], str] | None:

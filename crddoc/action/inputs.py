@@ -1,9 +1,10 @@
 """The Action's inputs, which action.yml passes as CRDDOC_* variables."""
 
 import os
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_args
 
 from crddoc.errors import CrddocError
+from crddoc.files.module_cache import Fetch
 
 
 class Inputs(NamedTuple):
@@ -14,6 +15,7 @@ class Inputs(NamedTuple):
     fail_on_schema: str
     select: list[str]
     ignore: list[str]
+    fetch: Fetch | None
     sarif_file: str
     token: str
 
@@ -27,6 +29,7 @@ def read_inputs() -> Inputs:
         fail_on_schema=_choice("fail-on-schema", "never", "breaking", "schema"),
         select=_text("select").replace(",", " ").split(),
         ignore=_text("ignore").replace(",", " ").split(),
+        fetch=_fetch(),
         sarif_file=_path("sarif-file"),
         token=_text("token"),
     )
@@ -42,6 +45,11 @@ def _choice(name: str, default: str, *others: str) -> str:
         choices = ", ".join((default, *others))
         raise CrddocError(f"the input {name} is {value!r}, and must be one of {choices}")
     return value
+
+
+def _fetch() -> Fetch | None:
+    choice = _choice("fetch", "auto", *get_args(Fetch))
+    return None if choice == "auto" else cast(Fetch, choice)
 
 
 def _path(name: str) -> str:

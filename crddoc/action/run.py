@@ -5,15 +5,16 @@ from collections import Counter
 from typing import NamedTuple
 
 from crddoc.action.clone import Clone
-from crddoc.action.event import base_finder
+from crddoc.action.event import base_finder, is_public_repository
 from crddoc.action.inputs import Inputs, read_inputs
-from crddoc.cli.output import write
+from crddoc.cli.output import complain, write
 from crddoc.cli.report import sarif_of
 from crddoc.diff.run import diff_against_work_tree
 from crddoc.engine.anchors import with_anchors, with_older
 from crddoc.engine.run import check, open_project
 from crddoc.errors import CrddocError
 from crddoc.files.git import config_variables, find_repository
+from crddoc.files.module_cache import ModuleCache
 from crddoc.findings import Report
 from crddoc.project import Project
 from crddoc.render import check_github, check_markdown, diff_github, diff_markdown
@@ -46,7 +47,9 @@ def run() -> int:
 
 def _run(inputs: Inputs) -> int:
     base = _find_base(inputs)
-    project = open_project(inputs.path, base=base)
+    # The go.mod of a public repository has already told everyone the names of its modules.
+    fetch = inputs.fetch or ("all" if is_public_repository() else None)
+    project = open_project(inputs.path, base=base, modules=ModuleCache(fetch, announce=complain))
     report = check(project, inputs.select, inputs.ignore)
     report = with_anchors(project, report)
     if inputs.findings == "all":

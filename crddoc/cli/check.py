@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from crddoc.cli.fetch import add_fetch_option, module_cache
 from crddoc.cli.output import progress_bar, write
 from crddoc.files.directory import open_directory
 from crddoc.parallel import in_background
@@ -15,7 +16,13 @@ def configure(parser: ArgumentParser) -> None:
         add(option, metavar="IDS", type=_ids, action="extend", default=[], help=f"{text}, as a,b")
     add("--strict", action="store_true", help="also fail on warnings and on anything unchecked")
     add("--format", choices=("text", "json", "github", "markdown", "sarif"), default="text")
-    add("-v", "--verbose", action="store_true", help="list every place, skipped file and step")
+    add_fetch_option(parser)
+    add(
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="list every warning, place, skipped file and step",
+    )
 
 
 def _ids(text: str) -> list[str]:
@@ -29,7 +36,13 @@ def run(arguments: Namespace) -> int:
     from crddoc.engine.run import check, open_project
 
     with progress_bar() as progress:
-        project = open_project(arguments.path, opened(), since=arguments.since, progress=progress)
+        project = open_project(
+            arguments.path,
+            opened(),
+            since=arguments.since,
+            modules=module_cache(arguments),
+            progress=progress,
+        )
         report = check(project, arguments.select, arguments.ignore)
     write(render(project, report, arguments), arguments.format)
     complain_of_failures(report)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from crddoc.cli.fetch import add_fetch_option, module_cache
 from crddoc.cli.output import write
 from crddoc.engine.run import open_project
 from crddoc.explain import explain
@@ -19,10 +20,11 @@ def configure(parser: ArgumentParser) -> None:
         metavar="[GROUP/]VERSION",
         help="the version to show (default: the one that the API server prefers)",
     )
+    add_fetch_option(parser)
 
 
 def run(arguments: Namespace) -> int:
-    project = open_project(arguments.path)
+    project = open_project(arguments.path, modules=module_cache(arguments))
     explanation = explain(project, arguments.target, arguments.api_version)
     write(render_explanation(explanation, project.scope))
     return 0

@@ -4,6 +4,7 @@ import argparse
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -22,6 +23,10 @@ _COMMANDS = {
     "rules": "List the rules, or explain one",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_NO_LIBYAML = (
+    "this PyYAML was built without libyaml, which crddoc needs; "
+    "get one with `pip install --force-reinstall --only-binary PyYAML PyYAML`"
+)
 
 
 def main() -> NoReturn:
@@ -35,17 +40,14 @@ def main() -> NoReturn:
 
 def guarded(job: Callable[[], int]) -> int:
     """Set the process up, run a job, and turn its failure into an exit status."""
-    gc.disable()  # a run builds large trees and few cycles, so collecting only costs time
-    sys.setrecursionlimit(10_000)
-    for name in ("stdout", "stderr"):
-        if (stream := getattr(sys, name)) is None:  # it was closed, as by `2>&-`
-            setattr(sys, name, io.StringIO())
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _set_up()
     try:
         return job()
     except CrddocError as error:
         complain(str(error))
+        return 2
+    except ImportError as error:
+        complain(_NO_LIBYAML if error.name == "yaml._yaml" else f"{error}; install crddoc again")
         return 2
     except RecursionError:
         complain(f"some input is nested past the limit of {limits.NESTING} levels")
@@ -63,6 +65,18 @@ def guarded(job: Callable[[], int]) -> int:
         unnamed = "the current directory" if isinstance(error, FileNotFoundError) else "output"
         complain(f"{error.filename or unnamed}: {error.strerror}")
         return 2
+
+
+def _set_up() -> None:
+    gc.disable()  # a run builds large trees and few cycles, so collecting only costs time
+    sys.setrecursionlimit(10_000)
+    if hasattr(signal, "SIGCHLD"):  # if the caller ignores it, every child seems to succeed
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # it was closed, as by `2>&-`
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 class _Parser(argparse.ArgumentParser):

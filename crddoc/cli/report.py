@@ -14,7 +14,8 @@ from crddoc.rules.registry import RULES
 
 def render(project: Project, report: Report, arguments: Namespace) -> str:
     if arguments.format == "text":
-        return render_text(report, terminal_style(), arguments.verbose)
+        fold = not (arguments.verbose or project.changes)
+        return render_text(report, terminal_style(), arguments.verbose, fold)
     if arguments.format == "json":
         from crddoc.render.check_json import render_json
 

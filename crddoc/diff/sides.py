@@ -29,6 +29,9 @@ class Side(NamedTuple):
     typed: str = ""  # how the user spelled `scope`, if it is outside the current repository
 
     def paths(self) -> dict[str, str]:
+        for error in self.tree.unlisted():
+            if is_within(error.file, self.scope):
+                raise error
         start = len(self.scope) + bool(self.scope)
         return {path[start:]: path for path in self.tree.paths() if is_within(path, self.scope)}
 

@@ -1,6 +1,6 @@
 """One check, from a directory to a report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from crddoc.analyses import Analyses, Selection
@@ -10,11 +10,11 @@ from crddoc.engine.ignores import validate_ignores
 from crddoc.engine.outcomes import run_rules
 from crddoc.engine.report import make_report, with_source_lines
 from crddoc.engine.selection import choose_rules
-from crddoc.errors import CrddocError
+from crddoc.errors import CrddocError, ReadError
 from crddoc.files.directory import Directory, WorkTree, open_directory
 from crddoc.files.git import GitError, git, work_tree_base
 from crddoc.files.module_cache import ModuleCache
-from crddoc.findings import Report
+from crddoc.findings import Outcome, Report, Unchecked, skip_unreadable
 from crddoc.project import Progress, Project
 from crddoc.rules.registry import RULES
 
@@ -69,9 +69,20 @@ def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = 
     rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
     analyses = Analyses(project, Selection([rule.id for rule in rules]))
     outcomes = run_rules(analyses, rules)
-    report = make_report(project, rules, outcomes.head)
+    report = make_report(project, rules, [*_gaps_in_listing(project), *outcomes.head])
     if project.changes and report.findings:
         from crddoc.engine.since import hold_back_old
 
         report = hold_back_old(analyses, rules, report, outcomes.base)
     return with_source_lines(project.tree, report)
+
+
+def _gaps_in_listing(project: Project) -> Iterator[Outcome]:
+    tree = project.tree
+    if isinstance(tree, Directory) and tree.caveat:
+        yield Unchecked(tree.caveat)
+    for error in project.unlisted:
+        cause = f"{error.cause}; make it readable, or add it to `exclude` in crddoc.toml"
+        failure = ReadError(error.file, 0, cause)
+        # git has listed whatever is tracked there, so nothing that is committed goes unseen.
+        yield skip_unreadable(failure) if isinstance(tree, WorkTree) else failure

@@ -27,6 +27,9 @@ def choose_rules(
 
     def configured(rule: Rule) -> Rule:
         level = levels.get(rule.id, "off")
-        return rule if level == "off" else rule._replace(level=level, new_is_error=False)
+        if level != "off":
+            return rule._replace(level=level, new_is_error=False)
+        # What turns out to be old goes back to being a warning.
+        return rule._replace(level="error") if since and rule.new_is_error else rule
 
     return [configured(rule) for rule in RULES.values() if is_chosen(rule)]

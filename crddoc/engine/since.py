@@ -1,7 +1,7 @@
 """Holds back the findings that the base of `--since` already had."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from crddoc.analyses import Analyses
 from crddoc.engine.anchors import Anchors
@@ -30,7 +30,15 @@ def hold_back_old(
         complete_rules = [rule for rule in rules if not rule.follows_changes]
         base_outcomes = outcomes_of(analyses.base, complete_rules)
     base = make_report(analyses.base.project, complete_rules, base_outcomes)
-    return _subtract(head, base, changes)
+    report = _subtract(head, base, changes)
+    raised = {rule.id for rule in rules if rule.new_is_error}
+    if base.failures:  # what looks new may have been in the part that could not be read
+        report = report._replace(findings=_as_warnings(report.findings, raised))
+    return report._replace(older=tuple(_as_warnings(report.older, raised)))
+
+
+def _as_warnings(findings: Iterable[Finding], rules: Collection[str]) -> list[Finding]:
+    return [one._replace(level="warning") if one.rule in rules else one for one in findings]
 
 
 def _subtract(head: Report, base: Report, changes: Changes) -> Report:

@@ -2,60 +2,76 @@
 
 import errno
 import os
+import re
+import shlex
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from crddoc.errors import CrddocError, MissingFileError, ReadError
-from crddoc.files.git import GitError, find_repository, git, records
+from crddoc.files.git import GitError, NoGitError, find_repository, git_with_warnings, records
+from crddoc.files.patterns import Gitignores
 from crddoc.files.tree import Tree, escapes, parent, refuse_oversized
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_UNOPENED = re.compile(r"(?m)^warning: could not open directory '(.*?)/?': (.*)")
+_WITHOUT_GIT = (
+    "git is not installed, so any tracked file that a .gitignore matches was left out; "
+    "install git to have it checked"
+)
+
+
+class _Listing(NamedTuple):
+    paths: list[str]
+    unlisted: list[ReadError]
 
 
 class Directory(Tree):
     """Any directory. It is listed by walking it, honouring `.gitignore` files."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, caveat: str = "") -> None:
         super().__init__()
+        self.caveat = caveat  # why the listing may not be the repository's
         self.root = os.path.realpath(root)
         self._prefix = os.path.join(self.root, "")
         self._contained = {"": True}
 
     def paths(self) -> Sequence[str]:
-        return self._paths
+        return self._listed.paths
+
+    def unlisted(self) -> list[ReadError]:
+        return self._listed.unlisted
 
     @cached_property
-    def _paths(self) -> list[str]:
-        return sorted(self._list())
-
-    def _list(self) -> Iterator[str]:
-        pending: list[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = [("", [])]
+    def _listed(self) -> _Listing:
+        listing = _Listing([], [])
+        pending = [("", Gitignores())]
         while pending:
             prefix, ignores = pending.pop()
-            if self.is_file(prefix + ".gitignore"):
-                ignores = [(prefix, self._gitignore(prefix + ".gitignore")), *ignores]
-            for entry in self._entries(prefix.rstrip("/")):
-                is_directory = entry.is_dir(follow_symlinks=False)
-                path = prefix + entry.name + "/" * is_directory
-                verdicts = (spec.check_file(path[len(at) :]).include for at, spec in ignores)
-                if entry.name == ".git" or next((v for v in verdicts if v is not None), False):
-                    continue
-                if is_directory:
-                    pending.append((path, ignores))
-                else:
-                    yield path
+            try:
+                ignores = ignores.entering(self, prefix)
+                files, directories = self._not_ignored(prefix, ignores)
+            except ReadError as error:
+                listing.unlisted.append(error)
+                continue
+            listing.paths.extend(files)
+            pending += [(directory, ignores) for directory in directories]
+        listing.paths.sort()
+        return listing
 
-    def _gitignore(self, path: str) -> "GitIgnoreSpec":
-        from crddoc.files.patterns import compile_patterns, is_valid_pattern
-
-        # Like git, pass over a line that is no pattern.
-        lines = os.fsdecode(self.source(path)).splitlines()
-        return compile_patterns(filter(is_valid_pattern, lines))
+    def _not_ignored(self, prefix: str, ignores: Gitignores) -> tuple[list[str], list[str]]:
+        """The files and the directories in one directory. A directory's name ends with `/`."""
+        entries = {entry.name: entry for entry in self._entries(prefix.rstrip("/"))}
+        if entries.pop(".git", None) and prefix and self.caveat:
+            return [], []  # a submodule, which git would not list either
+        files, directories = [], []
+        for name, entry in entries.items():
+            if entry.is_dir(follow_symlinks=False):
+                directories.append(f"{prefix}{name}/")
+            else:
+                files.append(prefix + name)
+        return ignores.kept(files), ignores.kept(directories)
 
     def _entries(self, directory: str) -> list[os.DirEntry[str]]:
         try:
@@ -136,15 +152,25 @@ class WorkTree(Directory):
     """A git work tree, which git lists far faster than a walk would."""
 
     @cached_property
-    def _listing(self) -> list[str]:
+    def _answer(self) -> tuple[list[str], str]:
+        """Each file with a letter for its state, and git's warnings."""
         options = ("--cached", "--deleted", "--others", "--exclude-standard")
-        return records(git(self.root, "ls-files", "-z", "-t", *options))
+        output, warnings = git_with_warnings(self.root, "ls-files", "-z", "-t", *options)
+        return records(output), os.fsdecode(warnings)
 
-    def _list(self) -> Iterator[str]:
+    def _in_state(self, letter: str) -> list[str]:
+        return [record[2:] for record in self._answer[0] if record[0] == letter]
+
+    @cached_property
+    def _listed(self) -> _Listing:
+        files, warnings = self._answer
         # A conflicted file is listed once for each side, and a nested repository as `name/`.
-        listed = {record[2:] for record in self._listing if not record.endswith("/")}
-        removed = (record[2:] for record in self._listing if record[0] == "R")
-        return iter(listed - {path for path in removed if self._is_gone(path)})
+        listed = {record[2:] for record in files if not record.endswith("/")}
+        listed -= {path for path in self._in_state("R") if self._is_gone(path)}
+        unlisted = [
+            ReadError(path, 0, cause.lower()) for path, cause in _UNOPENED.findall(warnings)
+        ]
+        return _Listing(sorted(listed), unlisted)
 
     def _is_gone(self, path: str) -> bool:
         """git also calls a file deleted when it may not look into the file's directory."""
@@ -155,11 +181,10 @@ class WorkTree(Directory):
         return True
 
     def not_checked_out(self) -> Sequence[str]:
-        skipped = (record[2:] for record in self._listing if record[0] == "S")
-        return [path for path in skipped if not self.is_file(path)]
+        return [path for path in self._in_state("S") if not self.is_file(path)]
 
     def untracked(self) -> list[str]:
-        return [record[2:] for record in self._listing if record[0] == "?"]
+        return self._in_state("?")
 
 
 def open_directory(path: str) -> tuple[Directory, str]:
@@ -176,10 +201,20 @@ def open_directory(path: str) -> tuple[Directory, str]:
         try:
             if any(listed.startswith(scope and scope + "/") for listed in tree.paths()):
                 return tree, scope
-        except GitError:
-            return Directory(root), scope  # no git, or it refuses: the files can still be checked
+        except NoGitError:
+            return Directory(root, caveat=_WITHOUT_GIT), scope
+        except GitError as error:
+            raise CrddocError(
+                f"git cannot list the files of {root}: {error}{_remedy(error, root)}"
+            ) from None
     root = _module_root(directory) or directory
     return Directory(root), _scope(directory, root)
+
+
+def _remedy(error: GitError, root: str) -> str:
+    if "dubious ownership" in str(error) or "unsafe repository" in str(error):
+        return f"; allow it with `git config --global --add safe.directory {shlex.quote(root)}`"
+    return "; mend the checkout, or check a copy that has no .git"
 
 
 def _scope(directory: str, root: str) -> str:

@@ -28,6 +28,10 @@ class GitError(CrddocError):
     """git failed; the message is its own last line."""
 
 
+class NoGitError(GitError):
+    """git is not installed."""
+
+
 def unreadable_commit(commit: str, error: GitError) -> CrddocError:
     return CrddocError(f"cannot read commit {commit}: {error}; {UNFILTER}")
 
@@ -39,18 +43,32 @@ def git(
     config: Mapping[str, str] | None = None,
     may_fetch: bool = False,
 ) -> bytes:
+    return git_with_warnings(
+        directory, *arguments, stdin=stdin, config=config, may_fetch=may_fetch
+    )[0]
+
+
+def git_with_warnings(
+    directory: str,
+    *arguments: str,
+    stdin: bytes = b"",
+    config: Mapping[str, str] | None = None,
+    may_fetch: bool = False,
+) -> tuple[bytes, bytes]:
     environment = {k: v for k, v in os.environ.items() if k not in _DROPPED} | _ENVIRONMENT
     environment |= config_variables(config or {}) | ({} if may_fetch else _OFFLINE)
     command = ["git", "-C", directory, *_OPTIONS, *arguments]
     try:
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment)
+    except FileNotFoundError:
+        raise NoGitError("cannot run git: it is not installed") from None
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}") from None
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines()
         fatal = [line for line in lines if line.startswith("fatal: ")] or lines[-1:]
         raise GitError(fatal[0].removeprefix("fatal: ") if fatal else f"git {arguments[0]} failed")
-    return done.stdout
+    return done.stdout, done.stderr
 
 
 def config_variables(config: Mapping[str, str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Path patterns as `.gitignore` spells them."""
 
+import os
 import re
 import warnings
 from collections.abc import Iterable
@@ -7,6 +8,36 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+    from crddoc.files.tree import Tree
+
+
+class Gitignores:
+    """The `.gitignore` files that apply in one directory. A directory's path ends with `/`."""
+
+    def __init__(self, nearest_first: Iterable[tuple[str, "GitIgnoreSpec"]] = ()) -> None:
+        self._files = list(nearest_first)
+
+    def entering(self, tree: "Tree", directory: str) -> "Gitignores":
+        """Those that apply one directory further down."""
+        if not tree.is_file(path := directory + ".gitignore"):
+            return self
+        return Gitignores([(directory, tree.memo(_read_gitignore, path)), *self._files])
+
+    def match(self, path: str) -> bool:
+        for directory, patterns in self._files:
+            verdict = patterns.check_file(path.removeprefix(directory)).include
+            if verdict is not None:
+                return verdict
+        return False
+
+    def kept(self, paths: list[str]) -> list[str]:
+        return [path for path in paths if not self.match(path)]
+
+
+def _read_gitignore(tree: "Tree", path: str) -> "GitIgnoreSpec":
+    lines = os.fsdecode(tree.source(path)).splitlines()
+    return compile_patterns(filter(is_valid_pattern, lines))  # git passes over the others too
 
 
 def compile_patterns(patterns: Iterable[str]) -> "GitIgnoreSpec":

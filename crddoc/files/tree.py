@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from crddoc import limits
 from crddoc.errors import ReadError
+from crddoc.files.patterns import Gitignores
 from crddoc.parallel import parallel_map
 
 T = TypeVar("T")
@@ -38,6 +39,20 @@ class Tree(ABC):
     @abstractmethod
     def read(self, path: str) -> bytes:
         """The exact bytes. Raises ReadError, and never follows a link out of the tree."""
+
+    def unlisted(self) -> list[ReadError]:
+        """The directories that `paths` could not look into. Whoever lists a tree reports these."""
+        return []
+
+    def would_ignore(self, path: str) -> bool:
+        """Whether a `.gitignore` would keep a new file at this path out of a commit."""
+        ignores = Gitignores()
+        for directory in reversed(ancestors(parent(path))):
+            prefix = directory and directory + "/"
+            if ignores.match(prefix):
+                return True
+            ignores = ignores.entering(self, prefix)
+        return ignores.match(path)
 
     def not_checked_out(self) -> Sequence[str]:
         """The listed files that a sparse checkout leaves out."""

@@ -55,7 +55,10 @@ def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
         return results[0]
 
     thread = threading.Thread(target=work, daemon=True)
-    thread.start()
+    try:
+        thread.start()
+    except RuntimeError:  # no more threads
+        return wait_for
     return result
 
 

@@ -7,7 +7,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from crddoc.errors import CrddocError
@@ -52,21 +52,34 @@ def _started(workers: int, job: Callable[[], Any]) -> Iterator[list[Future[bytes
     """Workers that each do a job once, and do not outlive the block."""
     earlier = set(multiprocessing.active_children())
     try:
-        context = multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(workers, context, initializer=_adopt, initargs=(job,))
-        yield [pool.submit(_work) for _ in range(workers)]
-        pool.shutdown()
+        pool, futures = _start(workers, job)
+        yield futures
+        if pool:
+            pool.shutdown()
     finally:
         for worker in set(multiprocessing.active_children()) - earlier:
             worker.kill()
             worker.join()
 
 
+def _start(
+    workers: int, job: Callable[[], Any]
+) -> tuple[ProcessPoolExecutor | None, list[Future[bytes]]]:
+    """Nothing, where a container allows no more processes or has no semaphores."""
+    try:
+        context = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(workers, context, initializer=_adopt, initargs=(job,))
+        return pool, [pool.submit(_work) for _ in range(workers)]
+    except (OSError, RuntimeError):
+        return None, []
+
+
 def _adopt(job: Callable[[], Any]) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # die with no traceback; the parent reports it
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(RuntimeError):  # no more threads
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
 def _exit_with_parent() -> None:

@@ -1,6 +1,6 @@
 """A check's report for a person at a terminal."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Place, Report
@@ -10,6 +10,7 @@ from crddoc.render.words import marked_words
 
 _PLACES_SHOWN = 5
 _REASONS_SHOWN = 5
+_WARNINGS_SHOWN = 3  # of one rule
 _LONGEST_QUOTE = 200
 _NOTHING_CHECKED = (
     "nothing was checked: found no CRD that belongs to a Go package with a +groupName marker, "
@@ -18,15 +19,39 @@ _NOTHING_CHECKED = (
 )
 
 
-def render_text(report: Report, style: Style, verbose: bool) -> str:
+def render_text(report: Report, style: Style, verbose: bool, fold: bool = False) -> str:
+    """`fold` shows only a few warnings of a rule that has many, so that they hide nothing else."""
+    folded = _many_warnings(report.findings) if fold else {}
     lines: list[str] = []
+
+    def show(finding: Finding) -> None:
+        lines.extend([*_finding(finding, report.scope, style, verbose), ""])
+
     for finding in report.findings:
-        lines += [*_finding(finding, report.scope, style, verbose), ""]
+        if finding.level == "error" or finding.rule not in folded:
+            show(finding)
+    for rule, warnings in folded.items():
+        for finding in warnings[:_WARNINGS_SHOWN]:
+            show(finding)
+        rest = plural(len(warnings) - _WARNINGS_SHOWN, f"more {rule} warning")
+        lines += [style(f"and {rest} (--verbose lists them)", "yellow"), ""]
     lines += map(style, _remarks(report, verbose))
     lines.append(style(outcome_line(report), bold=True))
     hint = " (--verbose lists them)" if report.skipped and not verbose else ""
     lines.append(coverage_line(report) + hint)
     return "\n".join(lines) + "\n"
+
+
+def _many_warnings(findings: list[Finding]) -> dict[str, list[Finding]]:
+    """The warnings of each rule that has more than a few, the most urgent first."""
+    by_rule = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: -finding.urgency):
+        if finding.level == "warning":
+            by_rule[finding.rule].append(finding)
+    # One more is as well shown as counted.
+    return {
+        rule: by_rule[rule] for rule in sorted(by_rule) if len(by_rule[rule]) > _WARNINGS_SHOWN + 1
+    }
 
 
 def _remarks(report: Report, verbose: bool) -> Iterator[str]:
@@ -86,19 +111,29 @@ def obstacle_lines(report: Report) -> list[str]:
 
 
 def outcome_line(report: Report) -> str:
+    """It reads as a clean pass only if everything was checked."""
     levels = Counter(finding.level for finding in report.findings)
+    gap = "" if levels["error"] or report.failures else _gap(report)
     parts = [plural(number, level) for level, number in sorted(levels.items())]
     if report.failures:
         parts.append(f"{plural(len(report.failures), 'file')} could not be checked")
-    if report.obstacles:
-        parts.append("not everything could be checked" if parts else "The check is incomplete")
+    if not parts and report.checked_nothing:
+        gap, parts = "", ["Nothing was checked"]
     if not parts:
-        parts = ["Nothing was checked" if report.checked_nothing else "No findings"]
+        parts = ["No findings in the rest" if gap else "No findings"]
     if report.held_back:
         parts.append(f"{plural(report.held_back, 'older finding')} held back")
     if report.ignored:
         parts.append(f"{report.ignored:,} ignored")
-    return ", ".join(parts) + "."
+    return (gap and f"Incomplete: {gap}. ") + ", ".join(parts) + "."
+
+
+def _gap(report: Report) -> str:
+    if report.unchecked_nodes:
+        return f"{plural(report.unchecked_nodes, 'node')} could not be checked"
+    if report.unchecked or report.obstacles:
+        return "not everything could be checked"
+    return ""
 
 
 def coverage_line(report: Report) -> str:

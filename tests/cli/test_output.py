@@ -22,7 +22,7 @@ def test_the_whole_text_of_a_finding(operator):
         "`crddoc fix`.",
         "",
         "unchecked: 6 nodes: the source of k8s.io/apimachinery@v0.29.15 is absent; run "
-        "`go mod download` to have it checked",
+        "`go mod download` to have it checked (GOPROXY is off)",
         "1 error.",
         "2 CRDs bound, 31 nodes compared, 6 unchecked, 0 files skipped",
     ]

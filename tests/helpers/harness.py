@@ -24,6 +24,8 @@ ENVIRONMENT = {
     "GIT_COMMITTER_NAME": "Test",
     "GIT_COMMITTER_EMAIL": "test@example.com",
     "GOMODCACHE": str(TESTDATA / "no-modules"),
+    "GOENV": "off",
+    "GOPROXY": "off",
 }
 
 
