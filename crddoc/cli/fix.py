@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from crddoc.cli.fetch import add_fetch_option, module_cache
 from crddoc.cli.output import complain, progress_bar, write
 from crddoc.cli.report import complain_of_failures
 from crddoc.engine.run import open_project
@@ -15,13 +16,15 @@ def configure(parser: ArgumentParser) -> None:
     add("path", nargs="?", default=".", metavar="PATH", help="the directory to fix (default: .)")
     add("--diff", action="store_true", help="print a patch for `git apply`, and write nothing")
     add("--prune", action="store_true", help="also delete generated CRDs whose Go is gone")
+    add_fetch_option(parser)
 
 
 def run(arguments: Namespace) -> int:
+    modules = module_cache(arguments)
     # All is written before anything is said, so that `| head` cannot stop the work half way.
     with progress_bar() as progress:
         fixed = fix(
-            lambda: open_project(arguments.path, progress=progress),
+            lambda: open_project(arguments.path, modules=modules, progress=progress),
             prune=arguments.prune,
             dry_run=arguments.diff,
         )

@@ -18,7 +18,7 @@ from crddoc.errors import CrddocError
 _COMMANDS = {
     "check": "Check that comments, CRDs, READMEs and chart values agree",
     "diff": "Compare the CRDs of two revisions, with descriptions stripped",
-    "fix": "Rewrite stale descriptions and mirrored lists in place",
+    "fix": "Bring CRDs, their copies and generated docs up to date",
     "explain": "Show what `kubectl explain` will print, and the Go line behind it",
     "rules": "List the rules, or explain one",
 }

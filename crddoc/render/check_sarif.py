@@ -5,7 +5,7 @@ import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, reduce
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -13,8 +13,10 @@ from urllib.parse import quote
 from crddoc import __version__
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Report
+from crddoc.fix.saved import Rewrite
 from crddoc.render.check_github import by_importance, message_lines, other_places
 from crddoc.render.check_text import obstacle_lines
+from crddoc.render.fix_sarif import sarif_fixes
 from crddoc.render.github import cut
 from crddoc.render.style import plural, printable
 
@@ -38,12 +40,18 @@ class RuleText(NamedTuple):
     why: str
 
 
-def render_sarif(report: Report, rules: Sequence[RuleText], read: Callable[[str], bytes]) -> str:
+def render_sarif(
+    report: Report,
+    rules: Sequence[RuleText],
+    read: Callable[[str], bytes],
+    repairs: Mapping[Finding, Sequence[Rewrite]],
+) -> str:
     """`read` gives the bytes of a file, for the fingerprints of its lines."""
     known = {rule.id: rule for rule in rules}
     fingerprints = cache(lambda file: _Fingerprints(file, read))
     results = [
         _result(finding, list(known).index(finding.rule))
+        | sarif_fixes(repairs.get(finding, ()))
         | fingerprints(finding.shown_at.file).at(finding.shown_at.line)
         for finding in by_importance(report.findings)[:_MOST_RESULTS]
     ]
