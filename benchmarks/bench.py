@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from crddoc.analyses import Analyses
@@ -53,6 +54,35 @@ class Job:
 
         self.run(watch)
         return max(samples) / 1024
+
+
+class Fix(Job):
+    """`crddoc fix`, undone after each run so that the next has the same to do."""
+
+    def __init__(self, path):
+        super().__init__("crddoc fix", [(path, [CRDDOC, "fix"])], statuses=(0, 1))
+        self.path = path
+        self.patch = subprocess.run([CRDDOC, "fix", "--diff"], cwd=path, capture_output=True).stdout
+        if not self.patch:
+            sys.exit("the added field changes no CRD")
+
+    def run(self, watch=lambda process: None):
+        seconds = super().run(watch)
+        undo = ["git", "apply", "--reverse", "--whitespace=nowarn"]
+        subprocess.run(undo, input=self.patch, cwd=self.path, check=True)
+        return seconds
+
+
+@contextmanager
+def added_field(file, struct):
+    """Gives a struct one more field for the time being."""
+    source, opening = file.read_bytes(), f"type {struct} struct {{\n".encode()
+    field = b'\t// Added is new.\n\tAdded *string `json:"added,omitempty"`\n\n'
+    file.write_bytes(source.replace(opening, opening + field))
+    try:
+        yield
+    finally:
+        file.write_bytes(source)
 
 
 def kibibytes(pid):
@@ -105,6 +135,8 @@ def jobs(arguments, output):
         base, head, directory = arguments.diff
         ours = crddoc(path, "diff", base, head, "--path", directory)
         return [ours, crdify(path, base, head, directory, output)]
+    if arguments.fix:
+        return [Fix(path), generator(path, arguments.run, output)]
     if arguments.against:
         return [
             crddoc(path, "check"),
@@ -123,10 +155,13 @@ def main():
     add("--rounds", type=int, default=7)
     add("--run", action="append", default=[], metavar="'DIR ARGUMENTS'", help="a generator run")
     add("--diff", nargs=3, metavar=("BASE", "HEAD", "DIR"), help="time diff beside crdify")
+    add("--fix", nargs=2, metavar=("FILE", "STRUCT"), help="time fix after one added field")
     add("--startup", action="store_true", help="time check beside Python's start-up")
     add("--against", action="append", metavar="COMMAND", help="time check beside another command")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as output:
+    with tempfile.TemporaryDirectory() as output, ExitStack() as stack:
+        if arguments.fix:
+            stack.enter_context(added_field(arguments.path / arguments.fix[0], arguments.fix[1]))
         all_jobs = jobs(arguments, output)
         for job in all_jobs:
             job.run()

@@ -279,7 +279,7 @@ def test_sarif_describes_every_rule(awkward):
 def sarif_text(findings, source=b""):
     rules = [check_sarif.RuleText("r", "error", "Summary", "Why")]
     findings = [finding._replace(rule="r") for finding in findings]
-    return check_sarif.render_sarif(report_of(findings), rules, lambda path: source)
+    return check_sarif.render_sarif(report_of(findings), rules, lambda path: source, {})
 
 
 def test_fingerprints_are_those_of_upload_sarif():
