@@ -6,9 +6,10 @@ from functools import partial
 from crddoc import limits
 from crddoc.controllergen import marshalers
 from crddoc.controllergen.channels import for_channel
-from crddoc.controllergen.comments import Comment, Comments
+from crddoc.controllergen.comments import Comments, MarkerSet
 from crddoc.controllergen.drafts import Drafter
-from crddoc.controllergen.markers import RULES, VALIDATION
+from crddoc.controllergen.markers import VALIDATION, Marker
+from crddoc.controllergen.merging import Merge
 from crddoc.controllergen.nodes import (
     DOCUMENTATION,
     NO_DOUBTS,
@@ -16,246 +17,273 @@ from crddoc.controllergen.nodes import (
     Node,
     Origin,
     make_node,
-    merge_into,
-    redeclared,
+    unknown_type,
 )
 from crddoc.controllergen.options import Options
-from crddoc.controllergen.validation import (
-    REFERENCE,
-    SEEN_AS,
-    apply_markers,
-    immutable_once_set,
-)
+from crddoc.controllergen.remarks import Influence, Remark, Remarks
+from crddoc.controllergen.structs import Struct, read_struct
+from crddoc.controllergen.validation import REFERENCE, apply_markers
 from crddoc.errors import ReadError
-from crddoc.readers.go.declarations import Field, json_tag
-from crddoc.readers.go.packages import Declared
-from crddoc.readers.go.types import (
-    Unresolved,
-    string_constants,
-)
+from crddoc.readers.go.packages import Declared, Package
+from crddoc.readers.go.standard import STANDARD_LIBRARY
+from crddoc.readers.go.types import Unresolved, string_constants
 from crddoc.schema.walk import ELEMENTS, Schema
 
 # Stands in for a type that is still being expanded.
 _CUT = make_node({})
+_UNDOCUMENTED = Doubts(
+    keywords={"description": "the text comes from Go's standard library; document the field"}
+)
+
+_TypeKey = tuple[Package, str]
 
 
 class Builder:
     def __init__(self, options: Options) -> None:
         self.options = options
         self._release = options.release
-        self._types: dict[tuple[object, str], Node] = {}
-        self._fields: dict[tuple[int, int, int], Node] = {}  # by file, comment and type
-        self._expanding: list[tuple[object, str]] = []
-        self._depth = 0  # the lists and maps around the types being expanded
-        self._recursive: set[tuple[object, str]] = set()
+        self._remarks = Remarks()
         self._comments = Comments(options)
-        self._drafter = Drafter(options, self._named)
+        self._drafter = Drafter(options, self._remarks, self._named)
+        self._types: dict[_TypeKey, tuple[Node, tuple[Remark, ...]]] = {}
+        self._field_types: dict[tuple[object, ...], Node] = {}
+        self._expanding: list[_TypeKey] = []
+        self._in_cycles: set[_TypeKey] = set()  # those of several types
+        self._depth = 0  # of types, lists and maps
 
     @property
     def hid_an_alias(self) -> bool:
-        """Whether `alias_docs` could change anything that has been built."""
-        return self._release.may_be_built_to_see_aliases and self._drafter.hid_an_alias
+        return self._release.may_be_built_to_see_aliases and not self._release.sees_aliases
 
     def kind(self, declared: Declared) -> Node:
-        """The whole `openAPIV3Schema` of a kind. Raises ReadError."""
+        return self.root(declared)[0]
+
+    def root(self, declared: Declared) -> tuple[Node, tuple[Remark, ...]]:
+        """The whole `openAPIV3Schema` of a kind, and what was noticed. Raises ReadError."""
         self._depth = 0
+        self._expanding.clear()
+        self._remarks.clear()
         root = self._expand(declared, is_root=True)
         if "metadata" in (properties := root.get("properties", {})):
             metadata = make_node({"type": "object"}, properties["metadata"].origins)
-            keywords = root | {"properties": properties | {"metadata": metadata}}
-            root = make_node(keywords, root.origins, root.doubts, root.inlined)
-        channel = self.options.channel
-        return for_channel(root, channel, self.options.tags) if channel else root
+            root = root.with_keywords({"properties": properties | {"metadata": metadata}})
+            self._forget_own_metadata()
+        if self.options.channel:
+            root = for_channel(root, self.options.channel, self.options.tags)
+        return root, self._remarks.since(0)
+
+    def _forget_own_metadata(self) -> None:
+        """No option changes the kind's own ObjectMeta."""
+        if Influence.EMBEDDED_OBJECT_META in self._remarks:
+            self._remarks.remove(Influence.EMBEDDED_OBJECT_META)
 
     def _named(self, declared: Declared) -> Node:
         key = (declared.package, declared.decl.name)
         if key in self._types:
-            return self._types[key]
+            node, remarks = self._types[key]
+            self._remarks += remarks
+            return node
         if key in self._expanding:
-            self._recursive.update(self._expanding[self._expanding.index(key) :])
-            return _CUT
-        node = self._types[key] = self._expand(declared)
+            return self._cut(self._expanding[self._expanding.index(key) :])
+        start = len(self._remarks)
+        self._expanding.append(key)
+        node = self._expand(declared)
+        self._expanding.pop()
+        self._types[key] = node, self._remarks.since(start)
         return node
 
+    def _cut(self, cycle: list[_TypeKey]) -> Node:
+        self._remarks.append(Influence.RECURSION)
+        if len(cycle) > 1:
+            self._in_cycles.update(cycle)
+            self._remarks += (Influence.EARLIER_KINDS, Influence.CHANCE)
+        return _CUT
+
     def _expand(self, declared: Declared, is_root: bool = False) -> Node:
-        self._expanding.append((declared.package, declared.decl.name))
-        try:
-            if len(self._expanding) + self._depth > limits.NESTING:
-                raise _past_limit(declared, f"{limits.NESTING} levels")
-            node = self._declaration(declared, is_root)
-        finally:
-            self._expanding.pop()
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise _past_limit(declared, f"{limits.NESTING} levels")
+        origin, start = Origin(declared, declared.decl), len(self._remarks)
+        node = self._declaration(origin, is_root)
+        self._remarks.blame_user(start, origin)
+        self._depth -= 1
         if node.size > limits.SCHEMA_NODES:
             raise _past_limit(declared, f"{limits.SCHEMA_NODES:,} schema nodes")
         return node
 
-    def _declaration(self, declared: Declared, is_root: bool) -> Node:
-        decl = declared.decl
-        comment, origin = self._comments.of(decl), Origin(declared, decl)
-        if (marshaled := self._marshaled(declared, comment)) is not None:
+    def _declaration(self, origin: Origin, is_root: bool) -> Node:
+        declared = origin.owner
+        expr = declared.decl.type
+        description, markers = self._comments.of(declared.decl)
+        if "k8s:enum" in markers.names:
+            markers = self._with_constants(origin, markers)
+        if (marshaled := self._marshaled(origin, markers)) is not None:
             return marshaled
-        if decl.type.kind == "struct":
-            return self._struct(declared, comment, is_root)
-        draft = self._drafter.draft(declared, decl.type, bool(comment.markers))
-        if decl.type.kind == "pointer" and self._release.applies_pointer_markers_twice:
-            apply_markers(draft, comment.markers, self._release)
-        if "k8s:enum" in comment.names and (
-            values := string_constants(declared.package, decl.name)
-        ):
-            draft |= {"type": "string", "enum": sorted(values, key=lambda value: value + '"')}
-        return self._finish(self._commented(draft, comment), (origin,), comment)
+        if expr.kind == "struct":
+            struct = read_struct(origin, markers, self._comments, self.options, self._remarks)
+            node = self._struct(origin, struct, markers, is_root)
+        else:
+            draft = self._drafter.draft(origin, expr)
+            if expr.kind == "pointer" and self._release.applies_pointer_markers_twice:
+                self._apply(origin, markers, draft)
+            node = self._finish(origin, self._apply(origin, markers, draft), markers.doubts)
+        if declared.package.module == STANDARD_LIBRARY and self.options.max_desc_len:
+            node = node.with_doubts(_UNDOCUMENTED)
+        return node.declared_by((origin,), description)
 
-    def _marshaled(self, declared: Declared, comment: Comment) -> Node | None:
+    def _with_constants(self, origin: Origin, markers: MarkerSet) -> MarkerSet:
+        """Give `+k8s:enum` the type's constants as its value."""
+        values = string_constants(origin.owner.package, origin.decl.name)
+        values.sort(key=lambda value: value + '"')  # the generator sorts them as JSON
+        enum = [marker._replace(value=values) for marker in markers.applied if _is_enum(marker)]
+        if enum and not values:
+            fault = "has +k8s:enum, and no constant that is written as a string"
+            self._remarks.reject(origin, fault, marker=enum.pop().text)
+        others = [marker for marker in markers.applied if not _is_enum(marker)]
+        return markers._replace(applied=(*enum, *others))
+
+    def _marshaled(self, origin: Origin, markers: MarkerSet) -> Node | None:
         """The schema of a type that marshals itself: its markers alone, with no description."""
-        origins = (Origin(declared, declared.decl),)
-        draft: Schema = {}
-        if VALIDATION + "Type" in comment.names:
-            has_json = marshalers.has_method(declared, marshalers.JSON)
-            if isinstance(has_json, Unresolved):
-                return make_node({}, origins, Doubts(unknown_type=has_json.reason))
-            if has_json:
-                apply_markers(draft, comment.markers, self._release)
-                return make_node(draft, origins)
-        if (
-            self._release.text_marshalers_are_strings
-            and marshalers.has_method(declared, marshalers.TEXT) is True
-            and marshalers.has_method(declared, marshalers.JSON) is not True
-        ):
-            draft["type"] = "string"
-            apply_markers(draft, comment.markers, self._release)
-            return make_node(draft, origins)
+        states_type = not markers.names.isdisjoint((VALIDATION + "Type", "k8s:enum"))
+        may_be_text = self._release.text_marshalers_are_strings
+        if not (markers.applied or may_be_text):
+            return None
+        marshaler = marshalers.marshaler_of(origin.owner)
+        if isinstance(marshaler, Unresolved):
+            return make_node({}, (origin,), unknown_type(marshaler)) if states_type else None
+        if marshaler == marshalers.JSON:
+            draft = self._apply(origin, markers, {})
+            return make_node(draft, (origin,), markers.doubts) if "type" in draft else None
+        if marshaler == marshalers.TEXT and may_be_text:
+            draft = self._apply(origin, markers, {"type": "string"})
+            if draft.get("type") != "string":
+                self._remarks.reject(origin, "has a MarshalText method, and so must be a string")
+            return make_node(draft, (origin,), markers.doubts)
         return None
 
-    def _commented(self, draft: Schema, comment: Comment) -> Schema:
-        if comment.description:
-            draft["description"] = comment.description
-        if comment.markers:
-            apply_markers(draft, comment.markers, self._release)
+    def _apply(self, origin: Origin, markers: MarkerSet, draft: Schema) -> Schema:
+        for marker, fault in apply_markers(draft, markers.applied, self._release):
+            message = f"has +{marker.name}, which {fault}"
+            self._remarks.reject(origin, message, _MISFIT_REMEDY, marker=marker.text)
+        self._remarks.reject_unreadable(origin, markers.refused)
+        if markers.doubts.shuffled:
+            self._remarks.append(Influence.CHANCE)
         return draft
 
-    def _struct(self, declared: Declared, comment: Comment, is_root: bool) -> Node:
-        optional_package = VALIDATION + "Optional" in declared.package.markers
-        enabled = self.options.gates
-        properties: dict[str, Node] = {}
-        required, immutable = set(), []
-        inlined: list[Node] = []
-        for field in declared.decl.type.fields:
-            tag = json_tag(field.tag)
-            if tag is None or tag == ("-",):
-                continue
-            said = self._comments.of(field)
-            if said.gates and enabled is not None and not said.gates & enabled:
-                continue
-            name, options = tag[0], tag[1:]
-            is_inline = not name or "inline" in options
-            if (presence := said.presence[optional_package]) is None:
-                omits = "omitempty" in options or (
-                    "omitzero" in options and self._release.omitzero_makes_optional
-                )
-                presence = not (is_inline or omits)
-            if presence:
-                required.add(name)
-            node = self._field(declared, field, said)
-            if is_inline:
-                inlined.append(node)
-            else:
-                properties[name] = node
-                if "k8s:immutable" in said.names and not presence:
-                    immutable.append(immutable_once_set(name))
-        own = {"properties": properties, "required": sorted(required), RULES: immutable}
-        draft = {"type": "object"} | {keyword: value for keyword, value in own.items() if value}
-        return self._with_inlined(
-            self._commented(draft, comment),
-            inlined,
-            Origin(declared, declared.decl),
-            comment,
-            is_root,
-        )
-
-    def _with_inlined(
-        self, own: Schema, inlined: list[Node], origin: Origin, comment: Comment, is_root: bool
-    ) -> Node:
+    def _struct(self, origin: Origin, struct: Struct, markers: MarkerSet, is_root: bool) -> Node:
+        own: Schema = {"type": "object"} | struct.keywords
+        if struct.properties:
+            own["properties"] = {name: self._field(*field) for name, field in struct.properties}
+        self._apply(origin, markers, own)
+        inlined = [self._field(*field) for field in struct.inlined]
         if not inlined:
-            return make_node(own, (origin,), _doubting(NO_DOUBTS, comment.doubts))
+            return make_node(own, (), markers.doubts)
         merged = {keyword: own[keyword] for keyword in DOCUMENTATION if keyword in own}
-        for part in [own, *inlined] if is_root else [*inlined, own]:
-            merge_into(merged, part, self._release)
-        doubts = _doubting(NO_DOUBTS, comment.doubts)
+        self._merge(origin, merged, [own, *inlined] if is_root else [*inlined, own])
+        doubts = markers.doubts
         for part in inlined:
-            unknown = part.doubts.unknown_type or part.doubts.unknown_fields
-            doubts = _doubting(doubts, dict(part.doubts.keywords))
-            doubts = doubts._replace(unknown_fields=doubts.unknown_fields or unknown)
-            if part.doubts.may_be_absent:
-                gated = {name: _gated(node) for name, node in part.get("properties", {}).items()}
-                merged["properties"] = merged.get("properties", {}) | gated
-        origins = {id(at): at for part in inlined for at in part.origins + part.inlined}
-        return make_node(merged, (origin,), doubts, tuple(origins.values()))
+            doubts = doubts.plus(_as_inlined(part.doubts))
+            if part.doubts.may_be_absent and "properties" in part:
+                merged["properties"] = merged["properties"] | _gated(part["properties"])
+        origins = {id(other): other for part in inlined for other in part.origins + part.inlined}
+        return make_node(merged, (), doubts, tuple(origins.values()))
 
-    def _field(self, owner: Declared, field: Field, comment: Comment) -> Node:
-        origin, key = Origin(owner, field), (id(owner.file), id(comment), id(field.type))
-        if (twin := self._fields.get(key)) is not None:
-            return redeclared(twin, origin)
-        draft = {}
-        if VALIDATION + "Schemaless" not in comment.names:
-            draft = self._drafter.draft(owner, field.type, bool(comment.markers))
-        node = self._finish(self._commented(draft, comment), (origin,), comment)
-        if comment.gates and self.options.gates is None:
-            node = _gated(node)
-        if node.doubts is NO_DOUBTS and not self._recursive:
-            self._fields[key] = node
-        return node
+    def _merge(self, origin: Origin, merged: Schema, parts: list[Schema]) -> None:
+        merge = Merge(self._release)
+        for part in parts:
+            merge.into(merged, part)
+        for first, second in merge.conflicting_types:
+            message = f"gives one value two types, {first} and {second}"
+            self._remarks.reject(origin, message, _CONFLICT_REMEDY)
 
-    def _finish(self, draft: Schema, origins: tuple[Origin, ...], comment: Comment | None) -> Node:
+    def _field(self, origin: Origin, description: str, markers: MarkerSet) -> Node:
+        """Fields of one file that have the same type and markers share all but their text."""
+        owner, field = origin
+        key = (owner.package, owner.file.path, field.type, markers.effect)
+        if (node := self._field_types.get(key)) is None:
+            start = len(self._remarks)
+            is_schemaless = VALIDATION + "Schemaless" in markers.names
+            draft = {} if is_schemaless else self._drafter.draft(origin, field.type)
+            if markers.effect:
+                self._apply(origin, markers, draft)
+            node = self._finish(origin, draft, markers.doubts)
+            if len(self._remarks) == start:
+                self._field_types[key] = node
+            else:
+                self._remarks.blame_user(start, origin)
+        return node.declared_by((origin,), description)
+
+    def _finish(self, origin: Origin, draft: Schema, doubts: Doubts) -> Node:
         """Expand the named types in a draft."""
         for keyword in ELEMENTS:
             if keyword in draft:
                 self._depth += 1
-                draft[keyword] = self._finish(draft[keyword], (), None)
+                draft[keyword] = self._finish(origin, draft[keyword], NO_DOUBTS)
                 self._depth -= 1
-        doubted = comment.doubts if comment else {}
         target = draft.pop(REFERENCE, None)
         if target is None:
-            return make_node(draft, origins, _doubting(NO_DOUBTS, doubted))
-        draft.pop(SEEN_AS, None)
+            return make_node(draft, (), doubts)
         if isinstance(target, Unresolved):
-            return make_node(draft, origins, Doubts(unknown_type=target.reason))
-        use = partial(self._use, draft, origins, doubted)
-        if isinstance(target, Node):
-            return use(target, target.doubts.other_form)
-        node = self._named(target)
-        if node is _CUT:
-            return use(node, partial(self._named, target))
-        is_recursive = (target.package, target.decl.name) in self._recursive
-        return use(node, (lambda: _CUT) if is_recursive else node.doubts.other_form)
+            return make_node(draft, (), doubts.plus(unknown_type(target)))
+        named = target if isinstance(target, Node) else self._named(target)
+        other_form = named.doubts.other_form
+        if self._in_cycles and isinstance(target, Declared):
+            other_form = self._cut_elsewhere(target, named) or other_form
+        if not (draft or other_form) and doubts is NO_DOUBTS:
+            return named
+        return self._use(origin, draft, doubts, named, other_form)
+
+    def _cut_elsewhere(self, target: Declared, named: Node) -> Callable[[], Node] | None:
+        """A type in a cycle is whole or cut, by where the generator happened to enter the cycle."""
+        if (target.package, target.decl.name) not in self._in_cycles:
+            return None
+        return partial(self._named, target) if named is _CUT else lambda: _CUT
 
     def _use(
         self,
+        origin: Origin,
         draft: Schema,
-        origins: tuple[Origin, ...],
-        doubted: dict[str, str],
+        doubts: Doubts,
         named: Node,
         other_form: Callable[[], Node] | None,
     ) -> Node:
-        """A named type where a field or another type uses it."""
+        """A named type with what a field or another type adds to it."""
         merged = dict(named)
-        merge_into(merged, draft, self._release)
-        for keyword in DOCUMENTATION:
-            if keyword in draft:
-                merged[keyword] = draft[keyword]
-        doubts = _doubting(named.doubts, doubted)
+        self._merge(origin, merged, [draft])
+        merged |= {keyword: draft[keyword] for keyword in DOCUMENTATION if keyword in draft}
+        all_doubts = named.doubts.plus(doubts)
         if other_form:
-            doubts = doubts._replace(
-                other_form=lambda: self._use(draft, origins, doubted, other_form(), None)
+            all_doubts = all_doubts._replace(
+                other_form=lambda: self._use(origin, draft, doubts, other_form(), None)
             )
-        return make_node(merged, origins + named.origins, doubts, named.inlined)
+        return make_node(merged, named.origins, all_doubts, named.inlined)
 
 
-def _doubting(doubts: Doubts, keywords: dict[str, str]) -> Doubts:
-    return doubts._replace(keywords={**doubts.keywords, **keywords}) if keywords else doubts
+_MISFIT_REMEDY = "Correct the marker, or move it to the declaration of a type that it fits."
+_CONFLICT_REMEDY = (
+    "Make the types agree. A field's +kubebuilder:validation:Type overrides that of a named type "
+    "only beside +kubebuilder:validation:Schemaless."
+)
 
 
-def _gated(node: Node) -> Node:
-    return make_node(node, node.origins, node.doubts._replace(may_be_absent=True), node.inlined)
+def _is_enum(marker: Marker) -> bool:
+    return marker.name == "k8s:enum"
+
+
+def _as_inlined(doubts: Doubts) -> Doubts:
+    """What the doubts about an inlined type mean for the struct around it."""
+    if doubts is NO_DOUBTS:
+        return doubts
+    return Doubts(
+        unknown_fields=doubts.unknown_type or doubts.unknown_fields,
+        keywords=doubts.without("description").keywords,
+        unresolved=doubts.unresolved,
+        shuffled=doubts.shuffled,
+    )
+
+
+def _gated(properties: dict[str, Node]) -> dict[str, Node]:
+    return {name: node.with_doubts(Doubts(may_be_absent=True)) for name, node in properties.items()}
 
 
 def _past_limit(declared: Declared, limit: str) -> ReadError:

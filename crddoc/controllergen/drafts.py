@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from itertools import takewhile
 
-from crddoc.controllergen.known import BUILTINS, TYPE_META, absent_type_meta, known_node
-from crddoc.controllergen.nodes import (
-    Node,
+from crddoc.controllergen import marshalers
+from crddoc.controllergen.known import (
+    BUILTINS,
+    OBJECT_META,
+    TYPE_META,
+    absent_type_meta,
+    known_node,
 )
+from crddoc.controllergen.nodes import Node, Origin
 from crddoc.controllergen.options import Options
-from crddoc.controllergen.validation import (
-    ANY_TYPE,
-    REFERENCE,
-    SEEN_AS,
-)
+from crddoc.controllergen.remarks import Influence, Remarks
+from crddoc.controllergen.validation import REFERENCE
 from crddoc.readers.go.declarations import TypeExpr
 from crddoc.readers.go.packages import Declared
 from crddoc.readers.go.types import (
@@ -25,82 +27,124 @@ from crddoc.readers.go.types import (
 )
 from crddoc.schema.walk import Schema
 
+# What a name stands for: a declaration, a schema that the generator has built in, or a gap.
+Target = Declared | Node | Unresolved
+
+_COLLECTIONS = {"slice": "array", "map": "object"}
+
 
 class Drafter:
-    def __init__(self, options: Options, expand: Callable[[Declared], Node]) -> None:
+    def __init__(
+        self, options: Options, remarks: Remarks, expand: Callable[[Declared], Node]
+    ) -> None:
         self._options = options
         self._release = options.release
+        self._remarks = remarks
         self._expand = expand
-        self.hid_an_alias = False
 
-    def draft(self, context: Declared, expr: TypeExpr, has_markers: bool) -> Schema:
+    def draft(self, origin: Origin, expr: TypeExpr) -> Schema:
+        """`origin` is the declaration in which the type is written."""
         if expr.kind == "name":
-            return self._draft_of_name(context, expr, has_markers)
+            return self._name(origin, expr)
         if expr.element is None:
             what = "an anonymous struct" if expr.kind == "struct" else f"the type {expr.name[:40]}"
-            return {REFERENCE: Unresolved(f"controller-gen has no schema for {what}")}
+            return self._unsupported(origin, what)
         if expr.kind == "slice" and expr.element.name == "byte" and not expr.element.qualifier:
             return {"type": "string", "format": "byte"}
-        element = self.draft(context, expr.element, has_markers)
+        element = self.draft(origin, expr.element)
         if expr.kind == "pointer":
             return element
-        if expr.kind == "map":
-            return {"type": "object", "additionalProperties": element}
-        return {"type": "array", "items": element}
+        if expr.key is None:
+            return {"type": "array", "items": element}
+        if not self._is_valid_key(origin.owner, expr.key):
+            self._remarks.reject(origin, "has a map whose keys are not strings")
+        return {"type": "object", "additionalProperties": element}
 
-    def _draft_of_name(self, context: Declared, expr: TypeExpr, has_markers: bool) -> Schema:
-        if is_predeclared(context, expr):
-            if expr.name in BUILTINS:
-                return dict(BUILTINS[expr.name])
-            return {REFERENCE: Unresolved(f"controller-gen has no schema for the type {expr.name}")}
-        target = self._target(context, expr)
-        is_local = not expr.qualifier
+    def _unsupported(self, origin: Origin, what: str) -> Schema:
+        remedy = "Use a named struct, or apiextensionsv1.JSON for a value of any shape."
+        self._remarks.reject(origin, f"has {what}, for which there is no schema", remedy)
+        return {REFERENCE: Unresolved(f"controller-gen has no schema for {what}")}
+
+    def _is_valid_key(self, context: Declared, key: TypeExpr) -> bool:
+        if key.kind != "name" or is_predeclared(context, key):
+            return key.name == "string"
+        declared = resolve(context, key)
+        if isinstance(declared, Unresolved):
+            return True  # there is no telling
+        may_be_text = self._release.takes_text_marshalers_as_keys
+        if may_be_text and marshalers.has_method(declared, marshalers.TEXT):
+            return True
+        last = underlying(declared)
+        is_open = last.decl.type.kind == "name" and not is_predeclared(last, last.decl.type)
+        return is_open or last.decl.type.name == "string"
+
+    def _builtin(self, origin: Origin, name: str) -> Schema:
+        if name not in BUILTINS:
+            return self._unsupported(origin, f"the type {name}")
+        if name.startswith("float") and not self._options.allow_dangerous_types:
+            remedy = "Use an integer, a string or a Quantity, or pass crd:allowDangerousTypes=true."
+            self._remarks.reject(origin, f"has a {name}", remedy, "allow_dangerous_types")
+        return dict(BUILTINS[name])
+
+    def _name(self, origin: Origin, expr: TypeExpr) -> Schema:
+        if is_predeclared(origin.owner, expr):
+            return self._builtin(origin, expr.name)
+        target = self._target(origin.owner, expr)
         if isinstance(target, Declared) and target.decl.is_alias:
-            draft = self._draft_of_alias(target, is_local)
-            if draft is not None:
-                return draft
-        draft = {REFERENCE: target}
-        if has_markers and (seen_as := self._seen_as(target, is_local)):
-            draft[SEEN_AS] = seen_as
-        return draft
+            return self._alias(origin, target, is_local=not expr.qualifier)
+        return self._reference(target, is_local=not expr.qualifier)
 
-    def _target(self, context: Declared, expr: TypeExpr) -> Declared | Node | Unresolved:
+    def _target(self, context: Declared, expr: TypeExpr) -> Target:
         name = imported_name(context, expr)
-        if (known := known_node(name, self._release)) is not None:
+        if name == OBJECT_META:
+            self._remarks.append(Influence.EMBEDDED_OBJECT_META)
+        if (known := known_node(name, self._options)) is not None:
             return known
         target = resolve(context, expr)
         if name == TYPE_META and isinstance(target, Unresolved):
-            return absent_type_meta(target.reason)
+            return absent_type_meta(target, self._options)
         return target
 
-    def _draft_of_alias(self, alias: Declared, is_local: bool) -> Schema | None:
-        """How a release sees through an alias. None treats it as a named type."""
-        sees_aliases = self._release.sees_aliases or self._options.alias_docs
-        last = alias
-        if not sees_aliases:
-            self.hid_an_alias = True
-            *_, last = takewhile(lambda link: link.decl.is_alias, definitions(alias))
+    def _alias(self, origin: Origin, alias: Declared, is_local: bool) -> Schema:
+        if not (self._release.sees_aliases or self._options.alias_docs):
+            return self._unseen_alias(origin, alias, is_local)
+        expr = alias.decl.type
+        if not is_local:
+            return self._reference(alias, is_local)
+        if expr.kind == "name" and is_predeclared(alias, expr):
+            return self._builtin(origin, expr.name) | {REFERENCE: alias}
+        if not self._release.skips_local_aliases:
+            return self._reference(alias, is_local)
+        if expr.kind != "name":
+            remedy = f"Declare {alias.decl.name} without `=`."
+            self._remarks.reject(
+                origin, f"uses {alias.decl.name}, an alias of an unnamed type", remedy
+            )
+            return self._reference(alias, is_local)
+        return self._reference(self._target(alias, expr), is_local)
+
+    def _unseen_alias(self, origin: Origin, alias: Declared, is_local: bool) -> Schema:
+        """Without Go's `gotypesalias`, the generator meets only the type that is meant."""
+        if self._release.may_be_built_to_see_aliases:
+            self._remarks.append(Influence.ALIAS_DOCS)
+        *_, last = takewhile(lambda link: link.decl.is_alias, definitions(alias))
         expr = last.decl.type
         if expr.kind != "name":
-            return None
-        if is_predeclared(last, expr):
-            builtin = dict(BUILTINS.get(expr.name, {}))
-            if not (sees_aliases or (is_local and self._release.documents_aliases_of_builtins)):
-                return builtin
-            return builtin | {REFERENCE: alias} if is_local else None
-        if sees_aliases and not (is_local and self._release.skips_local_aliases):
-            return None
-        target = self._target(last, expr)
-        return {REFERENCE: target, SEEN_AS: self._seen_as(target, is_local)}
+            return self._reference(alias, is_local)
+        if not is_predeclared(last, expr):
+            return self._reference(self._target(last, expr), is_local)
+        if is_local and self._release.documents_aliases_of_builtins:
+            return self._builtin(origin, expr.name) | {REFERENCE: alias}
+        return self._builtin(origin, expr.name)
 
-    def _seen_as(self, target: Declared | Node | Unresolved, is_local: bool) -> str:
-        """The type by which a release decides whether a marker fits a named type."""
-        if isinstance(target, Unresolved):
-            return ANY_TYPE
-        if isinstance(target, Node) or not self._release.fits_markers_to_named_scalars:
-            return ""
+    def _reference(self, target: Target, is_local: bool) -> Schema:
+        """Later releases give some references a type, so that a field's markers can fit them."""
+        if not (isinstance(target, Declared) and self._release.fits_markers_to_named_scalars):
+            return {REFERENCE: target}
         expr = underlying(target).decl.type
-        if self._release.fits_markers_to_named_collections and expr.kind in ("slice", "map"):
-            return "array" if expr.kind == "slice" else "object"
-        is_basic = is_local and expr.name in BUILTINS
-        return str(self._expand(target).get("type", "")) if is_basic else ""
+        seen_as = None
+        if expr.kind in _COLLECTIONS and self._release.fits_markers_to_named_collections:
+            seen_as = _COLLECTIONS[expr.kind]
+        elif is_local and expr.name in BUILTINS:
+            seen_as = self._expand(target).get("type")
+        return {REFERENCE: target, "type": seen_as} if seen_as else {REFERENCE: target}

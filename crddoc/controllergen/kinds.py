@@ -51,8 +51,11 @@ def is_skipped(declared: Declared) -> bool:
 
 def entry_of(marker: Marker) -> dict[str, Any]:
     """The item that a column or selectable-field marker adds to its list."""
-    values = without_empty(marker.value)
-    return {key.replace("JSON", "json"): value for key, value in values.items() if value != 0}
+    return {
+        name.replace("JSON", "json"): value
+        for name, value in marker.value.items()
+        if value or name in marker.spec.takes  # an optional argument is left out when it is empty
+    }
 
 
 def version_settings(markers: Sequence[Marker], is_only_version: bool) -> dict[str, Any]:

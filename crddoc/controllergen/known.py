@@ -3,8 +3,9 @@
 from functools import cache
 
 from crddoc.controllergen.markers import INT_OR_STRING, PRESERVE_UNKNOWN
-from crddoc.controllergen.nodes import Doubts, Node, make_node
-from crddoc.controllergen.release import Release
+from crddoc.controllergen.nodes import NO_DOUBTS, Doubts, Node, make_node
+from crddoc.controllergen.options import Options
+from crddoc.readers.go.types import Unresolved
 from crddoc.schema.walk import Schema
 
 META = "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -44,14 +45,19 @@ BUILTINS: dict[str, Schema] = {
 }
 
 
-def known_node(name: tuple[str, str], release: Release) -> Node | None:
+def known_node(name: tuple[str, str], options: Options) -> Node | None:
+    if name in MARSHALERS:
+        is_closed = (
+            name == _RAW_EXTENSION and not options.release.raw_extension_keeps_unknown_fields
+        )
+        return make_node(_OBJECT if is_closed else MARSHALERS[name])
+    if name == OBJECT_META and options.embedded_object_meta:
+        return _embedded_object_meta()
     if name == OBJECT_META:
         return make_node(_OBJECT, doubts=Doubts(other_form=_embedded_object_meta))
-    if name == _PROTOCOL and release.protocol_defaults_to_tcp:
+    if name == _PROTOCOL and options.release.protocol_defaults_to_tcp:
         return make_node(_STRING | {"default": "TCP"})
-    if name == _RAW_EXTENSION and not release.raw_extension_keeps_unknown_fields:
-        return make_node(_OBJECT)
-    return make_node(MARSHALERS[name]) if name in MARSHALERS else None
+    return None
 
 
 @cache
@@ -64,7 +70,8 @@ def _embedded_object_meta() -> Node:
     return make_node(_OBJECT | {"properties": properties})
 
 
-def absent_type_meta(reason: str) -> Node:
+def absent_type_meta(cause: Unresolved, options: Options) -> Node:
     """TypeMeta's fields never change, but their comments do."""
-    field = make_node(_STRING, doubts=Doubts(keywords={"description": reason}))
+    doubts = Doubts(keywords={"description": cause.reason}, unresolved=(cause,))
+    field = make_node(_STRING, doubts=doubts if options.max_desc_len else NO_DOUBTS)
     return make_node(_OBJECT | {"properties": {"apiVersion": field, "kind": field}})

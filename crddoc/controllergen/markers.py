@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crddoc.controllergen.arguments import Signature, parse_arguments
-from crddoc.controllergen.release import Behaviour, Release, Since
+from crddoc.controllergen.release import NEWEST, Behaviour, Release, Since
 from crddoc.readers.go.comments import Doc
 
 FIELD, TYPE, BOTH, PACKAGE = "F", "T", "FT", "P"
@@ -29,6 +29,11 @@ class Spec(NamedTuple):
     on_types_since: Behaviour = _ALWAYS
     order: int = 0  # lower ones are applied first
     shapes_crd: bool = False
+
+    def is_read(self, target: str, release: Release) -> bool:
+        if target == TYPE and not self.on_types_since(release):
+            return False
+        return target in self.on and self.since(release)
 
 
 def _lower_first(name: str) -> str:
@@ -66,6 +71,12 @@ _LIST_TYPE = Spec(
 _LIST_MAP_KEY = Spec(
     BOTH, "string", LIST_MAP_KEYS, ("array",), on_types_since=Release.knows_topology_on_types
 )
+_K8S_BOUNDS = {
+    f"k8s:{_lower_first(name)}": _VALIDATIONS[name]._replace(
+        on=FIELD, since=Release.knows_k8s_bounds
+    )
+    for name in ("MaxItems", "Minimum", "Maximum")
+}
 _PRESENCE = Spec(FIELD, "flag", "required")
 
 
@@ -121,14 +132,9 @@ MARKERS: dict[str, Spec] = {
     "structType": Spec(
         BOTH, "string", MAP_TYPE, ("object", ""), on_types_since=Release.knows_topology_on_types
     ),
-    "k8s:enum": Spec(TYPE, "flag", "enum", since=Release.knows_k8s_enum),
+    "k8s:enum": Spec(BOTH, "flag", "enum", since=Release.knows_k8s_enum),
     "k8s:immutable": Spec(FIELD, "flag", RULES, since=Release.knows_k8s_immutable),
-    **{
-        f"k8s:{_lower_first(name)}": _VALIDATIONS[name]._replace(
-            on=FIELD, since=Release.knows_k8s_bounds
-        )
-        for name in ("MaxItems", "Minimum", "Maximum")
-    },
+    **_K8S_BOUNDS,
     "kubebuilder:resource": _on_kind(
         _strings("path?", "singular?", "scope?")
         | {"shortName?": "strings", "categories?": "strings"},
@@ -162,30 +168,37 @@ class Marker(NamedTuple):
     name: str
     spec: Spec
     value: Any
-    error: str  # why the value could not be read
+    error: str  # why no release can read the value
     text: str
     offset: int = 0  # its line, counted from the declaration's
+    refusal: str = ""  # why the release in question cannot
 
 
 @lru_cache(maxsize=8192)
-def parse_marker(text: str) -> Marker | None:
-    """The marker that a comment holds after its `+`, if the CRD generator knows it."""
-    head, equals, arguments = text.partition("=")
-    name = head
+def parse_marker(text: str, release: Release = NEWEST) -> Marker | None:
+    """The marker that a comment holds after its `+`, if some release of the generator knows it."""
+    name, arguments = _split(text)
     if name not in MARKERS:
-        name, _, first_argument = head.rpartition(":")
-        if not equals or name not in MARKERS:
-            return None
-        if not isinstance(MARKERS[name].takes, str):
-            arguments = f"{first_argument}={arguments}"
-    if name.startswith("k8s:"):
-        arguments = arguments.partition("#")[0]
+        return None
+    spec = MARKERS[name]
     try:
-        return Marker(
-            name, MARKERS[name], parse_arguments(arguments, MARKERS[name].takes), "", text
-        )
+        return Marker(name, spec, parse_arguments(arguments, spec.takes, release), "", text)
     except ValueError as error:
-        return Marker(name, MARKERS[name], None, str(error), text)
+        if release != NEWEST and (newest := parse_marker(text)):
+            return newest._replace(refusal=newest.error or str(error))
+        return Marker(name, spec, None, str(error), text, refusal=str(error))
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The name and the arguments in `name`, `name=value` or `name:first=value,second=value`."""
+    name, equals, arguments = text.partition("=")
+    if equals and name not in MARKERS:
+        name, _, first = name.rpartition(":")
+        if name in MARKERS and not isinstance(MARKERS[name].takes, str):
+            arguments = f"{first}={arguments}"
+    if name in _K8S_BOUNDS:
+        arguments = arguments.partition("#")[0]  # these may end in a comment
+    return name, arguments
 
 
 def markers_of(doc: Doc, target: str, release: Release) -> list[Marker]:
@@ -193,8 +206,5 @@ def markers_of(doc: Doc, target: str, release: Release) -> list[Marker]:
     return [
         marker._replace(offset=offset)
         for text, offset in doc.markers
-        if (marker := parse_marker(text))
-        and target in marker.spec.on
-        and marker.spec.since(release)
-        and (target != TYPE or marker.spec.on_types_since(release))
+        if (marker := parse_marker(text, release)) and marker.spec.is_read(target, release)
     ]

@@ -1,50 +1,82 @@
 """Whether a type marshals itself, by a method of its own or a promoted one."""
 
+from collections.abc import Iterator
+
 from crddoc import limits
 from crddoc.controllergen.known import MARSHALERS, OBJECT_META, TYPE_META
 from crddoc.readers.go.packages import Declared
-from crddoc.readers.go.types import Unresolved, definitions, imported_name, is_predeclared, resolve
+from crddoc.readers.go.types import (
+    Unresolved,
+    definitions,
+    imported_name,
+    is_predeclared,
+    resolve,
+    underlying,
+)
 
 JSON, TEXT = "MarshalJSON", "MarshalText"
+
+# An embedded type: its declaration, or for one that the generator has built in, its method.
+_Embedded = Declared | str | Unresolved
+
+
+def marshaler_of(declared: Declared) -> str | Unresolved:
+    """The method that the generator goes by, if the type has one: JSON before TEXT."""
+    has_json = has_method(declared, JSON)
+    if has_json is True:
+        return JSON
+    if has_method(declared, TEXT) is True:
+        return TEXT
+    return has_json or ""
 
 
 def has_method(declared: Declared, method: str) -> bool | Unresolved:
     """Unresolved when only an embedded type with no source could have it."""
-    expr = declared.decl.type
-    if expr.kind == "struct" and all(field.name for field in expr.fields):
+    if not declared.decl.is_alias and _embeds_nothing(declared):
         return (declared.decl.name, method) in declared.package.marshalers
-    level: list[Declared] = [declared]
+    level: list[_Embedded] = [declared]
     seen: set[tuple[str, str]] = set()
-    unresolved: Unresolved | None = None
+    unresolved: list[Unresolved] = []
     for _ in range(limits.NESTING):
+        if holders := [member for member in level if _declares(member, method)]:
+            return len(holders) == 1  # two at one depth are ambiguous, and neither is promoted
+        unresolved += [member for member in level if isinstance(member, Unresolved)]
+        structs = {_key(member): member for member in level if isinstance(member, Declared)}
+        level = [found for key in structs.keys() - seen for found in _embedded_in(structs[key])]
+        seen.update(structs)
         if not level:
             break
-        if matches := sum(_declares(holder, method) for holder in level):
-            return matches == 1  # two at one depth are ambiguous, and neither is promoted
-        holders, level, known = level, [], 0
-        for holder in holders:
-            *_, struct = definitions(holder)
-            for field in struct.decl.type.fields:
-                expr = field.type.element or field.type
-                if field.name or expr.kind != "name" or is_predeclared(struct, expr):
-                    continue
-                name = imported_name(struct, expr)
-                if name in MARSHALERS:
-                    known += method == JSON
-                elif name not in (OBJECT_META, TYPE_META):
-                    target = resolve(struct, expr)
-                    if isinstance(target, Unresolved):
-                        unresolved = target
-                    elif (key := (target.file.path, target.decl.name)) not in seen:
-                        seen.add(key)
-                        level.append(target)
-        if known:
-            return known == 1
-    return unresolved or False
+    return min(unresolved, key=lambda cause: cause.reason) if unresolved else False
 
 
-def _declares(declared: Declared, method: str) -> bool:
-    for holder in definitions(declared):
+def _key(declared: Declared) -> tuple[str, str]:
+    return declared.file.path, declared.decl.name
+
+
+def _embeds_nothing(declared: Declared) -> bool:
+    expr = declared.decl.type
+    if expr.kind == "name":
+        return is_predeclared(declared, expr)
+    return all(field.name for field in expr.fields)
+
+
+def _embedded_in(declared: Declared) -> Iterator[_Embedded]:
+    struct = underlying(declared)
+    for field in struct.decl.type.fields:
+        expr = field.type.element or field.type
+        if field.name or expr.kind != "name" or is_predeclared(struct, expr):
+            continue
+        name = imported_name(struct, expr)
+        if name in MARSHALERS:
+            yield JSON
+        elif name not in (OBJECT_META, TYPE_META):
+            yield resolve(struct, expr)
+
+
+def _declares(member: _Embedded, method: str) -> bool:
+    if not isinstance(member, Declared):
+        return member == method
+    for holder in definitions(member):
         if (holder.decl.name, method) in holder.package.marshalers:
             return True
         if not holder.decl.is_alias:  # a defined type inherits no methods

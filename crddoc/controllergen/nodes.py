@@ -1,28 +1,16 @@
-"""Nodes of an expected schema, and how the generator merges two of them."""
+"""Nodes of a generated schema, which remember their Go."""
 
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from crddoc.controllergen.markers import LIST_MAP_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE_UNKNOWN, RULES
-from crddoc.controllergen.release import Release
 from crddoc.readers.go.declarations import Field, TypeDecl
 from crddoc.readers.go.packages import Declared
+from crddoc.readers.go.types import Unresolved
 from crddoc.schema.walk import ELEMENTS, Schema
 
 # The nearest declaration that has one of these wins. They are never merged.
 DOCUMENTATION = ("description", "title", "example", "externalDocs")
-_FIELD_WINS = {
-    MAP_TYPE: Release.field_map_type_wins,
-    PRESERVE_UNKNOWN: Release.field_pruning_wins,
-    LIST_TYPE: Release.field_list_type_wins,
-    LIST_MAP_KEYS: Release.field_list_type_wins,
-}
-# The generator compares the rest by address, so that even equal values conflict.
-_COMPARED_BY_VALUE = (
-    *("format", "pattern", "nullable", "uniqueItems", "exclusiveMaximum", "exclusiveMinimum"),
-    *("x-kubernetes-int-or-string", "x-kubernetes-embedded-resource"),
-)
 
 
 class Origin(NamedTuple):
@@ -31,19 +19,50 @@ class Origin(NamedTuple):
     owner: Declared
     decl: Field | TypeDecl
 
+    @property
+    def label(self) -> str:
+        """`Type` or `Type.Field`."""
+        name = self.owner.decl.name
+        return f"{name}.{self.decl.label}" if isinstance(self.decl, Field) else name
+
 
 class Doubts(NamedTuple):
     """What the source does not settle about a node. Each text is the reason."""
 
     unknown_type: str = ""
-    unknown_fields: str = ""  # it inlines a type whose source is absent
+    unknown_fields: str = ""  # an inlined type or a marker may add fields and keywords
     keywords: Mapping[str, str] = MappingProxyType({})
+    unresolved: tuple[Unresolved, ...] = ()  # the types behind those reasons
     may_be_absent: bool = False  # a feature gate decides
-    # Another form that the generator writes, by an option or by the order it visits types in.
-    other_form: Callable[[], "Node"] | None = None
+    # What the generator itself does differently from run to run.
+    other_form: Callable[[], "Node"] | None = None  # a cycle of types, cut elsewhere
+    shuffled: tuple[str, ...] = ()  # the keywords whose list comes in any order
+
+    def plus(self, other: "Doubts") -> "Doubts":
+        if other is NO_DOUBTS or self is NO_DOUBTS:
+            return self if other is NO_DOUBTS else other
+        return Doubts(
+            self.unknown_type or other.unknown_type,
+            self.unknown_fields or other.unknown_fields,
+            {**self.keywords, **other.keywords},
+            tuple(dict.fromkeys(self.unresolved + other.unresolved)),
+            self.may_be_absent or other.may_be_absent,
+            self.other_form or other.other_form,
+            self.shuffled + other.shuffled,
+        )
+
+    def without(self, keyword: str) -> "Doubts":
+        if keyword not in self.keywords:
+            return self
+        others = {other: reason for other, reason in self.keywords.items() if other != keyword}
+        return self._replace(keywords=others)
 
 
 NO_DOUBTS = Doubts()
+
+
+def unknown_type(cause: Unresolved) -> Doubts:
+    return Doubts(unknown_type=cause.reason, unresolved=(cause,))
 
 
 class Node(dict[str, Any]):
@@ -55,6 +74,29 @@ class Node(dict[str, Any]):
     inlined: tuple[Origin, ...]
     doubts: Doubts
     size: int  # itself and the nodes below it
+
+    def declared_by(self, origins: tuple[Origin, ...], description: str = "") -> "Node":
+        """A copy for declarations that add nothing to it, or only a description."""
+        node = Node(self)
+        node.origins = origins + self.origins
+        node.doubts, node.inlined, node.size = self.doubts, self.inlined, self.size
+        if description:
+            node["description"] = description
+        if self.doubts is NO_DOUBTS:
+            return node
+        if description:
+            node.doubts = node.doubts.without("description")
+        if other_form := self.doubts.other_form:
+            node.doubts = node.doubts._replace(
+                other_form=lambda: other_form().declared_by(origins, description)
+            )
+        return node
+
+    def with_keywords(self, keywords: Schema) -> "Node":
+        return make_node(self | keywords, self.origins, self.doubts, self.inlined)
+
+    def with_doubts(self, doubts: Doubts) -> "Node":
+        return make_node(self, self.origins, self.doubts.plus(doubts), self.inlined)
 
 
 def make_node(
@@ -73,68 +115,6 @@ def make_node(
     return node
 
 
-def redeclared(twin: Node, origin: Origin) -> Node:
-    """The node of a field that repeats another's comment and type."""
-    node = Node(twin)
-    node.origins = (origin, *twin.origins[1:])
-    node.doubts, node.inlined, node.size = twin.doubts, twin.inlined, twin.size
-    return node
-
-
-def merge_into(merged: Schema, later: Schema, release: Release) -> None:
-    """Merge a field into its type, or a struct into the ones that it inlines."""
-    for part in later.get("allOf", ()):
-        merge_into(merged, part, release)
-    conflicts: tuple[Schema, Schema] = ({}, {})
-    for keyword, value in later.items():
-        if keyword in DOCUMENTATION or keyword == "allOf":
-            continue
-        if keyword not in merged:
-            merged[keyword] = value
-        elif (settled := _settle(keyword, merged[keyword], value, release)) is not None:
-            merged[keyword] = settled
-        else:
-            conflicts[0][keyword], conflicts[1][keyword] = merged.pop(keyword), value
-    if conflicts[0]:
-        merged["allOf"] = [*merged.get("allOf", ()), *conflicts]
-
-
-def _settle(keyword: str, first: Any, second: Any, release: Release) -> Any:
-    """The one value that two merge into, or None if both must go under `allOf`."""
-    if keyword == "type" or (keyword == "enum" and release.type_enum_wins):
-        return first
-    if keyword == "properties":
-        twice = {
-            name: _merge_twins(first[name], second[name], release) for name in first.keys() & second
-        }
-        return first | second | twice
-    if keyword == "additionalProperties":
-        both = isinstance(first, Node) and isinstance(second, Node)
-        return _merge_twins(first, second, release) if both else first
-    if keyword == "required":
-        return sorted({*first, *second})
-    if keyword == RULES and release.joins_cel_rules:
-        return second + first
-    if keyword in _FIELD_WINS and _FIELD_WINS[keyword](release):
-        return second
-    if keyword in ("default", LIST_TYPE) and first is second:
-        return first  # copies of one marker's value keep its address
-    counts_properties = keyword.endswith("Properties") and release.merges_equal_property_counts
-    return (
-        first if first == second and (keyword in _COMPARED_BY_VALUE or counts_properties) else None
-    )
-
-
-def _merge_twins(first: Node, second: Node, release: Release) -> Node:
-    """One property declared twice. The first keeps its description, even an empty one."""
-    merged: Schema = {key: first[key] for key in DOCUMENTATION if key in first}
-    # A named type is expanded only after its twin has been merged in.
-    is_named = any(isinstance(origin.decl, TypeDecl) for origin in first.origins)
-    for twin in (second, first) if is_named else (first, second):
-        merge_into(merged, twin, release)
-    doubts = second.doubts if first.doubts is NO_DOUBTS else first.doubts
-    if "allOf" in merged:
-        reason = "a field is declared twice, and the generator's merge of the two is erratic"
-        clashing = ["allOf", *(keyword for part in merged["allOf"] for keyword in part)]
-        doubts = doubts._replace(keywords={**doubts.keywords, **dict.fromkeys(clashing, reason)})
-    return make_node(merged, first.origins, doubts, first.inlined + second.origins)
+def children(node: Node) -> list[Node]:
+    elements = [node[keyword] for keyword in ELEMENTS if type(node.get(keyword)) is Node]
+    return [*node.get("properties", {}).values(), *elements]

@@ -53,10 +53,10 @@ _WORDS = "adieus alias:aliases axis:axes die:dice formulae louse:lice octopi ox:
 _EARLY_ENDINGS = """
     actus:acti adium:adia ay:ays campus:campuses ch:ches child:children dium:diums eses:esis
     ex:ices ey:eys fe:ves ffe:ffes focus:foci hello:hellos iano:ianos io:ios irus:iri isis:ises
-    ium:ia iy:iys leus:li lf:lves lfe:lfes louse:lice man:men mnus:mni mouse:mice o:oes oaf:oaves oci:ocus
-    odex:odice oose:eese ovum:ova oy:oys person:people phylum:phyla quy:quies randum:randa rf:rves
-    sh:shes ss:sses stis:stes tum:ta tus:tuses tz:tzes ula:ulae uy:uys va:vae x:xes y:ies you
-    zz:zzes
+    ium:ia iy:iys leus:li lf:lves lfe:lfes louse:lice man:men mnus:mni mouse:mice o:oes oaf:oaves
+    oci:ocus odex:odice oose:eese ovum:ova oy:oys person:people phylum:phyla quy:quies
+    randum:randa rf:rves sh:shes ss:sses stis:stes tum:ta tus:tuses tz:tzes ula:ulae uy:uys va:vae
+    x:xes y:ies you zz:zzes
 """
 _EARLY_WORDS = """
     aircraft alias:aliases alumna:alumnae analysis:analyses antithesis:antitheses apex:apexes

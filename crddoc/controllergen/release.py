@@ -30,6 +30,13 @@ class Before(Since):
         return release < self.turning_point
 
 
+class Only(Since):
+    """A behaviour that the next patch release took back."""
+
+    def __call__(self, release: _Numbers) -> bool:
+        return release == self.turning_point
+
+
 class Release(_Numbers):
     """A release's minor and patch number, for every one so far is v0, and what it does."""
 
@@ -45,8 +52,11 @@ class Release(_Numbers):
     knows_crd_metadata = Since(11)
     knows_examples = Since(11, 3)
     knows_items_markers = Since(15)
+    knows_message_expressions = Since(15)
+    knows_rule_reasons = Since(16)
     knows_kubernetes_markers = Since(16)  # `+required` and `+default`
     knows_selectable_fields = Since(16, 4)
+    knows_optional_old_self = Since(17, 3)
     knows_titles = Since(18)
     knows_one_of = Since(19)
     knows_at_least_one_of = Since(20)
@@ -58,12 +68,20 @@ class Release(_Numbers):
     knows_k8s_list_markers = Since(22)
     knows_k8s_bounds = Since(23)
 
+    # The values of markers.
+    reads_fractions = Since(9)
+    reads_colons_without_quotes = Since(22)
+    reads_almost_numbers_as_text = Since(22)  # `5m`, `1.2.3`
+
     # What markers do.
+    makes_items_of_sets_atomic = Only(11)
     writes_empty_defaults = Since(14)
+    sorts_markers_stably = Since(20)
     required_marker_always_counts = Since(16)
     limits_length_of_int_or_string = Since(17, 2)
     applies_pointer_markers_twice = Before(20)
     fits_markers_to_named_scalars = Since(20)
+    orders_one_of_rules = Since(20)
     counts_one_of_by_sum = Since(22)
     drops_repeated_list_keys = Since(22)
     fits_markers_to_named_collections = Since(23)
@@ -86,11 +104,22 @@ class Release(_Numbers):
     text_marshalers_are_strings = Since(17)
     skips_local_aliases = Since(17, 1)
     omitzero_makes_optional = Since(22)
+    takes_text_marshalers_as_keys = Since(22)
+
+    # The file.
+    starts_with_blank_line = Before(8)
+    writes_empty_status = Before(9)
+    writes_creation_timestamp = Before(11, 4)
 
     # Plurals, which follow the release of gobuffalo/flect.
     turns_oot_into_eet = Before(9)
     knows_plural_of_medium = Since(11)
     has_latin_plurals = Since(12)
+
+    @property
+    def is_newer_than_model(self) -> bool:
+        """Such a release is taken to do what the newest one here does."""
+        return self.minor > NEWEST.minor
 
     def __str__(self) -> str:
         return f"v0.{self.minor}.{self.patch}"

@@ -1,7 +1,7 @@
-"""What markers do to a schema node."""
+"""What markers do to a schema node, and which of them the generator refuses there."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from crddoc.controllergen.markers import (
@@ -9,64 +9,117 @@ from crddoc.controllergen.markers import (
     ITEMS,
     LIST_MAP_KEYS,
     LIST_TYPE,
+    MAP_TYPE,
     RULES,
     VALIDATION,
     Marker,
 )
 from crddoc.controllergen.release import Release
+from crddoc.readers.go.types import Unresolved
 from crddoc.schema.walk import Schema
 
-# In a node that is still being built: the named type it refers to, and the type that markers
-# take it to have. ANY_TYPE stands for one whose source is absent.
-REFERENCE, SEEN_AS, ANY_TYPE = "$reference", "$seen as", "any"
+# In a node that is still being built, the key of the named type that it refers to.
+REFERENCE = "$reference"
 
 IMMUTABLE = {"rule": "self == oldSelf", "message": "field is immutable"}
-_KEPT_WHEN_EMPTY = ("default", "example")
-_ONE_OF = {
-    "AtMostOneOf": ("<= 1", "at most one of the fields in [{}] may be set"),
-    "ExactlyOneOf": ("== 1", "exactly one of the fields in [{}] must be set"),
-    "AtLeastOneOf": (">= 1", "at least one of the fields in [{}] must be set"),
+ONE_OF = {
+    VALIDATION + "AtMostOneOf": ("<= 1", "at most one of the fields in [{}] may be set"),
+    VALIDATION + "ExactlyOneOf": ("== 1", "exactly one of the fields in [{}] must be set"),
+    VALIDATION + "AtLeastOneOf": (">= 1", "at least one of the fields in [{}] must be set"),
 }
+_KEPT_WHEN_EMPTY = ("default", "example")
 _NOT_EMPTY = {"string": "minLength", "array": "minItems", "object": "minProperties"}
+_CHOICES = {LIST_TYPE: ("map", "set", "atomic"), MAP_TYPE: ("granular", "atomic")}
+_REASONS = [f"FieldValue{name}" for name in ("Invalid", "Forbidden", "Required", "Duplicate")]
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/|\*\Z")
 
 
-def apply_markers(node: Schema, markers: Sequence[Marker], release: Release) -> None:
-    """Apply a declaration's markers. Like the generator, drop those that do not fit the type."""
-    for marker in sorted(markers, key=lambda m: (m.name.startswith(ITEMS), m.spec.order)):
-        if marker.error or marker.spec.shapes_crd:
-            continue
-        if not marker.name.startswith(ITEMS):
-            _apply(node, marker, release)
-        elif node.get("type") == "array" and "items" in node:
-            _apply(node["items"], marker, release)
+def apply_markers(
+    node: Schema, markers: Sequence[Marker], release: Release
+) -> Iterator[tuple[Marker, str]]:
+    """Apply markers in their order. Yields those that do not fit, each with what is wrong."""
+    for marker in markers:
+        target = node
+        if marker.name.startswith(ITEMS):
+            if node.get("type") != "array" or "items" not in node:
+                yield marker, f"needs a list written as []T, and is on {_describe(node)}"
+                continue
+            target = node["items"]
+        if fault := _wrong_type(target, marker, release) or _wrong_value(target, marker):
+            yield marker, fault
+        else:
+            _apply(target, marker, release)
+
+
+def _wrong_type(node: Schema, marker: Marker, release: Release) -> str:
+    needs = marker.spec.needs
+    if not needs or node.get("type", "") in needs:
+        return ""
+    if "type" not in node and isinstance(node.get(REFERENCE), Unresolved):
+        return ""  # there is no telling
+    fits_int_or_string = marker.spec.keyword == "pattern" or release.limits_length_of_int_or_string
+    if needs == ("string",) and INT_OR_STRING in node and fits_int_or_string:
+        return ""
+    return f"needs the type {' or '.join(filter(None, needs))}, and is on {_describe(node)}"
+
+
+def _describe(node: Schema) -> str:
+    if REFERENCE in node and ("type" not in node or node["type"] == "array"):
+        return "a named type, into which the generator does not look here"
+    return f"the type {node['type']}" if "type" in node else "a schema with no type"
+
+
+def _wrong_value(node: Schema, marker: Marker) -> str:
+    keyword, value = marker.spec.keyword, marker.value
+    if keyword in _CHOICES and value not in _CHOICES[keyword]:
+        return f"must be one of {', '.join(_CHOICES[keyword])}"
+    if keyword == LIST_MAP_KEYS and node.get(LIST_TYPE) != "map":
+        return "needs +listType=map beside it"
+    if marker.spec.takes == "number" and node.get("type") == "integer" and value % 1:
+        return "is a fraction, and is on an integer"
+    if (
+        keyword == RULES
+        and isinstance(value, dict)
+        and value.get("reason") not in (None, "", *_REASONS)
+    ):
+        return f"must have as its reason one of {', '.join(_REASONS)}"
+    if marker.name == "k8s:enum" and value is True:
+        return "belongs on a type"
+    if keyword == "title" and not isinstance(value, str):
+        return "must be a string"
+    if keyword == "externalDocs" and not _URL.match(value["url"]):
+        return "must have a whole URL"
+    return ""
 
 
 def _apply(node: Schema, marker: Marker, release: Release) -> None:
     keyword, value = marker.spec.keyword, marker.value
-    seen_as = node.get("type") or node.get(SEEN_AS, "")
-    if marker.name == "k8s:required" and release.k8s_required_forbids_empty:
-        bound = _NOT_EMPTY.get(seen_as, "minProperties" if REFERENCE in node else "")
-        if bound:
-            node.setdefault(bound, 1)
-    if keyword in ("", "required") or marker.name == "k8s:enum" or value is None:
-        return
-    if marker.spec.needs and seen_as not in (*marker.spec.needs, ANY_TYPE):
-        is_textual = INT_OR_STRING in node and marker.spec.needs == ("string",)
-        if not (is_textual and (keyword == "pattern" or release.limits_length_of_int_or_string)):
-            return
-    if keyword == RULES:
+    if marker.name == "k8s:required":
+        _forbid_empty(node)
+    elif marker.name == "k8s:enum":
+        node |= {"type": "string", "enum": value}
+    elif keyword == RULES:
         node.setdefault(RULES, []).append(rule_of(marker, release))
     elif keyword == LIST_MAP_KEYS:
-        is_repeat = release.drops_repeated_list_keys and value in node.get(keyword, ())
-        if node.get(LIST_TYPE) == "map" and not is_repeat:
-            node.setdefault(keyword, []).append(value)
+        keys = node.setdefault(keyword, [])
+        if not (release.drops_repeated_list_keys and value in keys):
+            keys.append(value)
     elif marker.name == "kubebuilder:default" and value == {}:
-        if release.writes_empty_defaults:
-            node[keyword] = [] if seen_as == "array" else {}
-    elif keyword in _KEPT_WHEN_EMPTY or (value is not False and value != ""):
-        node[keyword] = without_empty(value) if keyword == "externalDocs" else value
+        node[keyword] = [] if node.get("type") == "array" else {}
+    elif keyword == "externalDocs":
+        node[keyword] = without_empty(value)
+    elif keyword in _KEPT_WHEN_EMPTY or not (value is False or value in ("", [])):
+        node[keyword] = value
     else:
         node.pop(keyword, None)
+    if keyword == LIST_TYPE and value == "set" and release.makes_items_of_sets_atomic:
+        node.get("items", {})[MAP_TYPE] = "atomic"
+
+
+def _forbid_empty(node: Schema) -> None:
+    otherwise = "minProperties" if REFERENCE in node else ""
+    if bound := _NOT_EMPTY.get(node.get("type", ""), otherwise):
+        node.setdefault(bound, 1)
 
 
 def without_empty(values: dict[str, Any]) -> dict[str, Any]:
@@ -77,9 +130,9 @@ def rule_of(marker: Marker, release: Release) -> dict[str, Any]:
     """The entry that a marker adds to `x-kubernetes-validations`."""
     if marker.name == "k8s:immutable":
         return dict(IMMUTABLE)
-    if not (one_of := _ONE_OF.get(marker.name.removeprefix(VALIDATION))):
-        return without_empty(marker.value)
-    comparison, message = one_of
+    if marker.name not in ONE_OF:
+        return without_empty(marker.value) | {"rule": marker.value["rule"]}
+    comparison, message = ONE_OF[marker.name]
     tests = [f"has(self.{name})" for name in marker.value]
     if not release.counts_one_of_by_sum:
         rule = f"[{','.join(tests)}].filter(x,x==true).size() {comparison}"
@@ -94,20 +147,3 @@ def immutable_once_set(name: str) -> dict[str, str]:
     """The rule that an optional `+k8s:immutable` field adds to its parent."""
     rule = f"!has(oldSelf.{name}) || has(self.{name})"
     return {"rule": rule, "message": f"field {name} is immutable once set"}
-
-
-@lru_cache(maxsize=1024)
-def declared_presence(
-    marker_names: frozenset[str], release: Release, optional_package: bool
-) -> bool | None:
-    """Whether markers make a field required or optional. None leaves it to the JSON tag."""
-    names = {name.removeprefix("k8s:") for name in marker_names}
-    optional, required = VALIDATION + "Optional", VALIDATION + "Required"
-    if not release.required_marker_always_counts:
-        if optional_package:
-            return required in names
-        return False if optional in names or "optional" in names else None
-    for name in (optional, required, "optional", "required"):
-        if name in names:
-            return name in (required, "required")
-    return False if optional_package else None

@@ -9,7 +9,7 @@ import pytest
 from helpers.example import GREENHOUSES, SHARED, TYPES, drift, load, reasons, reword, spec_of
 
 from crddoc.controllergen.markers import MARKERS, parse_marker
-from crddoc.readers.go.constraints import is_built
+from crddoc.readers.go.constraints import constraint_of, holds
 from crddoc.readers.helm.masking import mask_actions
 
 GO_LAYOUTS = {
@@ -50,7 +50,8 @@ def test_go_is_read_alike_in_any_layout(operator, layout):
     ],
 )
 def test_build_constraints_count_only_where_go_reads_them(header, built):
-    assert is_built(f"{header}package\tv1\n\n//go:build windows\n".encode()) == built
+    source = f"{header}package\tv1\n\n//go:build windows\n".encode()
+    assert holds(constraint_of(source)) == built
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ class TypeExpr(NamedTuple):
     qualifier: str = ""
     element: "TypeExpr | None" = None
     fields: tuple["Field", ...] = ()
+    key: "TypeExpr | None" = None  # of a map
 
 
 class Field(NamedTuple):
@@ -122,10 +123,11 @@ class _TypeReader:
             name = self._syntax.text_of(node, "name") or text.decode()
             found = TypeExpr("name", name, self._syntax.text_of(node, "package"))
         elif kind in ("pointer", "slice", "array", "map", "parenthesized"):
-            inner = [child for child in node.named_children if child.type != "comment"][-1]
-            found = self._type(inner, depth + 1)
+            parts = [child for child in node.named_children if not child.is_extra]
+            found = self._type(parts[-1], depth + 1)
+            key = self._type(parts[0], depth + 1) if kind == "map" else None
             if kind != "parenthesized":
-                found = TypeExpr(kind, element=found)
+                found = TypeExpr(kind, element=found, key=key)
         else:
             found = TypeExpr("unsupported", text.decode())
         if b"{" not in text:  # fields carry their own lines

@@ -1,15 +1,18 @@
 """Go packages. A file is parsed only once something in it is needed."""
 
 import re
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from crddoc.errors import MissingFileError
 from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, ancestors, join
-from crddoc.readers.go.constraints import is_built, is_source_name
+from crddoc.readers.go.constraints import DEFAULT_TAGS, constraint_of, holds, is_source_name
 from crddoc.readers.go.declarations import GoFile, TypeDecl, read_go_file
 from crddoc.readers.go.modules import Absent, Build, Location
+from crddoc.readers.go.standard import STANDARD_LIBRARY, STANDARD_TREE
+from crddoc.readers.go.syntax import refuse_utf16
 
 _TYPE_KEYWORD = re.compile(
     rb"[\n;/](?<!//)[ \t]*+type\b(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)"
@@ -24,7 +27,7 @@ _PACKAGE_INDENT = re.compile(rb"^([ \t]*+)package\b", re.MULTILINE)
 class Outline(NamedTuple):
     """What a search of a file's bytes says it may declare."""
 
-    is_built: bool
+    constraint: str
     type_names: list[str]  # `(` stands for a group, which may declare anything
     has_marshaler: bool
     has_package_marker: bool
@@ -32,12 +35,11 @@ class Outline(NamedTuple):
 
 def outline(tree: Tree, path: str) -> Outline:
     source = tree.source(path)
-    if not is_built(source):
-        return Outline(False, [], False, False)
+    refuse_utf16(source, path)
     names = [name.decode(errors="replace") for name in _TYPE_KEYWORD.findall(source)]
     indent = clause[1] if (clause := _PACKAGE_INDENT.search(source)) else b""
     marker = _PACKAGE_MARKER.search(source) or re.search(_PRESENCE_MARKER % indent, b"\n" + source)
-    return Outline(True, names, bool(_MARSHALER.search(source)), bool(marker))
+    return Outline(constraint_of(source), names, bool(_MARSHALER.search(source)), bool(marker))
 
 
 class PackageMarker(NamedTuple):
@@ -64,12 +66,12 @@ class Package:
     @cached_property
     def _outlines(self) -> dict[str, Outline]:
         outlines = {}
-        for path in filter(is_source_name, self.tree.files_in(self.directory)):
-            try:
-                outlines[path] = self.tree.memo(outline, path)
-            except MissingFileError:
-                continue
-        return {path: found for path, found in outlines.items() if found.is_built}
+        tags = self.loader.tags
+        for path in self.tree.files_in(self.directory):
+            if is_source_name(path, tags):
+                with suppress(MissingFileError):
+                    outlines[path] = self.tree.memo(outline, path)
+        return {path: found for path, found in outlines.items() if holds(found.constraint, tags)}
 
     @cached_property
     def paths(self) -> list[str]:
@@ -179,16 +181,17 @@ def _conventional_name(import_path: str) -> str:
 
 
 class Loader:
-    """The packages that one main module can import."""
+    """The packages that one main module can import, under one set of build tags."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, tags: frozenset[str]) -> None:
         self.build = build
+        self.tags = tags
         self._imports: dict[str, Package | Absent] = {}
         self._packages: dict[Location, Package] = {}
 
     def load(self, import_path: str) -> Package | Absent:
         if import_path not in self._imports:
-            found = self.build.locate(import_path)
+            found = self._locate(import_path)
             if isinstance(found, Location):
                 package = self._imports[import_path] = self.at(found)
                 package.import_path = import_path
@@ -197,6 +200,11 @@ class Loader:
             else:
                 self._imports[import_path] = found
         return self._imports[import_path]
+
+    def _locate(self, import_path: str) -> Location | Absent:
+        if STANDARD_TREE.files_in(import_path):
+            return Location(STANDARD_TREE, import_path, STANDARD_LIBRARY)
+        return self.build.locate(import_path)
 
     def at(self, location: Location) -> Package:
         if location not in self._packages:
@@ -216,7 +224,7 @@ class Workspace:
         self._tree = tree
         self._root = root
         self._has_go_mod = cache(lambda directory: tree.is_file(join(directory, "go.mod")))
-        self._loaders: dict[str | None, Loader] = {}
+        self._loaders: dict[tuple[str | None, frozenset[str]], Loader] = {}
 
     def prepare(self, paths: list[str]) -> None:
         """Look through many files of packages that are about to be needed, on all cores."""
@@ -225,8 +233,9 @@ class Workspace:
     def module_directory(self, directory: str) -> str | None:
         return next(filter(self._has_go_mod, ancestors(directory)), None)
 
-    def package(self, directory: str) -> Package:
+    def package(self, directory: str, tags: frozenset[str] = DEFAULT_TAGS) -> Package:
         module = self.module_directory(directory)
-        if module not in self._loaders:
-            self._loaders[module] = Loader(Build(self._tree, self._root, module, self._modules))
-        return self._loaders[module].at(Location(self._tree, directory))
+        if (module, tags) not in self._loaders:
+            build = Build(self._tree, self._root, module, self._modules)
+            self._loaders[module, tags] = Loader(build, tags)
+        return self._loaders[module, tags].at(Location(self._tree, directory))

@@ -13,7 +13,9 @@ from crddoc.files.tree import Tree, decode
 # Valid Go that the grammar does not know yet: generic methods, and constants on one line.
 _GRAMMAR_GAPS = rb"\Afunc \([^)]*\) \w+\[|\Aconst \(.*\)\Z"
 # Since Go 1.26 `new` also takes a value, which the grammar accepts of any other function.
-_TYPE_ONLY = rb"(?=\[|map\[|chan\b|struct|interface|func)(?:(?:struct|interface)\{\}|[^(){}\n])*+\)"
+_TYPE_ONLY = (
+    rb"(?=\[|map\[|(?:chan|struct|interface|func)\b)(?:(?:struct|interface)\{\}|[^(){}\n])*+\)"
+)
 _NEW_OF_A_VALUE = rb"\bnew\((?!%b)" % _TYPE_ONLY
 _CODE = ("function_declaration", "method_declaration", "var_declaration", "const_declaration")
 
@@ -34,6 +36,12 @@ class Syntax(NamedTuple):
 @cache
 def language() -> Language:
     return Language(tree_sitter_go.language())
+
+
+def refuse_utf16(source: bytes, path: str) -> None:
+    """No search for bytes would find anything in such a file."""
+    if b"\0" in source[:4]:
+        raise ReadError(path, 1, "the file is in UTF-16, which Go cannot read; save it as UTF-8")
 
 
 def parse(tree: Tree, path: str) -> Syntax:

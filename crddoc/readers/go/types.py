@@ -10,6 +10,7 @@ from crddoc.readers.go.declarations import TypeExpr
 from crddoc.readers.go.lookahead import imported_or_downloaded
 from crddoc.readers.go.modules import Absent
 from crddoc.readers.go.packages import Declared, Package
+from crddoc.readers.go.standard import STANDARD_LIBRARY
 from crddoc.readers.go.syntax import unquote
 from crddoc.readers.go.toplevel import top_level
 
@@ -26,6 +27,7 @@ class Unresolved(NamedTuple):
     """A type whose source is not to be had."""
 
     reason: str
+    absent: Absent | None = None  # the package that is missing, if that is why
 
 
 def imported_name(context: Declared, expr: TypeExpr) -> tuple[str, str]:
@@ -54,9 +56,11 @@ def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
     for path in filter(None, paths):
         package = imported_or_downloaded(context.package, path)
         if isinstance(package, Absent):
-            unresolved = Unresolved(package.reason)
+            unresolved = Unresolved(package.reason, package)
         elif found := package.find(expr.name):
             return found
+        elif package.module == STANDARD_LIBRARY:
+            unresolved = Unresolved(f"{written} is part of Go itself, whose source is not read")
     return unresolved
 
 

@@ -1,0 +1,100 @@
+"""How the generator merges a field into its type, and a struct into those that it inlines."""
+
+from typing import Any
+
+from crddoc.controllergen.markers import LIST_MAP_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE_UNKNOWN, RULES
+from crddoc.controllergen.nodes import DOCUMENTATION, Doubts, Node, make_node
+from crddoc.controllergen.release import Behaviour, Release, Since
+from crddoc.readers.go.declarations import TypeDecl
+from crddoc.schema.walk import Schema
+
+_ALWAYS = Since(0)
+_LATER_WINS: dict[str, Behaviour] = {
+    MAP_TYPE: Release.field_map_type_wins,
+    PRESERVE_UNKNOWN: Release.field_pruning_wins,
+    LIST_TYPE: Release.field_list_type_wins,
+    LIST_MAP_KEYS: Release.field_list_type_wins,
+}
+# The generator compares all others by address, so that even equal values conflict.
+_COMPARED_BY_VALUE: dict[str, Behaviour] = {
+    "format": _ALWAYS,
+    "pattern": _ALWAYS,
+    "nullable": _ALWAYS,
+    "uniqueItems": _ALWAYS,
+    "exclusiveMaximum": _ALWAYS,
+    "exclusiveMinimum": _ALWAYS,
+    "x-kubernetes-int-or-string": _ALWAYS,
+    "x-kubernetes-embedded-resource": _ALWAYS,
+    "minProperties": Release.merges_equal_property_counts,
+    "maxProperties": Release.merges_equal_property_counts,
+}
+
+
+class Merge:
+    """The making of one node from several schemas."""
+
+    def __init__(self, release: Release) -> None:
+        self._release = release
+        self.conflicting_types: list[tuple[str, str]] = []
+
+    def into(self, merged: Schema, later: Schema) -> None:
+        """Keywords that both have, and that cannot be settled, move to `allOf`."""
+        for part in later.get("allOf", ()):
+            self.into(merged, part)
+        conflicts: tuple[Schema, Schema] = ({}, {})
+        for keyword, value in later.items():
+            if keyword in DOCUMENTATION or keyword == "allOf":
+                continue
+            if keyword not in merged:
+                merged[keyword] = value
+            elif (settled := self._settle(keyword, merged[keyword], value)) is not None:
+                merged[keyword] = settled
+            else:
+                conflicts[0][keyword], conflicts[1][keyword] = merged.pop(keyword), value
+        if conflicts[0]:
+            merged["allOf"] = [*merged.get("allOf", ()), *conflicts]
+
+    def _settle(self, keyword: str, first: Any, second: Any) -> Any:
+        """The one value that two merge into, if there is one."""
+        release = self._release
+        match keyword:
+            case "type":
+                if first != second:
+                    self.conflicting_types.append((first, second))
+                return first
+            case "properties":
+                twins = first.keys() & second
+                return (
+                    first
+                    | second
+                    | {name: self._twins(first[name], second[name]) for name in twins}
+                )
+            case "additionalProperties":
+                are_schemas = isinstance(first, Node) and isinstance(second, Node)
+                return self._twins(first, second) if are_schemas else first
+            case "required":
+                return sorted({*first, *second})
+            case "enum":
+                return first if release.type_enum_wins else None
+        if keyword == RULES:
+            return second + first if release.joins_cel_rules else None
+        if keyword in _LATER_WINS and _LATER_WINS[keyword](release):
+            return second
+        if keyword in _COMPARED_BY_VALUE and _COMPARED_BY_VALUE[keyword](release):
+            return first if first == second else None
+        # Copies of one marker's value keep its address.
+        return first if keyword in ("default", LIST_TYPE) and first is second else None
+
+    def _twins(self, first: Node, second: Node) -> Node:
+        """One property declared twice. The first keeps its description, even an empty one."""
+        merged: Schema = {key: first[key] for key in DOCUMENTATION if key in first}
+        # A named type is expanded only after its twin has been merged in.
+        is_named = any(isinstance(origin.decl, TypeDecl) for origin in first.origins)
+        for twin in (second, first) if is_named else (first, second):
+            self.into(merged, twin)
+        doubts = first.doubts.plus(second.doubts)
+        if "allOf" in merged:
+            reason = "a field is declared twice, and the generator's merge of the two is erratic"
+            clashing = ["allOf", *(keyword for part in merged["allOf"] for keyword in part)]
+            doubts = doubts.plus(Doubts(keywords=dict.fromkeys(clashing, reason)))
+        return make_node(merged, first.origins, doubts, first.inlined + second.origins)
