@@ -35,7 +35,7 @@ class Project:
         config: Config,
         *,
         needles: Iterable[bytes] = (),
-        modules: ModuleCache,
+        modules: ModuleCache | None = None,
         changes: "Changes | None" = None,
         progress: Progress = lambda done, total: None,
     ) -> None:
@@ -45,8 +45,8 @@ class Project:
         self.config = config
         self.changes = changes  # only with --since, and never for the base
         self.progress = progress
-        self.go = Workspace(tree, root, modules)
-        self._modules = modules
+        self.modules = modules or ModuleCache()
+        self.go = Workspace(tree, root, self.modules)
         self._needles = frozenset([_GROUP_MARKER, *needles])
 
     @cached_property
@@ -59,7 +59,7 @@ class Project:
             config = load_config(tree, scope)
         except CrddocError:
             config = self.config  # the change may be the one that mends it
-        return Project(tree, self.root, scope, config, needles=self._needles, modules=self._modules)
+        return Project(tree, self.root, scope, config, needles=self._needles, modules=self.modules)
 
     @cached_property
     def paths(self) -> list[str]:

@@ -1,6 +1,12 @@
 import sys
 
-from crddoc.action.run import run
 from crddoc.cli.main import guarded
 
-sys.exit(guarded(run))
+
+def _run() -> int:
+    from crddoc.action.run import run  # here, so that a broken installation is reported too
+
+    return run()
+
+
+sys.exit(guarded(_run))

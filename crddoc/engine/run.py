@@ -43,7 +43,7 @@ def open_project(
         scope,
         config,
         needles=needles,
-        modules=modules or ModuleCache(),
+        modules=modules,
         changes=changes,
         progress=progress,
     )

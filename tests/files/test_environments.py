@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -98,6 +99,89 @@ def test_an_unreadable_directory_is_not_taken_for_a_deleted_one(operator, direct
     assert "permission denied" in done.stderr
 
 
+@pytest.mark.parametrize(("is_checkout", "status"), [(True, 0), (False, 2)])
+def test_a_directory_that_cannot_be_listed_is_named_unless_excluded(operator, is_checkout, status):
+    if not is_checkout:
+        shutil.rmtree(operator.root / ".git")
+    (operator.root / "data").mkdir(mode=0)
+    named = unprivileged(operator, "check")
+    compared = unprivileged(operator, "diff", operator.root, operator.root)
+    operator.write("crddoc.toml", 'exclude = ["data/"]')
+    excluded = unprivileged(operator, "check")
+    (operator.root / "data").rmdir()
+    assert named.returncode == status
+    assert re.search("data: (unreadable: )?permission denied", named.stdout + named.stderr)
+    assert (compared.returncode, "data: permission denied" in compared.stderr) == (2, True)
+    assert (excluded.returncode, "data" in excluded.stdout + excluded.stderr) == (0, False)
+
+
+@pytest.mark.parametrize("command", ["check", "fix"])
+def test_a_checkout_that_git_refuses_is_not_walked_instead(operator, command):
+    done = operator.run(command, env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"})
+    assert done.returncode == 2
+    assert f"git config --global --add safe.directory {operator.root}" in done.stderr
+
+
+def test_without_git_the_check_says_so_and_keeps_out_of_submodules(operator, tmp_path):
+    operator.write("third/.git", "gitdir: ../.git/modules/third")
+    operator.write("third/crd.yaml", operator.read(GREENHOUSES).replace("roof", "wall").encode())
+    report = drift(operator, env={"PATH": str(tmp_path)})
+    assert (report["findings"], report["status"]) == ([], 0)
+    assert "git is not installed" in reasons(report, "unchecked")
+
+
+def test_a_file_that_does_not_exist_yet_can_be_known_to_be_ignored(repo):
+    repo.write(".gitignore", "/build/\n*.gen.yaml\n")
+    repo.write("config/.gitignore", "!kept.gen.yaml\n")
+    repo.write("build/.gitignore", "!a.yaml\n")
+    paths = ["build/a.yaml", "config/a.gen.yaml", "config/kept.gen.yaml", "config/build/a.yaml"]
+    assert list(filter(WorkTree(str(repo.root)).would_ignore, paths)) == paths[:2]
+
+
+def test_go_that_was_saved_as_utf16_is_refused(operator):
+    operator.write("api/v1/new_types.go", "package v1\n".encode("utf-16"))
+    done = operator.run("check")
+    assert (done.returncode, "api/v1/new_types.go: it is UTF-16" in done.stderr) == (2, True)
+
+
+def after(prelude, repo):
+    """A check, in a process that has first run some Python."""
+    code = f"{prelude}\nfrom crddoc.cli.main import main\nmain()"
+    command = [sys.executable, "-c", code, "check"]
+    return subprocess.run(command, cwd=repo.root, env=ENVIRONMENT, capture_output=True, text=True)
+
+
+def test_a_pyyaml_without_libyaml_is_named(operator):
+    done = after("import sys; sys.modules['yaml._yaml'] = None", operator)
+    assert (done.returncode, done.stderr.count("\n"), "libyaml" in done.stderr) == (2, 1, True)
+
+
+_REFUSALS = {
+    "every fork": "os.fork = refuse",
+    "the second fork": "forks = [os.fork]; os.fork = lambda: forks.pop()() if forks else refuse()",
+    "threads": "threading.Thread.start = lambda self: refuse(RuntimeError)",
+    "exit statuses": "signal.signal(signal.SIGCHLD, signal.SIG_IGN)",
+}
+_REFUSING = """
+import os, signal, threading
+from crddoc import parallel
+parallel._cores = lambda: 2
+def refuse(error=BlockingIOError):
+    raise error
+"""
+
+
+@on_linux
+@pytest.mark.parametrize("refusal", _REFUSALS.values(), ids=_REFUSALS)
+def test_the_result_is_the_same_where_processes_are_scarce(operator, refusal):
+    reword(operator)
+    for number in range(300):  # enough for the rules to be shared out
+        operator.write(f"notes/{number}.txt", "")
+    done = after(_REFUSING + refusal, operator)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout == operator.run("check").stdout
+
+
 @pytest.mark.parametrize("pin", [".git/config", "link", "linked/config", "../secret", "outside"])
 def test_neither_gits_own_files_nor_those_outside_are_printed(operator, pin):
     operator.git("config", "http.extraHeader", "token hunter2")
@@ -176,3 +260,11 @@ def test_an_interrupt_leaves_no_worker_behind(send):
     send(process.pid, signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)
     assert [pid for pid in working if os.path.exists(f"/proc/{pid}")] == []
+
+
+@on_linux
+def test_a_worker_ends_when_its_parent_is_killed():
+    process = subprocess.Popen([sys.executable, "-c", _INTERRUPTED_WORK], stdout=subprocess.PIPE)
+    assert len({process.stdout.readline() for _ in range(2)}) == 2
+    process.kill()
+    assert process.communicate(timeout=30)[0] == b""  # the pipe closes only once both are gone

@@ -3,10 +3,12 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 
 import pytest
 from helpers.example import TYPES, drift, reasons
+from helpers.harness import ENVIRONMENT
 from helpers.module_proxy import ModuleProxy
 
 PUBLIC, OTHER = "sigs.k8s.io/watering@v1.2.0", "example.com/watering@v1.2.0"
@@ -124,7 +126,7 @@ def test_the_base_of_since_gets_its_own_version(operator, go):
     assert (report["findings"], report["summary"]["held_back"] > 0) == ([], True)
 
 
-@pytest.mark.parametrize("command", [["explain", "Sprinkler"]])
+@pytest.mark.parametrize("command", [["fix", "--diff"], ["explain", "Sprinkler"]])
 def test_the_other_commands_fetch_too(operator, go, command):
     go.proxy.take_shared_package(operator, OTHER)
     operator.run(*command, "--fetch=all", env=go.env)
@@ -166,3 +168,25 @@ def test_a_module_that_is_half_unpacked_is_not_read(operator, go, tmp_path):
     marker.parent.mkdir(parents=True)
     marker.touch()
     assert PUBLIC in reasons(drift(operator, "--fetch=none", env=go.env), "unchecked")
+
+
+@pytest.mark.parametrize(
+    ("is_private", "variables", "is_fetched"),
+    [
+        (False, {}, True),
+        (True, {}, False),
+        (None, {}, False),
+        (False, {"GITHUB_SERVER_URL": "https://github.example.com"}, False),
+        (False, {"CRDDOC_FETCH": "kubernetes"}, False),
+        (True, {"CRDDOC_FETCH": "all"}, True),
+    ],
+)
+def test_the_action_asks_for_all_only_in_a_public_repository(
+    operator, go, tmp_path, is_private, variables, is_fetched
+):
+    go.proxy.take_shared_package(operator, OTHER)
+    (tmp_path / "event").write_text(json.dumps({"repository": {"private": is_private}}))
+    event = {"GITHUB_EVENT_NAME": "schedule", "GITHUB_EVENT_PATH": str(tmp_path / "event")}
+    env = ENVIRONMENT | go.env | event | variables
+    done = subprocess.run([sys.executable, "-m", "crddoc.action"], cwd=operator.root, env=env)
+    assert (done.returncode, go.asked) == ((1, [[OTHER]]) if is_fetched else (0, []))
