@@ -26,6 +26,7 @@ _BOOLEAN = re.compile(r"(?:true|false)\b")
 _INTEGER = re.compile(r"-?[0-9]{1,19}")
 _NUMBER = re.compile(r"-?(?:[0-9]{1,400}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _END_OF_VALUE = re.compile(r"\s*+(?:[,;}]|\Z)")
+_SPACED_MINUS = re.compile(r"\s+-")
 _BAD_OCTAL = re.compile(r"-?0[0-9]*[89][0-9]*")
 
 _INT64 = range(-(2**63), 2**63)
@@ -145,8 +146,17 @@ class _Cursor:
                 return dict(self._braced(lambda: self._entry(depth + 1)))
             case _ListOf(item):
                 return self._list(lambda: self.value(item, depth + 1)) or None
+        return self._anything(depth)
+
+    def _anything(self, depth: int) -> Any:
         guessed = self._guess(self.position)
         is_list = _UP_TO_SEMICOLON.match(self._text, self.position)
+        if (
+            guessed in ("int", "number")
+            and not is_list
+            and _SPACED_MINUS.match(self._text, self.position)
+        ):
+            raise ValueError("a space stands before the minus sign")
         return self.value(_ListOf(guessed) if is_list else guessed, depth + 1)
 
     def _guess(self, position: int, depth: int = 0) -> _Kind:
@@ -157,7 +167,7 @@ class _Cursor:
         if _BOOLEAN.match(self._text, position):
             return "bool"
         number = _NUMBER.match(self._text, position)
-        if number is None:
+        if number is None or (self._text[position] == "." and not self._release.reads_fractions):
             return "string"
         is_whole_value = _END_OF_VALUE.match(self._text, number.end())
         is_number = is_whole_value and not _BAD_OCTAL.fullmatch(number[0])

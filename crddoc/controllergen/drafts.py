@@ -41,6 +41,7 @@ class Drafter:
         self._release = options.release
         self._remarks = remarks
         self._expand = expand
+        self._sees_aliases = options.release.sees_aliases or options.alias_docs
 
     def draft(self, origin: Origin, expr: TypeExpr) -> Schema:
         """`origin` is the declaration in which the type is written."""
@@ -57,7 +58,8 @@ class Drafter:
         if expr.key is None:
             return {"type": "array", "items": element}
         if not self._is_valid_key(origin.owner, expr.key):
-            self._remarks.reject(origin, "has a map whose keys are not strings")
+            remedy = "Use string, or a type that is defined from it and is no alias."
+            self._remarks.reject(origin, "has a map whose keys are not strings", remedy)
         return {"type": "object", "additionalProperties": element}
 
     def _unsupported(self, origin: Origin, what: str) -> Schema:
@@ -71,6 +73,8 @@ class Drafter:
         declared = resolve(context, key)
         if isinstance(declared, Unresolved):
             return True  # there is no telling
+        if declared.decl.is_alias and self._sees_aliases:
+            return False
         may_be_text = self._release.takes_text_marshalers_as_keys
         if may_be_text and marshalers.has_method(declared, marshalers.TEXT):
             return True
@@ -106,7 +110,7 @@ class Drafter:
         return target
 
     def _alias(self, origin: Origin, alias: Declared, is_local: bool) -> Schema:
-        if not (self._release.sees_aliases or self._options.alias_docs):
+        if not self._sees_aliases:
             return self._unseen_alias(origin, alias, is_local)
         expr = alias.decl.type
         if not is_local:

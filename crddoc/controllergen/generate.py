@@ -11,7 +11,7 @@ from crddoc.controllergen.gaps import Gap, gaps_in
 from crddoc.controllergen.kinds import find_kind, is_skipped, roots
 from crddoc.controllergen.nodes import Node
 from crddoc.controllergen.options import Options
-from crddoc.controllergen.remarks import Influence, Rejection, Remark, Remarks
+from crddoc.controllergen.remarks import Influence, Rejection, Remarks
 from crddoc.errors import ReadError
 from crddoc.readers.go.packages import Declared, Package, Workspace
 from crddoc.readers.yaml import Keys
@@ -23,7 +23,7 @@ class GeneratedCrd:
     """One CRD as the generator would write it. The body is shared, so never change it."""
 
     def __init__(
-        self, body: Body, kinds: Sequence[Declared], options: Options, remarks: Sequence[Remark]
+        self, body: Body, kinds: Sequence[Declared], options: Options, remarks: Remarks
     ) -> None:
         self.body = body
         self.kinds = kinds  # in the order of their versions, skipped ones too
@@ -54,9 +54,7 @@ class GeneratedCrd:
     @cached_property
     def rejections(self) -> tuple[Rejection, ...]:
         """Why the generator would exit with an error."""
-        is_certain = not self.options.release.is_newer_than_model
-        found = (remark for remark in self.remarks if isinstance(remark, Rejection))
-        return tuple(rejection._replace(is_certain=is_certain) for rejection in found)
+        return self.remarks.rejections(self.options.release)
 
     @cached_property
     def unsettled(self) -> dict[Keys, str]:
@@ -156,7 +154,7 @@ class Generation:
             entries.append(definition.version_entry(kind, schema, len(versions) == 1, self.options))
         definition.reject_faults(versions, entries, self.options, remarks)
         body = definition.definition(kinds, entries, self.options)
-        return GeneratedCrd(body, kinds, self.options, remarks.since(0))
+        return GeneratedCrd(body, kinds, self.options, remarks)
 
 
 class ControllerGen:

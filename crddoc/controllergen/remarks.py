@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crddoc.controllergen.markers import Marker
 from crddoc.controllergen.nodes import Origin
+from crddoc.controllergen.release import Release
 
 
 class Rejection(NamedTuple):
@@ -57,6 +58,11 @@ class Remarks(list[Remark]):
 
     def since(self, start: int) -> tuple[Remark, ...]:
         return tuple(dict.fromkeys(self[start:]))
+
+    def rejections(self, release: Release) -> tuple[Rejection, ...]:
+        is_certain = not release.is_newer_than_model
+        found = (remark for remark in self.since(0) if isinstance(remark, Rejection))
+        return tuple(rejection._replace(is_certain=is_certain) for rejection in found)
 
     def blame_user(self, start: int, user: Origin) -> None:
         """Move the faults of dependencies to the declaration that brought them in."""

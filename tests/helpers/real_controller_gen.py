@@ -65,10 +65,14 @@ def controller_gen(release):
     return go_install(package, release, environment), environment
 
 
-def generate(release, directory, output, options=""):
+def run_generator(release, directory, output, options="", flags=()):
     program, environment = controller_gen(release)
-    command = [program, f"crd:{options}".rstrip(":"), "paths=./...", f"output:dir={output}"]
-    done = subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True)
+    command = [program, *flags, f"crd:{options}".rstrip(":"), "paths=./...", f"output:dir={output}"]
+    return subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True)
+
+
+def generate(release, directory, output, options=""):
+    done = run_generator(release, directory, output, options)
     assert done.returncode == 0, done.stderr[:3000]
 
 

@@ -1,31 +1,31 @@
 """crddoc's model against real releases of controller-gen."""
 
 import os
+import re
+import shutil
 import subprocess
 
 import pytest
-from helpers.random_go import Package
+from helpers.doubtful_go import CASES, random_cases
+from helpers.random_api import random_api
 from helpers.real_controller_gen import (
     GOLDEN,
     RELEASES,
     TESTDATA,
-    generate,
     lay_fixture,
     release_number,
+    run_generator,
     write_golden,
 )
 
-from crddoc.controllergen.builder import Builder
-from crddoc.controllergen.options import Options
+from crddoc.controllergen.generate import ControllerGen
+from crddoc.controllergen.options import Options, with_crd_arguments
+from crddoc.controllergen.unreadable import unreadable_markers
 from crddoc.engine.run import open_project
-from crddoc.readers.crd.model import versions
-from crddoc.rules.crds.binding import candidates
-from crddoc.rules.crds.comparison import discover
-from crddoc.schema.compare import differences
 
-SEEDS = range(int(os.environ.get("ORACLE_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("ORACLE_SEEDS", "1")))
 CRDS = "config/crd/bases"
-DRIFT = "description-drift,field-drift,marker-drift,crd-missing"
+DRIFT = "description-drift,field-drift,marker-drift,crd-missing,generator-error"
 
 
 @pytest.fixture(scope="module")
@@ -34,31 +34,24 @@ def modules():
     return {"GOMODCACHE": done.stdout.strip()}
 
 
-def lay_random(repo, release, type_seed, prose_seed):
-    if not (repo.root / "go.mod").exists():
-        lay_fixture("operator", release, repo.root)
-        subprocess.run(["rm", "-r", "api", "config"], cwd=repo.root, check=True)
-    repo.write("api/v1/types.go", Package(type_seed, prose_seed).source().encode())
-
-
-def assert_same_schemas(repo, options):
-    """Equality with no inference and no tolerance in between."""
+def model_of(repo, release, arguments="", **options):
+    """crddoc's run over every package."""
     project = open_project(str(repo.root))
-    crds = discover(project)[0]
-    assert crds
+    chosen = with_crd_arguments(Options(release_number(release), **options), arguments, repo.read)
+    directories = [package.directory for package in project.api.packages]
+    return ControllerGen(project.go).generate(chosen, directories)
+
+
+def snapshot(directory):
+    return {path.name: path.read_bytes().decode() for path in directory.iterdir()}
+
+
+def assert_same_files(crds, directory):
+    written = snapshot(directory)
+    assert sorted(crd.file_name for crd in crds) == sorted(written)
     for crd in crds:
-        kinds = {
-            kind.package.version: kind
-            for kind in candidates(
-                project, [p for p in project.api.packages if p.group == crd.group], crd
-            )
-        }
-        for version in versions(crd.load()):
-            expected = Builder(options).kind(kinds[version.name])
-            found = [
-                (d.path, d.keyword, d.old, d.new) for d in differences(expected, version.schema)
-            ]
-            assert found[:5] == []
+        assert (crd.gaps, crd.rejections) == ((), ())
+        assert crd.text().split("\n") == written[crd.file_name].split("\n")
 
 
 def assert_clean(repo, modules):
@@ -67,44 +60,63 @@ def assert_clean(repo, modules):
     assert report["status"] == 0
 
 
-def snapshot(directory):
-    return {path.name: path.read_text() for path in directory.iterdir()}
-
-
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("release", RELEASES)
-def test_every_marker(repo, modules, release):
+def test_every_marker_and_random_types_give_the_generators_bytes(repo, modules, release, seed):
     lay_fixture("markers", release, repo.root)
-    generate(release, repo.root, CRDS)
-    assert_same_schemas(repo, Options(release_number(release)))
+    files, arguments = random_api(f"{release} {seed}", release_number(release))
+    for path, text in files.items():
+        repo.write(path, text.encode())
+    crds = model_of(repo, release, arguments).crds()
+
+    done = run_generator(release, repo.root, CRDS, arguments)
+    assert done.returncode == 0, done.stderr[:3000]
+    assert_same_files(crds, repo.root / CRDS)
+    repo.write(
+        "Makefile", f"crds:\n\tcontroller-gen crd:{arguments} paths=./... output:dir={CRDS}\n"
+    )
     assert_clean(repo, modules)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("release", RELEASES)
-def test_random_types_then_fix_writes_the_generators_bytes(repo, modules, release, seed):
-    seed = f"{release} {seed}"
-    lay_random(repo, release, seed, seed)
-    generate(release, repo.root, CRDS)
-    assert_same_schemas(repo, Options(release_number(release)))
-    assert_clean(repo, modules)
+def test_the_model_rejects_exactly_what_the_generator_does(repo, release, seed):
+    lay_fixture("operator", release, repo.root)
+    shutil.rmtree(repo.root / "api")
+    cases = dict(enumerate([*CASES, *random_cases(f"{release} {seed}", 60)]))
+    for number, source in cases.items():
+        repo.write(
+            f"p{number}/types.go", source.replace("GROUP", f"p{number}.example.com").encode()
+        )
+    errors = run_generator(release, repo.root, "written").stderr
+    assert "panic" not in errors
+    rejected = {int(number) for number in re.findall(r"/p([0-9]+)\b", errors)}
+    assert len(cases) / 4 < len(rejected) < len(cases) * 3 / 4
 
-    repo.write("Makefile", "manifests:\n\tcontroller-gen crd paths=./...\n")
-    lay_random(repo, release, seed, f"{seed} reworded")
-    done = repo.run("fix", env=modules)
-    assert done.returncode == 0, done.stdout + done.stderr
-    generate(release, repo.root, repo.root.parent / "regenerated")
-    assert snapshot(repo.root / CRDS) == snapshot(repo.root.parent / "regenerated")
+    written = snapshot(repo.root / "written")
+    for crd in model_of(repo, release).crds():
+        package = crd.kinds[0].package
+        number = int(package.directory[1:])
+        faults = [*crd.rejections, *unreadable_markers(package, crd.options.release)]
+        assert bool(faults) == (number in rejected), (cases[number], faults)
+        if not faults:
+            assert crd.text() == written[crd.file_name], cases[number]
+        del cases[number]
+    assert not cases
 
 
-@pytest.mark.parametrize("limit", [0, 25, 140])
-@pytest.mark.parametrize("release", ["v0.13.0", "v0.16.4", RELEASES[-1]])
-def test_max_desc_len(repo, modules, release, limit):
-    lay_random(repo, release, limit, release)
-    generate(release, repo.root, CRDS, f"maxDescLen={limit}")
-    assert_same_schemas(repo, Options(release_number(release), limit))
-    if limit == 0:  # the one setting that a CRD cannot tell from having lost its descriptions
-        repo.write("Makefile", "crds:\n\tcontroller-gen crd:maxDescLen=0\n")
-    assert_clean(repo, modules)
+@pytest.mark.parametrize("tags", ["", "large", "large,ignore_autogenerated"])
+def test_build_tags_choose_the_files(repo, tags):
+    lay_fixture("operator", RELEASES[-1], repo.root)
+    sized = 'package v1\n\ntype Sprinkler2 struct {{\n\t{0} int `json:"{0}"`\n}}\n'
+    choices = {"A": "large && !ignore_autogenerated", "B": "large && ignore_autogenerated"}
+    for name, constraint in (choices | {"C": "!large"}).items():
+        repo.write(f"api/v1/{name}.go", f"//go:build {constraint}\n\n{sized.format(name)}")
+    repo.edit("api/v1/sprinkler_types.go", "\tRadius", '\tSprinkler2 `json:",inline"`\n\tRadius')
+    flags = [f"--load-build-tags={tags}"] if tags else []
+    assert run_generator(RELEASES[-1], repo.root, "written", flags=flags).returncode == 0
+    chosen = {"build_tags": frozenset(tags.split(","))} if tags else {}
+    assert_same_files(model_of(repo, RELEASES[-1], **chosen).crds(), repo.root / "written")
 
 
 @pytest.mark.parametrize(("fixture", "release", "options", "output"), GOLDEN)

@@ -88,10 +88,3 @@ def read_doc(gap: bytes, opens_block: bool = False) -> Doc:
     above = detached[-1] if detached else trailing if opens_block else []
     has_block = b"/*" in gap and any(text[1] == "*" for text, _ in doc)
     return Doc(tuple(prose(doc)), tuple(markers_in(above + doc)), has_block)
-
-
-def generator_of(source: bytes) -> bytes:
-    """The line by which a Go file declares itself generated, or nothing."""
-    header = source[: max(source.find(b"\npackage "), 0)]
-    match = re.search(rb"(?m)^// Code generated .* DO NOT EDIT\.?$", header)
-    return match[0] if match else b""
