@@ -1,4 +1,4 @@
-"""Small APIs of which some releases of controller-gen reject about half, each in its own package."""
+"""Small APIs, each a package of its own, of which controller-gen rejects about half."""
 
 import random
 

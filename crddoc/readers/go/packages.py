@@ -8,38 +8,11 @@ from typing import NamedTuple
 from crddoc.errors import MissingFileError
 from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, ancestors, join
-from crddoc.readers.go.constraints import DEFAULT_TAGS, constraint_of, holds, is_source_name
+from crddoc.readers.go.constraints import DEFAULT_TAGS, holds, is_source_name
 from crddoc.readers.go.declarations import GoFile, TypeDecl, read_go_file
 from crddoc.readers.go.modules import Absent, Build, Location
+from crddoc.readers.go.outline import GROUP_OF_TYPES, Outline, imported_paths, outline
 from crddoc.readers.go.standard import STANDARD_LIBRARY, STANDARD_TREE
-from crddoc.readers.go.syntax import refuse_utf16
-
-_TYPE_KEYWORD = re.compile(
-    rb"[\n;/](?<!//)[ \t]*+type\b(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)"
-)
-_MARSHALER = re.compile(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
-_PACKAGE_MARKER = re.compile(rb"\+(?:groupName|versionName|kubebuilder:skip\b)")
-# Fields have these too, so they count only where they stand as far left as the package clause.
-_PRESENCE_MARKER = rb"\n%b//[ \t]*\+kubebuilder:validation:(?:Opt|Req)"
-_PACKAGE_INDENT = re.compile(rb"^([ \t]*+)package\b", re.MULTILINE)
-
-
-class Outline(NamedTuple):
-    """What a search of a file's bytes says it may declare."""
-
-    constraint: str
-    type_names: list[str]  # `(` stands for a group, which may declare anything
-    has_marshaler: bool
-    has_package_marker: bool
-
-
-def outline(tree: Tree, path: str) -> Outline:
-    source = tree.source(path)
-    refuse_utf16(source, path)
-    names = [name.decode(errors="replace") for name in _TYPE_KEYWORD.findall(source)]
-    indent = clause[1] if (clause := _PACKAGE_INDENT.search(source)) else b""
-    marker = _PACKAGE_MARKER.search(source) or re.search(_PRESENCE_MARKER % indent, b"\n" + source)
-    return Outline(constraint_of(source), names, bool(_MARSHALER.search(source)), bool(marker))
 
 
 class PackageMarker(NamedTuple):
@@ -122,6 +95,11 @@ class Package:
                 index.setdefault(name, []).append(path)
         return index
 
+    @property
+    def type_names(self) -> list[str]:
+        """The types that are declared outside a group, without parsing anything."""
+        return [name for name in self._paths_by_type if name != GROUP_OF_TYPES]
+
     def declares(self, name: str) -> bool:
         """Whether a type of that name is declared outside a group, without parsing anything."""
         return name in self._paths_by_type
@@ -138,7 +116,7 @@ class Package:
 
     @cached_property
     def _grouped(self) -> dict[str, GoFile]:
-        return self._files_by_type(self._paths_by_type.get("(", []))
+        return self._files_by_type(self._paths_by_type.get(GROUP_OF_TYPES, []))
 
     @cached_property
     def _everywhere(self) -> dict[str, GoFile]:
@@ -170,6 +148,15 @@ class Package:
             if isinstance(package := self.imported(path), Package) and package.name == qualifier:
                 return path
         return None
+
+    @cached_property
+    def own_imports(self) -> list["Package"]:
+        """The repository's packages that this one's types may use, without parsing anything."""
+        paths = (
+            found for path in self.type_paths for found in self.tree.memo(imported_paths, path)
+        )
+        packages = map(self.imported, dict.fromkeys(paths))
+        return [found for found in packages if isinstance(found, Package) and not found.module]
 
     def imported(self, import_path: str) -> "Package | Absent":
         return self.loader.load(import_path)

@@ -14,7 +14,8 @@ from crddoc.controllergen.release import NEWEST
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
-from crddoc.readers.go.packages import Package, outline
+from crddoc.readers.go.outline import outline
+from crddoc.readers.go.packages import Package
 from crddoc.readers.go.walk import declared_in, members
 from crddoc.rules.comments.misspelled_markers import intended_marker
 from crddoc.rules.crds.comparison import Comparison

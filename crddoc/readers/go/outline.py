@@ -1,0 +1,67 @@
+"""What a search of a Go file's bytes says that it may declare, so that few files need parsing.
+
+Each pattern starts with a plain word, which is what makes a search fast.
+"""
+
+import re
+from typing import NamedTuple
+
+from crddoc.files.tree import Tree
+from crddoc.readers.go.constraints import constraint_of
+from crddoc.readers.go.syntax import refuse_utf16
+
+GROUP_OF_TYPES = "("  # in place of a name: `type ( ... )` may declare anything
+
+_TYPE = re.compile(rb"type\b(?<![\w.-]type)(?<![\w,.] type)(?<!// type)")
+_TYPE_NAME = re.compile(rb"(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)")
+_MARSHALER = re.compile(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
+_PACKAGE_MARKER = re.compile(rb"\+(?:groupName|versionName|kubebuilder:skip\b)")
+_PRESENCE_MARKER = re.compile(rb"\+kubebuilder:validation:(?:Optional|Required)")
+_PACKAGE_INDENT = re.compile(rb"^([ \t]*+)package\b", re.MULTILINE)
+_IMPORT = re.compile(rb'import\b(?:\s*+\((?://.*|[^)])*+|[^"`\n]*+["`][^"`\n]*+["`])')
+_IMPORT_PATH = re.compile(rb'["`]([^"`\s]++)["`]')
+
+
+class Outline(NamedTuple):
+    constraint: str
+    type_names: list[str]
+    has_marshaler: bool
+    has_package_marker: bool
+
+
+def outline(tree: Tree, path: str) -> Outline:
+    source = tree.source(path)
+    refuse_utf16(source, path)
+    has_marshaler = bool(_MARSHALER.search(source))
+    return Outline(
+        constraint_of(source), type_names_in(source), has_marshaler, _has_package_marker(source)
+    )
+
+
+def type_names_in(source: bytes) -> list[str]:
+    keywords = (
+        word for word in _TYPE.finditer(source) if _may_start_statement(source, word.start())
+    )
+    names = (_TYPE_NAME.match(source, keyword.end()) for keyword in keywords)
+    return [name[1].decode(errors="replace") for name in names if name]
+
+
+def _may_start_statement(source: bytes, position: int) -> bool:
+    before = source[max(position - 80, 0) : position].rstrip(b" \t")
+    return not before or before.endswith((b"\n", b";", b"*/"))
+
+
+def _has_package_marker(source: bytes) -> bool:
+    if _PACKAGE_MARKER.search(source):
+        return True
+    if not _PRESENCE_MARKER.search(source):
+        return False
+    # Fields have these too, so they count only where they stand as far left as the package clause.
+    indent = clause[1] if (clause := _PACKAGE_INDENT.search(source)) else b""
+    return bool(re.search(rb"\n%b//[ \t]*%b" % (indent, _PRESENCE_MARKER.pattern), b"\n" + source))
+
+
+def imported_paths(tree: Tree, path: str) -> list[str]:
+    """Every path that a file imports, and perhaps some text that only looks like one."""
+    declarations = b" ".join(_IMPORT.findall(tree.source(path)))
+    return [found.decode(errors="replace") for found in _IMPORT_PATH.findall(declarations)]
