@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from crddoc.files.tree import join
 from crddoc.readers.build.commands import BuildLine, Command, Words, split_arguments
-from crddoc.readers.build.files import MAKEFILE_NAMES, build_text
+from crddoc.readers.build.files import MAKEFILE_NAMES, script_text
 from crddoc.readers.build.make import Make, MakeCall
 from crddoc.readers.build.outputs import found_by
 from crddoc.readers.build.reading import Reading
@@ -110,15 +110,16 @@ class Calls:
         if not self._reading.is_file(path):
             return ""
         self.scripts.add(path)
-        return self._reading.tree.memo(build_text, path)
+        return self._reading.tree.memo(script_text, path)
 
     def _bash(self, command: Command, shell: Shell) -> bool:
         flags = list(
             takewhile(lambda word: word.startswith("-") or word == "pipefail", command.arguments)
         )
         words = command.arguments[len(flags) :]
-        if not words:
-            return False
+        if not words:  # the script is its input
+            shell.started("bash", ()).run(shell.input_text, command.origin)
+            return True
         if any(flag.endswith("c") and not flag.startswith("--") for flag in flags):
             shell.started("".join(words[1:2]), words[2:]).run(words[0], command.origin)
             return True

@@ -1,10 +1,11 @@
 """Decides the tests of a shell script that need nothing but its variables."""
 
+import re
 from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
-from crddoc.readers.build.text import has_wildcard, is_known
+from crddoc.readers.build.text import has_wildcard, is_known, without_unset
 from crddoc.readers.build.words import Scope, source_of, value_of
 
 _EQUALITY = {"=": True, "==": True, "!=": False}
@@ -16,12 +17,18 @@ def holds(node: Node, scope: Scope) -> bool | None:
         return None
     match node.named_children[0].children:
         case [operator, operand] if source_of(operator) in ("-z", "-n"):
-            text = value_of(operand, scope)
+            text = _value(operand, scope)
             return (not text) == (source_of(operator) == "-z") if is_known(text) else None
         case [left, operator, right] if source_of(operator) in _EQUALITY:
-            is_match = matches(value_of(left, scope), value_of(right, scope))
+            is_match = matches(_value(left, scope), _value(right, scope))
             return None if is_match is None else is_match == _EQUALITY[source_of(operator)]
     return None
+
+
+def _value(node: Node, scope: Scope) -> str:
+    """The environment is taken to set nothing. A script's arguments may be anything."""
+    text = value_of(node, scope)
+    return text if re.search(r"⟦[0-9@*#]", text) else without_unset(text)
 
 
 def matches(text: str, pattern: str) -> bool | None:

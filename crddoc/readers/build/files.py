@@ -1,5 +1,6 @@
 """Finds the files that say how a repository is built."""
 
+from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 
@@ -41,6 +42,8 @@ def kind_of(path: str) -> str:
             return kind
     if path.startswith((".github/workflows/", ".github/actions/")) and path.endswith(_YAML):
         return "workflow"
+    if "taskfiles/" in path and path.endswith(_YAML):
+        return "taskfile"
     if "mise/tasks/" in path or "mise-tasks/" in path:
         return "script"
     name = path.rpartition("/")[2].lower().removeprefix(".")
@@ -80,6 +83,12 @@ def build_text(tree: Tree, path: str) -> str:
         return tree.source(path).decode(errors="replace")
     except ReadError:
         return ""
+
+
+def script_text(tree: Tree, path: str) -> str:
+    """Nothing for a script past the limit, which is an installer with its manifests inside."""
+    text = build_text(tree, path)
+    return text if len(text) <= limits.SCRIPT_CHARACTERS else ""
 
 
 def script_lines(tree: Tree, path: str) -> list[str]:

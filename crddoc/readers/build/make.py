@@ -12,8 +12,10 @@ from crddoc.readers.build.makefile import (
     MakeAssignment,
     MakeDirective,
     MakeRule,
+    MakeStatement,
     parse_assignment,
     parse_directive,
+    parse_makefile,
     read_makefile,
 )
 from crddoc.readers.build.reading import Reading
@@ -50,9 +52,12 @@ class Make:
     def __init__(self, reading: Reading, call: MakeCall, shell: Callable[[str], str]) -> None:
         """`shell` gives what a `$(shell ...)` prints."""
         self.directory = call.directory
-        self.variables = MakeVariables(reading, call.directory, shell, dict(call.overrides))
+        self.variables = MakeVariables(
+            reading, call.directory, shell, self._evaluate, dict(call.overrides)
+        )
         self.files: list[str] = []
         self._reading = reading
+        self._expanding = BuildLine("", 0)
         self._rules: list[tuple[str, MakeRule]] = []
         for name, value in call.environment:
             self.variables.define(MakeAssignment(name, "=", value.replace("$", "$$"), 0), "")
@@ -62,18 +67,29 @@ class Make:
     def _read(self, path: str) -> None:
         self.files.append(path)
         self.variables.define(MakeAssignment("MAKEFILE_LIST", "+=", absolute(path), 0), "")
+        self._add(self._reading.tree.memo(read_makefile, path), path)
+
+    def _evaluate(self, text: str) -> None:
+        """What `$(eval ...)` makes counts as written on the line that was being expanded."""
+        file, line, _ = self._expanding
+        self._add([_on_line(statement, line) for statement in parse_makefile(text)], file)
+
+    def _add(self, statements: list[MakeStatement], path: str) -> None:
         branches: list[_Branch] = []
-        for statement in self._reading.tree.memo(read_makefile, path):
+        for statement in statements:
             is_read = all(branch.is_read for branch in branches)
             if isinstance(statement, MakeRule):
                 self._rules.append((path, statement))  # a flag may well switch its branch on
             elif isinstance(statement, MakeAssignment):
                 if is_read:
                     self.variables.define(statement, path)
-            elif statement.keyword != "include":
+            elif statement.keyword not in ("include", ""):
                 self._branch(statement, branches)
-            elif is_read:
+            elif is_read and statement.keyword:
                 self._include(statement.text)
+            elif is_read and self._is_hinted(statement.text):
+                self._expanding = BuildLine(path, statement.line)
+                self.variables.expand(statement.text)
 
     def _include(self, text: str) -> None:
         for word in self.variables.expand(text).split():
@@ -96,7 +112,7 @@ class Make:
         return _Branch(is_read=verdict is not False, is_settled=verdict is True)
 
     def _holds(self, condition: MakeDirective) -> bool | None:
-        keyword, text = condition
+        keyword, text, _ = condition
         is_negated = keyword.startswith("ifn")
         if keyword.endswith("def"):
             return bool(self.variables.value(self.variables.expand(text))) != is_negated
@@ -110,14 +126,14 @@ class Make:
     def targets(self) -> dict[str, MakeTarget]:
         """The targets by name, with those that a pattern rule makes for another."""
         targets: dict[str, MakeTarget] = {}
-        for file, rule in self._rules:
+        for file, rule in list(self._rules):
             for name, added in self._targets_of(file, rule):
                 target = targets.setdefault(name, MakeTarget([], [], [], added.stem))
                 target.prerequisites.extend(added.prerequisites)
                 target.recipe.extend(added.recipe)
                 target.assignments.extend(added.assignments)
         patterns = {name: targets.pop(name) for name in list(targets) if "%" in name}
-        if any(self._is_hinted(target) for target in patterns.values()):
+        if any(self._is_hinted(_text_of(*pattern)) for pattern in patterns.items()):
             needed = {name for target in targets.values() for name in self.prerequisites(target)}
             for name in sorted(needed - targets.keys()):
                 targets.update(_instances(name, patterns))
@@ -142,23 +158,20 @@ class Make:
     @cached_property
     def hinted(self) -> list[str]:
         """The targets whose recipes may have to do with the subject."""
-        return [name for name, target in self.targets.items() if self._is_hinted(target, name)]
+        return [
+            name for name, target in self.targets.items() if self._is_hinted(_text_of(name, target))
+        ]
 
     @cached_property
     def telling_names(self) -> set[str]:
         """The variables that can change what the hinted targets do."""
-        texts = (_text_of(self.targets[name]) for name in self.hinted)
+        texts = (_text_of(name, self.targets[name]) for name in self.hinted)
         return self.variables.names_behind(" ".join(texts))
 
-    def _is_hinted(self, target: MakeTarget, name: str = "") -> bool:
-        if not target.recipe:
-            return False
-        text = _text_of(target)
+    def _is_hinted(self, text: str) -> bool:
         names = self.variables.names_behind(text)
         values = (value for each in names for value in self.variables.texts_of(each))
-        return self._reading.subject.is_hinted(
-            " ".join([name if "$@" in text else "", text, *values])
-        )
+        return self._reading.subject.is_hinted(" ".join([text, *values]))
 
     def own_variables(self, name: str, inherited: Mapping[str, str]) -> dict[str, str]:
         """The variables that a target sets for itself and its prerequisites."""
@@ -195,11 +208,17 @@ class Make:
         return ".ONESHELL" in self.targets
 
 
-def _text_of(target: MakeTarget) -> str:
-    """A target's recipe, with the prerequisites if it uses them."""
+def _on_line(statement: MakeStatement, line: int) -> MakeStatement:
+    if isinstance(statement, MakeRule):
+        return statement._replace(recipe=[(line, text) for _, text in statement.recipe])
+    return statement._replace(line=line)
+
+
+def _text_of(name: str, target: MakeTarget) -> str:
+    """A target's recipe, with its name and prerequisites if it uses them."""
     text = " ".join(line for _, line in target.recipe)
-    uses_prerequisites = "$<" in text or "$^" in text
-    return " ".join([text, *target.prerequisites]) if uses_prerequisites else text
+    uses_them = "$@" in text or "$<" in text or "$^" in text
+    return " ".join([text, name, *target.prerequisites]) if uses_them else text
 
 
 def _instances(name: str, patterns: Mapping[str, MakeTarget]) -> list[tuple[str, MakeTarget]]:

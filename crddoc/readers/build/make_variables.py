@@ -5,12 +5,12 @@ variable keeps all its definitions, and each has a place in the order of reading
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.build.make_functions import TEXT_FUNCTIONS, patsubst
-from crddoc.readers.build.makefile import MakeAssignment, parse_assignment
+from crddoc.readers.build.makefile import MakeAssignment, pieces_of
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.text import (
     UNKNOWN,
@@ -25,7 +25,6 @@ _END = 1 << 60  # a place after every definition
 _DEEPEST = 50  # references within references
 _CALL = re.compile(r"([a-z-]+)\s+(.*)", re.DOTALL)
 _NAME = re.compile(r"\$[({](?:call\s+)?([\w.-]+)")
-_BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _SILENT_FUNCTIONS = ("info", "warning", "error")
 
 
@@ -47,11 +46,14 @@ class MakeVariables:
         reading: Reading,
         directory: str,
         shell: Callable[[str], str],
+        evaluate: Callable[[str], None],
         overrides: Mapping[str, str],
     ) -> None:
+        """`shell` gives what a command prints, and `evaluate` reads a text as a Makefile."""
         self._reading = reading
         self._directory = directory
         self._shell = shell
+        self._evaluate = evaluate
         here = absolute(directory)
         self._fixed = {"CURDIR": here, "PWD": here, "MAKE": "make", **overrides}
         self._definitions: dict[str, list[_Definition]] = {"RM": [_default("rm -f")]}
@@ -128,7 +130,7 @@ class MakeVariables:
         self._depth += 1
         pieces = [
             self._reading.spend(self._reference(piece, context)) if is_reference else piece
-            for piece, is_reference in _pieces(text)
+            for piece, is_reference in pieces_of(text)
         ]
         self._depth -= 1
         return "".join(pieces)
@@ -140,7 +142,7 @@ class MakeVariables:
         name, _, substitution = self._expand(text, context).partition(":")
         value = self._value(name, context)
         if value is None:
-            return "" if name.isdecimal() else unset(name)
+            return "" if name.isdecimal() or not name.strip("\\\n\t ") else unset(name)
         old, equals, new = substitution.partition("=")
         if not equals:
             return value
@@ -182,9 +184,7 @@ class MakeVariables:
         return next(filter(None, map(str.strip, values)), "")
 
     def _eval(self, text: str, context: _Context) -> str:
-        """Only assignments are followed, and not the rules that it can make."""
-        if assignment := parse_assignment(self._expand(text, context), 0):
-            self.define(assignment, "")
+        self._evaluate(self._expand(text, context))
         return ""
 
     def _abspath(self, text: str, context: _Context) -> str:
@@ -220,31 +220,6 @@ _FUNCTIONS: dict[str, Callable[[MakeVariables, str, _Context], str]] = {
 
 def _default(text: str) -> _Definition:
     return _Definition("=", text, 0, BuildLine("", 0))
-
-
-def _pieces(text: str) -> Iterator[tuple[str, bool]]:
-    """The literal runs of a text, and what its references hold, which are marked True."""
-    position = 0
-    while (dollar := text.find("$", position)) >= 0:
-        yield text[position:dollar], False
-        sign = text[dollar + 1 : dollar + 2]
-        if sign in _BRACKETS:
-            end = _closing(text, dollar + 1)
-            yield text[dollar + 2 : end], True
-            position = end + 1
-        else:
-            yield sign, sign not in ("$", "")
-            position = dollar + 2
-    yield text[position:], False
-
-
-def _closing(text: str, opening: int) -> int:
-    depth = 0
-    for bracket in _BRACKETS[text[opening]].finditer(text, opening):
-        depth += 1 if bracket[0] == text[opening] else -1
-        if not depth:
-            return bracket.start()
-    return len(text)
 
 
 def split_at_commas(text: str, most: int) -> list[str]:

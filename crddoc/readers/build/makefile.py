@@ -26,28 +26,32 @@ class MakeRule(NamedTuple):
 
 
 class MakeDirective(NamedTuple):
-    keyword: str  # include, else, endif, or a conditional's
+    keyword: str  # include, else, endif or a conditional's; none for a line like `$(eval ...)`
     text: str
+    line: int = 0
 
 
 MakeStatement = MakeAssignment | MakeRule | MakeDirective
 
 _LOGICAL_LINE = re.compile(r"((?:[^\\\n]++|\\.|\\\Z)*+)(?:\n|\Z)", re.DOTALL)
+_OPENING = re.compile(r"\$[({]")
+_BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
 _COMMENT = re.compile(r"(?<!\\)#.*")
-_REFERENCE = r"\$[({](?:[^(){}]|[({](?:[^(){}]|[({][^(){}]*+[)}])*+[)}])*+[)}]"
 _MODIFIERS = r"(?:(?:export|override|private)\s++)*"
-_ASSIGNMENT = re.compile(
-    rf"{_MODIFIERS}((?:{_REFERENCE}|[^\s:=?+!]|[?+!](?!=))++)\s*+(::?=|[?+!]?=)\s*+(.*)", re.DOTALL
-)
+_ASSIGNMENT = re.compile(rf"(?s){_MODIFIERS}([^\s:=]+?)\s*+(::?=|[?+!]?=)\s*+(.*)")
 _DEFINE = re.compile(rf"{_MODIFIERS}define\s++([^\s:=?+]++)")
 _DIRECTIVE = re.compile(r"[-s]?(include|ifn?eq|ifn?def|else|endif)\b(?![-.])\s*+(.*)")
-_RULE = re.compile(rf"((?:{_REFERENCE}|[^:])++)::?((?:{_REFERENCE}|[^;])*+);?(.*)")
+_RULE = re.compile(r"([^:]++)::?([^;]*+);?(.*)")
 
 
 def read_makefile(tree: Tree, path: str) -> list[MakeStatement]:
+    return parse_makefile(build_text(tree, path))
+
+
+def parse_makefile(text: str) -> list[MakeStatement]:
     statements: list[MakeStatement] = []
     rule = None
-    lines = _logical_lines(build_text(tree, path))
+    lines = _logical_lines(text)
     for number, line in lines:
         if rule and line.startswith("\t"):
             rule.recipe.append((number, line[1:].replace("\\\n\t", "\\\n")))
@@ -59,13 +63,52 @@ def read_makefile(tree: Tree, path: str) -> list[MakeStatement]:
 
 
 def parse_assignment(text: str, line: int) -> MakeAssignment | None:
-    match = _ASSIGNMENT.fullmatch(text.strip())
-    return MakeAssignment(match[1], match[2].replace("::", ":"), match[3], line) if match else None
+    text = text.strip()
+    if "=" not in text or not (match := _ASSIGNMENT.fullmatch(_masked(text))):
+        return None
+    name, value = text[slice(*match.span(1))], text[match.start(3) :]
+    return MakeAssignment(name, match[2].replace("::", ":"), value, line)
 
 
 def parse_directive(text: str) -> MakeDirective | None:
     match = _DIRECTIVE.fullmatch(text)
     return MakeDirective(match[1], match[2]) if match else None
+
+
+def pieces_of(text: str) -> Iterator[tuple[str, bool]]:
+    """The literal runs of a text, and what its references hold, which are marked True."""
+    position = 0
+    while (dollar := text.find("$", position)) >= 0:
+        yield text[position:dollar], False
+        sign = text[dollar + 1 : dollar + 2]
+        if sign in _BRACKETS:
+            end = _closing(text, dollar + 1)
+            yield text[dollar + 2 : end], True
+            position = end + 1
+        else:
+            yield sign, sign not in ("$", "")
+            position = dollar + 2
+    yield text[position:], False
+
+
+def _closing(text: str, opening: int) -> int:
+    depth = 0
+    for bracket in _BRACKETS[text[opening]].finditer(text, opening):
+        depth += 1 if bracket[0] == text[opening] else -1
+        if not depth:
+            return bracket.start()
+    return len(text)
+
+
+def _masked(text: str) -> str:
+    """The text with letters in place of its references, whose `:` and `=` do not count."""
+    pieces, position = [], 0
+    for opening in _OPENING.finditer(text):
+        if opening.start() >= position:
+            end = _closing(text, opening.start() + 1)
+            pieces += [text[position : opening.start()], "x" * (end - opening.start())]
+            position = end
+    return "".join([*pieces, text[position:]])
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -90,9 +133,10 @@ def _statement(text: str, number: int, lines: Iterator[tuple[int, str]]) -> Make
         return MakeAssignment(define[1], "=", "\n".join(_definition(lines)), number)
     if statement := parse_assignment(text, number) or parse_directive(text):
         return statement
-    if rule := _RULE.fullmatch(text):
-        return MakeRule(rule[1], rule[2].strip(), [(number, rule[3])] if rule[3] else [])
-    return None
+    if rule := _RULE.fullmatch(_masked(text)):
+        targets, prerequisites, recipe = (text[slice(*rule.span(group))] for group in (1, 2, 3))
+        return MakeRule(targets, prerequisites.strip(), [(number, recipe)] if recipe else [])
+    return MakeDirective("", text, number) if text.startswith("$") else None
 
 
 def _definition(lines: Iterator[tuple[int, str]]) -> Iterator[str]:

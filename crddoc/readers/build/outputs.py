@@ -14,8 +14,10 @@ from crddoc.readers.go.gomod import parse_mod_file
 _LONGEST_FILE = 200  # `cat VERSION` is worth following, and `cat crd.yaml` is not
 
 
-def printed_by(command: Command, reading: Reading) -> str:
+def printed_by(command: Command, reading: Reading, input_text: str) -> str:
     """A command's standard output. Globs stay in it, for they may match files yet to be made."""
+    if command.program in ("sort", "uniq"):
+        return input_text.rstrip("\n")
     printer = _PRINTERS.get(command.program)
     return printer(command, reading) if printer else UNKNOWN
 

@@ -7,7 +7,13 @@ from crddoc.files.layout import is_in_tests
 from crddoc.files.tree import Tree, ancestors, join, parent
 from crddoc.readers.build.calls import Calls
 from crddoc.readers.build.commands import BuildLine, Command
-from crddoc.readers.build.files import MAKEFILE_NAMES, build_text, files_by_kind, kind_of
+from crddoc.readers.build.files import (
+    MAKEFILE_NAMES,
+    build_text,
+    files_by_kind,
+    kind_of,
+    script_text,
+)
 from crddoc.readers.build.make import Make, MakeCall
 from crddoc.readers.build.reading import Reading, TooElaborateError
 from crddoc.readers.build.shell import Shell
@@ -80,7 +86,7 @@ class BuildReader:
         ]
 
     def _text(self, path: str) -> str:
-        return self._tree.memo(build_text, path)
+        return self._tree.memo(script_text if kind_of(path) == "script" else build_text, path)
 
     def _jobs_of(self, path: str) -> Iterator[Job]:
         kind = kind_of(path)

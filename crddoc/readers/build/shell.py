@@ -62,7 +62,8 @@ class Trace:
             self.commands.append(command._replace(words=(), input=""))
         self.commands.append(command)
         if command.output in self.pipes:
-            self.pipes[command.output] += printed_by(command, self.reading) + "\n"
+            printed = printed_by(command, self.reading, self.pipes.get(command.input, UNKNOWN))
+            self.pipes[command.output] += self.reading.spend(printed) + "\n"
 
 
 @cache
@@ -278,14 +279,15 @@ class Shell:
 
     def _list(self, node: Node) -> None:
         """`a && b` or `a || b`."""
-        *first, last = node.named_children
-        self._all(first)
-        if self._reaches_last(node):
-            self._statement(last)
-
-    def _reaches_last(self, node: Node) -> bool:
-        stops_at = source_of(node.children[1]) == "||"
-        return holds(node.children[0], self) is not stops_at
+        first, operator, *rest = node.children
+        self._statement(first)
+        goes_on = source_of(operator) == "&&"
+        verdict = holds(first, self)
+        # A test may well fail, but any other command is taken to succeed.
+        if verdict is goes_on or (goes_on and first.type != "test_command"):
+            self._all(rest)
+        elif verdict is None:
+            self._perhaps(rest)
 
     def _pipeline(self, node: Node) -> None:
         *stages, last = node.named_children
@@ -325,23 +327,35 @@ class Shell:
 
     def _if(self, node: Node) -> None:
         branches = [node, *(part for part in node.named_children if part.type.endswith("_clause"))]
+        is_decided = True
         for branch in branches:
             parts = [part for part in branch.named_children if not part.type.endswith("_clause")]
             is_taken = holds(parts[0], self) if parts and branch.type != "else_clause" else None
-            if is_taken is not False:
+            if is_taken or (branch.type == "else_clause" and is_decided):
                 self._all(parts)
-            if is_taken:
                 return
+            if is_taken is None:
+                is_decided = False
+                self._perhaps(parts)
+
+    def _perhaps(self, nodes: list[Node]) -> None:
+        """A branch that may not be taken adds to variables, but does not replace their values."""
+        before = dict(self._variables)
+        self._all(nodes)
+        for name, value in before.items():
+            if is_known(value) and not self._variables.get(name, "").startswith(value):
+                self.assign(name, value)
 
     def _case(self, node: Node) -> None:
         text = value_of(node.child_by_field_name("value"), self)
         for item in (part for part in node.named_children if part.type == "case_item"):
             patterns = item.children_by_field_name("value")
             verdicts = {matches(text, value_of(pattern, self)) for pattern in patterns}
-            if verdicts != {False}:
-                self._block(item)
             if True in verdicts:
+                self._block(item)
                 return
+            if None in verdicts:
+                self._perhaps(item.named_children)
 
     def _for(self, node: Node) -> None:
         name = source_of(node.child_by_field_name("variable"))
@@ -367,8 +381,11 @@ class Shell:
                 self._all(node.children_by_field_name("body"))
 
     def input_lines(self) -> list[str]:
-        printed = self.trace.pipes.get(self.input, UNKNOWN)
-        return printed.split() if is_known(printed) else [UNKNOWN]
+        return self.input_text.split() if is_known(self.input_text) else [UNKNOWN]
+
+    @property
+    def input_text(self) -> str:
+        return self.trace.pipes.get(self.input, UNKNOWN)
 
     # Built-in commands
 

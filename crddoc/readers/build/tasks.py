@@ -120,11 +120,16 @@ def _workflow(file: _File) -> Iterator[Task]:
 
 def _taskfile(file: _File) -> Iterator[Task]:
     data = load(file.text, file.path)
-    here = dict.fromkeys(["ROOT_DIR", "TASKFILE_DIR"], absolute(file.directory))
+    # One that is included from `taskfiles/name.yml` runs beside the main one, as `name:task`.
+    included = re.search(r"(?:^|/)\.?taskfiles/([\w-]+)", file.path)
+    root, prefix = (
+        (file.path[: included.start()], included[1] + ":") if included else (file.directory, "")
+    )
+    here = {"ROOT_DIR": absolute(root), "TASKFILE_DIR": absolute(file.directory)}
     for name, task in _table(dig(data, "tasks")).items():
         tables = (dig(holder, key) for holder in (data, task) for key in ("env", "vars"))
         variables = _in_order(*tables, given=here)
-        directory = resolve(file.directory, _filled(str(dig(task, "dir") or ""), variables))
+        directory = resolve(root, _filled(str(dig(task, "dir") or ""), variables))
         commands = _items(dig(task, "cmds") or dig(task, "cmd") or task)
         scripts = (dig(command, "cmd") or command for command in commands)
         snippets = [
@@ -132,7 +137,7 @@ def _taskfile(file: _File) -> Iterator[Task]:
             for script in scripts
             if isinstance(script, str)
         ]
-        yield Task(f"task {name}", snippets)
+        yield Task(f"task {prefix}{name}", snippets)
 
 
 def _mise(file: _File) -> Iterator[Task]:

@@ -78,9 +78,10 @@ class _Walk:
         return list(filter(glob_pattern(glob).fullmatch, self._files))
 
     def _transfer(self, step: FileStep) -> None:
-        if step.run:
-            self._put(step, step.target, History((step.run,), certain_runs=(step.run,)))
-        for path, history in [(path, self._files[path]) for path in self._matching(step.source)]:
+        sources = {path: self._files[path] for path in self._matching(step.source)}
+        for path, history in sources.items() if step.source else [("", History())]:
+            if step.run:
+                history = History((step.run,), certain_runs=(step.run,))
             self._put(step, carried_over(step.source, step.target, path), history)
 
     def _put(self, step: FileStep, target: str, history: History) -> None:

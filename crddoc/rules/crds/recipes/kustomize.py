@@ -13,7 +13,7 @@ from crddoc.readers.crd.discover import KIND, SUFFIXES
 from crddoc.readers.yaml import dig, load
 from crddoc.rules.crds.recipes.model import LaterEdit
 
-_FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _PATCH_LISTS = ("patchesStrategicMerge", "patches", "patchesJson6902")  # in kustomize's order
 
 Built = list[tuple[str, tuple[LaterEdit, ...]]]  # each file with its patches
@@ -29,10 +29,10 @@ def _built(reading: Reading, directory: str, built: Built, above: tuple[str, ...
     `above` holds the directories that led here, so that a loop ends.
     """
     reading.spend()
-    file = next(filter(reading.is_file, (join(directory, name) for name in _FILE_NAMES)), "")
+    file = next(filter(reading.is_file, (join(directory, name) for name in KUSTOMIZATION_NAMES)), "")
     if not file or directory in above:
         return built
-    data = reading.tree.memo(_read_kustomization, file)
+    data = reading.tree.memo(read_kustomization, file)
     built = list(built)
     for path in _paths(data, directory, "bases", "resources"):
         is_file = path.endswith(SUFFIXES)
@@ -43,7 +43,7 @@ def _built(reading: Reading, directory: str, built: Built, above: tuple[str, ...
     return [(path, earlier + patches) for path, earlier in built]
 
 
-def _read_kustomization(tree: Tree, path: str) -> Any:
+def read_kustomization(tree: Tree, path: str) -> Any:
     try:
         return load(build_text(tree, path), path)
     except ReadError:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse, islice
 
 from crddoc.files.tree import escapes, parent
 from crddoc.project import Project
 from crddoc.readers.build.commands import BuildLine, Command
 from crddoc.readers.build.reader import BuildReader, Job
-from crddoc.readers.build.text import glob_pattern, has_wildcard
+from crddoc.readers.build.text import glob_pattern, has_wildcard, is_known
 from crddoc.readers.crd.discover import SUFFIXES, read_crds
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.recipes.flow import (
@@ -72,7 +73,7 @@ class Recipes:
         reached = [
             path
             for path, history in files.items()
-            if run in history.certain_runs and not (escapes(path) or has_wildcard(path))
+            if run in history.certain_runs and _is_in_tree(path)
         ]
         # A bundle is kept if it is committed, and a file of one CRD if others like it are.
         stem = file_name.removesuffix(".yaml")
@@ -81,8 +82,10 @@ class Recipes:
             for path in reached
             if path in self._crd_files or (stem in path and parent(path) in self._crd_directories)
         ]
-        first = [path for path in reached if stem in path and path not in removed][:1]
-        return [path for path in kept if path not in removed] if kept else first
+        if kept:
+            return [path for path in kept if path not in removed]
+        own_files = (path for path in reached if stem in path and path not in removed)
+        return list(islice(filterfalse(self._project.tree.would_ignore, own_files), 1))
 
     def _followed(self, file_name: str) -> Whereabouts:
         if file_name not in self._whereabouts:
@@ -194,6 +197,10 @@ def generated_name(crd_name: str) -> str:
     """The name that the generator gives a CRD's file."""
     plural, _, group = crd_name.partition(".")
     return f"{group}_{plural}.yaml"
+
+
+def _is_in_tree(path: str) -> bool:
+    return is_known(path) and not escapes(path) and not has_wildcard(path)
 
 
 def _is_clean_up(job: Job) -> bool:

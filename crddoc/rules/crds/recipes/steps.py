@@ -23,7 +23,7 @@ class FileStep(NamedTuple):
 
     # "touch" changes in place only those files that the same job has written.
     action: Literal["write", "append", "empty", "remove", "touch"]
-    source: str = ""  # none if a run makes the content
+    source: str = ""  # none if a run makes the whole file
     target: str = ""
     changes: tuple[LaterEdit | UnreadStep, ...] = ()
     run: GeneratorRun | None = None
@@ -31,6 +31,9 @@ class FileStep(NamedTuple):
 
 
 def generation_steps(run: GeneratorRun, command: Command) -> list[FileStep]:
+    if run.is_schemapatch:  # it fills in the files that are there, whatever their names
+        manifests = command.path(dict(run.options).get("manifests", ""))
+        return [FileStep("write", join(manifests, "*"), join(run.output, "*"), run=run)]
     if run.output:
         return [FileStep("write", target=join(run.output, OWN_NAME), run=run)]
     return [FileStep("append", target=command.output, run=run)] if command.output else []

@@ -43,7 +43,7 @@ def _may_write(words: Collection[str], text: str) -> bool:
 
 
 def _mentions(line: str, words: Collection[str]) -> bool:
-    if "paths=" in line or "output:" in line:
+    if "paths=" in line or "output:crd" in line:
         return "crd" in line or "schemapatch" in line or "object" not in line
     is_bystander = _holds(line, _BYSTANDERS) and " > " not in line
     return not is_bystander and (_holds(line, words) or bool(_CRD_PATH.search(line)))
