@@ -6,7 +6,8 @@ SUPPORT = {
     "api/v1/doc.txt": "",
     "api/v2/doc.txt": "",
     "make/vars.mk": "INCLUDED = included\nHERE := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))\n",
-    "hack/lib.sh": 'LIBRARY="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\nsay() { tool "$@"; }\n',
+    "hack/lib.sh": 'LIBRARY="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\n'
+    'say() { tool "$@"; }\n',
 }
 
 MAKEFILES = [

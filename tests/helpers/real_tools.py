@@ -1,6 +1,7 @@
 """Installs the real generators, once, in a cache outside the project."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -9,7 +10,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "crddoc
 
 def go_install(package, version, environment=os.environ):
     """The path of a program built by `go install package@version`."""
-    name = package.rpartition("/")[2]
+    name = re.sub(r"/v[0-9]+$", "", package).rpartition("/")[2]
     directory = CACHE / f"{name}-{version}"
     if not (directory / name).exists():
         environment = environment | {"GOBIN": str(directory)}

@@ -19,7 +19,10 @@ from crddoc.rules.crds.recipes.recipes import Recipes
 NAME = "greenhouses.garden.example.com"
 SPEC = ".spec.versions[0].schema.openAPIV3Schema.properties.spec"
 POINTER = "/spec/versions/0/schema/openAPIV3Schema/properties/spec"
-TOOL = '#!/bin/sh\ndirectory=${PWD#"$TOP"}\nIFS="|"\nprintf "%s\\0" "${directory#/}|$*" >>"$TOP/calls"\n'
+TOOL = """#!/bin/sh
+directory=${PWD#"$TOP"} IFS="|"
+printf "%s\\0" "${directory#/}|$*" >>"$TOP/calls"
+"""
 GENERATOR = f'#!/bin/sh\ncp {TESTDATA}/operator/{BASES}/* "${{3#*dir=}}"\n'
 
 
@@ -136,7 +139,7 @@ def test_jq(operator, path, program):
         "sed -i '/^ *enum:/,+3d' $F",
         "sed -i '/name: v1beta1/,/served:/{s/served: true/served: false/}' $F",
         "sed -i '0,/minLength/{//d}' $F",
-        "sed -i '/list-map-keys:/{N;d};/list-type/c\\                x-kubernetes-list-type: atomic' $F",
+        "sed -i '/list-map-keys:/{N;d};/list-type/c\\                nullable: true' $F",
         "sed -i '/Ready is/{n;s/boolean/string/}' $F",
         "sed -i ':a;N;$!ba;s/\\n\\n[^\\n]*//g' $F",
         "sed -i '/^$/d' $F",
@@ -170,14 +173,15 @@ def test_random_chains_of_edits_and_copies(operator, path, seed):
             ]
         )
         copy = f"crds/{number}/{os.path.basename(GREENHOUSES)}"
-        lines.append(f"mkdir -p crds/{number}")
+        source, target = os.path.dirname(file), os.path.dirname(copy)
+        lines.append(f"mkdir -p {target}")
         lines.append(
             chance.choice(
                 [
                     f"{editor} {file} >{copy}",
                     f"cat {file} | {editor} | tee {copy} >/dev/null",
-                    f"cp {os.path.dirname(file)}/*.yaml crds/{number}; {editor} <{copy} >new; mv new {copy}",
-                    f"(cd crds/{number} && {{ echo '# Made.'; {editor} ../../{file}; }} >../../{copy})",
+                    f"cp {source}/*.yaml {target}; {editor} <{copy} >new; mv new {copy}",
+                    f"(cd {target} && {{ echo '#'; {editor} ../../{file}; }} >../../{copy})",
                 ]
             )
         )
@@ -198,7 +202,7 @@ def test_kustomize(operator, path):
             - {{op: remove, path: {POINTER}/properties/vents/maximum}}
             - {{op: copy, from: {POINTER}/properties/vents, path: {POINTER}/properties/a~1b}}
         - target: {{name: other}}
-          patch: '[{{op: remove, path: /spec/versions/1}}]'
+          patch: '- {{op: remove, path: /spec/versions/1}}'
         """,
     )
     operator.write(
@@ -220,7 +224,7 @@ def test_kustomize(operator, path):
         apiVersion: kustomize.config.k8s.io/v1alpha1
         patches:
         - target: {{name: {NAME}}}
-          patch: '[{{op: replace, path: /spec/versions/1/served, value: false}}]'
+          patch: '- {{op: replace, path: /spec/versions/1/served, value: false}}'
         """,
     )
     script = "kustomize build config/default >install.yaml"

@@ -186,7 +186,8 @@ def test_variables_have_their_known_values_and_their_lines(tmp_path, path, text)
     [
         (
             "Makefile",
-            "A = $(A) $(B)\nB = $(call B)\ninclude Makefile\nall: all\n\tmake A=$(A)x all\n\ttool\n",
+            "A = $(A) $(B)\nB = $(call B)\ninclude Makefile\n"
+            "all: all\n\tmake A=$(A)x all\n\ttool\n",
         ),
         ("run.sh", "f() { g; g; }; g() { f; f; }; f; ./run.sh; source run.sh; tool"),
     ],

@@ -29,7 +29,9 @@ def _built(reading: Reading, directory: str, built: Built, above: tuple[str, ...
     `above` holds the directories that led here, so that a loop ends.
     """
     reading.spend()
-    file = next(filter(reading.is_file, (join(directory, name) for name in KUSTOMIZATION_NAMES)), "")
+    file = next(
+        filter(reading.is_file, (join(directory, name) for name in KUSTOMIZATION_NAMES)), ""
+    )
     if not file or directory in above:
         return built
     data = reading.tree.memo(read_kustomization, file)

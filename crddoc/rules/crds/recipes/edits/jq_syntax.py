@@ -152,6 +152,8 @@ class _Parser:
             while self._accept(";"):
                 operands.append(self.expression())
             self.expect(")")
+        if name == "sub" and len(operands) == 1:  # yq also takes a comma between its two
+            return Filter(name, operands[0].operands)
         return Filter(name, tuple(operands))
 
     def _group(self) -> Filter:
