@@ -3,6 +3,13 @@
 import re
 
 _TEST_DIRECTORIES = frozenset(["test", "tests", "testdata", "testing", "fixture", "fixtures"])
+# 1.30.0, v1.2.3-rc1, release-4.12, v2_1_0 and v350, but not v1beta1.
+_RELEASE_NUMBER = (
+    r"(?<![0-9])[0-9]{1,6}(?:(?:\.[0-9]{1,6}){1,2}|(?:_[0-9]{1,3}){2})(?![0-9a-z])"
+    r"|(?<=\bv)[0-9]{3,4}\b"
+)
+# A variant for one version of Kubernetes is no release.
+_CLUSTER_VERSION = r"(?:k8s|kube|kubernetes)[-_]?v?1\.[0-9]+"
 
 
 def is_test_directory(name: str) -> bool:
@@ -14,3 +21,10 @@ def is_in_tests(directory: str, scope: str = "") -> bool:
     """Whether a directory lies among tests. The checked directory, `scope`, never does."""
     below_scope = directory.removeprefix(scope)
     return any(map(is_test_directory, below_scope.split("/")))
+
+
+def release_in_path(path: str) -> tuple[int, ...] | None:
+    """The numbers of the release that a path names: () if it has none, None if it names none."""
+    if numbers := re.findall(_RELEASE_NUMBER, re.sub(_CLUSTER_VERSION, "", path)):
+        return tuple(int(part) for number in numbers for part in re.split("[._]", number))
+    return () if "/releases/" in "/" + path else None

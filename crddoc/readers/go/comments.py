@@ -63,13 +63,17 @@ def _is_marker(comment: str) -> bool:
     return "+" in comment and comment[1] == "/" and comment[2:].lstrip().startswith("+")
 
 
-def prose(group: list[Located]) -> list[Located]:
+def _is_directive(comment: str) -> bool:
+    return comment[2:3] != " " and _DIRECTIVE.match(comment) is not None
+
+
+def prose(group: list[Located], keeps_markers: bool = False) -> list[Located]:
     """The lines of a group, with blank ones gone from both ends and single in between."""
     lines: list[Located] = []
     for comment, first_line in group:
         if comment[1] == "*":
             texts = comment[2:-2].split("\n")
-        elif _is_marker(comment) or (comment[2:3] != " " and _DIRECTIVE.match(comment)):
+        elif _is_directive(comment) or (_is_marker(comment) and not keeps_markers):
             continue
         else:
             texts = [comment[2:].removeprefix(" ")]
