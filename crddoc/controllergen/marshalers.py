@@ -22,6 +22,8 @@ _Embedded = Declared | str | Unresolved
 
 def marshaler_of(declared: Declared) -> str | Unresolved:
     """The method that the generator goes by, if the type has one: JSON before TEXT."""
+    if not declared.package.marshalers and _inherits_nothing(declared):
+        return ""
     has_json = has_method(declared, JSON)
     if has_json is True:
         return JSON
@@ -32,7 +34,7 @@ def marshaler_of(declared: Declared) -> str | Unresolved:
 
 def has_method(declared: Declared, method: str) -> bool | Unresolved:
     """Unresolved when only an embedded type with no source could have it."""
-    if not declared.decl.is_alias and _embeds_nothing(declared):
+    if _inherits_nothing(declared):
         return (declared.decl.name, method) in declared.package.marshalers
     level: list[_Embedded] = [declared]
     seen: set[tuple[str, str]] = set()
@@ -53,7 +55,7 @@ def _key(declared: Declared) -> tuple[str, str]:
     return declared.file.path, declared.decl.name
 
 
-def _embeds_nothing(declared: Declared) -> bool:
+def _inherits_nothing(declared: Declared) -> bool:
     expr = declared.decl.type
     if expr.kind == "name":
         return is_predeclared(declared, expr)

@@ -7,7 +7,6 @@ from crddoc.controllergen.comments import Comments, MarkerSet
 from crddoc.controllergen.markers import RULES, VALIDATION
 from crddoc.controllergen.nodes import Origin
 from crddoc.controllergen.options import Options
-from crddoc.controllergen.release import Release
 from crddoc.controllergen.remarks import Influence, Remarks
 from crddoc.controllergen.validation import ONE_OF, immutable_once_set
 from crddoc.readers.go.declarations import Field, json_tag
@@ -61,29 +60,27 @@ def read_struct(
 
 def _tag_of(member: Origin, field: Field, options: Options, remarks: Remarks) -> _Tag | None:
     """None for a field that the generator leaves out."""
-    entry = json_tag(field.tag)
-    if entry == ("-",):
-        return None
-    is_unexported = bool(field.name) and not field.name[0].isupper()
-    if is_unexported and entry:
+    tag = _read_tag(field.tag, options.release.omitzero_makes_optional)
+    is_unexported = field.name and not field.name[0].isupper()
+    if is_unexported and tag:
         remarks.append(Influence.UNEXPORTED_FIELDS)
     if is_unexported and options.ignore_unexported_fields:
         return None
-    if entry is None:
+    if tag is None and json_tag(field.tag) is None:
         option = "ignore_unexported_fields" if is_unexported else ""
         remedy = 'Give it one, such as `json:"name,omitempty"`, or `json:"-"` to leave it out.'
         remarks.reject(member, "has no JSON tag", remedy, option)
+    return tag
+
+
+@lru_cache(maxsize=16384)
+def _read_tag(tag: str, counts_omitzero: bool) -> _Tag | None:
+    entry = json_tag(tag)
+    if entry is None or entry == ("-",):
         return None
-    return _read_tag(entry, options.release)
-
-
-@lru_cache(maxsize=4096)
-def _read_tag(entry: tuple[str, ...], release: Release) -> _Tag:
     name, *flags = entry
     is_inline = not name or "inline" in flags
-    may_be_left_out = "omitempty" in flags or (
-        "omitzero" in flags and release.omitzero_makes_optional
-    )
+    may_be_left_out = "omitempty" in flags or (counts_omitzero and "omitzero" in flags)
     return _Tag(name, is_inline, not (is_inline or may_be_left_out))
 
 

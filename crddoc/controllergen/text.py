@@ -10,36 +10,43 @@ from crddoc.readers.go.comments import Doc, Located
 _TERMINALS = (
     "!.?\u0589\u061f\u06d4\u0964\u0965\u203c\u203d\u2047\u2048\u2049\u3002\uff01\uff0e\uff1f\uff61"
 )
+_FENCES = ("```", "~~~")
+_NOTABLE_STARTS = (*_FENCES, "TODO", "---")
 _BROKEN_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def shipped_lines(doc: Doc, release: Release = NEWEST) -> list[Located]:
     """The lines of a doc comment that reach the CRD."""
     lines = list(doc.lines)
-    if release.trims_comment_lines and (doc.has_block or not release.keeps_line_breaks):
+    keeps_indentation = release.keeps_line_breaks and not doc.has_block
+    if release.trims_comment_lines and not keeps_indentation:
         lines = [(text.strip(), line) for text, line in lines]
-    if not release.drops_todo_lines:
-        return lines
+    return _without_notes(lines) if release.drops_todo_lines else lines
+
+
+def _without_notes(lines: list[Located]) -> list[Located]:
+    """Outside a code fence, a line with TODO is dropped and one with `---` ends the text."""
     shipped = []
     in_fence = False
     for located in lines:
-        text = located[0]
-        if text.startswith(("```", "~~~")):
-            in_fence = not in_fence
-        elif not in_fence and text.startswith("TODO"):
-            continue
-        elif not in_fence and text.startswith("---"):
-            break
+        if located[0].startswith(_NOTABLE_STARTS):
+            if located[0].startswith(_FENCES):
+                in_fence = not in_fence
+            elif not in_fence and located[0].startswith("TODO"):
+                continue
+            elif not in_fence:
+                break
         shipped.append(located)
     return shipped
 
 
 def description(doc: Doc, release: Release) -> str:
+    lines = [text for text, _ in shipped_lines(doc, release)]
+    if not release.drops_todo_lines:
+        lines = [text or "\n" for text in lines]  # these releases write a blank line so
+    separator = "\n" if release.keeps_line_breaks else " "
     # The generator's detour through JSON and YAML turns U+0085 into a space.
-    lines = [text.replace("\x85", " ") for text, _ in shipped_lines(doc, release)]
-    if release.drops_todo_lines:
-        return "\n".join(lines)
-    return ("\n" if release.keeps_line_breaks else " ").join(text or "\n" for text in lines)
+    return separator.join(lines).replace("\x85", " ")
 
 
 @lru_cache(maxsize=4096)

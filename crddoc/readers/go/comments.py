@@ -1,6 +1,7 @@
 """Which comments document a declaration, and their text as Go's `CommentGroup.Text` gives it."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -56,39 +57,46 @@ def _comments(gap: str, first_line: int) -> list[Located]:
 
 
 def markers_in(group: list[Located]) -> list[Located]:
-    return [(text[2:].strip()[1:], line) for text, line in group if _is_marker(text)]
+    return [
+        (text[2:].strip()[1:], line) for text, line in group if "+" in text and _is_marker(text)
+    ]
 
 
 def _is_marker(comment: str) -> bool:
-    return "+" in comment and comment[1] == "/" and comment[2:].lstrip().startswith("+")
-
-
-def _is_directive(comment: str) -> bool:
-    return comment[2:3] != " " and _DIRECTIVE.match(comment) is not None
+    return comment[1] == "/" and comment[2:].lstrip().startswith("+")
 
 
 def prose(group: list[Located], keeps_markers: bool = False) -> list[Located]:
     """The lines of a group, with blank ones gone from both ends and single in between."""
     lines: list[Located] = []
-    for comment, first_line in group:
-        if comment[1] == "*":
-            texts = comment[2:-2].split("\n")
-        elif _is_directive(comment) or (_is_marker(comment) and not keeps_markers):
-            continue
-        else:
-            texts = [comment[2:].removeprefix(" ")]
-        for line, text in enumerate(texts, first_line):
-            if (text := text.rstrip(" \t")) or (lines and lines[-1][0]):
-                lines.append((text, line))
+    for text, line in _without_delimiters(group, keeps_markers):
+        follows_text = lines and lines[-1][0]
+        if text or follows_text:
+            lines.append((text, line))
     if lines and not lines[-1][0]:
         lines.pop()
     return lines
+
+
+def _without_delimiters(group: list[Located], keeps_markers: bool) -> Iterator[Located]:
+    for comment, line in group:
+        if "+" in comment and _is_marker(comment) and not keeps_markers:
+            continue
+        if comment.startswith("// "):
+            yield comment[3:].rstrip(" \t"), line
+        elif comment.startswith("/*"):
+            texts = enumerate(comment[2:-2].split("\n"), line)
+            yield from ((text.rstrip(" \t"), number) for number, text in texts)
+        elif not _DIRECTIVE.match(comment):
+            yield comment[2:].rstrip(" \t"), line
 
 
 @lru_cache(maxsize=8192)
 def read_doc(gap: bytes, opens_block: bool = False) -> Doc:
     """The doc of the declaration after a gap. `opens_block`: the gap follows `{` or `(`."""
     trailing, detached, doc = split_groups(gap.decode())
-    above = detached[-1] if detached else trailing if opens_block else []
+    # The generator also takes markers from the group above the doc, if there is one.
+    groups_above = [trailing, *detached] if opens_block else detached
+    markers = markers_in(groups_above[-1] + doc if groups_above else doc)
     has_block = b"/*" in gap and any(text[1] == "*" for text, _ in doc)
-    return Doc(tuple(prose(doc)), tuple(markers_in(above + doc)), has_block)
+    return Doc(tuple(prose(doc)), tuple(markers), has_block)

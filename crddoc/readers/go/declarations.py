@@ -10,9 +10,10 @@ from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 from crddoc.readers.go.comments import Doc, Located, read_doc
-from crddoc.readers.go.syntax import Syntax, line_of, unquote
-from crddoc.readers.go.toplevel import Declaration, Import, top_level
+from crddoc.readers.go.syntax import Syntax, line_of, parse_without_code, unquote
+from crddoc.readers.go.toplevel import Declaration, Import, top_level_of
 
+_COMPOSITES = ("pointer", "slice", "array", "map", "parenthesized")
 _TAG_ENTRY = re.compile(r' *([^\x00-\x20:"\x7f]+):("(?:[^"\\]|\\.)*+")')
 
 
@@ -84,8 +85,12 @@ def json_tag(tag: str) -> tuple[str, ...] | None:
 
 
 def read_go_file(tree: Tree, path: str) -> GoFile:
-    top = top_level(tree, path)
-    reader = _TypeReader(top.syntax, path)
+    return read_types(tree.source(path), path)
+
+
+def read_types(source: bytes, path: str, lines_before: int = 0) -> GoFile:
+    top = top_level_of(parse_without_code(source, path), path)
+    reader = _TypeReader(top.syntax, path, lines_before)
     types = {found.name: reader.read(found) for found in top.declarations if found.kind == "type"}
     methods = {(found.receiver, found.name) for found in top.declarations if found.receiver}
     return GoFile(path, top.package, top.imports, types, methods, top.package_markers)
@@ -98,7 +103,8 @@ _MOST_SHAPES = 100_000
 
 
 class _TypeReader:
-    def __init__(self, syntax: Syntax, path: str) -> None:
+    def __init__(self, syntax: Syntax, path: str, lines_before: int) -> None:
+        self._lines_before = lines_before
         self._syntax = syntax
         self._source = syntax.source
         self._path = path
@@ -107,32 +113,40 @@ class _TypeReader:
     def read(self, found: Declaration) -> TypeDecl:
         expr = self._type(found.node.child_by_field_name("type") or found.node, 0)
         is_alias = found.node.type == "type_alias"
-        return TypeDecl(found.name, expr, is_alias, found.line, found.gap, found.opens_block)
+        line = found.line + self._lines_before
+        return TypeDecl(found.name, expr, is_alias, line, found.gap, found.opens_block)
 
     def _type(self, node: Node, depth: int) -> TypeExpr:
-        text = self._source[node.start_byte : node.end_byte]
-        if known := self._seen.get(text):
-            return known
         if depth > limits.NESTING:
             cause = f"a type is nested past the limit of {limits.NESTING} levels"
             raise ReadError(self._path, line_of(node), cause)
         kind = node.type.removesuffix("_type")
         if kind == "struct":
             return TypeExpr(kind, fields=self._fields(node.named_children[-1], depth + 1))
-        if kind in ("type_identifier", "qualified"):
-            name = self._syntax.text_of(node, "name") or text.decode()
-            found = TypeExpr("name", name, self._syntax.text_of(node, "package"))
-        elif kind in ("pointer", "slice", "array", "map", "parenthesized"):
-            parts = [child for child in node.named_children if not child.is_extra]
-            found = self._type(parts[-1], depth + 1)
-            key = self._type(parts[0], depth + 1) if kind == "map" else None
-            if kind != "parenthesized":
-                found = TypeExpr(kind, element=found, key=key)
-        else:
-            found = TypeExpr("unsupported", text.decode())
-        if b"{" not in text:  # fields carry their own lines
-            self._seen[text] = found
-        return found
+        text = self._source[node.start_byte : node.end_byte]
+        if (expr := self._seen.get(text)) is None:
+            expr = (
+                self._composite(node, kind, depth)
+                if kind in _COMPOSITES
+                else self._name(node, kind)
+            )
+            if b"{" not in text:  # fields carry their own lines
+                self._seen[text] = expr
+        return expr
+
+    def _composite(self, node: Node, kind: str, depth: int) -> TypeExpr:
+        parts = [child for child in node.named_children if not child.is_extra]
+        element = self._type(parts[-1], depth + 1)
+        if kind == "parenthesized":
+            return element
+        key = self._type(parts[0], depth + 1) if kind == "map" else None
+        return TypeExpr(kind, element=element, key=key)
+
+    def _name(self, node: Node, kind: str) -> TypeExpr:
+        syntax = self._syntax
+        if kind == "qualified":
+            return TypeExpr("name", syntax.text_of(node, "name"), syntax.text_of(node, "package"))
+        return TypeExpr("name" if kind == "type_identifier" else "unsupported", syntax.text(node))
 
     def _fields(self, body: Node, depth: int) -> tuple[Field, ...]:
         source = self._source
@@ -149,7 +163,7 @@ class _TypeReader:
                     _SHAPES[text] = shape
             names, type_expr, tag, length = shape
             gap, end = source[end:start], start + length
-            line, opens_block = node.start_point[0] + 1, not fields
+            line, opens_block = node.start_point[0] + 1 + self._lines_before, not fields
             for name in names:
                 fields.append(Field(name, type_expr, tag, line, gap, opens_block))
         return tuple(fields)

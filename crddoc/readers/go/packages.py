@@ -10,6 +10,7 @@ from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, ancestors, join
 from crddoc.readers.go.constraints import DEFAULT_TAGS, holds, is_source_name
 from crddoc.readers.go.declarations import GoFile, TypeDecl, read_go_file
+from crddoc.readers.go.large_files import MANY_TYPES, LargeFile
 from crddoc.readers.go.modules import Absent, Build, Location
 from crddoc.readers.go.outline import GROUP_OF_TYPES, Outline, imported_paths, outline
 from crddoc.readers.go.standard import STANDARD_LIBRARY, STANDARD_TREE
@@ -108,11 +109,25 @@ class Package:
         """The type of that name. `thorough` also parses files where no search saw it."""
         if found := self._types.get(name):
             return found
-        likely = map(self.file, self._paths_by_type.get(name, ()))
-        file = next((at for at in likely if name in at.types), None) or self._grouped.get(name)
-        if file := file or (self._everywhere.get(name) if thorough else None):
-            found = self._types[name] = Declared(self, file, file.types[name])
+        file = self._likely_file(name) or self._grouped.get(name)
+        if file is None and thorough:
+            file = self._everywhere.get(name)
+        if file is None:
+            return None
+        found = self._types[name] = Declared(self, file, file.types[name])
         return found
+
+    def _likely_file(self, name: str) -> GoFile | None:
+        paths = self._paths_by_type.get(name, [])
+        # A second mention may be in a comment or a string, which only a whole parse can tell.
+        is_large = len(paths) == 1 and len(self._outlines[paths[0]].type_names) > MANY_TYPES
+        if (
+            is_large
+            and self.module
+            and (part := self.tree.memo(LargeFile, paths[0]).declaring(name))
+        ):
+            return part
+        return next((file for file in map(self.file, paths) if name in file.types), None)
 
     @cached_property
     def _grouped(self) -> dict[str, GoFile]:

@@ -17,7 +17,10 @@ _TYPE_ONLY = (
     rb"(?=\[|map\[|(?:chan|struct|interface|func)\b)(?:(?:struct|interface)\{\}|[^(){}\n])*+\)"
 )
 _NEW_OF_A_VALUE = rb"\bnew\((?!%b)" % _TYPE_ONLY
+# As gofmt lays one out: its signature, and the indented lines up to the closing brace.
+_FUNCTION = re.compile(rb"(\nfunc .*+(?:(?<=[(,])\n[\t)].*+)*+(?<=\{)\n)((?:\t.*\n|\n)*+)(?=\}\n)")
 _CODE = ("function_declaration", "method_declaration", "var_declaration", "const_declaration")
+_ESCAPED = re.compile(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')
 
 
 class Syntax(NamedTuple):
@@ -46,17 +49,38 @@ def refuse_utf16(source: bytes, path: str) -> None:
 
 def parse(tree: Tree, path: str) -> Syntax:
     """A file's syntax tree. Raises ReadError if it is not Go."""
-    source = tree.source(path).replace(b"\r", b"")
+    return parse_source(tree.source(path), path)
+
+
+def parse_source(source: bytes, path: str) -> Syntax:
+    source = source.replace(b"\r", b"")
     decode(source, path)
     if not source.endswith(b"\n"):
         source += b"\n"
-    root = Parser(language()).parse(source).root_node
+    root = _parser().parse(source).root_node
     if root.has_error:
-        root = Parser(language()).parse(re.sub(_NEW_OF_A_VALUE, b"nEw(", source)).root_node
+        root = _parser().parse(re.sub(_NEW_OF_A_VALUE, b"nEw(", source)).root_node
     syntax = Syntax(source, root)
     if root.has_error:
         _refuse_errors(syntax, path)
     return syntax
+
+
+def parse_without_code(source: bytes, path: str) -> Syntax:
+    """The same with the functions emptied: quicker, and blind to Go that is newer than the grammar.
+
+    Lines keep their numbers.
+    """
+    emptied = _FUNCTION.sub(lambda found: found[1] + b"\n" * found[2].count(b"\n"), source)
+    try:
+        return parse_source(emptied, path)
+    except ReadError:
+        return parse_source(source, path)  # what looked like a function may have been a string
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(language())
 
 
 def _refuse_errors(syntax: Syntax, path: str) -> None:
@@ -96,6 +120,3 @@ def unquote(literal: str) -> str:
         return str(ast.literal_eval(literal))  # Python has every escape that Go has
     except SyntaxError as error:
         raise ValueError(f"invalid escape in {literal}") from error
-
-
-_ESCAPED = re.compile(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')

@@ -13,6 +13,7 @@ from crddoc.readers.go.syntax import Syntax, line_of, parse
 
 Keyword = Literal["type", "func", "const", "var"]
 
+_WORD = re.compile(r"\w+")
 _KEYWORDS: dict[str, Keyword] = {
     "type_declaration": "type",
     "function_declaration": "func",
@@ -75,7 +76,10 @@ class TopLevel(NamedTuple):
 
 def top_level(tree: Tree, path: str) -> TopLevel:
     """Raises ReadError if the file is not Go."""
-    syntax = parse(tree, path)
+    return top_level_of(parse(tree, path), path)
+
+
+def top_level_of(syntax: Syntax, path: str) -> TopLevel:
     package = ""
     imports: list[Import] = []
     declarations: list[Declaration] = []
@@ -151,6 +155,5 @@ def _names(syntax: Syntax, entry: Node) -> tuple[str, ...]:
 
 
 def _receiver(syntax: Syntax, function: Node) -> str:
-    without_parameters = syntax.text_of(function, "receiver").partition("[")[0]
-    words = re.findall(r"\w+", without_parameters)
+    words = _WORD.findall(syntax.text_of(function, "receiver").partition("[")[0])
     return words[-1] if words else ""
