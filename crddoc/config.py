@@ -97,6 +97,7 @@ class Settings(NamedTuple):
     """The top-level table."""
 
     exclude: Sequence[str] = ()
+    size_budget: int | None = None  # bytes, for each CRD
     rules: Mapping[str, Literal["error", "warning", "off"]] = MappingProxyType({})
     ignore: Sequence[Ignore] = ()
     crd: Sequence[CrdSetting] = ()

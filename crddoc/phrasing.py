@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+LONGEST_QUOTE = 160
+
 
 def listed(names: Iterable[str]) -> str:
     """ "A, B and C", with each name once."""
@@ -11,3 +13,12 @@ def listed(names: Iterable[str]) -> str:
 
 def shortened(text: str, limit: int) -> str:
     return text[:limit] + "…" if len(text) > limit else text
+
+
+def quote(value: object) -> str:
+    """A value for use in a sentence. Strings are not escaped, so that patterns stay readable."""
+    import json
+
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = shortened(text.strip("\n").replace("\n", " "), LONGEST_QUOTE)
+    return f'"{text}"' if isinstance(value, str) else text

@@ -5,13 +5,17 @@ from argparse import ArgumentParser, Namespace
 from crddoc.cli.output import progress_bar, terminal_style, write
 from crddoc.diff.result import FAIL_ON, Result
 from crddoc.diff.run import diff
-from crddoc.diff.sides import open_sides
+from crddoc.diff.sides import Sides, open_sides
 from crddoc.errors import CrddocError
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("base", metavar="BASE", help="a revision, REV:PATH, a directory or a file; or A...B")
+    add(
+        "base",
+        metavar="BASE",
+        help="a revision, REV:PATH, a directory, a file or - for stdin; or A...B",
+    )
     add("head", metavar="HEAD", nargs="?", help="the same (default: the work tree)")
     add(
         "--fail-on",
@@ -19,6 +23,12 @@ def configure(parser: ArgumentParser) -> None:
         default="schema",
         help="exit 1 on anything beyond descriptions (schema, the default), "
         "on breaking and review (breaking), or never",
+    )
+    add(
+        "--fail-on-lost-descriptions",
+        action="store_true",
+        dest="on_lost",
+        help="also exit 1 when a field that had a description has none",
     )
     add("--path", action="append", default=[], help="compare only this file or directory")
     add("--exclude", action="append", default=[], metavar="PATTERN", help="as in .gitignore")
@@ -33,17 +43,27 @@ def run(arguments: Namespace) -> int:
     sides = open_sides(arguments.base, arguments.head, arguments.path, arguments.exclude)
     with progress_bar() as progress:
         result = diff(sides, arguments.patch, progress)
-    if not result.has_crds:
-        narrowed = sides.within or sides.exclude or sides.config.settings.exclude
-        raise CrddocError(
-            f"no CRD in {result.base} or in {result.head}, so nothing was compared"
-            + ("; check --path and what is excluded" if narrowed else "")
-        )
+    _refuse_empty_sides(sides, result)
     if arguments.patch and arguments.format == "text":
         write("".join(dict.fromkeys(crd.patch for crd in result.crds)), "patch")
     else:
         write(_render(result, arguments), arguments.format)
-    return int(result.fails(arguments.fail_on))
+    return int(result.fails(arguments.fail_on, arguments.on_lost))
+
+
+def _refuse_empty_sides(sides: Sides, result: Result) -> None:
+    """A revision may have no CRD yet, or none any more. An empty file or pipe is a mistake."""
+    base_is_missing = sides.base.is_named and not result.base_has_crds
+    head_is_missing = sides.head.typed and not result.head_has_crds
+    if not result.has_crds:
+        place = f"{result.base} or in {result.head}"
+    elif base_is_missing or head_is_missing:
+        place = result.base if base_is_missing else result.head
+    else:
+        return
+    is_narrowed = sides.within or sides.exclude or sides.config.settings.exclude
+    hint = "; check --path and what is excluded" if is_narrowed else ""
+    raise CrddocError(f"no CRD in {place}, so nothing was compared{hint}")
 
 
 def _render(result: Result, arguments: Namespace) -> str:
@@ -58,7 +78,7 @@ def _render(result: Result, arguments: Namespace) -> str:
     if arguments.format == "github":
         from crddoc.render.diff_github import render_github
 
-        return render_github(result, arguments.fail_on)
+        return render_github(result, arguments.fail_on, arguments.on_lost)
     from crddoc.render.diff_text import render_text
 
     return render_text(result, terminal_style(), arguments.verbose)

@@ -12,6 +12,8 @@ from crddoc.diff.documents import SideDocument
 from crddoc.diff.matching import take_pairs
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.yaml import dig
+from crddoc.schema.server.size import crd_size
+from crddoc.schema.server.stored import stored_spec
 from crddoc.schema.strip import canonical, strip_crd
 
 if TYPE_CHECKING:
@@ -37,6 +39,14 @@ class LoadedCrd:
             data = parsed.data
         self.body: dict[str, Any] = dig(data, *crd.keys) or {}
         self.stripped = strip_crd(self.body)
+
+    def take_stored_form(self) -> None:
+        """To compare it with a CRD from a cluster, whose defaults are then no difference."""
+        self.stripped["spec"] = stored_spec(self.stripped.get("spec"))
+
+    @cached_property
+    def size(self) -> int:
+        return crd_size(self.body)
 
     @cached_property
     def form(self) -> dict[str, Any]:

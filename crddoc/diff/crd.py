@@ -1,17 +1,19 @@
 """Compares the changed copies of one CRD."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from crddoc.diff.changes import crd_added, crd_removed, edits, obstacles, worst_first
 from crddoc.diff.copies import LoadedCrd, pair_up
 from crddoc.diff.documents import SideDocument
-from crddoc.diff.judges.definition import metadata_changes, spec_changes
-from crddoc.diff.judges.versions import wording_changes
-from crddoc.diff.result import VERDICTS, Change, CrdDiff
+from crddoc.diff.result import Change, CrdDiff
 from crddoc.readers.crd.model import Crd
 from crddoc.schema.compare import ABSENT
-from crddoc.schema.strip import canonical, strip_crd
+from crddoc.schema.server.size import SizeLimit
+from crddoc.schema.server.stored import is_from_cluster
+from crddoc.schema.strip import canonical
 
-_Body = dict[str, Any]
+_COPY_ADDED = "a copy was added that differs from the others, and may be applied in their place"
+_COPY_REMOVED = "a copy was removed, and those that remain may differ from it"
 
 
 class NameGroup(NamedTuple):
@@ -22,38 +24,72 @@ class NameGroup(NamedTuple):
     head: list[tuple[SideDocument, Crd]]
     unchanged: list[SideDocument]  # looked for only when a copy came or went
 
+    @property
+    def is_on_both_sides(self) -> bool:
+        return bool(self.unchanged or (self.base and self.head))
+
+    def has_unchanged_twin(self, copy: LoadedCrd) -> bool:
+        """Whether the same document is still there, or was there already."""
+        return any(copy.source.content == source.content for source in self.unchanged)
+
 
 def compare_copies(
-    group: NameGroup, base: list[LoadedCrd], head: list[LoadedCrd], patch: bool
+    group: NameGroup,
+    base: list[LoadedCrd],
+    head: list[LoadedCrd],
+    limits: list[SizeLimit],
+    patch: bool,
 ) -> list[CrdDiff]:
     """One result for each set of copies that changed alike."""
+    if any(is_from_cluster(copy.body) for copy in base + head):
+        for copy in base + head:
+            copy.take_stored_form()
     found: dict[str, CrdDiff] = {}
     for old, new in pair_up(base, head):
-        if not (old and new) and _has_unchanged_twin(group, old or new):
+        shown = new or old
+        assert shown
+        if not (old and new) and group.has_unchanged_twin(shown):
             continue
-        changes = _changes(old, new) if old and new else [_lone(group, is_new=old is None)]
+        changes = _changes(group, old, new, limits)
         alike = canonical([_digest(old), _digest(new), list(map(_identity, changes))])
         if alike not in found:
-            found[alike] = _result(group.name, old, new, changes, patch)
+            found[alike] = _result(group.name, old, new, _with_lines(changes, shown), patch)
         _add_file(found[alike].base_files, old)
         _add_file(found[alike].head_files, new)
     return list(found.values())
 
 
-def _has_unchanged_twin(group: NameGroup, lone: LoadedCrd | None) -> bool:
-    """Whether the same document is still there, or was there already."""
-    assert lone
-    return any(lone.source.content == source.content for source in group.unchanged)
+def _changes(
+    group: NameGroup, old: LoadedCrd | None, new: LoadedCrd | None, limits: list[SizeLimit]
+) -> list[Change]:
+    name = group.name
+    if new is None:
+        copy_removed = Change("copy-removed", "review", _COPY_REMOVED, old=name)
+        return [copy_removed if group.is_on_both_sides else crd_removed(name)]
+    if old is not None:
+        changes = edits(old, new)
+    elif group.is_on_both_sides:
+        changes = [Change("copy-added", "review", _COPY_ADDED, new=name)]
+    else:
+        changes = [crd_added(name, new.body)]
+    return worst_first(changes + obstacles(old, new, limits))
 
 
 def _digest(copy: LoadedCrd | None) -> str | None:
     return copy.digest if copy else None
 
 
+def _identity(change: Change) -> list[object]:
+    """Copies differ a little in size, so that is no part of it."""
+    values = () if change.kind == "crd-too-large" else (change.old, change.new)
+    return [change.kind, change.version, change.path, *(None if v is ABSENT else v for v in values)]
+
+
 def _result(
     name: str, old: LoadedCrd | None, new: LoadedCrd | None, changes: list[Change], patch: bool
 ) -> CrdDiff:
-    result = CrdDiff(name, [], [], _digest(old), _digest(new), _with_lines(changes, new or old))
+    old_size, new_size = (copy.size if copy else None for copy in (old, new))
+    result = CrdDiff(name, [], [], _digest(old), _digest(new), changes, old_size, new_size)
     if not patch:
         return result
     from crddoc.diff.patch import unified_patch
@@ -66,58 +102,7 @@ def _add_file(files: list[str], copy: LoadedCrd | None) -> None:
         files.append(copy.file)
 
 
-def _identity(change: Change) -> list[object]:
-    values = (None if value is ABSENT else value for value in (change.old, change.new))
-    return [change.kind, change.version, change.path, *values]
-
-
-def _lone(group: NameGroup, is_new: bool) -> Change:
-    name, has_others = group.name, group.unchanged or (group.base and group.head)
-    if is_new and has_others:
-        message = "a copy was added that differs from the others, and may be applied in their place"
-        return Change("copy-added", "review", message, new=name)
-    if has_others:
-        message = "a copy was removed, and those that remain may differ from it"
-        return Change("copy-removed", "review", message, old=name)
-    return _whole_crd(name, is_new)
-
-
-def _whole_crd(name: str, is_new: bool) -> Change:
-    if is_new:
-        return Change("crd-added", "compatible", "the CRD was added", new=name)
-    return Change("crd-removed", "breaking", "the CRD was removed", old=name)
-
-
-def changes_between(name: str, old: _Body | None, new: _Body | None) -> list[Change]:
-    """The changes between two CRDs that are already loaded, worst first and with no lines."""
-    if old is None or new is None:
-        return [_whole_crd(name, is_new=old is None)]
-    before, after = strip_crd(old), strip_crd(new)
-    changes = [*spec_changes(before, after), *metadata_changes(before, after)]
-    return _worst_first([*changes, *wording_changes(old, new)])
-
-
-def _changes(old: LoadedCrd, new: LoadedCrd) -> list[Change]:
-    differs = old.digest != new.digest
-    changes = list(spec_changes(old.stripped, new.stripped)) if differs else []
-    if old.actions or new.actions:
-        from crddoc.diff.helm_actions import action_changes, doubted
-
-        changes = [*map(doubted, changes), *action_changes(old.actions, new.actions)]
-    if differs and all(change.kind == "metadata-changed" for change in changes):
-        message = "the spec changed in a way that crddoc cannot name; --patch shows how"
-        changes.append(Change("unrecognised", "review", message, path="spec", keys=("spec",)))
-    changes += metadata_changes(old.stripped, new.stripped)
-    changes += wording_changes(old.body, new.body)
-    return _worst_first(changes)
-
-
-def _worst_first(changes: list[Change]) -> list[Change]:
-    return sorted(changes, key=lambda change: -VERDICTS.index(change.verdict))
-
-
-def _with_lines(changes: list[Change], copy: LoadedCrd | None) -> list[Change]:
-    assert copy
+def _with_lines(changes: list[Change], copy: LoadedCrd) -> list[Change]:
     places = [change.keys or ("metadata", "name") for change in changes]
     lines = copy.crd.lines(copy.body, places)
     return [c._replace(line=c.line or line) for c, line in zip(changes, lines, strict=True)]

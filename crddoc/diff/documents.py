@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from crddoc.diff.links import Listing
 from crddoc.diff.matching import take_pairs
 from crddoc.diff.sides import Side, Sides
 from crddoc.errors import MissingFileError, ReadError
@@ -57,11 +58,12 @@ class ChangedDocuments:
 
     def __init__(self, sides: Sides) -> None:
         self._sides = sides
-        self._paths = sides.base.paths(), sides.head.paths()
+        listings = Listing(sides.base, sides), Listing(sides.head, sides)
+        self._paths = listings[0].paths, listings[1].paths
         self.base: list[SideDocument] = []
         self.head: list[SideDocument] = []
         self.moved: list[tuple[SideDocument, SideDocument]] = []
-        self.failures: list[SideError] = []
+        self.failures = [SideError(of.side, error) for of in listings for error in of.errors]
         self._kept: list[SideDocument] = []  # the unchanged documents of changed files
         manifests = [key for key in self._paths[0] | self._paths[1] if _is_manifest(key)]
         suspects = self._suspects(manifests)
@@ -70,19 +72,21 @@ class ChangedDocuments:
         self._set_aside_moved()
 
     def _suspects(self, manifests: list[str]) -> list[str]:
+        """The keys of the files that may differ."""
         changed = self._sides.changed
-        if changed is not None:
-            paths = self._paths[0] | self._paths[1]
-            charts = _charts_with_changed_inputs(self._sides.head, changed)
-            links = self._links_to(changed, [paths[key] for key in manifests])
-            manifests = [
-                key
-                for key in manifests
-                if (path := paths[key]) in changed
-                or path in links
-                or (charts and not charts.isdisjoint(ancestors(path)))
-            ]
-        return sorted(filter(self._sides.selects, manifests))
+        if changed is None:
+            return sorted(filter(self._sides.selects, manifests))
+        old, new = self._paths
+        paths = old | new
+        touched = {*changed, *self._links_to(changed, [paths[key] for key in manifests])}
+        charts = _charts_with_changed_inputs(self._sides.head, changed)
+
+        def may_differ(key: str) -> bool:
+            path = paths[key]
+            renders_otherwise = bool(charts) and not charts.isdisjoint(ancestors(path))
+            return path in touched or old.get(key) != new.get(key) or renders_otherwise
+
+        return sorted(filter(self._sides.selects, filter(may_differ, manifests)))
 
     def _links_to(self, changed: Collection[str], paths: list[str]) -> set[str]:
         """Links to a changed file that would not be compared under its own name."""
@@ -131,7 +135,7 @@ class ChangedDocuments:
 
     def _check_readable(self, side: Side, key: str) -> None:
         """A file that holds a CRD on the other side only may be damaged, not rewritten."""
-        path = join(side.scope, key)
+        path = self._path(side, key)
         try:
             if not is_chart_template(side.tree, path):
                 load_all(side.tree.text(path), path)
@@ -142,31 +146,30 @@ class ChangedDocuments:
 
     def _set_aside_moved(self) -> None:
         """Documents that went unchanged from a deleted file to a new one."""
-        gone: dict[object, list[SideDocument]] = {}
-        for source in self.base:
-            if not self.has_file(self._sides.head, source.key):
-                gone.setdefault(source.content, []).append(source)
-        for source in self.head if gone else ():
-            if gone.get(source.content) and not self.has_file(self._sides.base, source.key):
-                self.moved.append((gone[source.content].pop(), source))
+        gone = [old for old in self.base if not self._has_file(self._sides.head, old.key)]
+        come = [new for new in self.head if not self._has_file(self._sides.base, new.key)]
+        self.moved = take_pairs(gone, come, lambda source: source.content)
         moved = {id(source) for pair in self.moved for source in pair}
         self.base = [source for source in self.base if id(source) not in moved]
         self.head = [source for source in self.head if id(source) not in moved]
 
-    @staticmethod
-    def has_file(side: Side, key: str) -> bool:
-        return side.tree.is_file(join(side.scope, key))
+    def _path(self, side: Side, key: str) -> str:
+        paths = self._paths[1] if side is self._sides.head else self._paths[0]
+        return paths.get(key) or join(side.scope, key)
+
+    def _has_file(self, side: Side, key: str) -> bool:
+        return side.tree.is_file(self._path(side, key))
 
     def unchanged(self) -> Iterator[SideDocument]:
         """The CRD documents that are the same on both sides, read only as far as asked for."""
         yield from filter(looks_complete, self._kept)
         side = self._with_every_blob()
-        keys = [key for key in self._unchanged if self.has_file(side, key)]
+        keys = [key for key in self._unchanged if self._has_file(side, key)]
         # The likeliest come first, so that asking whether there is any reads little.
         keys.sort(key=lambda key: "crd" not in key.lower())
         start, size = 0, _FIRST_BATCH
         while start < len(keys):
-            batch = {k: join(side.scope, k) for k in keys[start : start + size]}
+            batch = {k: self._path(side, k) for k in keys[start : start + size]}
             batch = {key: path for key, path in batch.items() if self._sides.selects(key)}
             side.prefetch(batch.values())
             for key, path in batch.items():

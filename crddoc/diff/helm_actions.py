@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from yaml import ScalarNode
 
 from crddoc.diff.documents import SideDocument
+from crddoc.diff.judges.definition import GUARDS
 from crddoc.diff.matching import take_pairs
-from crddoc.diff.result import Change, edit, quote
+from crddoc.diff.result import Change, edit
+from crddoc.phrasing import quote
 from crddoc.readers.helm.inputs import input_digests
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, block_starts, mask_actions
-from crddoc.readers.yaml import Keys, Positions, key_path, load
+from crddoc.readers.yaml import Keys, Positions, key_path
 from crddoc.readers.yaml.positions import YamlEntry
 from crddoc.schema.compare import ABSENT
 
@@ -40,7 +42,7 @@ def read_template(source: SideDocument) -> tuple[Any, list[PlacedAction]]:
     document = source.document
     masked, actions = mask_actions(document.text, document.first_line)
     masked = _without_lengths(masked)
-    data = load(masked, document.file, document.first_line)
+    data = document.load_masked(masked, actions)
     entries = list(Positions(masked, document.first_line).entries())
     overwritten = _overwritten(entries)
     landmarks = [entry for entry in entries if entry in overwritten or _is_landmark(entry)]
@@ -113,7 +115,9 @@ def action_changes(old: list[PlacedAction], new: list[PlacedAction]) -> Iterator
     for change in _changes(*([a for a in side if a.reaches_spec] for side in (old, new))):
         yield change._replace(message=change.message + ", and what Helm renders may differ")
     for change in _changes(*([a for a in side if not a.reaches_spec] for side in (old, new))):
-        yield change._replace(kind="metadata-changed", verdict="compatible", path="metadata")
+        is_guard = any(name in f"{change.path} {change.old} {change.new}" for name in GUARDS)
+        change = change._replace(kind="metadata-changed", verdict="compatible", path="metadata")
+        yield change.doubted("it decides whether the CRD is kept on removal" if is_guard else "")
 
 
 def _changes(old: list[PlacedAction], new: list[PlacedAction]) -> Iterator[Change]:
@@ -141,3 +145,14 @@ def doubted(change: Change) -> Change:
     """A value that an action prints is unknown, so its change is neither safe nor breaking."""
     is_printed = any(isinstance(v, str) and PRINTED in v for v in (change.old, change.new))
     return change._replace(verdict="review") if is_printed else change
+
+
+def doubted_refusals(refusals: list[Change], actions: list[PlacedAction]) -> list[Change]:
+    """What an action within the versions prints or leaves out may be what the server needs."""
+    refusals = [change for change in refusals if PRINTED not in change.message]
+    if not any(action.place.startswith("spec.versions[") for action in actions):
+        return refusals
+    unless = ", unless the template renders otherwise"
+    return [
+        change._replace(verdict="review", message=change.message + unless) for change in refusals
+    ]

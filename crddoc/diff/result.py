@@ -1,11 +1,10 @@
 """What a comparison found, as plain data."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple, get_args
 
 from crddoc.config import Accept
-from crddoc.phrasing import shortened
+from crddoc.phrasing import quote
 from crddoc.readers.yaml import Keys
 from crddoc.schema.compare import ABSENT
 
@@ -15,6 +14,7 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # mildest first
 # docs/diff.md gives the verdict of each.
 Kind = Literal[
     "description-edited", "description-added", "description-lost",
+    "crd-invalid", "crd-too-large",
     "crd-added", "crd-removed", "copy-added", "copy-removed", "metadata-changed",
     "group-changed", "scope-changed", "names-changed", "conversion-changed",
     "version-added", "version-removed", "version-served", "version-unserved",
@@ -34,8 +34,6 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 # The mildest verdict that each value of --fail-on fails on.
 FAIL_ON: dict[str, Verdict | None] = {"schema": "compatible", "breaking": "review", "never": None}
-
-LONGEST_QUOTE = 160
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -58,11 +56,19 @@ class Change(NamedTuple):
     def is_wording(self) -> bool:
         return self.verdict == "descriptions-only"
 
-    def fails(self, fail_on: str) -> bool:
-        mildest = FAIL_ON[fail_on]
-        if mildest is None or self.accepted:
+    def doubted(self, reason: str) -> "Change":
+        """The same change, but no longer compatible if there is a reason to doubt that."""
+        if not reason or self.verdict != "compatible":
+            return self
+        return self._replace(verdict="review", message=f"{self.message}; {reason}")
+
+    def fails(self, fail_on: str, on_lost: bool = False) -> bool:
+        if self.accepted:
             return False
-        return VERDICTS.index(self.verdict) >= VERDICTS.index(mildest)
+        if on_lost and self.kind == "description-lost":
+            return True
+        mildest = FAIL_ON[fail_on]
+        return mildest is not None and VERDICTS.index(self.verdict) >= VERDICTS.index(mildest)
 
 
 class CrdDiff(NamedTuple):
@@ -74,6 +80,8 @@ class CrdDiff(NamedTuple):
     base_digest: str | None
     head_digest: str | None
     changes: list[Change]
+    base_size: int | None = None  # in bytes
+    head_size: int | None = None
     patch: str = ""
 
     @property
@@ -89,8 +97,13 @@ class Result(NamedTuple):
     base: str
     head: str
     crds: list[CrdDiff]  # worst first; none for a document that is the same on both sides
-    has_crds: bool  # whether either side has any, changed or not
+    base_has_crds: bool  # changed or not
+    head_has_crds: bool
     unused_accepts: list[Accept]
+
+    @property
+    def has_crds(self) -> bool:
+        return self.base_has_crds or self.head_has_crds
 
     @property
     def verdict(self) -> Verdict:
@@ -99,16 +112,8 @@ class Result(NamedTuple):
     def changes(self) -> Iterator[Change]:
         return (change for crd in self.crds for change in crd.changes)
 
-    def fails(self, fail_on: str) -> bool:
-        return any(change.fails(fail_on) for change in self.changes())
-
-
-def quote(value: Any) -> str:
-    """A value for use in a sentence. Strings are not escaped, so that patterns stay readable."""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    text = text.strip("\n").replace("\n", " ")
-    text = shortened(text, LONGEST_QUOTE)
-    return f'"{text}"' if isinstance(value, str) else text
+    def fails(self, fail_on: str, on_lost: bool = False) -> bool:
+        return any(change.fails(fail_on, on_lost) for change in self.changes())
 
 
 def edit(subject: str, old: Any, new: Any) -> str:

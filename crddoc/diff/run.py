@@ -26,6 +26,7 @@ from crddoc.readers.crd.discover import crds_in, declares_crd
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.helm.masking import PLACEHOLDER
 from crddoc.readers.yaml import dig
+from crddoc.schema.server.size import SizeLimit, size_limits
 
 _FAILURES_SHOWN = 10
 
@@ -45,21 +46,27 @@ def diff(
         raise _unreadable(documents.failures, sides)
     grouping = _Grouping(documents)
     groups = grouping.groups()
-    outcomes = parallel_map(partial(_compare, patch=patch), groups, _weights(groups), progress)
+    compare = partial(_compare, limits=size_limits(sides.config.settings.size_budget), patch=patch)
+    outcomes = parallel_map(compare, groups, _weights(groups), progress)
     if failures := grouping.failures + [text for text in outcomes if isinstance(text, str)]:
         raise _no_verdict(failures)
     crds = [_accepted(crd, accepts) for found in outcomes for crd in cast(list[CrdDiff], found)]
     crds.sort(key=lambda crd: -VERDICTS.index(crd.verdict))
-    has_crds = bool(groups) or _has_unchanged_crd(documents)
-    return Result(sides.base.label, sides.head.label, crds, has_crds, _unused(accepts, crds))
+    base_has, head_has = _which_have_crds(groups, documents)
+    labels = sides.base.label, sides.head.label
+    return Result(*labels, crds, base_has, head_has, _unused(accepts, crds))
 
 
 def _weights(groups: list[NameGroup]) -> list[int]:
     return [sum(len(crd.document.source) for _, crd in group.base + group.head) for group in groups]
 
 
-def _has_unchanged_crd(documents: ChangedDocuments) -> bool:
-    return any(looks_complete(old) for old, _ in documents.moved) or any(documents.unchanged())
+def _which_have_crds(groups: list[NameGroup], documents: ChangedDocuments) -> tuple[bool, bool]:
+    found = any(group.base for group in groups), any(group.head for group in groups)
+    if all(found):
+        return found
+    any_moved = any(looks_complete(old) for old, _ in documents.moved)
+    return (True, True) if any_moved or any(documents.unchanged()) else found
 
 
 def _unused(accepts: list[Accept], crds: list[CrdDiff]) -> list[Accept]:
@@ -127,7 +134,7 @@ def _definitions(source: SideDocument) -> Iterator[Crd]:
             yield crd
 
 
-def _compare(group: NameGroup, patch: bool) -> list[CrdDiff] | str:
+def _compare(group: NameGroup, limits: list[SizeLimit], patch: bool) -> list[CrdDiff] | str:
     """The differences, or why there can be none."""
     copies: tuple[list[LoadedCrd], list[LoadedCrd]] = [], []
     for found, side in zip(copies, (group.base, group.head), strict=True):
@@ -136,7 +143,7 @@ def _compare(group: NameGroup, patch: bool) -> list[CrdDiff] | str:
                 found.append(LoadedCrd(source, crd))
             except ReadError as error:
                 return _failure(source.side, error)
-    return compare_copies(group, *copies, patch)
+    return compare_copies(group, *copies, limits, patch)
 
 
 def _failure(side: Side, error: ReadError) -> str:

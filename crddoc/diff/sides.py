@@ -17,6 +17,7 @@ from crddoc.files.tree import Tree, escapes, is_within, join, refuse_oversized
 
 # A colon inside braces belongs to the revision, as in `main@{10:30}`.
 _REVISION_AND_PATH = re.compile(r"((?:[^:{]|\{[^}]*+\})++):(.*)", re.DOTALL)
+_STDIN = "-"
 
 
 class Side(NamedTuple):
@@ -27,6 +28,7 @@ class Side(NamedTuple):
     scope: str = ""
     commit: str = ""
     typed: str = ""  # how the user spelled `scope`, if it is outside the current repository
+    follows_other: bool = False  # it is a whole revision, narrowed to the scope of the other side
 
     def paths(self) -> dict[str, str]:
         for error in self.tree.unlisted():
@@ -34,6 +36,11 @@ class Side(NamedTuple):
                 raise error
         start = len(self.scope) + bool(self.scope)
         return {path[start:]: path for path in self.tree.paths() if is_within(path, self.scope)}
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the user pointed at a file or a directory, and so expects CRDs there."""
+        return bool(self.typed or self.scope) and not self.follows_other
 
     def shown(self, path: str) -> str:
         return join(self.typed, path[len(self.scope) :].lstrip("/")) if self.typed else path
@@ -66,7 +73,7 @@ class _OneFile(Tree):
     def __init__(self, path: str) -> None:
         super().__init__()
         self.name = os.path.basename(path)
-        with open(path, "rb") as file:
+        with open(0 if path == _STDIN else path, "rb") as file:
             self._content = file.read(limits.FILE_BYTES + 1)
         refuse_oversized(path, len(self._content))
 
@@ -121,24 +128,30 @@ def open_sides(
 ) -> Sides:
     """The sides that the command line names. With no head, it is the work tree."""
     here = _Here()
-    first, dots, second = re.split(r"(\.\.\.?|$)", base, maxsplit=1)
-    if dots and (first or second) and not os.path.exists(base) and not second.startswith("/"):
-        first, second = first or "HEAD", second or "HEAD"
-        if dots == "...":
-            commit = merge_base(here.root_for(base), first, second)
-            old = _revision(here.root, commit, f"the merge base of {first} and {second}")
-        elif head is None:
-            old = here.revision(first)
-        else:
-            raise CrddocError(f"{base} already names both sides; to narrow them, use --path")
-        new = here.revision(second) if head is None else here.side(head)
-    else:
-        old = here.side(base)
-        new = here.work_tree() if head is None else here.side(head)
+    if base == head == _STDIN:
+        raise CrddocError("only one side can be read from stdin")
+    old, new = _range(here, base, head) or (here.side(base), here.head(head))
     old, new = _narrowed(old, new), _narrowed(new, old)
     config, anchor = here.config(new)
     prefixes = [here.prefix(path, old, new) for path in within]
     return Sides(old, new, config, anchor, _changed(old, new), prefixes, exclude)
+
+
+def _range(here: "_Here", base: str, head: str | None) -> tuple[Side, Side] | None:
+    """The sides of `A..B` or `A...B`, if BASE is written so."""
+    first, dots, second = re.split(r"(\.\.\.?|$)", base, maxsplit=1)
+    is_path = os.path.exists(base) or second.startswith("/")
+    if is_path or not dots or not (first or second):
+        return None
+    first, second = first or "HEAD", second or "HEAD"
+    if dots == "...":
+        commit = merge_base(here.root_for(base), first, second)
+        old = _revision(here.root, commit, f"the merge base of {first} and {second}")
+    elif head is None:
+        old = here.revision(first)
+    else:
+        raise CrddocError(f"{base} already names both sides; to narrow them, use --path")
+    return old, here.revision(second) if head is None else here.side(head)
 
 
 def _revision(root: str, commit: str, label: str, scope: str = "") -> Side:
@@ -148,7 +161,7 @@ def _revision(root: str, commit: str, label: str, scope: str = "") -> Side:
 def _narrowed(side: Side, other: Side) -> Side:
     """A whole revision is compared with a part of the work tree at that part, if it has it."""
     if side.commit and not side.scope and not other.commit and not other.typed:
-        part = side._replace(scope=other.scope)
+        part = side._replace(scope=other.scope, follows_other=True)
         if part.paths():
             return part
     return side
@@ -192,6 +205,8 @@ class _Here:
         return self.root
 
     def side(self, argument: str) -> Side:
+        if argument == _STDIN:
+            return Side("stdin", _OneFile(_STDIN), _STDIN, typed="stdin")
         if not os.path.exists(argument):
             if argument.startswith(("/", "./", "../")):
                 raise CrddocError(f"{argument}: no such file or directory")
@@ -219,7 +234,9 @@ class _Here:
             raise CrddocError(f"{argument}: {name} has no such file or directory")
         return side
 
-    def work_tree(self) -> Side:
+    def head(self, argument: str | None) -> Side:
+        if argument is not None:
+            return self.side(argument)
         if not self.work:
             raise CrddocError("there is no git work tree here to compare with; name HEAD as well")
         return Side("the work tree", self.work)
@@ -241,7 +258,7 @@ class _Here:
 
     def config(self, head: Side) -> tuple[Config, str]:
         """The configuration nearest to the head, or else to the current directory."""
-        if isinstance(head.tree, Directory) and (head.scope or head.typed):
+        if isinstance(head.tree, Directory) and head.is_named:
             config = load_config(head.tree, head.scope)
             if config.file:
                 return config, head.scope
@@ -253,7 +270,7 @@ class _Here:
 
     def prefix(self, path: str, base: Side, head: Side) -> str:
         """A value of --path as a key: from the current directory if both sides are whole trees."""
-        is_whole = not any(side.scope or side.typed for side in (base, head))
+        is_whole = not (base.is_named or head.is_named)
         prefix = self.in_repository(path) if is_whole else join("", path)
         if prefix is None or not any(
             is_within(key, prefix) for side in (base, head) for key in side.paths()

@@ -10,7 +10,7 @@ from crddoc.errors import ReadError
 from crddoc.files.base import BaseTree
 from crddoc.files.directory import WorkTree
 from crddoc.files.git import UNFILTER, GitError, git, records, unreadable_commit, without_filters
-from crddoc.files.revision import Blob
+from crddoc.files.revision import Blob, list_blobs
 from crddoc.files.tree import Tree, is_within
 
 _NO_BLOB_MODES = ("000000", "160000")  # nothing, and a submodule
@@ -33,7 +33,7 @@ class Changes:
         # Added, edited and deleted files. A renamed one is here under both names.
         self.paths = set(work.untracked())
         self.old_blobs: dict[str, Blob] = {}
-        for path, old in self._differences():
+        for path, old in (*self._differences(), *self._hidden_differences()):
             self.paths.add(path)
             if old.mode not in _NO_BLOB_MODES:
                 self.old_blobs[path] = old
@@ -52,6 +52,13 @@ class Changes:
             is_guess = old_mode == new_mode and not new_id.strip("0")
             if not (is_guess and self._still_holds(path, old_id)):
                 yield path, Blob(old_mode, old_id)
+
+    def _hidden_differences(self) -> Iterator[tuple[str, Blob]]:
+        unwatched = self.work.unwatched()
+        blobs = list_blobs(self.work.root, self.base) if unwatched else {}
+        for path in sorted(unwatched & blobs.keys()):
+            if not self._still_holds(path, blobs[path].id):
+                yield path, blobs[path]
 
     def _still_holds(self, path: str, blob_id: str) -> bool:
         import hashlib

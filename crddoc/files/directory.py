@@ -153,20 +153,23 @@ class WorkTree(Directory):
 
     @cached_property
     def _answer(self) -> tuple[list[str], str]:
-        """Each file with a letter for its state, and git's warnings."""
+        """Each file with a letter for its state, and git's warnings.
+
+        The letter is in lower case where the index is told to assume that the file is unchanged.
+        """
         options = ("--cached", "--deleted", "--others", "--exclude-standard")
-        output, warnings = git_with_warnings(self.root, "ls-files", "-z", "-t", *options)
+        output, warnings = git_with_warnings(self.root, "ls-files", "-z", "-v", *options)
         return records(output), os.fsdecode(warnings)
 
-    def _in_state(self, letter: str) -> list[str]:
-        return [record[2:] for record in self._answer[0] if record[0] == letter]
+    def _in_state(self, letters: str) -> list[str]:
+        return [record[2:] for record in self._answer[0] if record[0] in letters]
 
     @cached_property
     def _listed(self) -> _Listing:
         files, warnings = self._answer
         # A conflicted file is listed once for each side, and a nested repository as `name/`.
         listed = {record[2:] for record in files if not record.endswith("/")}
-        listed -= {path for path in self._in_state("R") if self._is_gone(path)}
+        listed -= {path for path in self._in_state("Rr") if self._is_gone(path)}
         unlisted = [
             ReadError(path, 0, cause.lower()) for path, cause in _UNOPENED.findall(warnings)
         ]
@@ -181,7 +184,11 @@ class WorkTree(Directory):
         return True
 
     def not_checked_out(self) -> Sequence[str]:
-        return [path for path in self._in_state("S") if not self.is_file(path)]
+        return [path for path in self._in_state("Ss") if not self.is_file(path)]
+
+    def unwatched(self) -> set[str]:
+        """The files whose edits git does not look for: assume-unchanged and skip-worktree."""
+        return set(self._in_state("hsS")).difference(self.not_checked_out())
 
     def untracked(self) -> list[str]:
         return self._in_state("?")

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from crddoc.diff.crd import changes_between
+from crddoc.diff.changes import changes_between
 from crddoc.diff.result import CrdDiff
 from crddoc.readers.yaml import dig
 

@@ -12,17 +12,17 @@ from crddoc.render.words import marked_words
 _Level = Literal["error", "warning", "notice"]
 
 
-def render_github(result: Result, fail_on: str) -> str:
+def render_github(result: Result, fail_on: str, on_lost: bool = False) -> str:
     lines = (
         summary.wording_line(result),
         summary.loss_warning(result),
         f"{result.verdict}: {summary.headline(result)}",
     )
-    commands = render_annotations(annotations(result, fail_on))
+    commands = render_annotations(annotations(result, fail_on, on_lost))
     return commands + "".join(map(log_line, filter(None, lines)))
 
 
-def annotations(result: Result, fail_on: str) -> Iterator[Annotation]:
+def annotations(result: Result, fail_on: str, on_lost: bool = False) -> Iterator[Annotation]:
     """Worst first. What fails the run is an error; edited and added wording is not annotated."""
     causes = [(crd, changes) for crd in result.crds for changes in summary.by_cause(crd)]
     causes.sort(key=lambda pair: -VERDICTS.index(pair[1][0].verdict))
@@ -35,7 +35,9 @@ def annotations(result: Result, fail_on: str) -> Iterator[Annotation]:
         yield _annotation("error" if first.fails(fail_on) else level, places, text)
     for wording in summary.wordings(result.crds):
         if wording.kind == "description-lost":
-            yield _annotation("warning", wording.places, f"the description was lost\n{wording.old}")
+            fails = any(change.fails(fail_on, on_lost) for _, change in wording.places)
+            level = "error" if fails else "warning"
+            yield _annotation(level, wording.places, f"the description was lost\n{wording.old}")
 
 
 def _annotation(level: _Level, places: list[tuple[CrdDiff, Change]], text: str) -> Annotation:

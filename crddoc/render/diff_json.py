@@ -30,6 +30,8 @@ def _crd(crd: CrdDiff) -> dict[str, Any]:
         "verdict": crd.verdict,
         "base_digest": crd.base_digest,
         "head_digest": crd.head_digest,
+        "base_size": crd.base_size,
+        "head_size": crd.head_size,
         "base_files": crd.base_files,
         "head_files": crd.head_files,
         "descriptions": wording_counts([crd]),

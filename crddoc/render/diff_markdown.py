@@ -31,7 +31,7 @@ def _omitted(count: int) -> str:
     return f"_{plural(count, 'more part')} did not fit; `crddoc diff` prints everything._\n\n"
 
 
-_PROOF = ("CRD", "File", "Verdict", "Base SHA-256", "Head SHA-256")
+_PROOF = ("CRD", "File", "Verdict", "Size", "Base SHA-256", "Head SHA-256")
 
 
 def _tables(title: str, columns: tuple[str, ...], rows: list[tuple[str, ...]]) -> Iterator[str]:
@@ -74,4 +74,4 @@ def _proof(crd: CrdDiff) -> tuple[str, ...]:
     others = len(crd.head_files or crd.base_files) - 1
     files = code(crd.file) + (f" and {others:,} more" if others else "")
     base, head = (code(digest or "") or "absent" for digest in (crd.base_digest, crd.head_digest))
-    return code(crd.name), files, crd.verdict, base, head
+    return code(crd.name), files, crd.verdict, summary.sizes(crd), base, head

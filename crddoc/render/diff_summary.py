@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from crddoc.config import Accept
-from crddoc.diff.result import LONGEST_QUOTE, VERDICTS, Change, CrdDiff, Result
+from crddoc.diff.result import VERDICTS, Change, CrdDiff, Result
+from crddoc.phrasing import LONGEST_QUOTE
 from crddoc.render.style import plural
 from crddoc.schema.compare import ABSENT
 
@@ -105,8 +106,10 @@ def headline(result: Result) -> str:
         parts[-1] += f"; {accepted:,} of them accepted"
     crds = plural(len({crd.name for crd in changed}), "CRD")
     text = f"{plural(len(changes), 'change')} beyond descriptions in {crds} ({', '.join(parts)})."
+    if not result.base_has_crds:
+        text += " The base has no CRD."
     if all(crd.base_digest == crd.head_digest for crd in changed):
-        text += " Each is outside `spec`: the stripped schemas are identical."
+        text += " Even so, the stripped schemas are identical."
     return text
 
 
@@ -115,6 +118,13 @@ def wording_line(result: Result) -> str:
     if not any(counts.values()):
         return ""
     return "Descriptions: " + ", ".join(f"{n:,} {word}" for word, n in counts.items()) + "."
+
+
+def sizes(crd: CrdDiff) -> str:
+    base, head = (
+        "none" if size is None else f"{size:,}" for size in (crd.base_size, crd.head_size)
+    )
+    return f"{base} to {head} bytes"
 
 
 def loss_warning(result: Result) -> str:

@@ -45,6 +45,7 @@ def _crd(crd: CrdDiff, style: Style, verbose: bool) -> Iterator[str]:
             yield f"       and {plural(hidden, 'more file')}"
     for side, digest in (("base", crd.base_digest), ("head", crd.head_digest)):
         yield f"  {side} {f'sha256:{digest}' if digest else 'absent'}"
+    yield f"  size {summary.sizes(crd)}"
     for changes in summary.by_cause(crd):
         first = changes[0]
         yield f"  {_verdict(first.verdict, style)}[{first.kind}]: {style(summary.sentence(first))}"

@@ -1,1 +1,1 @@
-"""Walks and compares OpenAPI schemas."""
+"""OpenAPI schemas: walking them, comparing them, and what the API server makes of them."""

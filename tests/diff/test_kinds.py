@@ -143,7 +143,7 @@ FIELDS = [
 AGE = {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"}
 SIZE = {"name": "Size", "type": "integer", "jsonPath": ".spec.size"}
 COLUMNS = "additionalPrinterColumns"
-SCALE = {"scale": {"specReplicasPath": ".spec.a"}}
+SCALE = {"scale": {"specReplicasPath": ".spec.absent", "statusReplicasPath": ".status.absent"}}
 V1 = make_crd(obj(a=STRING))["spec"]["versions"][0]
 V2 = V1 | {"name": "v2", "storage": False}
 OTHER_V2 = V2 | {"schema": make_crd(obj(b=STRING))["spec"]["versions"][0]["schema"]}
@@ -215,21 +215,26 @@ def results(tmp_path_factory):
     return {crd["name"].partition(".")[0]: crd for crd in json.loads(done.stdout)["crds"]}
 
 
+def meaning(crd):
+    """The rows are as short as can be, and not all would install. That has tests of its own."""
+    return [change for change in crd["changes"] if change["kind"] != "crd-invalid"]
+
+
 @pytest.mark.parametrize("number", range(len(FIELDS)))
 def test_a_change_to_a_field(results, number):
     crd = results[f"field{number}"]
     found = [
         f"{c['kind']} {c['verdict']} {c['path'].removeprefix('.spec.x')}".strip()
-        for c in crd["changes"]
+        for c in meaning(crd)
     ]
     assert ", ".join(found) == FIELDS[number][2]
     assert {change["version"] for change in crd["changes"]} == {"v1"}
-    assert (crd["base_digest"] == crd["head_digest"]) == (crd["verdict"] == "descriptions-only")
+    assert (crd["base_digest"] == crd["head_digest"]) == ("descriptions-only" in found[0])
 
 
 @pytest.mark.parametrize("number", range(len(SPECS)))
 def test_a_change_around_the_schema(results, number):
-    changes = results[f"spec{number}"]["changes"]
+    changes = meaning(results[f"spec{number}"])
     assert ", ".join(f"{c['kind']} {c['verdict']}" for c in changes) == SPECS[number][2]
 
 

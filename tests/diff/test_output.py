@@ -51,6 +51,7 @@ def test_the_digest_is_of_the_canonical_stripped_spec(repo):
         "  file crd.yaml\n"
         f"  base sha256:{digest}\n"
         f"  head sha256:{digest}\n"
+        "  size 502 to 486 bytes\n"
         "\n"
         "Descriptions: 1 edited, 0 added, 0 lost.\n"
         "descriptions-only: with every description stripped, base and head are identical.\n"

@@ -92,7 +92,10 @@ def test_any_edit_of_descriptions_keeps_the_digest(tmp_path):
         pairs.append((before, to_yaml(crd)))
     for crd in run(tmp_path, pairs):
         assert crd["base_digest"] == crd["head_digest"]
-        assert (crd["verdict"], crd["patch"]) == ("descriptions-only", "")
+        assert crd["patch"] == ""
+        for change in crd["changes"]:
+            is_misplaced = "description is not allowed under" in change["message"]
+            assert change["verdict"] == ("breaking" if is_misplaced else "descriptions-only")
 
 
 def test_any_other_edit_of_the_spec_changes_the_digest_and_is_reported(tmp_path):

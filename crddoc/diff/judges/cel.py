@@ -1,81 +1,117 @@
-"""Judges `x-kubernetes-validations`. Rules are matched, never evaluated."""
+"""Finds the CEL rules that a harmless change to a schema may upset.
 
-import re
-from collections.abc import Callable, Iterator
-from typing import Any
+The server compiles each rule against the types around it, and refuses one whose estimated cost
+is too high. That estimate grows with the bounds of what the rule reads, and of the lists above it.
+"""
 
-from crddoc.diff.matching import changed_keys, keyed
-from crddoc.diff.result import Change, Verdict, edited, no_effect, quote, reordered, unrecognised
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from crddoc.diff.judges.trail import COUNT_LIMITS, Spot, Trail
+from crddoc.phrasing import quote
 from crddoc.readers.yaml import as_list, as_mapping
-from crddoc.schema.compare import Difference
-from crddoc.schema.walk import Schema, walk
+from crddoc.schema.compare import ABSENT, FIELD
+from crddoc.schema.keywords import EMBEDDED, RULES
+from crddoc.schema.server.cel import TYPED_FORMATS, is_plainly_valid, names_read
+from crddoc.schema.walk import Schema
 
-_REPORTING = ("message", "messageExpression", "reason", "fieldPath")
-
-_Rules = dict[int, dict[str, Any]]  # by index
-
-
-def judge(difference: Difference) -> Iterator[Change]:
-    _, keyword, before, after, old_node, new_node = difference
-    if not all(
-        isinstance(as_mapping(r).get("rule"), str) for r in as_list(before) + as_list(after)
-    ):
-        yield unrecognised(keyword, before, after)
-        return
-    old, new = dict(enumerate(as_list(before))), dict(enumerate(as_list(after)))
-    changes = []
-    for index, was, now in _take_pairs(old, new):
-        changes += [change._replace(keys=(keyword, index)) for change in _edits(was, now)]
-    for rule in old.values():
-        message = f"the rule {quote(rule['rule'])} was removed"
-        changes.append(Change("cel-rule-removed", "compatible", message, old=rule["rule"]))
-    new_fields = _fields(new_node) - _fields(old_node) if new else set()
-    for index, rule in new.items():
-        changes.append(_added(rule["rule"], new_fields)._replace(keys=(keyword, index)))
-    if changes:
-        yield from changes
-    elif as_list(before):
-        yield reordered("the CEL rules", before, after)
-    else:
-        yield no_effect(keyword, before, after)
+_ONLY_A_COMPILER = "only a CEL compiler can tell"
 
 
-def _take_pairs(old: _Rules, new: _Rules) -> list[tuple[int, dict[str, Any], dict[str, Any]]]:
-    """Pair rules by their expression, then by their message, then if only one of each is left."""
-    pairs = []
+class PlacedRule(NamedTuple):
+    entry: dict[str, Any]
+    trail: Trail
 
-    def take(identity: Callable[[dict[str, Any]], Any]) -> None:
-        waiting = keyed(old, lambda index: str(identity(old[index])))
-        for name, index in keyed(new, lambda index: str(identity(new[index]))).items():
-            if name in waiting and identity(new[index]):
-                pairs.append((index, old.pop(waiting[name]), new.pop(index)))
+    @property
+    def text(self) -> str:
+        return str(self.entry.get("rule"))
 
-    take(lambda rule: sorted(rule.items()))
-    take(lambda rule: rule["rule"])
-    take(lambda rule: rule.get("message"))
-    take(lambda rule: len(old) == len(new) == 1)
-    return sorted(pairs, key=lambda pair: pair[0])
+    @property
+    def is_plain(self) -> bool:
+        """Whether it surely compiles, and within the budget."""
+        trail = self.trail
+        node = trail.node | {EMBEDDED: True} if trail.is_resource else trail.node
+        return not self.entry.get("messageExpression") and is_plainly_valid(
+            self.text, node, trail.most_values
+        )
 
+    @property
+    def meets_default(self) -> bool:
+        """Whether a default is held to it, which the server does as it installs the CRD."""
+        return any(trail.node.get("default") is not None for trail in self.trail.upward())
 
-def _edits(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Change]:
-    for key, before, after in changed_keys(old, new):
-        if key == "rule":
-            yield edited("cel-rule-changed", "review", "the rule", before, after)
-        elif key in _REPORTING:
-            yield edited("cel-message-changed", "compatible", f"a rule's {key}", before, after)
-        else:
-            yield edited("cel-rule-changed", "review", f"a rule's {key}", before, after)
-
-
-def _added(rule: str, new_fields: set[tuple[str | int, ...]]) -> Change:
-    """A rule that reads a new field may leave every older object alone."""
-    named = {keys[-1] for keys in new_fields}.intersection(re.findall(r"\.\??(\w+)", rule))
-    verdict: Verdict = "review" if named else "breaking"
-    effect = "and reads a new field" if named else "so objects that fail it are rejected"
-    return Change(
-        "cel-rule-added", verdict, f"the rule {quote(rule)} was added, {effect}", new=rule
-    )
+    def may_read(self, below: Trail) -> bool:
+        steps = (
+            trail.last_step for trail in below.upward() if len(trail.keys) > len(self.trail.keys)
+        )
+        fields = {step[1] for step in steps if step[0] == "properties"}
+        return fields <= names_read(f"{self.text} {self.entry.get('messageExpression')}")
 
 
-def _fields(node: Schema) -> set[tuple[str | int, ...]]:
-    return {keys for keys, _ in walk(node) if keys[-2:-1] == ("properties",)}
+def doubt_about_new(trail: Trail) -> str:
+    """Why the server may refuse a part of a schema that is new, or nothing."""
+    doubted = (rule for rule in _rules(trail.downward()) if rule.meets_default or not rule.is_plain)
+    return _doubt(doubted, "whether the server accepts the rule {}")
+
+
+def doubt_about(spot: Spot) -> str:
+    """Why a change that is harmless in itself may not be so under the rules around it."""
+    if spot.keyword == FIELD:
+        is_new = isinstance(spot.new, dict)
+        return (
+            doubt_about_new(spot.after.step(("properties", spot.field), spot.new)) if is_new else ""
+        )
+    if _changes_type(spot) and any(_readers(spot.after)):
+        return _doubt(_readers(spot.after), "what the rule {} makes of the value's new type")
+    costly = (rule for rule in _made_costlier(spot) if not rule.is_plain)
+    return _doubt(costly, "whether the rule {} stays within the server's cost budget")
+
+
+def _doubt(rules: Iterator[PlacedRule], question: str) -> str:
+    rule = next(rules, None)
+    return f"{_ONLY_A_COMPILER} {question.format(quote(rule.text))}" if rule else ""
+
+
+def _rules(trails: Iterable[Trail]) -> Iterator[PlacedRule]:
+    for trail in trails:
+        for entry in as_list(trail.node.get(RULES)):
+            yield PlacedRule(as_mapping(entry), trail)
+
+
+def _readers(trail: Trail) -> Iterator[PlacedRule]:
+    return (rule for rule in _rules(trail.upward()) if rule.may_read(trail))
+
+
+def _changes_type(spot: Spot) -> bool:
+    return spot.keyword == "format" and (spot.old in TYPED_FORMATS or spot.new in TYPED_FORMATS)
+
+
+def _made_costlier(spot: Spot) -> Iterator[PlacedRule]:
+    old, new = spot.before.node, spot.after.node
+    if spot.keyword in ("maxLength", "enum", "allOf") and _longest(new) > _longest(old):
+        yield from _readers(spot.after)
+    for limit in COUNT_LIMITS.values():
+        if spot.keyword in (limit, "allOf") and _bound(new, limit) > _bound(old, limit):
+            yield from _readers(spot.after)
+            yield from (
+                rule for rule in _rules(spot.after.downward()) if rule.trail.keys != spot.after.keys
+            )
+    # Of a list with no bound, the server assumes as many of the smallest items as fit a request.
+    may_shrink = _changes_type(spot) or (spot.keyword == "required" and spot.old is not ABSENT)
+    if may_shrink and spot.after.most_values == math.inf:
+        yield from _rules(spot.after.upward())
+
+
+def _bound(node: Schema, keyword: str) -> float:
+    value = node.get(keyword)
+    return value if type(value) is int else math.inf
+
+
+def _longest(node: Schema) -> float:
+    """The length that the server assumes of a string. A character may take four bytes."""
+    if node.get("type", "string") != "string":
+        return 0
+    if "maxLength" in node:
+        return 4 * _bound(node, "maxLength")
+    return max((len(str(value)) for value in as_list(node.get("enum"))), default=math.inf)

@@ -9,10 +9,24 @@ from crddoc.diff.result import Change, Verdict, edited, no_effect, unrecognised
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION
 from crddoc.readers.yaml import as_mapping
 from crddoc.schema.compare import ABSENT
+from crddoc.schema.server.size import LAST_APPLIED
 
 # Written by a cluster or a generator, and never part of what a CRD asks for.
-_SERVER_FIELDS = ("creationTimestamp", "generation", "managedFields", "resourceVersion", "uid")
-_TOOL_ANNOTATIONS = (GENERATOR_ANNOTATION, "kubectl.kubernetes.io/last-applied-configuration")
+_SERVER_FIELDS = (
+    "creationTimestamp",
+    "generation",
+    "managedFields",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+)
+_TOOL_ANNOTATIONS = (GENERATOR_ANNOTATION, LAST_APPLIED)
+# Labels and annotations by which a tool is told to keep a CRD, and with it all its objects.
+GUARDS = {
+    "helm.sh/resource-policy": ("keep", "`helm uninstall`"),
+    "argocd.argoproj.io/sync-options": ("=false", "Argo CD"),
+    "kustomize.toolkit.fluxcd.io/prune": ("disabled", "Flux"),
+}
 
 _Crd = dict[str, Any]
 
@@ -85,6 +99,13 @@ def metadata_changes(old_crd: _Crd, new_crd: _Crd) -> Iterator[Change]:
             entries = changed_keys(as_mapping(before), as_mapping(after), but=_TOOL_ANNOTATIONS)
             for name, old, new in entries:
                 change = edited("metadata-changed", "compatible", f"{key[:-1]} {name}", old, new)
+                change = change.doubted(_lost_guard(name, old, new))
                 yield change._replace(path=f"metadata.{key}[{name}]", keys=("metadata", key, name))
         else:
             yield _at(edited("metadata-changed", "review", key, before, after), "metadata", key)
+
+
+def _lost_guard(name: str, old: Any, new: Any) -> str:
+    word, tool = GUARDS.get(name, ("", ""))
+    is_lost = tool and str(old).lower().count(word) > str(new).lower().count(word)
+    return f"{tool} may now delete the CRD, and every object with it" if is_lost else ""

@@ -4,14 +4,39 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+from crddoc.diff.judges.serving import in_entry
+from crddoc.diff.judges.versions import in_schema, versions_by_name
+from crddoc.diff.matching import by_name
 from crddoc.diff.result import Change, Kind
-from crddoc.readers.yaml import Keys
+from crddoc.readers.crd.model import Version
+from crddoc.readers.yaml import Keys, as_list, as_mapping
 from crddoc.schema.compare import ABSENT, FIELD, differences, same_value
+from crddoc.schema.server.definition import COLUMNS
 from crddoc.schema.strip import strip_schema
 from crddoc.schema.walk import Schema
 
 
-def schema_wording(old: Schema, new: Schema) -> Iterator[Change]:
+def wording_changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Change]:
+    """The changed descriptions of two whole CRDs."""
+    earlier = versions_by_name(old)
+    for name, now in versions_by_name(new).items():
+        if was := earlier.get(name):
+            yield from _column_wording(was, now)
+            changes = _schema_wording(was.schema or {}, now.schema or {})
+            yield from (in_schema(now, change) for change in changes)
+
+
+def _column_wording(was: Version, now: Version) -> Iterator[Change]:
+    before, after = (as_list(version.entry.get(COLUMNS)) for version in (was, now))
+    known = by_name(before)
+    for name, index in by_name(after).items():
+        if name in known:
+            columns = as_mapping(before[known[name]]), as_mapping(after[index])
+            for change in _own_wording(*columns, (index,)):
+                yield in_entry(now, change, COLUMNS, name[0])
+
+
+def _schema_wording(old: Schema, new: Schema) -> Iterator[Change]:
     """Changes with keys that count from the schema's root."""
     for difference in differences(old, new, operator.eq):
         keys, keyword, before, after, _, _ = difference
@@ -29,12 +54,12 @@ def _within(old: Any, new: Any, keys: Keys) -> Iterator[Change]:
         for index, (before, after) in enumerate(zip(old, new, strict=False)):
             yield from _within(before, after, (*keys, index))
     elif isinstance(old, dict) and isinstance(new, dict):
-        yield from own_wording(old, new, keys)
+        yield from _own_wording(old, new, keys)
         for key in sorted(old.keys() & new.keys()):
             yield from _within(old[key], new[key], (*keys, key))
 
 
-def own_wording(old: dict[str, Any], new: dict[str, Any], keys: Keys) -> Iterator[Change]:
+def _own_wording(old: dict[str, Any], new: dict[str, Any], keys: Keys) -> Iterator[Change]:
     """The change, if any, to the description of one node or printer column."""
     before, after = _text(old), _text(new)
     if before != after:

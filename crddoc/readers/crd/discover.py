@@ -9,7 +9,8 @@ from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, ancestors, decode, parent
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Document
 from crddoc.readers.helm.charts import is_chart
-from crddoc.readers.yaml import dig, split_documents
+from crddoc.readers.yaml import as_list, dig, split_documents
+from crddoc.readers.yaml.json_text import looks_like_json, split_json
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -73,17 +74,21 @@ def declares_crd(document: Document) -> bool:
 
 
 def documents(path: str, source: bytes) -> Iterator[Document]:
-    return (Document(path, *document) for document in split_documents(source))
+    for text, first_line in split_documents(source):
+        values = split_json(text) if looks_like_json(text) else [(text, 1)]
+        yield from (Document(path, value, first_line + line - 1) for value, line in values)
 
 
 def crds_in(document: Document) -> Iterator[Crd]:
     header = document.header
     if dig(header, "kind") == KIND:
         yield Crd(document, header)
-    elif isinstance(items := dig(header, "items"), list):
-        for index, item in enumerate(items):
-            if dig(item, "kind") == KIND:
-                yield Crd(document, item, ("items", index))
+        return
+    # A `List`, or the bare list that `jq .items` prints.
+    holder = () if document.is_json and isinstance(header, list) else ("items",)
+    for index, item in enumerate(as_list(dig(header, *holder))):
+        if dig(item, "kind") == KIND:
+            yield Crd(document, item, (*holder, index))
 
 
 def is_chart_template(tree: Tree, path: str) -> bool:

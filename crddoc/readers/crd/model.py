@@ -10,15 +10,16 @@ import yaml
 from crddoc.errors import ReadError
 from crddoc.files.tree import decode
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, mask_actions
-from crddoc.readers.yaml import Keys, Positions, dig, load, load_json
+from crddoc.readers.yaml import Keys, Positions, dig, load_json, load_manifests
 from crddoc.readers.yaml.data import existing_keys
 from crddoc.readers.yaml.indentation import search_lines
+from crddoc.readers.yaml.json_text import looks_like_json
 from crddoc.schema.walk import Schema
 
 GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
 
+_SECOND_OBJECT = re.compile(rb"\n(?:kind|spec):")  # appended with no `---`
 _VERSIONS = re.compile(rb"\n {1,8}versions:[ ]*\n")
-_JSON = re.compile(rb'\s*\{\s*"')
 
 
 class Parsed(NamedTuple):
@@ -34,7 +35,7 @@ class Document:
         self.file = file
         self.source = source
         self.first_line = first_line
-        self.is_json = _JSON.match(source) is not None
+        self.is_json = looks_like_json(source)
 
     @property
     def text(self) -> str:
@@ -43,18 +44,15 @@ class Document:
     @cached_property
     def _split(self) -> tuple[dict[str, Any], int] | None:
         """What stands above `spec.versions`, and where that key starts, in the usual layout."""
-        if self.is_json or not (match := _VERSIONS.search(self.source)):
+        match = None if self.is_json else _VERSIONS.search(self.source)
+        if match is None or _SECOND_OBJECT.search(self.source, match.start()):
             return None
         try:
             text = decode(self.source[: match.end()], self.file)
-            head = load(mask_actions(text)[0] if "{{" in text else text, self.file)
+            head = self.load_masked(*mask_actions(text)) if "{{" in text else self._load(text)
         except ReadError:
             return None
-        spec = dig(head, "spec")
-        if not (isinstance(spec, dict) and list(spec)[-1] == "versions"):
-            return None
-        named = dig(spec, "names", "kind") and spec.get("group") and dig(head, "metadata", "name")
-        return (head, match.start()) if named and "kind" in head and "apiVersion" in head else None
+        return (head, match.start()) if _is_whole_header(head) else None
 
     @property
     def header(self) -> Any:
@@ -64,7 +62,8 @@ class Document:
     def parse(self) -> Parsed:
         if self._split and b"{{" not in self.source[: self._split[1]]:
             head, cut = self._split
-            if tail := _load_versions(self.source[cut:]):
+            tail = _load_versions(self.source[cut:])
+            if tail and _overlap(head, tail) == {"spec", "versions"}:
                 return Parsed(head | tail | {"spec": head["spec"] | tail["spec"]})
         return self._whole
 
@@ -82,12 +81,22 @@ class Document:
             if "{{" not in text:
                 raise
         masked, actions = mask_actions(text, self.first_line)
-        return Parsed(load(masked, self.file, self.first_line), masked, tuple(actions))
+        return Parsed(self.load_masked(masked, actions), masked, tuple(actions))
+
+    def load_masked(self, masked: str, actions: Iterable[MaskedAction]) -> Any:
+        """The data of this document's text once some Helm actions are taken out of it."""
+        has_branches = any(action.role == "open" for action in actions)  # each may set one key
+        found = load_manifests(masked, self.file, self.first_line, may_repeat_keys=has_branches)
+        return dig(found, 0)
 
     def _load(self, text: str) -> Any:
-        if not self.file.endswith(".json"):
-            return load(text, self.file, self.first_line)
-        return load_json(text, self.file)
+        if self.is_json or self.file.endswith(".json"):
+            try:
+                return load_json(text, self.file, self.first_line, may_repeat_keys=False)
+            except ReadError:
+                if self.file.endswith(".json"):
+                    raise  # under another name it may be YAML in flow style
+        return self.load_masked(text, ())
 
     @cached_property
     def positions(self) -> Positions:
@@ -98,11 +107,28 @@ class Document:
             return Positions("", self.first_line)  # the rare JSON that is not also YAML
 
 
+def _is_whole_header(head: Any) -> bool:
+    """Whether all that identifies a CRD stands above `spec.versions`."""
+    needed = [
+        ("apiVersion",),
+        ("kind",),
+        ("metadata", "name"),
+        ("spec", "group"),
+        ("spec", "names", "kind"),
+    ]
+    return all(dig(head, *keys) for keys in needed) and list(head["spec"])[-1] == "versions"
+
+
+def _overlap(head: dict[str, Any], tail: dict[str, Any]) -> set[str]:
+    """The keys that both parts of a document have, at its top or in its `spec`."""
+    return {*(head.keys() & tail.keys()), *(head["spec"].keys() & tail["spec"].keys())}
+
+
 # Copies of one CRD usually differ only above `versions`, so they share one parse of the rest.
 @lru_cache(maxsize=32)
 def _load_versions(source: bytes) -> dict[str, Any] | None:
     try:
-        tail = load("spec:" + decode(source, ""), "")
+        [tail] = load_manifests("spec:" + decode(source, ""), "")[:1]
     except ReadError:
         return None  # parsing the whole document gives the right line, or undoes Helm
     return tail if isinstance(tail["spec"], dict) else None

@@ -1,7 +1,8 @@
 """YAML and JSON: their documents, their data, and where each key stands."""
 
 from crddoc.readers.yaml.data import Keys, as_list, as_mapping, children, dig, key_path
-from crddoc.readers.yaml.loader import load, load_all, load_json, plain_scalar, split_documents
+from crddoc.readers.yaml.json_text import load_json
+from crddoc.readers.yaml.loader import load, load_all, load_manifests, plain_scalar, split_documents
 from crddoc.readers.yaml.positions import Positions, comments, compose
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "load",
     "load_all",
     "load_json",
+    "load_manifests",
     "plain_scalar",
     "split_documents",
 ]

@@ -1,4 +1,4 @@
-"""YAML as plain data, typed the way Kubernetes reads it.
+"""YAML as plain data, with values typed the way Kubernetes and Helm read them.
 
 Data is built straight from libyaml's events, several times faster than `yaml.load`.
 """
@@ -32,7 +32,11 @@ _NUMBER_STARTS = frozenset("+-.0123456789")
 _INTEGER = re.compile(r"[-+]?(?:(0[0-7]+)|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|0|[1-9][0-9]*)")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _LONGEST_NUMBER = 400
-_TOO_DEEP = f"nested past the limit of {limits.NESTING} levels"
+TOO_DEEP = f"nested past the limit of {limits.NESTING} levels"
+REPEATED_KEY = (
+    "duplicate key {!r}: one of its values would be lost; remove one, or add a missing `---`"
+)
+_SPECIAL_KEYS = frozenset((*_WORDS, "<<"))
 
 
 def plain_scalar(text: str) -> Any:
@@ -60,8 +64,29 @@ def split_documents(source: bytes) -> Iterator[tuple[bytes, int]]:
 
 
 def load_all(text: str, file: str, first_line: int = 1) -> list[Any]:
-    """Every document in a stream. Mapping keys are always strings."""
-    builder = _Builder(CParser(text).get_event, file, first_line)
+    """Every document in a stream. Keys are their own text, and the last of a repeated key wins."""
+    return _documents(_Builder(text, file, first_line), text, file, first_line)
+
+
+def load(text: str, file: str, first_line: int = 1) -> Any:
+    """The first document, or None."""
+    return next(iter(load_all(text, file, first_line)), None)
+
+
+def load_manifests(
+    text: str, file: str, first_line: int = 1, *, may_repeat_keys: bool = False
+) -> list[Any]:
+    """Every document as Kubernetes reads it, except that a repeated key is an error.
+
+    There a key such as `y` or `off` is named "true" or "false", and a merge with `<<` overwrites
+    the keys above it.
+    """
+    builder = _ManifestBuilder(text, file, first_line)
+    builder.may_repeat_keys = may_repeat_keys
+    return _documents(builder, text, file, first_line)
+
+
+def _documents(builder: "_Builder", text: str, file: str, first_line: int) -> list[Any]:
     try:
         return [
             builder.node(builder.next_event(), 0)
@@ -77,32 +102,9 @@ def load_all(text: str, file: str, first_line: int = 1) -> list[Any]:
         raise ReadError(file, line, f"invalid YAML: {error.reason}") from None
 
 
-def load(text: str, file: str, first_line: int = 1) -> Any:
-    """The first document, or None."""
-    return next(iter(load_all(text, file, first_line)), None)
-
-
-def load_json(text: str, file: str) -> Any:
-    import json
-
-    try:
-        data = json.loads(text)
-    except RecursionError:
-        raise ReadError(file, 0, _TOO_DEEP) from None
-    except ValueError as error:
-        cause = f"invalid JSON: {getattr(error, 'msg', error)}"
-        raise ReadError(file, getattr(error, "lineno", 0), cause) from None
-    level = [data]
-    for _ in range(limits.NESTING + 1):
-        level = [child for item in level for child in children(item) if type(child) is not str]
-    if level:
-        raise ReadError(file, 0, _TOO_DEEP)
-    return data
-
-
 class _Builder:
-    def __init__(self, next_event: Callable[[], Any], file: str, first_line: int) -> None:
-        self.next_event = next_event
+    def __init__(self, text: str, file: str, first_line: int) -> None:
+        self.next_event: Callable[[], Any] = CParser(text).get_event
         self._file = file
         self._first_line = first_line
         self._anchors: dict[str, Any] = {}
@@ -133,19 +135,28 @@ class _Builder:
         mapping: dict[str, Any] = {}
         while type(key := next_event()) is ScalarEvent:
             event = next_event()
+            # Most of a CRD comes through here, so strings take no further call.
             if type(event) is ScalarEvent and event.anchor is None and event.tag is None:
-                # Most of a CRD comes through here, so strings take no further call.
-                text = event.value
-                typed = not event.style and (text in _WORDS or text[0] in _NUMBER_STARTS)
-                mapping[key.value] = plain_scalar(text) if typed else text
-            elif key.value == "<<" and not key.style:
-                for name, value in self._merged(self.node(event, depth), key).items():
-                    mapping.setdefault(name, value)
+                value = event.value
+                if not event.style and (value in _WORDS or value[0] in _NUMBER_STARTS):
+                    value = plain_scalar(value)
             else:
-                mapping[key.value] = self.node(event, depth)
+                value = self.node(event, depth)
+            name = key.value
+            if name in mapping or name in _SPECIAL_KEYS or name[0] in _NUMBER_STARTS:
+                self._set_special(mapping, key, value)
+            else:
+                mapping[name] = value
         if type(key) is not MappingEndEvent:
             raise self._error(key, "invalid YAML: a mapping key must be a string")
         return mapping
+
+    def _set_special(self, mapping: dict[str, Any], key: Any, value: Any) -> None:
+        """Set a key that is repeated, or that may mean more than its text."""
+        if _is_merge(key):
+            mapping.update(self._merged(value, key) | mapping)
+        else:
+            mapping[key.value] = value
 
     def _merged(self, value: Any, key: Any) -> dict[str, Any]:
         merged: dict[str, Any] = {}
@@ -177,7 +188,43 @@ class _Builder:
         return value
 
     def _too_deep(self, event: Any) -> ReadError:
-        return self._error(event, _TOO_DEEP)
+        return self._error(event, TOO_DEEP)
 
     def _error(self, event: Any, cause: str) -> ReadError:
         return ReadError(self._file, self._first_line + event.start_mark.line, cause)
+
+
+class _ManifestBuilder(_Builder):
+    may_repeat_keys = False
+
+    def __init__(self, text: str, file: str, first_line: int) -> None:
+        super().__init__(text, file, first_line)
+        # The names that only a merge gave, by the id of the mapping, which is kept beside them.
+        self._inherited: dict[int, tuple[dict[str, Any], set[str]]] = {}
+
+    def _set_special(self, mapping: dict[str, Any], key: Any, value: Any) -> None:
+        _, inherited = self._inherited.setdefault(id(mapping), (mapping, set()))
+        if _is_merge(key):
+            merged = self._merged(value, key)
+            inherited |= merged.keys() - mapping.keys()
+            mapping.update(merged)
+            return
+        name = key.value if key.style or key.tag else manifest_key(key.value)
+        if name in mapping and name not in inherited and not self.may_repeat_keys:
+            raise self._error(key, REPEATED_KEY.format(name))
+        inherited.discard(name)
+        mapping[name] = value
+
+
+def manifest_key(text: str) -> str:
+    """The name that Kubernetes gives an unquoted key."""
+    value = plain_scalar(text)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.7g}"
+    return text if value is None else str(value)
+
+
+def _is_merge(key: Any) -> bool:
+    return key.value == "<<" and not key.style

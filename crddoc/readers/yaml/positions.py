@@ -11,7 +11,7 @@ import yaml
 from yaml._yaml import CParser
 
 from crddoc.readers.yaml.data import Keys
-from crddoc.readers.yaml.loader import load_all
+from crddoc.readers.yaml.loader import load_all, manifest_key
 
 _Pair = tuple[yaml.Node, yaml.Node]  # a key and its value; an item of a list is both
 
@@ -51,7 +51,7 @@ class Positions:
         node = self.root
         for key in keys:
             if id(node) not in self._pairs:
-                self._pairs[id(node)] = dict(_pairs_of(node))
+                self._pairs[id(node)] = _by_either_name(node)
             pair = self._pairs[id(node)].get(key)
             if pair is None:
                 break
@@ -117,6 +117,12 @@ def _pairs_of(node: yaml.Node) -> list[tuple[str | int, _Pair]]:
     if isinstance(node, yaml.SequenceNode):
         return [(index, (item, item)) for index, item in enumerate(node.value)]
     return []
+
+
+def _by_either_name(node: yaml.Node) -> dict[str | int, _Pair]:
+    """A key such as `y` is found by its text, and by the name that Kubernetes gives it."""
+    pairs = dict(_pairs_of(node))
+    return {manifest_key(str(name)): pair for name, pair in pairs.items()} | pairs
 
 
 def _first_node(loader: yaml.CBaseLoader) -> yaml.Node:

@@ -1,0 +1,41 @@
+"""Judges whether the head can still be installed: what the server refuses, and size."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from crddoc.diff.result import Change
+from crddoc.schema.server.install import whereabouts
+from crddoc.schema.server.refusal import Refusal
+from crddoc.schema.server.size import SizeLimit
+
+_Crd = dict[str, Any]
+
+
+def refusal_changes(
+    old: _Crd | None, new: _Crd, refusals: Callable[[_Crd], list[Refusal]]
+) -> list[Change]:
+    """The reasons to refuse the head that did not hold of the base."""
+    found = _by_place(new, refusals)
+    known = _by_place(old, refusals) if old and found else {}
+    return [change for place, change in found.items() if place not in known]
+
+
+def _by_place(crd: _Crd, refusals: Callable[[_Crd], list[Refusal]]) -> dict[object, Change]:
+    found: dict[object, Change] = {}
+    for refusal in refusals(crd):
+        if not refusal.is_warning:
+            version, path, _, rest = whereabouts(crd, refusal.keys)
+            message = f"the API server refuses the CRD: {refusal.message}"
+            change = Change("crd-invalid", "breaking", message)
+            found[version, path, rest] = change._replace(
+                version=version, path=path, keys=refusal.keys
+            )
+    return found
+
+
+def size_changes(old: int | None, new: int, limits: list[SizeLimit]) -> Iterator[Change]:
+    growth = f"the CRD grew from {old:,} to {new:,} bytes" if old else f"the CRD has {new:,} bytes"
+    for limit in limits:
+        if (old or 0) <= limit.size < new:
+            message = f"{growth}, past {limit.name} of {limit.size:,}, so {limit.effect}"
+            yield Change("crd-too-large", "review", message, old, new, path="spec", keys=("spec",))

@@ -1,0 +1,1 @@
+"""What the API server refuses to install, as far as that needs no CEL compiler."""

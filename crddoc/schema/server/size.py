@@ -1,0 +1,50 @@
+"""How large a CRD is, and the limits that it meets on its way into a cluster."""
+
+import json
+from typing import Any, NamedTuple
+
+from crddoc.readers.yaml import as_mapping
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+class SizeLimit(NamedTuple):
+    size: int
+    name: str
+    effect: str  # of being past it
+
+
+CLIENT_SIDE_APPLY = SizeLimit(
+    262_144, "client-side apply's limit", "`kubectl apply` fails without --server-side"
+)
+ETCD = SizeLimit(1_572_864, "etcd's limit", "a cluster with default settings cannot store it")
+
+
+def size_limits(budget: int | None) -> list[SizeLimit]:
+    own = (
+        [SizeLimit(budget, "the budget", "it needs trimming, or a larger size-budget")]
+        if budget
+        else []
+    )
+    return [ETCD, CLIENT_SIDE_APPLY, *own]
+
+
+def json_size(value: Any) -> int:
+    """In bytes, as the compact JSON that Go writes."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    escaped = sum(map(text.count, "<>&"))  # each takes six bytes
+    return len(text.encode(errors="replace")) + 5 * escaped
+
+
+def crd_size(crd: dict[str, Any]) -> int:
+    """What counts against the limit on annotations once `kubectl apply` has added its own.
+
+    That one holds the whole CRD, but for what a cluster has added.
+    """
+    metadata = as_mapping(crd.get("metadata"))
+    annotations = as_mapping(metadata.get("annotations")).copy()
+    annotations.pop(LAST_APPLIED, None)
+    kept = {key: value for key, value in metadata.items() if key != "managedFields"}
+    applied = crd | {"metadata": kept | {"annotations": annotations}}
+    beside = "".join(f"{key}{value}" for key, value in annotations.items()) + LAST_APPLIED + "\n"
+    return json_size(applied) + len(beside.encode(errors="replace"))

@@ -1,0 +1,160 @@
+"""Holds a value to a structural schema, as the API server does. CEL rules are not evaluated.
+
+This is no JSON Schema library, because importing one takes 25 to 70 ms, and most keywords would
+need replacing: patterns are Go's, bounds are cast, and nulls, defaults and pruning come first.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from crddoc.phrasing import listed
+from crddoc.readers.yaml import Keys, as_list, as_mapping, dig
+from crddoc.schema.constraints import keyword_complaint, type_complaint
+from crddoc.schema.keywords import (
+    EMBEDDED,
+    IMPLICIT_FIELDS,
+    LIST_KEYS,
+    LIST_TYPE,
+    PRESERVE_UNKNOWN,
+    field_schema,
+    fields_of,
+    is_on,
+)
+from crddoc.schema.strip import canonical
+from crddoc.schema.walk import Schema
+
+UNKNOWN = "unknown"  # the keyword of a field that the server drops
+
+
+class Violation(NamedTuple):
+    keys: Keys  # in the value; for `required`, the last is the field that is missing
+    keyword: str
+    message: str  # what follows the name of the place: "is 5, but must be a string"
+    value: Any
+    schema: Schema  # the node that is not met; for UNKNOWN and `required`, the object's
+
+
+def object_violations(resource: Any, schema: Schema) -> list[Violation]:
+    """What the server rejects or drops when it is given a whole custom resource."""
+    return value_violations(resource, schema | {EMBEDDED: True})
+
+
+def value_violations(value: Any, node: Schema) -> list[Violation]:
+    """The same for the value of one field."""
+    unknown: list[Violation] = []
+    stored = _stored(value, node, (), unknown)
+    return [*unknown, *_violations(stored, node, ())]
+
+
+def default_violations(node: Schema) -> list[Violation]:
+    """Why the server refuses a node's default. It fills in no other defaults before it looks."""
+    unknown: list[Violation] = []
+    _stored(node["default"], node, (), unknown)
+    found = [*unknown, *_violations(node["default"], node, ())]
+    return [violation for violation in found if violation.keyword != LIST_TYPE]
+
+
+def _stored(
+    value: Any, node: Schema, keys: Keys, unknown: list[Violation], preserves: bool = False
+) -> Any:
+    """A value with defaults in place of nulls and gaps. Fields that go are added to `unknown`."""
+    if value is None and not is_on(node, "nullable"):
+        value = node.get("default")
+    if type_complaint(value, node):
+        return value
+    preserves = preserves or is_on(node, PRESERVE_UNKNOWN)
+    if isinstance(value, list):
+        items = as_mapping(node.get("items"))
+        return [_stored(v, items, (*keys, n), unknown, preserves) for n, v in enumerate(value)]
+    if not isinstance(value, dict):
+        return value
+    stored = {}
+    for name, item in (_defaults(node) | value).items():
+        child = field_schema(node, name)
+        if is_on(node, EMBEDDED) and name in IMPLICIT_FIELDS:
+            stored[name] = _stored(item, IMPLICIT_FIELDS[name], (*keys, name), unknown)
+        elif child is None and (preserves or "additionalProperties" in node):
+            stored[name] = item if preserves else _stored(item, {}, (*keys, name), unknown)
+        elif child is None:
+            unknown.append(Violation((*keys, name), UNKNOWN, "is an unknown field", item, node))
+        elif not _is_dropped_null(item, child):
+            stored[name] = _stored(item, child, (*keys, name), unknown)
+    return stored
+
+
+def _defaults(node: Schema) -> dict[str, Any]:
+    defaults = {name: dig(child, "default") for name, child in fields_of(node).items()}
+    return {name: default for name, default in defaults.items() if default is not None}
+
+
+def _is_dropped_null(value: Any, node: Schema) -> bool:
+    return value is None and not is_on(node, "nullable") and node.get("default") is None
+
+
+def _violations(value: Any, node: Schema, keys: Keys) -> Iterator[Violation]:
+    if complaint := type_complaint(value, node):
+        yield Violation(keys, "type", complaint, value, node)
+        return
+    for keyword in node:
+        complaint = keyword_complaint(value, node, keyword) or _junctor(value, node, keyword)
+        if complaint:
+            yield Violation(keys, keyword, complaint, value, node)
+    if value is not None:
+        for member in as_list(node.get("allOf")):
+            yield from _violations(value, as_mapping(member), keys)
+    if isinstance(value, dict):
+        yield from _missing_fields(value, node, keys)
+        yield from _field_violations(value, node, keys)
+    elif isinstance(value, list):
+        yield from _repeated_items(value, node, keys)
+        for index, item in enumerate(value):
+            yield from _violations(item, as_mapping(node.get("items")), (*keys, index))
+
+
+def _junctor(value: Any, node: Schema, keyword: str) -> str:
+    if value is None or keyword not in ("anyOf", "oneOf", "not"):
+        return ""
+    members = [node[keyword]] if keyword == "not" else as_list(node[keyword])
+    fitting = sum(_fits(value, member) for member in members if isinstance(member, dict))
+    if keyword == "not":
+        return "has a form that the schema forbids under `not`" if fitting else ""
+    if members and not fitting:
+        return f"fits none of the forms under `{keyword}`"
+    return "fits several of the forms under `oneOf`" if keyword == "oneOf" and fitting > 1 else ""
+
+
+def _fits(value: Any, node: Schema) -> bool:
+    return next(_violations(value, node, ()), None) is None
+
+
+def _missing_fields(value: dict[str, Any], node: Schema, keys: Keys) -> Iterator[Violation]:
+    implied = ["apiVersion", "kind"] if is_on(node, EMBEDDED) else []
+    for name in dict.fromkeys(map(str, as_list(node.get("required")) + implied)):
+        if name not in value:
+            yield Violation((*keys, name), "required", "is required", None, node)
+
+
+def _field_violations(value: dict[str, Any], node: Schema, keys: Keys) -> Iterator[Violation]:
+    for name, item in value.items():
+        is_implicit = is_on(node, EMBEDDED) and name in IMPLICIT_FIELDS
+        if is_implicit and item is None:
+            continue
+        found = list(_violations(item, IMPLICIT_FIELDS[name], (*keys, name))) if is_implicit else []
+        child = field_schema(node, name)
+        if found or child is not None:
+            yield from found or _violations(item, child or {}, (*keys, name))
+        elif node.get("additionalProperties") is False:
+            yield Violation((*keys, name), UNKNOWN, "is a forbidden field", item, node)
+
+
+def _repeated_items(items: list[Any], node: Schema, keys: Keys) -> Iterator[Violation]:
+    if node.get(LIST_TYPE) not in ("set", "map"):
+        return
+    names = list(map(str, as_list(node.get(LIST_KEYS))))
+    what = f"the {listed(names)} of an earlier item" if names else "an earlier item"
+    seen = set()
+    for index, item in enumerate(items):
+        identity = canonical([dig(item, name) for name in names] if names else item)
+        if identity in seen:
+            yield Violation((*keys, index), LIST_TYPE, f"repeats {what}", item, node)
+        seen.add(identity)

@@ -1,0 +1,184 @@
+"""Holds `diff`, `crd-invalid` and `explain` to a real kube-apiserver.
+
+CRDDOC_ORACLE_PAIRS=2000 asks for more random pairs. With `-s`, each test prints what it covered.
+"""
+
+import copy
+import json
+import os
+from collections import Counter
+
+import pytest
+from helpers.api_server import running_server
+from helpers.harness import crddoc
+from helpers.random_crds import RULES, random_pair, root_of, spec_of
+
+from crddoc.schema.server.install import refusals
+from crddoc.schema.values import object_violations
+
+FIRST_SEED = int(os.environ.get("CRDDOC_ORACLE_SEED", 0))
+PAIRS = int(os.environ.get("CRDDOC_ORACLE_PAIRS", 300))
+PAIRS_IN_A_CRD = 20
+MILD = ("identical", "descriptions-only", "compatible")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with running_server(tmp_path_factory.mktemp("server")) as started:
+        yield started
+
+
+def is_refused(crd):
+    return any(not refusal.is_warning for refusal in refusals(crd))
+
+
+def needs_a_compiler(message):
+    signs = ("compilation failed", "cost", "failed rule", "evaluating rule", "must evaluate to")
+    return any(sign in message for sign in signs) or "failed to construct type" in message
+
+
+class Trial:
+    """Random pairs whose base installs, with their verdicts and what the server says of them."""
+
+    def __init__(self, server, directory):
+        self.server = server
+        self.refusals = []  # each CRD that was tried, with the server's answer
+        self.pairs, self.head_refusals = [], {}
+        seed = FIRST_SEED
+        while len(self.pairs) < PAIRS:
+            self._try(random_pair(seed))
+            seed += 1
+        self.verdicts = self._judge(directory)
+        self.installed = self._install()
+        self.writes = {pair.seed: self._write(pair) for pair in self.pairs if self.has_base(pair)}
+
+    def _try(self, pair):
+        self.refusals.append((pair.base, self.server.refusal(pair.base)))
+        if not self.refusals[-1][1]:
+            self.head_refusals[pair.seed] = self.server.refusal(pair.head)
+            self.refusals.append((pair.head, self.head_refusals[pair.seed]))
+            self.pairs.append(pair)
+
+    def _judge(self, directory):
+        for side in ("base", "head"):
+            text = "\n".join(json.dumps(getattr(pair, side)) for pair in self.pairs)
+            (directory / side).write_text(text)
+        done = crddoc("diff", "base", "head", "--format=json", cwd=directory)
+        found = {crd["name"]: crd["verdict"] for crd in json.loads(done.stdout)["crds"]}
+        return {pair.seed: found[pair.base["metadata"]["name"]] for pair in self.pairs}
+
+    def _install(self):
+        """Installing is what costs, so pairs that differ in one field share their CRDs.
+
+        Of the others, only the mild ones are installed. The harsh ones show that faults are seen.
+        """
+        pairs = [pair for pair in self.pairs if not self.head_refusals[pair.seed]]
+        single = [pair for pair in pairs if pair.field]
+        packs = [single[n : n + PAIRS_IN_A_CRD] for n in range(0, len(single), PAIRS_IN_A_CRD)]
+        packs += [[pair] for pair in pairs if not pair.field and self.verdicts[pair.seed] in MILD]
+        installed, crds = {}, []
+        for pack in packs:
+            crds += [packed(pack, "base"), packed(pack, "head")]
+            installed |= {pair.seed: crds[-2:] for pair in pack}
+        self.server.install(crds)
+        return installed
+
+    def has_base(self, pair):
+        return pair.seed in self.installed
+
+    def _write(self, pair):
+        base, _ = self.installed[pair.seed]
+        return [(*sample, self.server.create(base, *sample)) for sample in pair.objects]
+
+    def harm(self, pair):
+        """How the head treats an object worse than the base did, or nothing."""
+        base, head = self.installed[pair.seed]
+        for version, _, reply in self.writes[pair.seed]:
+            for through in served(head) if reply.ok else ():
+                stored = content(reply.body, pair)
+                expected = reply
+                if through != version and through in served(base):
+                    expected = self.server.create(base, through, stored, strict=False)
+                if not expected.ok:
+                    continue
+                got = self.server.create(head, through, stored, strict=False)
+                if not (got.ok and contains(content(got.body, pair), content(expected.body, pair))):
+                    return f"{stored} through {through}: {got.message or content(got.body, pair)}"
+        return ""
+
+
+def packed(pairs, side):
+    """One side of some pairs as one CRD, in a group of its own."""
+    crd = copy.deepcopy(getattr(pairs[0], side))
+    for pair in pairs[1:]:
+        spec_of(crd)["properties"] |= spec_of(getattr(pair, side))["properties"]
+    crd["spec"]["group"] = f"{side}{pairs[0].seed}.example.com"
+    crd["metadata"]["name"] = f"{crd['spec']['names']['plural']}.{crd['spec']['group']}"
+    return crd
+
+
+def served(crd):
+    return [version["name"] for version in crd["spec"]["versions"] if version["served"]]
+
+
+def content(body, pair):
+    """What an object holds for a pair, without the defaults of the others in its CRD."""
+    spec = {name: value for name, value in body["spec"].items() if pair.field in ("", name)}
+    return {"metadata": {"name": body["metadata"]["name"]}, "spec": spec}
+
+
+def contains(new, old):
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in new and contains(new[key], value) for key, value in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(contains, new, old))
+    return old == new
+
+
+@pytest.fixture(scope="module")
+def trial(server, tmp_path_factory):
+    return Trial(server, tmp_path_factory.mktemp("pairs"))
+
+
+def test_a_mild_verdict_means_that_the_head_installs_and_keeps_every_object(trial):
+    mild = [pair for pair in trial.pairs if trial.verdicts[pair.seed] in MILD]
+    harms = {pair.seed: trial.head_refusals[pair.seed] or trial.harm(pair) for pair in mild}
+    assert {seed: harm for seed, harm in harms.items() if harm} == {}
+    objects = sum(reply.ok for pair in mild for *_, reply in trial.writes[pair.seed])
+    print(Counter(trial.verdicts.values()), f"{objects} valid objects under mild verdicts")
+    assert len(mild) > PAIRS / 4
+    assert objects > len(mild)
+
+
+def test_the_trial_can_see_harm(trial):
+    harsh = [pair for pair in trial.pairs if trial.verdicts[pair.seed] == "breaking"]
+    harmed = [pair for pair in harsh if trial.has_base(pair) and trial.harm(pair)]
+    refused = [pair for pair in harsh if trial.head_refusals[pair.seed]]
+    print(f"of {len(harsh)} breaking, {len(harmed)} harm an object and {len(refused)} are refused")
+    assert len(harmed) > len(harsh) / 10
+
+
+def test_crddoc_refuses_the_random_crds_that_the_server_does(trial):
+    disagreements = [
+        (spec_of(crd), message or refusals(crd))
+        for crd, message in trial.refusals
+        if is_refused(crd) != bool(message) and not needs_a_compiler(message)
+    ]
+    assert disagreements == []
+    print(f"{sum(is_refused(crd) for crd, _ in trial.refusals)} of {len(trial.refusals)} refused")
+
+
+def test_the_validator_accepts_the_objects_that_the_server_does(trial):
+    outcomes, disagreements = Counter(), []
+    for pair in filter(trial.has_base, trial.pairs):
+        if not pair.field or RULES in json.dumps(pair.base):
+            continue
+        for _, fields, reply in trial.writes[pair.seed]:
+            resource = {"apiVersion": "example.com/v1", "kind": "Pair"} | fields
+            violations = object_violations(resource, root_of(pair.base["spec"]["versions"][0]))
+            outcomes[reply.ok] += 1
+            if bool(violations) == reply.ok:
+                disagreements.append((spec_of(pair.base), fields, reply.message or violations))
+    assert disagreements == []
+    print(f"{outcomes[True]} accepted and {outcomes[False]} rejected")
+    assert min(outcomes[True], outcomes[False]) > PAIRS / 4
