@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from helpers.example import BASES, GREENHOUSES, SHARED, SPRINKLERS, TYPES, drift, reasons, reword
 from helpers.harness import ENVIRONMENT
 
@@ -153,9 +154,10 @@ def test_types_past_a_limit_are_refused(operator, source, cause):
     ],
 )
 def test_a_schema_of_the_wrong_shape_is_drift(operator, replacement):
-    operator.edit(
-        GREENHOUSES, "            required:\n            - vents\n", f"            {replacement}\n"
-    )
+    crd = yaml.safe_load(operator.read(GREENHOUSES))
+    spec = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+    spec |= yaml.safe_load(replacement)
+    operator.write(GREENHOUSES, yaml.dump(crd).encode())
     assert drift(operator)["status"] == 1
     assert operator.run("fix").returncode in (1, 2)
     assert operator.run("explain", "gh.spec").returncode == 0
