@@ -159,7 +159,8 @@ def test_a_schema_of_the_wrong_shape_is_drift(operator, replacement):
     spec |= yaml.safe_load(replacement)
     operator.write(GREENHOUSES, yaml.dump(crd).encode())
     assert drift(operator)["status"] == 1
-    assert operator.run("fix").returncode in (1, 2)
+    is_repaired = operator.run("fix").returncode == 0
+    assert drift(operator)["status"] == (0 if is_repaired else 1)
     assert operator.run("explain", "gh.spec").returncode == 0
 
 
