@@ -54,7 +54,7 @@ class GeneratedCrd:
     @cached_property
     def rejections(self) -> tuple[Rejection, ...]:
         """Why the generator would exit with an error."""
-        return self.remarks.rejections(self.options.release)
+        return self.remarks.rejections()
 
     @cached_property
     def unsettled(self) -> dict[Keys, str]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from crddoc.controllergen.markers import Marker
 from crddoc.controllergen.nodes import Origin
-from crddoc.controllergen.release import Release
 
 
 class Rejection(NamedTuple):
@@ -19,7 +18,6 @@ class Rejection(NamedTuple):
     remedy: str = ""
     option: str = ""  # the one of `Options` that would let it pass
     module: str = ""  # set while the place is in a dependency
-    is_certain: bool = True  # a release newer than the model may accept it
 
 
 class Influence(Enum):
@@ -59,10 +57,8 @@ class Remarks(list[Remark]):
     def since(self, start: int) -> tuple[Remark, ...]:
         return tuple(dict.fromkeys(self[start:]))
 
-    def rejections(self, release: Release) -> tuple[Rejection, ...]:
-        is_certain = not release.is_newer_than_model
-        found = (remark for remark in self.since(0) if isinstance(remark, Rejection))
-        return tuple(rejection._replace(is_certain=is_certain) for rejection in found)
+    def rejections(self) -> tuple[Rejection, ...]:
+        return tuple(remark for remark in self.since(0) if isinstance(remark, Rejection))
 
     def blame_user(self, start: int, user: Origin) -> None:
         """Move the faults of dependencies to the declaration that brought them in."""

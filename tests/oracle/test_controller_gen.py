@@ -97,7 +97,7 @@ def test_the_model_rejects_exactly_what_the_generator_does(repo, release, seed):
     for crd in model_of(repo, release).crds():
         package = crd.kinds[0].package
         number = int(package.directory[1:])
-        faults = [*crd.rejections, *unreadable_markers(package, crd.options.release)]
+        faults = [*crd.rejections, *unreadable_markers([package], crd.options.release)]
         assert bool(faults) == (number in rejected), (cases[number], faults)
         if not faults:
             assert crd.text() == written[crd.file_name], cases[number]
