@@ -1,6 +1,5 @@
 """What every rule is given: one tree, its configuration and its Go packages."""
 
-import codecs
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +9,7 @@ from crddoc.errors import CrddocError, MissingFileError, ReadError
 from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, parent
 from crddoc.readers.go.packages import Package, Workspace
+from crddoc.readers.go.syntax import refuse_utf16
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes
@@ -131,8 +131,7 @@ class Project:
 def _searcher(needles: frozenset[bytes]) -> Callable[[Tree, str], list[bytes]]:
     def search(tree: Tree, path: str) -> list[bytes]:
         source = tree.read(path)
-        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raise ReadError(path, 0, "it is UTF-16, which Go cannot read; save the file as UTF-8")
+        refuse_utf16(source, path)
         return [needle for needle in needles if needle in source]
 
     return search

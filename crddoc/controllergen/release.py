@@ -17,24 +17,28 @@ class Since(cached_property[bool]):
 
     def __init__(self, minor: int, patch: int = 0) -> None:
         super().__init__(self.__call__)
-        self.turning_point = (minor, patch)
+        self.turning_points = [(minor, patch)]
 
     def __call__(self, release: _Numbers) -> bool:
-        return release >= self.turning_point
+        return release >= self.turning_points[0]
 
 
 class Before(Since):
     """A behaviour that ended with some release."""
 
     def __call__(self, release: _Numbers) -> bool:
-        return release < self.turning_point
+        return release < self.turning_points[0]
 
 
 class Only(Since):
     """A behaviour that the next patch release took back."""
 
+    def __init__(self, minor: int, patch: int = 0) -> None:
+        super().__init__(minor, patch)
+        self.turning_points.append((minor, patch + 1))
+
     def __call__(self, release: _Numbers) -> bool:
-        return release == self.turning_point
+        return release == self.turning_points[0]
 
 
 class Release(_Numbers):
@@ -129,14 +133,15 @@ Behaviour = Callable[[Release], bool]
 
 
 def _first_with(behaviour: Since) -> Release:
-    return Release(*behaviour.turning_point)
+    return Release(*behaviour.turning_points[0])
 
 
 _OLDEST = Release(7)
 _BEHAVIOURS = [row for row in vars(Release).values() if isinstance(row, Since)]
+_CHANGES = {Release(*point) for row in _BEHAVIOURS for point in row.turning_points}
 
 # One release for each set of behaviours, newest first.
-DISTINCT_RELEASES = tuple(sorted({_OLDEST, *map(_first_with, _BEHAVIOURS)}, reverse=True))
+DISTINCT_RELEASES = tuple(sorted({_OLDEST, *_CHANGES}, reverse=True))
 NEWEST = DISTINCT_RELEASES[0]
 
 # The first release of each era of comment text.

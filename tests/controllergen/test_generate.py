@@ -4,7 +4,7 @@ import pytest
 import yaml
 from helpers.doubtful_go import field
 from helpers.example import BASES, SHARED, TYPES
-from helpers.harness import TESTDATA
+from helpers.harness import ENVIRONMENT, TESTDATA
 
 from crddoc.controllergen.generate import ControllerGen
 from crddoc.controllergen.options import Options, with_crd_arguments
@@ -21,6 +21,11 @@ TYPE_META = """
         APIVersion string `json:"apiVersion,omitempty"`
     }
 """
+
+
+@pytest.fixture(autouse=True)
+def no_modules(monkeypatch):
+    monkeypatch.setenv("GOMODCACHE", ENVIRONMENT["GOMODCACHE"])
 
 
 def run_of(repo, options):

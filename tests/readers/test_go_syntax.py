@@ -14,6 +14,7 @@ from crddoc.readers.go.toplevel import top_level
     "code",
     [
         'func name(funcName string) *string {\n\treturn new(funcName + "-x")\n}',
+        "const ( Low = 1; High = 2 )",
         "var size = new(structure.Size + 1)",
         "func (b Bed) Map[T any](f func(Bed) T) T {\n\treturn f(b)\n}",
         "func later(\n\ta int,\n) int {\n\treturn a |> double ?? 0\n}",
@@ -34,7 +35,7 @@ def test_code_that_the_grammar_may_not_know_hides_no_type(operator, code):
 def test_go_in_utf16_is_refused(operator, path, encoding):
     operator.write(path, operator.read(path).encode(encoding))
     done = operator.run("check")
-    assert done.returncode == 2 and f"{path}:1: the file is in UTF-16" in done.stderr
+    assert done.returncode == 2 and f"{path}: it is UTF-16" in done.stderr
 
 
 def tree_with(tmp_path, source):

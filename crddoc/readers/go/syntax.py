@@ -10,8 +10,9 @@ from tree_sitter import Language, Node, Parser
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
 
-# Valid Go that the grammar does not know yet: generic methods, and constants on one line.
-_GRAMMAR_GAPS = rb"\Afunc \([^)]*\) \w+\[|\Aconst \(.*\)\Z"
+# Valid Go that the grammar does not know, which is rare: these are compiled on first use.
+_CONSTANTS_ON_ONE_LINE = rb"const \(.*\)"
+_GENERIC_METHOD = rb"(\nfunc \([^)\n]*+\) \w++)(\[.*?\])(?=\()"
 # Since Go 1.26 `new` also takes a value, which the grammar accepts of any other function.
 _TYPE_ONLY = (
     rb"(?=\[|map\[|(?:chan|struct|interface|func)\b)(?:(?:struct|interface)\{\}|[^(){}\n])*+\)"
@@ -19,7 +20,6 @@ _TYPE_ONLY = (
 _NEW_OF_A_VALUE = rb"\bnew\((?!%b)" % _TYPE_ONLY
 # As gofmt lays one out: its signature, and the indented lines up to the closing brace.
 _FUNCTION = re.compile(rb"(\nfunc .*+(?:(?<=[(,])\n[\t)].*+)*+(?<=\{)\n)((?:\t.*\n|\n)*+)(?=\}\n)")
-_CODE = ("function_declaration", "method_declaration", "var_declaration", "const_declaration")
 _ESCAPED = re.compile(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')
 
 
@@ -44,7 +44,7 @@ def language() -> Language:
 def refuse_utf16(source: bytes, path: str) -> None:
     """No search for bytes would find anything in such a file."""
     if b"\0" in source[:4]:
-        raise ReadError(path, 1, "the file is in UTF-16, which Go cannot read; save it as UTF-8")
+        raise ReadError(path, 0, "it is UTF-16, which Go cannot read; save the file as UTF-8")
 
 
 def parse(tree: Tree, path: str) -> Syntax:
@@ -59,7 +59,7 @@ def parse_source(source: bytes, path: str) -> Syntax:
         source += b"\n"
     root = _parser().parse(source).root_node
     if root.has_error:
-        root = _parser().parse(re.sub(_NEW_OF_A_VALUE, b"nEw(", source)).root_node
+        root = _parser().parse(_in_older_go(source)).root_node
     syntax = Syntax(source, root)
     if root.has_error:
         _refuse_errors(syntax, path)
@@ -83,12 +83,18 @@ def _parser() -> Parser:
     return Parser(language())
 
 
+def _in_older_go(source: bytes) -> bytes:
+    """Source that the grammar knows, with every other byte in its place."""
+    source = re.sub(_GENERIC_METHOD, lambda found: found[1].ljust(len(found[0])), source)
+    return re.sub(_NEW_OF_A_VALUE, b"nEw(", source)
+
+
 def _refuse_errors(syntax: Syntax, path: str) -> None:
     for node in [syntax.root] if syntax.root.is_error else syntax.root.children:
         if not node.has_error:
             continue
         code = syntax.source[node.start_byte : node.end_byte]
-        if node.type in _CODE and re.search(_GRAMMAR_GAPS, code) and b"\ntype " not in code:
+        if node.type == "const_declaration" and re.fullmatch(_CONSTANTS_ON_ONE_LINE, code):
             continue
         while broken := next((child for child in node.children if child.has_error), None):
             node = broken
