@@ -11,8 +11,10 @@ from crddoc.readers.build.files import MAKEFILE_NAMES, script_text
 from crddoc.readers.build.make import Make, MakeCall
 from crddoc.readers.build.outputs import found_by
 from crddoc.readers.build.reading import Reading
-from crddoc.readers.build.shell import Shell, Trace
+from crddoc.readers.build.shell import Shell
+from crddoc.readers.build.shell_variables import Environment
 from crddoc.readers.build.text import UNKNOWN, absolute, resolve
+from crddoc.readers.build.trace import Trace
 
 
 class Calls:
@@ -24,8 +26,11 @@ class Calls:
         self._running: list[object] = []
         self._outputs: dict[tuple[str, str], str] = {}
 
-    def new_trace(self) -> Trace:
-        return Trace(self._reading, self._follow)
+    def shell(
+        self, trace: Trace, directory: str, environment: Environment = lambda name: None
+    ) -> Shell:
+        """A shell that follows what it starts."""
+        return Shell(trace, directory, environment, self._follow)
 
     def make(self, call: MakeCall) -> Make:
         if call not in self._makes:
@@ -56,29 +61,34 @@ class Calls:
         if inherited is not None or not make.telling_names.isdisjoint(bound):
             for prerequisite in make.prerequisites(make.targets[name]):
                 self.run_target(make, prerequisite, trace, entry, bound)
-        recipe = make.recipe(name, bound) if name in make.hinted else []
-        if not self._subject.is_wanted("\n".join(text for _, text in recipe)):
-            return
-        if make.uses_one_shell:
-            recipe = [(recipe[0][0], "\n".join(text for _, text in recipe))]
-        for origin, text in recipe:
-            # A script sees every variable, as if make exported them all.
-            shell = Shell(
-                trace, make.directory, lambda name: bound.get(name) or make.variables.value(name)
-            )
-            shell.run(text, origin._replace(entry=entry))
+        if name in make.hinted:
+            self._run_recipe(make, name, trace, entry, bound)
+
+    def _run_recipe(
+        self, make: Make, name: str, trace: Trace, entry: str, bound: Mapping[str, str]
+    ) -> None:
+        def environment(variable: str) -> str | None:
+            """A script sees every variable, as if make exported them all."""
+            return bound.get(variable) or make.variables.value(variable)
+
+        recipe = make.recipe(name, bound)
+        if self._subject.is_wanted("\n".join(text for _, text in recipe)):
+            for origin, text in recipe:
+                self.shell(trace, make.directory, environment).run(
+                    text, origin._replace(entry=entry)
+                )
 
     def _output_of(self, directory: str, text: str) -> str:
         """What make's `$(shell ...)` gives."""
         if (directory, text) not in self._outputs:
-            shell = Shell(Trace(self._reading, lambda command, shell: False), directory)
-            shell.output = shell.new_pipe()
+            trace = Trace(self._reading)
+            shell = Shell(trace, directory)
+            shell.output = trace.new_pipe()
             shell.run(text, BuildLine("", 1))
-            self._outputs[directory, text] = " ".join(shell.trace.pipes[shell.output].split())
+            self._outputs[directory, text] = " ".join(trace.text_of(shell.output).split())
         return self._outputs[directory, text] or UNKNOWN
 
     def _follow(self, command: Command, shell: Shell) -> bool:
-        """Walk what a command starts. False if the command itself is all that there is to list."""
         if command.words[0] in ("source", "."):
             return self._source(command, shell)
         if follower := _FOLLOWERS.get(command.program):
@@ -118,7 +128,7 @@ class Calls:
         )
         words = command.arguments[len(flags) :]
         if not words:  # the script is its input
-            shell.started("bash", ()).run(shell.input_text, command.origin)
+            shell.started("bash", ()).run(shell.trace.text_of(shell.input), command.origin)
             return True
         if any(flag.endswith("c") and not flag.startswith("--") for flag in flags):
             shell.started("".join(words[1:2]), words[2:]).run(words[0], command.origin)
@@ -134,7 +144,7 @@ class Calls:
         settings = (word.partition("=") for word in arguments.operands)
         call = plain._replace(
             overrides=tuple((name, value) for name, equals, value in settings if equals),
-            environment=tuple(shell.exports.items()),
+            environment=tuple(shell.variables.exports.items()),
         )
         if call != plain and self._differs(call, self.make(plain)):
             with self._entered((plain, *arguments.operands)) as is_new:

@@ -77,19 +77,22 @@ class Make:
     def _add(self, statements: list[MakeStatement], path: str) -> None:
         branches: list[_Branch] = []
         for statement in statements:
-            is_read = all(branch.is_read for branch in branches)
-            if isinstance(statement, MakeRule):
-                self._rules.append((path, statement))  # a flag may well switch its branch on
-            elif isinstance(statement, MakeAssignment):
-                if is_read:
-                    self.variables.define(statement, path)
-            elif statement.keyword not in ("include", ""):
-                self._branch(statement, branches)
-            elif is_read and statement.keyword:
-                self._include(statement.text)
-            elif is_read and self._is_hinted(statement.text):
-                self._expanding = BuildLine(path, statement.line)
-                self.variables.expand(statement.text)
+            match statement:
+                case MakeRule():
+                    self._rules.append((path, statement))  # a flag may well switch its branch on
+                case MakeDirective(keyword) if keyword not in ("include", ""):
+                    self._branch(statement, branches)
+                case _ if all(branch.is_read for branch in branches):
+                    self._carry_out(statement, path)
+
+    def _carry_out(self, statement: MakeAssignment | MakeDirective, path: str) -> None:
+        if isinstance(statement, MakeAssignment):
+            self.variables.define(statement, path)
+        elif statement.keyword == "include":
+            self._include(statement.text)
+        elif self._is_hinted(statement.text):
+            self._expanding = BuildLine(path, statement.line)
+            self.variables.expand(statement.text)
 
     def _include(self, text: str) -> None:
         for word in self.variables.expand(text).split():
@@ -201,11 +204,10 @@ class Make:
             for origin, text in target.recipe
             for line in _RECIPE_LINE.findall(self.variables.expand(text, {**bound, **automatic}))
         ]
-        return [(origin, line) for origin, line in lines if line and not line.startswith("#")]
-
-    @cached_property
-    def uses_one_shell(self) -> bool:
-        return ".ONESHELL" in self.targets
+        lines = [(origin, line) for origin, line in lines if line and not line.startswith("#")]
+        if lines and ".ONESHELL" in self.targets:
+            return [(lines[0][0], "\n".join(line for _, line in lines))]
+        return lines
 
 
 def _on_line(statement: MakeStatement, line: int) -> MakeStatement:

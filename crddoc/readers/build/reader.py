@@ -16,9 +16,9 @@ from crddoc.readers.build.files import (
 )
 from crddoc.readers.build.make import Make, MakeCall
 from crddoc.readers.build.reading import Reading, TooElaborateError
-from crddoc.readers.build.shell import Shell
 from crddoc.readers.build.subject import Subject
 from crddoc.readers.build.text import absolute
+from crddoc.readers.build.trace import Trace
 
 Job = list[Command]  # those of one make target, task or script, and of the scripts that it starts
 
@@ -53,17 +53,17 @@ class BuildReader:
         for path in self._wanted_files():
             try:
                 jobs.extend(job for job in self._jobs_of(path) if job)
-            except TooElaborateError:
+            except (TooElaborateError, RecursionError):
                 self.stopped_at = path
                 break
         return jobs
 
     def job_of(self, text: str, start: BuildLine, directory: str) -> Job:
         """The commands of a script that is in no build file."""
-        trace = self._calls.new_trace()
+        trace = Trace(self.reading)
         try:
-            Shell(trace, directory).run(text, start)
-        except TooElaborateError:
+            self._calls.shell(trace, directory).run(text, start)
+        except (TooElaborateError, RecursionError):
             self.stopped_at = start.file
         return trace.commands
 
@@ -95,26 +95,25 @@ class BuildReader:
         return self._script_jobs(path) if kind == "script" else self._task_jobs(path)
 
     def _make_jobs(self, path: str) -> Iterator[Job]:
-        make = self._make_with(path)
-        if make in self.makes:
+        if any(path in make.files for make in self.makes):
             return
+        make = self._make_with(path)
         self.makes.append(make)
         setters = (name for name, target in make.targets.items() if target.assignments)
         for name in dict.fromkeys([*make.hinted, *setters]):
-            trace = self._calls.new_trace()
+            trace = Trace(self.reading)
             self._calls.run_target(make, name, trace, _make_entry(make, name))
             yield trace.commands
 
     def _make_with(self, path: str) -> Make:
         """The Makefile that a file is part of."""
-        if including := [make for make in self.makes if path in make.files]:
-            return including[0]
         directory, _, name = path.rpartition("/")
         if name in MAKEFILE_NAMES:
             return self._calls.make(MakeCall((path,), directory))
         makefiles = list(filter(None, map(self._calls.makefile_in, ancestors(directory))))
         for makefile in makefiles:
-            if path in (make := self._calls.make(MakeCall((makefile,), parent(makefile)))).files:
+            make = self._calls.make(MakeCall((makefile,), parent(makefile)))
+            if path in make.files:
                 return make
         # A part that nothing includes is given to `make -f`, often with those beside it.
         beside = [each for each in self.files["make"] if parent(each) == directory]
@@ -126,17 +125,17 @@ class BuildReader:
 
         for task in self._tree.memo(read_tasks, path):
             if self._subject.is_wanted(task.text):
-                trace = self._calls.new_trace()
+                trace = Trace(self.reading)
                 for snippet in task.snippets:
-                    shell = Shell(trace, snippet.directory, snippet.environment.get)
+                    shell = self._calls.shell(trace, snippet.directory, snippet.environment.get)
                     shell.run(snippet.text, task.start_of(snippet, path))
                 yield trace.commands
 
     def _script_jobs(self, path: str) -> Iterator[Job]:
         if path in self._calls.scripts:
             return
-        trace = self._calls.new_trace()
-        shell = Shell(trace, self._project_of(path)).started(absolute(path), None)
+        trace = Trace(self.reading)
+        shell = self._calls.shell(trace, self._project_of(path)).started(absolute(path), None)
         shell.run(self._text(path), BuildLine(path, 1, path))
         shell.run_uncalled()
         yield trace.commands

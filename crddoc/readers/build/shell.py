@@ -6,7 +6,7 @@ once, with the glob in its variable, because the files may not have been generat
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -15,10 +15,8 @@ from tree_sitter import Language, Node, Parser
 
 from crddoc.readers.build.commands import BuildLine, Command, Words
 from crddoc.readers.build.conditions import holds, matches
-from crddoc.readers.build.outputs import printed_by
-from crddoc.readers.build.reading import Reading
+from crddoc.readers.build.shell_variables import BREAK, Environment, ShellVariables
 from crddoc.readers.build.text import (
-    ROOT,
     UNKNOWN,
     absolute,
     captured,
@@ -26,44 +24,15 @@ from crddoc.readers.build.text import (
     is_known,
     resolve,
 )
-from crddoc.readers.build.words import BREAK, source_of, value_of, words_of
+from crddoc.readers.build.trace import Trace, Variable
+from crddoc.readers.build.words import source_of, value_of, words_of
 
-Environment = Callable[[str], str | None]
+# Walks what a command starts, such as another script. False if there is only the command to list.
+Follower = Callable[[Command, "Shell"], bool]
 
-_DEEPEST = 60  # statements within statements, through functions and scripts too
+_DEEPEST = 60
 _REDIRECTS = ("file_redirect", "heredoc_redirect")
 _EXTENDED_GLOB = re.compile(r"(?<=/)[!@]\([^()\s]*\)")  # the grammar does not know these
-_MACHINE = {"GITHUB_WORKSPACE": ROOT, "CI_PROJECT_DIR": ROOT, "MISE_PROJECT_ROOT": ROOT}
-
-
-class Variable(NamedTuple):
-    name: str
-    value: str
-    line: int
-
-
-class Trace:
-    """What the shells of one job have done so far."""
-
-    def __init__(self, reading: Reading, follow: Callable[[Command, "Shell"], bool]) -> None:
-        self.reading = reading
-        self.follow = follow  # walks what a command starts, if it can, such as another script
-        self.commands: list[Command] = []
-        self.assignments: list[Variable] = []
-        self.pipes: dict[str, str] = {}  # what was printed to each
-        self.called: set[object] = set()  # functions and make targets
-        self.depth = 0
-        self.to_empty: set[str] = set()  # files after a `>` that nothing has printed to yet
-
-    def add(self, command: Command) -> None:
-        # Emptying waits until now, because `echo "$(cat a)" > a` reads the file first.
-        if command.output in self.to_empty:
-            self.to_empty.remove(command.output)
-            self.commands.append(command._replace(words=(), input=""))
-        self.commands.append(command)
-        if command.output in self.pipes:
-            printed = printed_by(command, self.reading, self.pipes.get(command.input, UNKNOWN))
-            self.pipes[command.output] += self.reading.spend(printed) + "\n"
 
 
 @cache
@@ -85,19 +54,21 @@ class _Function(NamedTuple):
 
 class Shell:
     def __init__(
-        self, trace: Trace, directory: str, environment: Environment = _MACHINE.get
+        self,
+        trace: Trace,
+        directory: str,
+        environment: Environment = lambda name: None,
+        follow: Follower = lambda command, shell: False,
     ) -> None:
         self.trace = trace
         self.directory = directory
+        self.variables = ShellVariables(environment)
         self.start = BuildLine("", 1)  # of the text that is being walked
         self.input = ""
         self.output = ""
-        self._environment = environment
-        self._variables: dict[str, str] = {}
-        self._exported: set[str] = set()
+        self._follow = follow
         self._functions: dict[str, _Function] = {}
-        self._arguments: Sequence[str] | None = None  # None if nothing calls the script
-        self._pushed: list[str] = []
+        self._earlier_directories: list[str] = []
 
     # Starting
 
@@ -115,14 +86,16 @@ class Shell:
 
     def started(self, name: str, arguments: Sequence[str] | None) -> "Shell":
         """The new shell that a script gets. It sees only what this one exports."""
-        child = Shell(self.trace, self.directory, self.exported)
-        child.input, child.output, child._arguments = self.input, self.output, arguments
-        child._variables = {"0": name, "BASH_SOURCE": name}
+        child = Shell(self.trace, self.directory, self.variables.exported, self._follow)
+        child.input, child.output = self.input, self.output
+        child.variables.arguments = arguments
+        child.variables.assign("0", name)
+        child.variables.assign("BASH_SOURCE", name)
         return child
 
     def source(self, text: str, start: BuildLine) -> None:
         """Walk another file in this shell, as `source` does."""
-        with self._assigned({"BASH_SOURCE": absolute(start.file)}):
+        with self.variables.scope({"BASH_SOURCE": absolute(start.file)}):
             self.run(text, start)
 
     def execute(self, words: Words, origin: BuildLine) -> None:
@@ -131,52 +104,9 @@ class Shell:
         if words[0] in self._functions:
             self._call(words[0], words[1:])
         elif words[0] in _BUILTINS:
-            _BUILTINS[words[0]](self, [word for word in words[1:] if not word.startswith("-")])
-        elif not self.trace.follow(command, self):
+            _BUILTINS[words[0]](self, command)
+        elif not self._follow(command, self):
             self.trace.add(command)
-
-    # Variables
-
-    def lookup(self, name: str) -> str | None:
-        if name in self._variables:
-            return self._variables[name]
-        if name == "PWD":
-            return absolute(self.directory)
-        if name in ("@", "*", "#") or name.isdecimal():
-            return self._argument(name)
-        return self._environment(name) or _MACHINE.get(name)
-
-    def exported(self, name: str) -> str | None:
-        is_inherited = self._environment(name) is not None
-        return self.lookup(name) if is_inherited or name in self._exported else None
-
-    @property
-    def exports(self) -> dict[str, str]:
-        """The variables that this shell itself adds to the environment."""
-        return {name: value for name, value in self._variables.items() if name in self._exported}
-
-    def assign(self, name: str, value: str) -> None:
-        self._variables[name] = value
-
-    def _argument(self, name: str) -> str | None:
-        if self._arguments is None:
-            return None
-        if name == "#":
-            return str(len(self._arguments))
-        if name in ("@", "*"):
-            return BREAK.join(self._arguments)
-        return {str(n): word for n, word in enumerate(self._arguments, 1)}.get(name, "")
-
-    @contextmanager
-    def _assigned(self, variables: Mapping[str, str]) -> Iterator[None]:
-        """Set and export variables for the length of one command."""
-        hidden = {name: self._variables[name] for name in variables if name in self._variables}
-        self._variables.update(variables)
-        self._exported.update(variables)
-        yield
-        for name in variables:
-            self._variables.pop(name, None)
-        self._variables.update(hidden)
 
     @contextmanager
     def _changed(self, **attributes: object) -> Iterator[None]:
@@ -185,7 +115,13 @@ class Shell:
         yield
         vars(self).update(before)
 
-    # Substitutions
+    # What expanding a word needs
+
+    def lookup(self, name: str) -> str | None:
+        return absolute(self.directory) if name == "PWD" else self.variables.get(name)
+
+    def assign(self, name: str, value: str) -> None:
+        self.variables.assign(name, value)
 
     def spend(self, text: str) -> str:
         return self.trace.reading.spend(text)
@@ -193,23 +129,18 @@ class Shell:
     def output_of(self, node: Node) -> str:
         """What `$(...)` gives."""
         pipe = self.pipe_from(node)
-        printed = self.trace.pipes[pipe].rstrip("\n")
+        printed = self.trace.text_of(pipe)
         return captured(pipe) if printed == UNKNOWN else printed
 
     def pipe_from(self, node: Node) -> str:
         subshell = self._subshell()
-        subshell.output = self.new_pipe()
+        subshell.output = self.trace.new_pipe()
         subshell._all(node.named_children)
         return subshell.output
 
-    def new_pipe(self) -> str:
-        pipe = self.trace.reading.temporary_path()
-        self.trace.pipes[pipe] = ""
-        return pipe
-
     def _subshell(self) -> "Shell":
         subshell = copy.copy(self)
-        subshell._variables = dict(self._variables)
+        subshell.variables = self.variables.copy()
         return subshell
 
     # Statements
@@ -243,7 +174,7 @@ class Shell:
             [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         )
         if words:
-            with self._assigned(variables):
+            with self.variables.scope(variables):
                 self.execute(words, self._origin(node))
 
     def _name_and_value(self, node: Node) -> tuple[str, str]:
@@ -260,9 +191,13 @@ class Shell:
         self.trace.assignments.append(Variable(name, value, self._origin(node).line))
 
     def _declaration(self, node: Node) -> None:
+        keyword = source_of(node.children[0])
+        for name in (source_of(part).partition("=")[0] for part in node.named_children):
+            if keyword == "export":
+                self.variables.export(name)
+            elif keyword == "local":
+                self.variables.make_local(name)
         self._block(node)
-        if source_of(node.children[0]) == "export":
-            self._exported |= {source_of(part).partition("=")[0] for part in node.named_children}
 
     def _function(self, node: Node) -> None:
         if body := node.child_by_field_name("body"):
@@ -273,8 +208,10 @@ class Shell:
         function = self._functions[name]
         self.trace.called.add(name)
         self._functions[name] = function._replace(body=_parse(""))  # it does not call itself
-        with self._changed(start=function.start, _arguments=arguments):
+        outer, self.variables.arguments = self.variables.arguments, arguments
+        with self._changed(start=function.start):
             self._statement(function.body)
+        self.variables.arguments = outer
         self._functions[name] = function
 
     def _list(self, node: Node) -> None:
@@ -293,7 +230,7 @@ class Shell:
         *stages, last = node.named_children
         pipe = self.input
         for stage in stages:
-            with self._changed(input=pipe, output=(pipe := self.new_pipe())):
+            with self._changed(input=pipe, output=(pipe := self.trace.new_pipe())):
                 self._statement(stage)
         with self._changed(input=pipe):
             self._statement(last)
@@ -323,28 +260,25 @@ class Shell:
         elif operator == ">&":
             self.output = ""
         if operator in (">", ">|"):
-            self.trace.to_empty.add(path)
+            self.trace.empty(path)
 
     def _if(self, node: Node) -> None:
-        branches = [node, *(part for part in node.named_children if part.type.endswith("_clause"))]
-        is_decided = True
-        for branch in branches:
-            parts = [part for part in branch.named_children if not part.type.endswith("_clause")]
-            is_taken = holds(parts[0], self) if parts and branch.type != "else_clause" else None
-            if is_taken or (branch.type == "else_clause" and is_decided):
-                self._all(parts)
+        """The node is its own first branch, and holds the others."""
+        clauses = [part for part in node.named_children if part.type.endswith("_clause")]
+        walk = self._all
+        for branch in [node, *clauses]:
+            parts = [part for part in branch.named_children if part not in clauses]
+            is_taken = branch.type == "else_clause" or (holds(parts[0], self) if parts else None)
+            if is_taken:
+                walk(parts)
                 return
             if is_taken is None:
-                is_decided = False
-                self._perhaps(parts)
+                walk = self._perhaps  # and so is every later branch
+                walk(parts)
 
-    def _perhaps(self, nodes: list[Node]) -> None:
-        """A branch that may not be taken adds to variables, but does not replace their values."""
-        before = dict(self._variables)
-        self._all(nodes)
-        for name, value in before.items():
-            if is_known(value) and not self._variables.get(name, "").startswith(value):
-                self.assign(name, value)
+    def _perhaps(self, nodes: Iterable[Node]) -> None:
+        with self.variables.perhaps():
+            self._all(nodes)
 
     def _case(self, node: Node) -> None:
         text = value_of(node.child_by_field_name("value"), self)
@@ -374,32 +308,33 @@ class Shell:
 
     def _while(self, node: Node) -> None:
         """Once, or for `while read` once for each line of what is known of its input."""
-        reads = re.match(rb"while\s(?:.*?\s)??read\s.*?(\w+)\s*(?:;|\n|\|\|)", node.text or b"")
+        reads = re.search(r"\bread\s.*?(\w+)\s*(?:;|\n|\|\|)", source_of(node)[:100])
         for line in self.input_lines() if reads else [UNKNOWN]:
-            self.assign(reads[1].decode() if reads else "_", line)
+            self.assign(reads[1] if reads else "_", line)
             with self._changed(input=""):
                 self._all(node.children_by_field_name("body"))
 
     def input_lines(self) -> list[str]:
-        return self.input_text.split() if is_known(self.input_text) else [UNKNOWN]
-
-    @property
-    def input_text(self) -> str:
-        return self.trace.pipes.get(self.input, UNKNOWN)
+        text = self.trace.text_of(self.input)
+        return text.split() if is_known(text) else [UNKNOWN]
 
     # Built-in commands
 
-    def _change_directory(self, words: list[str]) -> None:
+    def _change_directory(self, command: Command) -> None:
         """`cd` and `pushd`. With no directory, as in `cd -` and `popd`, it goes back."""
+        words = [word for word in command.arguments if not word.startswith("-")]
         if words:
-            self._pushed = [*self._pushed, self.directory]
-            self.directory = resolve(self.directory, words[0])
-        elif self._pushed:
-            *self._pushed, self.directory = self._pushed
+            self._earlier_directories = [*self._earlier_directories, self.directory]
+            self.directory = command.path(words[0])
+        elif self._earlier_directories:
+            *self._earlier_directories, self.directory = self._earlier_directories
 
-    def _shift(self, words: list[str]) -> None:
-        if self._arguments:
-            self._arguments = self._arguments[2 if words == ["2"] else 1 :]
+    def _shift(self, command: Command) -> None:
+        if arguments := self.variables.arguments:
+            self.variables.arguments = arguments[2 if command.arguments == ("2",) else 1 :]
+
+    def _mapfile(self, command: Command) -> None:
+        self.assign(command.words[-1], BREAK.join(self.input_lines()))
 
 
 _STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
@@ -422,8 +357,10 @@ _STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
     "for_statement": Shell._for,
     "while_statement": Shell._while,
 }
-_BUILTINS: dict[str, Callable[[Shell, list[str]], None]] = {
+_BUILTINS: dict[str, Callable[[Shell, Command], None]] = {
     **dict.fromkeys(["cd", "pushd", "popd"], Shell._change_directory),
-    **dict.fromkeys([":", "set", "true", "exit", "return", "trap"], lambda shell, words: None),
+    **dict.fromkeys([":", "set", "true", "exit", "return", "trap"], lambda shell, command: None),
+    **dict.fromkeys(["mapfile", "readarray"], Shell._mapfile),
+    "eval": lambda shell, command: shell.run(" ".join(command.arguments), command.origin),
     "shift": Shell._shift,
 }

@@ -6,7 +6,7 @@ the output of a program. So `⟦TMP⟧/a.yaml` still equals itself, and nothing 
 
 import posixpath
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from crddoc.files.tree import join
 
@@ -61,6 +61,7 @@ def absolute(path: str) -> str:
     return posixpath.normpath(posixpath.join(ROOT, path))
 
 
+@lru_cache(maxsize=4096)
 def has_wildcard(path: str) -> bool:
     return _WILDCARD.search(path) is not None
 
@@ -88,9 +89,11 @@ def carried_over(source: str, target: str, path: str) -> str:
 
     The target's wildcards take what the last of the source's matched. If they differ, they stay.
     """
+    if not has_wildcard(target):
+        return target
     pieces = _WILDCARD.split(target)
     wildcards = pieces[1::2]
     match = glob_pattern(source).fullmatch(path)
-    if match and wildcards and _WILDCARD.findall(source)[-len(wildcards) :] == wildcards:
+    if match and _WILDCARD.findall(source)[-len(wildcards) :] == wildcards:
         pieces[1::2] = match.groups()[-len(wildcards) :] or wildcards
     return "".join(pieces)

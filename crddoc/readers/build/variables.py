@@ -9,9 +9,10 @@ from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.build.files import build_text, kind_of
 from crddoc.readers.build.make import MakeCall
 from crddoc.readers.build.reading import Reading, TooElaborateError
-from crddoc.readers.build.shell import Shell, Trace, Variable
+from crddoc.readers.build.shell import Shell
 from crddoc.readers.build.subject import Subject
 from crddoc.readers.build.text import is_known
+from crddoc.readers.build.trace import Trace, Variable
 
 # `NAME: value`, `name = "value"` or `name := "value"`, alone on its line.
 _SETTING = re.compile(
@@ -28,7 +29,7 @@ def read_variables(tree: Tree, path: str) -> list[Variable]:
     reader = _READERS.get(kind_of(path), _of_script)
     try:
         variables = list(reader(Reading(tree, Subject([])), path))
-    except TooElaborateError:
+    except (TooElaborateError, RecursionError):
         return []
     return [variable for variable in variables if variable.value and is_known(variable.value)]
 
@@ -41,7 +42,7 @@ def _of_makefile(reading: Reading, path: str) -> Iterator[Variable]:
 
 
 def _of_script(reading: Reading, path: str) -> Iterator[Variable]:
-    trace = Trace(reading, lambda command, shell: False)
+    trace = Trace(reading)
     Shell(trace, parent(path)).run(build_text(reading.tree, path), BuildLine(path, 1))
     return iter(dict.fromkeys(trace.assignments))
 

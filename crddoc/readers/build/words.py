@@ -7,10 +7,8 @@ from typing import Protocol
 
 from tree_sitter import Node
 
-from crddoc.readers.build.text import UNKNOWN, is_known, is_wholly_unknown, unset
-
-# Parts one word from the next in an expanded text, and the items of an array or of `$@`.
-BREAK = "\0"
+from crddoc.readers.build.shell_variables import BREAK
+from crddoc.readers.build.text import UNKNOWN, has_wildcard, is_known, is_wholly_unknown, unset
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
@@ -117,24 +115,22 @@ def _substitution(node: Node, scope: Scope) -> str:
 def _modified(name: str, value: str | None, operator: str, rest: list[Node], scope: Scope) -> str:
     """`${name:-default}`, `${name%suffix}` and the like."""
     operand = "".join(value_of(node, scope) for node in rest)
-    is_set = bool(value) and not is_wholly_unknown(value or "")
     text = unset(name) if value is None else value
-    match operator.removeprefix(":"):
-        case "-":
-            return text if is_set else operand
-        case "=":
-            scope.assign(name, text if is_set else operand)
-            return text if is_set else operand
-        case "+":
-            return operand if is_set else ""
-        case "?":
-            return text
-    if operator in _TRIMS and is_known(operand):
-        return _TRIMS[operator](text, operand)
-    if operator in ("/", "//") and not re.search(r"[*?\[⟦]", operand):
-        old, _, new = operand.partition("/")
-        return text.replace(old, new, 1 if operator == "/" else -1) if old else text
-    return UNKNOWN
+    if operator in _EDITS:
+        return _EDITS[operator](text, operand) if is_known(operand) else UNKNOWN
+    if text and not is_wholly_unknown(text):
+        results = {"-": text, "=": text, "?": text, "+": operand}
+    else:
+        results = {"-": operand, "=": operand, "?": text, "+": ""}
+    if operator.endswith("="):
+        scope.assign(name, results["="])
+    return results.get(operator.removeprefix(":"), UNKNOWN)
+
+
+def _replaced(text: str, operand: str, count: int) -> str:
+    old, _, new = operand.partition("/")
+    is_plain = old and not has_wildcard(old) and len(text) < _LONGEST_EDITED
+    return text.replace(old, new, count) if is_plain else UNKNOWN
 
 
 def _without_prefix(text: str, pattern: str, lengths: range) -> str:
@@ -146,11 +142,13 @@ def _without_suffix(text: str, pattern: str, starts: range) -> str:
 
 
 def _positions(text: str) -> range:
-    return range(len(text) + 1 if len(text) < _LONGEST_TRIMMED else 0)
+    return range(len(text) + 1 if len(text) < _LONGEST_EDITED else 0)
 
 
-_LONGEST_TRIMMED = 1000  # trimming takes time that grows with the square of the length
-_TRIMS: dict[str, Callable[[str, str], str]] = {
+_LONGEST_EDITED = 1000  # trimming takes time that grows with the square of the length
+_EDITS: dict[str, Callable[[str, str], str]] = {
+    "/": lambda text, operand: _replaced(text, operand, 1),
+    "//": lambda text, operand: _replaced(text, operand, -1),
     "#": lambda text, pattern: _without_prefix(text, pattern, _positions(text)),
     "##": lambda text, pattern: _without_prefix(text, pattern, _positions(text)[::-1]),
     "%": lambda text, pattern: _without_suffix(text, pattern, _positions(text)[::-1]),

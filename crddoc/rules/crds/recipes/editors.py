@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Callable
+from itertools import dropwhile
 from typing import NamedTuple
 
 from crddoc.errors import ReadError
-from crddoc.readers.build.commands import Command, Words, split_arguments
+from crddoc.readers.build.commands import Arguments, Command, Words, split_arguments
 from crddoc.readers.build.files import build_text
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.text import UNKNOWN, is_wholly_unknown
@@ -17,6 +18,11 @@ from crddoc.rules.crds.recipes.model import Language, LaterEdit, UnreadStep
 _YQ_VERBS = ("e", "eval", "ea", "eval-all")
 _YQ_FLAGS = (
     "-o --output-format -p --input-format -I --indent -s --split-exp --expression --from-file"
+)
+_PYTHON_YQ_FLAGS = frozenset(["-y", "-Y", "--yaml-output", "--yaml-roundtrip"])
+# How a filter starts that prints every document: a deletion or an assignment, and no `select`.
+_KEEPS_DOCUMENTS = (
+    r"\.$|del\b|with\b|walk\b|sort_keys|(?!select)[^|]*[^=!<>]=[^=]|(?!select)[^|]*\|="
 )
 _TWO_VALUES = ("--arg", "--argjson", "--slurpfile", "--rawfile")
 
@@ -45,28 +51,35 @@ def _without_variables(words: Words) -> Words:
 def _yq(command: Command, reading: Reading) -> EditorCall:
     """Mike Farah's yq, the Python one that wraps jq, and jq."""
     words = _without_variables(command.arguments)
-    is_jq = command.program == "jq" or not {"-y", "-Y", "--yaml-output"}.isdisjoint(words)
+    is_jq = command.program == "jq" or not _PYTHON_YQ_FLAGS.isdisjoint(words)
     arguments = split_arguments(words, "-f --from-file --indent" if is_jq else _YQ_FLAGS)
-    operands = arguments.operands
-    if operands[:1] in (["d"], ["delete"], ["w"], ["write"]):
-        operands = _from_version_3(*operands)
-    if operands and operands[0] in _YQ_VERBS:
-        operands = operands[1:]
-    script = arguments.value("--expression")
-    if file := arguments.value("-f", "--from-file"):
-        script = _file_text(command, file, reading)
-    if not script and operands and not _is_a_file(operands[0]):
-        script, *operands = operands
-    script = _with_loaded_files(script.strip(), command, reading)
+    script, files = _script_and_files(arguments)
+    if script_file := arguments.value("-f", "--from-file"):
+        script = _file_text(command, script_file, reading)
+    script = _with_loaded_files(script.strip() or ".", command, reading)
     edit = LaterEdit(command.origin, "jq" if is_jq else "yq", script)
     return EditorCall(
-        () if script in ("", ".") else (edit,),
-        operands,
+        () if script == "." else (edit,),
+        files,
         arguments.has("-i", "--inplace", "--in-place"),
-        is_selective=not re.match(r"\.?$|del\b|with\b|sort_keys|[^|]*[^=!<>]=[^=]", script)
-        or script.startswith("select"),
+        is_selective=not re.match(_KEEPS_DOCUMENTS, script),
         split_into=_split_files(arguments.value("-s", "--split-exp")),
     )
+
+
+def _script_and_files(arguments: Arguments) -> tuple[str, list[str]]:
+    match arguments.operands:
+        case ["d" | "delete", file, path]:
+            return f"del({_from_version_3(path)})", [file]
+        case ["w" | "write", file, path, value]:
+            is_string = not re.fullmatch(r"true|false|[0-9]+", value)
+            return f"({_from_version_3(path)}) = {json.dumps(value) if is_string else value}", [
+                file
+            ]
+    operands = list(dropwhile(_YQ_VERBS.__contains__, arguments.operands))
+    if arguments.has("--expression", "-f", "--from-file") or all(map(_is_a_file, operands[:1])):
+        return arguments.value("--expression"), operands
+    return operands[0], operands[1:]
 
 
 def _split_files(expression: str) -> str:
@@ -80,15 +93,9 @@ def _is_a_file(word: str) -> bool:
     return word == "-" or (word.endswith(SUFFIXES) and not re.search(r"[ (|=]", word))
 
 
-def _from_version_3(verb: str, file: str = "", path: str = "", *value: str) -> list[str]:
-    """The operands of `yq d FILE PATH` and `yq w FILE PATH VALUE`, as version 4 has them."""
-    path = "." + path.replace("[*]", "[]").replace(".**.", " | .. | .")
-    written = (
-        value[0]
-        if value and re.fullmatch(r"true|false|[0-9]+", value[0])
-        else json.dumps("".join(value))
-    )
-    return [f"del({path})" if verb.startswith("d") else f"({path}) = {written}", file]
+def _from_version_3(path: str) -> str:
+    """A path of yq 3, as later versions write it."""
+    return "." + path.replace(".**.", " | .. | .")
 
 
 def _with_loaded_files(script: str, command: Command, reading: Reading) -> str:
@@ -104,7 +111,7 @@ def _with_loaded_files(script: str, command: Command, reading: Reading) -> str:
 
 
 def _sed(command: Command, reading: Reading) -> EditorCall:
-    # `-i.bak` and BSD's `-i ''` name a backup. An unknown word is taken for a portable `-i`.
+    # `-i.bak` and BSD's `-i ''` name a backup.
     words = (re.sub(r"^(-[Ern]*i).+", r"\1", word) for word in command.arguments if word)
     kept = tuple("-i" if _may_be_in_place(word) else word for word in words if word != ".bak")
     arguments = split_arguments(kept, "-e --expression -f --file")
@@ -125,6 +132,7 @@ def _sed(command: Command, reading: Reading) -> EditorCall:
 
 
 def _may_be_in_place(word: str) -> bool:
+    """Whether a word is a variable such as `$SED_INPLACE`, which holds a portable `-i`."""
     return is_wholly_unknown(word) and bool(re.search(r"(?i)place|sed_?i|flag|opt", word))
 
 

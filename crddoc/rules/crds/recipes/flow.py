@@ -7,16 +7,31 @@ job gives it, and the jobs are gone through again until nothing more arrives.
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-from crddoc.readers.build.text import UNKNOWN_PART, carried_over, glob_pattern, has_wildcard
+from crddoc.files.tree import escapes
+from crddoc.readers.build.text import carried_over, glob_pattern, has_wildcard, is_known
 from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, UnreadStep
-from crddoc.rules.crds.recipes.steps import OWN_NAME, FileStep
 
 T = TypeVar("T")
 
 _MOST_ROUNDS = 4
 _MOST_FILES = 500  # that one CRD is followed into; `cp -r a a/b` would never end
+
+# Stands in a target for `<group>_<plural>.yaml`, the name that the generator gives a CRD's file.
+OWN_NAME = "⟪name⟫"
+
+
+class FileStep(NamedTuple):
+    """One thing that happens to files. The target takes the wildcards of a source's glob."""
+
+    # "touch" changes in place only those files that the same job has written.
+    action: Literal["write", "append", "empty", "remove", "touch"]
+    source: str = ""  # none if a run makes the whole file
+    target: str = ""
+    changes: tuple[LaterEdit | UnreadStep, ...] = ()
+    run: GeneratorRun | None = None
+    is_selective: bool = False  # it may let only some CRDs through
 
 
 class History(NamedTuple):
@@ -35,6 +50,19 @@ class History(NamedTuple):
 class Whereabouts(NamedTuple):
     files: dict[str, History]  # one whose name is only partly known is a glob
     removed: set[str]
+
+    def history_of(self, path: str) -> History:
+        """A file that only fits a partly known name may have its edits, but not its run."""
+        exact = history = self.files.get(path, History(files=(path,)))
+        for glob in filter(has_wildcard, self.files):
+            if glob_pattern(glob).fullmatch(path):
+                history = history.joined(self.files[glob])
+        return exact._replace(changes=history.changes)
+
+    def reached_by(self, run: GeneratorRun) -> list[str]:
+        """The files of the tree that a run's output is sure to get to, if only for a while."""
+        reached = (path for path, history in self.files.items() if run in history.certain_runs)
+        return [path for path in reached if _is_in_tree(path)]
 
 
 class FileJob(NamedTuple):
@@ -131,10 +159,8 @@ _ACTIONS = {
 }
 
 
-def with_unknowns_as_wildcards(path: str) -> str:
-    """A file whose name is partly unknown may be any that fits. Its directory must be known."""
-    directory, name = posixpath.split(path)
-    return posixpath.join(directory, UNKNOWN_PART.sub("*", name)) if "." in name else path
+def _is_in_tree(path: str) -> bool:
+    return is_known(path) and not escapes(path) and not has_wildcard(path)
 
 
 def _names_a_crd(glob: str) -> bool:

@@ -1,8 +1,8 @@
 """The partial CRDs that OpenShift's generator merges into what it makes of the Go."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
-from crddoc.files.tree import Tree
+from crddoc.project import Project
 from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.build.files import build_text
 from crddoc.rules.crds.recipes.model import LaterEdit
@@ -10,16 +10,20 @@ from crddoc.rules.crds.recipes.model import LaterEdit
 _DIRECTORY = "/manual-override-crd-manifests/"
 
 
-def overlay_files(paths: list[str]) -> dict[str, list[str]]:
-    """By the name of their CRD, which their directory has."""
-    found: dict[str, list[str]] = {}
-    for path in paths:
+class Overlays:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def of(self, crd_name: str, path: str) -> list[LaterEdit]:
+        """Those that a copy may have. Feature gates decide, so the copy has to show each."""
         if _DIRECTORY in path:
-            found.setdefault(path.partition(_DIRECTORY)[2].partition("/")[0], []).append(path)
-    return found
+            return []
+        return [
+            LaterEdit(BuildLine(file, 1), "overlay", self._project.tree.memo(build_text, file))
+            for file in self._files
+            if f"{_DIRECTORY}{crd_name}/" in file
+        ]
 
-
-def overlay_edits(tree: Tree, files: list[str], copy: str) -> Iterator[LaterEdit]:
-    """Feature gates decide which a copy has, so the copy has to show it."""
-    for file in files if _DIRECTORY not in copy else ():
-        yield LaterEdit(BuildLine(file, 1), "overlay", tree.memo(build_text, file))
+    @cached_property
+    def _files(self) -> list[str]:
+        return [path for path in self._project.paths if _DIRECTORY in path]

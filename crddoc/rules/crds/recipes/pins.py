@@ -5,7 +5,7 @@ that disagree count as none.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,14 +21,12 @@ from crddoc.rules.crds.recipes.runs import GoModules
 
 _MODULE = "sigs.k8s.io/controller-tools"
 _PACKAGE = _MODULE + "/cmd/controller-gen"
-_VERSION = r"v?(0\.[0-9]+\.[0-9]+(?:-[0-9a-z.-]*[0-9a-z])?)(?![\w.])"
-# The tool's name with its version: `x@v0.1.2`, `bin/x-v0.1.2`, `x,v0.1.2`, `"x" = "0.1.2"`.
+# The tool's name with its version: `x@v0.1.2`, `bin/x-v0.1.2`, `x_version=0.1.2`, `"x" = "0.1.2"`.
+# What follows, such as `-linux-amd64` or a distribution's `-r1`, is no part of it.
 _NAMED_VERSION = re.compile(
-    rf"""(?i)controller[-_](?:gen|tools)(?:[-_]ver(?:sion)?|/releases/download)?"""
-    rf"""[-@/,:=?"' \t]{{1,40}}{_VERSION}"""
+    r"controller[-_]?(?:gen|tools)(?:[-_]ver(?:sion)?|/releases/download)?"
+    r"""[-@/,:=?"' \t]{1,40}v?(0\.[0-9]+\.[0-9]+(?:-(?:alpha|beta|rc|0\.)[\w.-]*)?)(?![\w.])"""
 )
-_VERSION_VARIABLE = re.compile(r"(?i)controller[-_]?(?:gen|tools)[-_]ver(?:sion)?")
-_INSTALLS = re.compile(r"\b(?:install|build|get)\b")
 _TOOL_LISTS = (
     *("mise.toml", ".mise.toml", ".config/mise.toml", ".tool-versions"),
     *("aqua.yaml", ".aqua.yaml", ".aqua/aqua.yaml", "aqua/aqua.yaml", "devbox.json"),
@@ -36,7 +34,7 @@ _TOOL_LISTS = (
 
 
 class GeneratorPin(NamedTuple):
-    version: str
+    version: str  # none for `@latest` and the like
     origin: BuildLine
 
 
@@ -45,147 +43,139 @@ class GeneratorPins:
         self._reader = reader
         self._tree = reader.reading.tree
         self._modules = modules
-        self._in_make: dict[Make, list[GeneratorPin]] = {}
+        self._installed: dict[Make, list[GeneratorPin]] = {}
 
     def of(self, command: Command, job: Job) -> GeneratorPin | None:
-        kinds: list[Callable[[Command], Iterable[GeneratorPin]]] = [
-            self._in_the_command,
-            self._of_the_module_it_runs_in,
-            lambda _: (pin for other in job for pin in self._installed_by_command(other)),
-            self._of_its_makefile,
-            self._in_tool_lists,
-            self._of_tool_modules,
-            self._in_other_build_files,
-        ]
-        for kind in kinds:
-            if pins := list(kind(command)):
-                return pins[0] if len({pin.version for pin in pins}) == 1 else None
+        make = self._make_of(command)
+        variables = list(_in_variables(make)) if make else []
+        for evidence in self._evidence(command, job, make, variables):
+            pins = list(evidence)
+            if len({pin.version for pin in pins}) > 1:
+                return None
+            if pins:
+                return _at_its_variable(pins[0], variables) if pins[0].version else None
         return None
 
-    def _in_the_command(self, command: Command) -> Iterator[GeneratorPin]:
-        """`go run ...@v0.1.2`, or `bin/controller-gen-v0.1.2`."""
-        for version in _versions_in(command.invocation[0]):
-            yield self._traced(GeneratorPin(version, command.origin), command)
-
-    def _of_the_module_it_runs_in(self, command: Command) -> Iterator[GeneratorPin]:
-        """`go run` and `go tool` take the version that the module requires."""
-        if "@" in command.invocation[0]:
-            yield GeneratorPin("", command.origin)  # such as `@latest`, which nothing can pin
-        elif {"run", "tool"} & set(command.words) and command.program == "controller-gen":
-            yield from self._required_by(module_file(command, self._reader.reading))
-
-    def _of_its_makefile(self, command: Command) -> list[GeneratorPin]:
-        """What the Makefile installs, or else what its variables say."""
-        if not (make := self._make_of(command)):
-            return []
-        if make not in self._in_make:
-            installed = [self._traced(pin, command) for pin in self._installed_by(make)]
-            self._in_make[make] = installed or list(self._named_in(make))
-        return self._in_make[make]
+    def _evidence(
+        self, command: Command, job: Job, make: Make | None, variables: list[GeneratorPin]
+    ) -> Iterator[Iterable[GeneratorPin]]:
+        """Each kind is only looked for once the ones before it have given nothing."""
+        yield self._named_by(command)
+        yield (pin for other in job for pin in self._installed_by(other))
+        if make:
+            yield self._installed_in(make)
+            yield variables
+            yield (pin for file in make.files for pin in self._written_in(file))
+        yield self._in_tool_lists(command.directory)
+        yield self._in_nearest_tool_modules(command.directory)
+        if "/" not in command.invocation[0]:
+            yield self._put_on_the_path()
 
     def _make_of(self, command: Command) -> Make | None:
+        """The Makefile that holds a command, or else the nearest above its directory."""
         makes = self._reader.makes
         holding = [make for make in makes if command.origin.file in make.files]
-        around = [make for make in makes if is_within(command.directory, make.directory)]
-        return max(holding[:1] or around, key=lambda make: len(make.directory), default=None)
+        above = [make for make in makes if is_within(command.directory, make.directory)]
+        return max(holding[:1] or above, key=lambda make: len(make.directory), default=None)
 
-    def _installed_by(self, make: Make) -> Iterator[GeneratorPin]:
-        for name, target in make.targets.items():
-            written = " ".join([name, *(text for _, text in target.recipe)])
-            if "controller-gen" in name or _PACKAGE in written:
-                for origin, text in make.recipe(name, {}):
-                    yield from self._installed_at(origin, text, make.directory)
+    def _named_by(self, command: Command) -> Iterable[GeneratorPin]:
+        """`go run` and `go tool` take the version that is named, or else the module's."""
+        program = command.invocation[0]
+        if _versions_in(program) or "@" in program:
+            return [GeneratorPin("".join(_versions_in(program)[:1]), command.origin)]
+        is_run_by_go = "run" in command.words or "tool" in command.words
+        if is_run_by_go and command.program == "controller-gen":
+            return self._required_by(module_file(command, self._reader.reading))
+        return []
 
-    def _installed_at(self, origin: BuildLine, text: str, directory: str) -> Iterator[GeneratorPin]:
-        if versions := _versions_in(text):
-            yield from (GeneratorPin(version, origin) for version in versions)
-        elif _PACKAGE in text:
-            for command in self._reader.job_of(text, origin, directory):
-                yield from self._installed_by_command(command)
+    def _installed_by(self, command: Command) -> Iterable[GeneratorPin]:
+        """`go install` or `go build`."""
+        package = next((word for word in command.words if _PACKAGE in word), "")
+        if command.program != "go" or not package or "⟦" in package:
+            return []
+        if "@" in package:
+            return [GeneratorPin("".join(_versions_in(package)[:1]), command.origin)]
+        return self._required_by(module_file(command, self._reader.reading))
 
-    def _installed_by_command(self, command: Command) -> Iterator[GeneratorPin]:
-        words = " ".join(command.words)
-        if command.program != "go" or _PACKAGE not in words or not _INSTALLS.search(words):
-            return
-        if _PACKAGE + "@" not in words:
-            yield from self._required_by(module_file(command, self._reader.reading))
-        elif "⟦" not in words.partition(_PACKAGE)[2]:
-            yield GeneratorPin("".join(_versions_in(words)), command.origin)
+    def _installed_in(self, make: Make) -> list[GeneratorPin]:
+        if make not in self._installed:
+            self._installed[make] = [
+                pin
+                for name, target in make.targets.items()
+                if "controller-gen" in name or any(_PACKAGE in text for _, text in target.recipe)
+                for origin, text in make.recipe(name, {})
+                for pin in self._installed_at(origin, text, make.directory)
+            ]
+        return self._installed[make]
 
-    def _named_in(self, make: Make) -> Iterator[GeneratorPin]:
-        for name, origin in make.variables.origins().items():
-            if _VERSION_VARIABLE.fullmatch(name):
-                versions = _versions_in(f"{name}={make.variables.value(name)}")
-                yield from (GeneratorPin(version, origin) for version in versions)
-        for file in make.files:
-            yield from self._written_in(file, but_not=_VERSION_VARIABLE)
+    def _installed_at(self, origin: BuildLine, text: str, directory: str) -> list[GeneratorPin]:
+        if _versions_in(text) or _PACKAGE not in text:
+            return [GeneratorPin(version, origin) for version in _versions_in(text)]
+        commands = self._reader.job_of(text, origin, directory)
+        return [pin for command in commands for pin in self._installed_by(command)]
 
-    def _traced(self, pin: GeneratorPin, command: Command) -> GeneratorPin:
-        """The pin at the variable that holds its version, which is the line that people edit."""
-        make = self._make_of(command)
-        variables = self._named_in(make) if make and not pin.origin.file.endswith(".mod") else ()
-        return next((each for each in variables if each.version == pin.version), pin)
-
-    def _in_tool_lists(self, command: Command) -> Iterator[GeneratorPin]:
+    def _in_tool_lists(self, directory: str) -> Iterator[GeneratorPin]:
         """The files of mise, asdf, aqua and devbox."""
-        for directory in ancestors(command.directory):
-            for name in _TOOL_LISTS:
-                if self._reader.reading.is_file(file := join(directory, name)):
-                    yield from self._written_in(file)
+        files = (join(above, name) for above in ancestors(directory) for name in _TOOL_LISTS)
+        for file in filter(self._reader.reading.is_file, files):
+            yield from self._written_in(file)
 
-    def _of_tool_modules(self, command: Command) -> list[GeneratorPin]:
-        """The nearest modules that require the generator as a tool, and not only as a library."""
-
+    def _in_nearest_tool_modules(self, directory: str) -> list[GeneratorPin]:
         def nearness(pin: GeneratorPin) -> int:
-            return shared_depth(parent(pin.origin.file), command.directory)
+            return shared_depth(parent(pin.origin.file), directory)
 
-        nearest = max(map(nearness, self._tool_modules), default=0)
-        return [pin for pin in self._tool_modules if nearness(pin) == nearest]
+        nearest = max(map(nearness, self._in_tool_modules), default=0)
+        return [pin for pin in self._in_tool_modules if nearness(pin) == nearest]
 
     @cached_property
-    def _tool_modules(self) -> list[GeneratorPin]:
-        paths = self._tree.paths()
-        importers = [path for path in paths if path.endswith(("tools.go", "tool.go", ".mod"))]
-        found: list[GeneratorPin] = []
-        for path in importers:
-            if "vendor/" not in path and _PACKAGE in build_text(self._tree, path):
-                above = (join(each, "go.mod") for each in ancestors(parent(path)))
-                nearest = next((file for file in above if file in self._modules.files), "")
-                found += self._required_by(path if path.endswith(".mod") else nearest)
-        return found
+    def _in_tool_modules(self) -> list[GeneratorPin]:
+        """Those that require the generator as a tool, and not only its module as a library."""
+        pins: list[GeneratorPin] = []
+        for path in self._tree.paths():
+            may_name_tools = path.endswith(("tools.go", "tool.go", ".mod"))
+            if (
+                may_name_tools
+                and "vendor/" not in path
+                and _PACKAGE in build_text(self._tree, path)
+            ):
+                pins += self._required_by(path if path.endswith(".mod") else self._modules.of(path))
+        return pins
 
-    def _in_other_build_files(self, command: Command) -> Iterator[GeneratorPin]:
-        """What puts a program on the PATH, such as the Dockerfile of the build's image."""
-        if "/" in command.invocation[0]:
-            return
-        for kind, paths in self._reader.files.items():
-            for path in paths:
-                if kind != "make" and not is_in_tests(parent(path)):
-                    yield from self._written_in(path)
+    def _put_on_the_path(self) -> Iterator[GeneratorPin]:
+        """By a workflow, a script, or the Dockerfile of the build's image."""
+        paths = (path for paths in self._reader.files.values() for path in paths)
+        for path in paths:
+            if not is_in_tests(parent(path)):
+                yield from self._written_in(path)
 
-    def _written_in(
-        self, file: str, but_not: re.Pattern[str] | None = None
-    ) -> Iterator[GeneratorPin]:
-        text = self._tree.memo(build_text, file)
-        for match in (
-            _NAMED_VERSION.finditer(text) if "ontroller" in text or "ONTROLLER" in text else ()
-        ):
-            line = text[text.rfind("\n", 0, match.start()) + 1 : match.end()]
-            if "#" not in line and "echo" not in line and not (but_not and but_not.search(line)):
-                yield GeneratorPin(
-                    _canonical(match[1]), BuildLine(file, text.count("\n", 0, match.end()) + 1)
-                )
+    def _written_in(self, file: str) -> Iterator[GeneratorPin]:
+        """Anywhere but in a comment or a message."""
+        text = self._tree.memo(build_text, file).lower()
+        for match in _NAMED_VERSION.finditer(text):
+            before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
+            if "#" not in before and "echo" not in before:
+                line = text.count("\n", 0, match.start()) + 1
+                yield GeneratorPin("v" + match[1], BuildLine(file, line))
 
     def _required_by(self, file: str) -> Iterator[GeneratorPin]:
-        module = parse_mod_file(build_text(self._tree, file)) if file else None
-        if module and (required := module.requires.get(_MODULE)):
+        if required := parse_mod_file(build_text(self._tree, file)).requires.get(_MODULE):
             yield GeneratorPin(required.version, BuildLine(file, required.line))
 
 
+def _in_variables(make: Make) -> Iterator[GeneratorPin]:
+    """Such as `CONTROLLER_TOOLS_VERSION`."""
+    for name, origin in make.variables.origins().items():
+        if _versions_in(f"{name}=0.0.0"):
+            for version in _versions_in(f"{name}={make.variables.value(name)}"):
+                yield GeneratorPin(version, origin)
+
+
+def _at_its_variable(pin: GeneratorPin, variables: list[GeneratorPin]) -> GeneratorPin:
+    """The variable that holds a pin's version is the line that people edit."""
+    if pin.origin.file.endswith(".mod"):
+        return pin
+    return next((variable for variable in variables if variable.version == pin.version), pin)
+
+
 def _versions_in(text: str) -> list[str]:
-    return [_canonical(version) for version in _NAMED_VERSION.findall(text)]
-
-
-def _canonical(version: str) -> str:
-    """With a `v`, and without a file name's `-linux-amd64` or a distribution's `-r1`."""
-    return "v" + re.sub(r"-(?!alpha|beta|rc|0\.[0-9]{14}).*", "", version)
+    return ["v" + version for version in _NAMED_VERSION.findall(text.lower())]

@@ -1,13 +1,12 @@
 """Reads a command line of controller-gen."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from crddoc.files.tree import Tree, ancestors, escapes, is_within, join, parent
 from crddoc.readers.build.commands import Command, split_arguments
 from crddoc.readers.build.files import build_text
-from crddoc.readers.build.text import has_wildcard, is_known, is_wholly_unknown
+from crddoc.readers.build.text import is_known, is_wholly_unknown, without_unset
 from crddoc.readers.go.gomod import parse_mod_file
 from crddoc.rules.crds.recipes.model import GeneratorRun, PackagePattern
 
@@ -17,77 +16,103 @@ _DEFAULT_OUTPUT = "config/crd"
 _TALKERS = ("echo", "printf", "grep", "sed")  # their arguments may quote a command
 
 
-def writes_crds(command: Command) -> bool:
-    """Whether a command has controller-gen write CRDs.
+class GeneratorCall:
+    """A command, read as a command line of controller-gen.
 
-    Its arguments tell that best, since the program is often a variable, a wrapper or an image.
+    Its arguments tell whether it is one, since the program is often a variable or a wrapper.
     """
-    words = _options(command)
-    if command.program in _TALKERS or not any(w.startswith(("paths=", "output:")) for w in words):
-        return False
-    if _output_rule(words)[0] == "none":
-        return False
-    names_output = any(word.startswith("output:crd:") for word in words)
-    return bool(_generators(words)) or (names_output and _has_unknown_word(words))
 
+    def __init__(self, command: Command) -> None:
+        self._command = command
+        self._words = [word.removeprefix("+") for word in command.arguments]
 
-def generator_run(command: Command, modules: "GoModules") -> GeneratorRun:
-    """A command that `writes_crds`, without the release, which other files pin."""
-    words = _options(command)
-    patterns = list(_package_words(words)) or ["."]
-    packages = [modules.pattern(word, command) for word in patterns if is_known(word)]
-    options = dict(option for word in _generators(words) for option in _OPTION.findall(word))
-    known = {name: value.strip('"') for name, value in options.items() if is_known(value)}
-    if "headerFile" in known:
-        known["headerFile"] = command.path(known["headerFile"])
-    tags = split_arguments(command.arguments, "--load-build-tags").values("--load-build-tags")
-    has_unknown_word = _has_unknown_word(words)
-    has_unknown_packages = len(packages) < len(patterns) or (has_unknown_word and patterns == ["."])
-    return GeneratorRun(
-        command.origin,
-        _output_directory(command, words),
-        tuple(package for package in packages if package),
-        tuple(known.items()),
-        tuple(re.findall(r"[\w.]+", ",".join(tags))) if tags and is_known("".join(tags)) else None,
-        is_schemapatch=any(word.startswith("schemapatch") for word in words),
-        has_unknown_options=has_unknown_word or not is_known("".join(_generators(words) + tags)),
-        has_unknown_packages=has_unknown_packages or escapes(command.directory),
-        reads_other_modules=has_unknown_packages or None in packages,
-    )
+    @property
+    def writes_crds(self) -> bool:
+        if not self._starting_with("paths=", "output:") or self._command.program in _TALKERS:
+            return False
+        may_hide_generator = self._starting_with("output:crd:") and self._unknown_words
+        return bool(self._generators or may_hide_generator) and self._output_rule[0] != "none"
 
+    def run(self, modules: "GoModules") -> GeneratorRun:
+        """The run without its release, which other files pin."""
+        patterns = [modules.pattern(word, self._command) for word in self._known_packages]
+        return GeneratorRun(
+            self._command.origin,
+            self._output,
+            tuple(filter(None, patterns)),
+            tuple(self._options.items()),
+            self._build_tags,
+            is_schemapatch=bool(self._starting_with("schemapatch")),
+            has_unknown_options=self._has_unknown_options,
+            has_unknown_packages=self._has_unknown_packages,
+            reads_other_modules=self._has_unknown_packages or None in patterns,
+        )
 
-def _options(command: Command) -> list[str]:
-    return [word.removeprefix("+") for word in command.arguments]
+    def _starting_with(self, *prefixes: str) -> list[str]:
+        return [word for word in self._words if word.startswith(prefixes)]
 
+    @property
+    def _unknown_words(self) -> list[str]:
+        return list(filter(is_wholly_unknown, self._words))
 
-def _generators(words: list[str]) -> list[str]:
-    return [word for word in words if word.partition(":")[0] in ("crd", "schemapatch")]
+    @property
+    def _generators(self) -> list[str]:
+        return [word for word in self._words if word.partition(":")[0] in ("crd", "schemapatch")]
 
+    @property
+    def _options(self) -> dict[str, str]:
+        written = _OPTION.findall(",".join(self._generators))
+        options = {name: value.strip('"') for name, value in written if is_known(value)}
+        if "headerFile" in options:
+            options["headerFile"] = self._command.path(options["headerFile"])
+        return options
 
-def _has_unknown_word(words: list[str]) -> bool:
-    return any(map(is_wholly_unknown, words))
+    @property
+    def _written_tags(self) -> str:
+        flag = "--load-build-tags"
+        return ",".join(split_arguments(self._command.arguments, flag).values(flag))
 
+    @property
+    def _build_tags(self) -> tuple[str, ...] | None:
+        tags = self._written_tags
+        return tuple(re.findall(r"[\w.]+", tags)) if tags and is_known(tags) else None
 
-def _package_words(words: list[str]) -> Iterator[str]:
-    """`paths=a`, `paths="a;b"` and `paths={a, b}` all name packages."""
-    for word in words:
-        if word.startswith("paths="):
-            yield from re.findall(r'[^\s;,{}"]+', word.removeprefix("paths="))
+    @property
+    def _has_unknown_options(self) -> bool:
+        return not is_known("".join([*self._generators, *self._unknown_words, self._written_tags]))
 
+    @property
+    def _packages(self) -> list[str]:
+        """`paths=a`, `paths="a;b"` and `paths={a, b}` all name packages."""
+        lists = (word.removeprefix("paths=") for word in self._starting_with("paths="))
+        return re.findall(r'[^\s;,{}"]+', " ".join(lists))
 
-def _output_rule(words: list[str]) -> tuple[str, str]:
-    """How and where CRDs are written. A rule for their generator beats the one for all."""
-    rules = [match for word in words if (match := _OUTPUT.fullmatch(word))]
-    if not rules:
-        return "dir", _DEFAULT_OUTPUT
-    rule = max(reversed(rules), key=lambda match: bool(match[1]))
-    place = dict(_OPTION.findall(rule[3])).get("config", "") if rule[2] == "artifacts" else rule[3]
-    return rule[2], place.strip('"')
+    @property
+    def _known_packages(self) -> list[str]:
+        return list(filter(is_known, self._packages or ["."]))
 
+    @property
+    def _has_unknown_packages(self) -> bool:
+        """Beside some `paths=`, a variable that nothing sets is taken to add none."""
+        unknown = "".join(self._unknown_words)
+        may_add = without_unset(unknown) if self._packages else unknown
+        return not is_known("".join([*self._packages, may_add])) or escapes(self._command.directory)
 
-def _output_directory(command: Command, words: list[str]) -> str:
-    kind, place = _output_rule(words)
-    return "" if kind == "stdout" else command.path(place) or "."
+    @property
+    def _output_rule(self) -> tuple[str, str]:
+        """How and where CRDs are written. A rule for their generator beats the one for all."""
+        rules = list(filter(None, map(_OUTPUT.fullmatch, self._words)))
+        if not rules:
+            return "dir", _DEFAULT_OUTPUT
+        _, kind, place = max(reversed(rules), key=lambda rule: bool(rule[1])).groups()
+        if kind == "artifacts":
+            place = dict(_OPTION.findall(place)).get("config", "")
+        return kind, place.strip('"')
+
+    @property
+    def _output(self) -> str:
+        kind, place = self._output_rule
+        return "" if kind == "stdout" else self._command.path(place) or "."
 
 
 class GoModules:
@@ -101,18 +126,19 @@ class GoModules:
         found = (path for path in self._tree.paths() if path.endswith("go.mod"))
         return [path for path in found if path == join(parent(path), "go.mod")]
 
+    def of(self, path: str) -> str:
+        """The `go.mod` of a file's module, or nothing."""
+        above = (join(directory, "go.mod") for directory in ancestors(parent(path)))
+        return next((file for file in above if file in self.files), "")
+
     def pattern(self, word: str, command: Command) -> PackagePattern | None:
         """A word of `paths=` as a directory of the tree. None if it names another module."""
         is_recursive = word.endswith("...")
         name = word.removesuffix("...")
-        if not name or name.startswith((".", "/")):
-            directory = command.path(name)
-            if has_wildcard(directory) or escapes(directory):
-                return None
-            # Given a directory, the generator looks into each module below it.
-            return PackagePattern(
-                parent(directory) if name.endswith(".go") else directory, is_recursive
-            )
+        if name.startswith((".", "/")):
+            # Given a directory, the generator also looks into each module below it.
+            directory = command.path(parent(name) if name.endswith(".go") else name)
+            return None if escapes(directory) else PackagePattern(directory, is_recursive)
         imported = self._directory_of(name.rstrip("/"))
         if imported is None:
             return None

@@ -2,32 +2,18 @@
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
 
 from crddoc.files.tree import escapes, join
 from crddoc.readers.build.commands import Command, split_arguments
 from crddoc.readers.build.reading import Reading
-from crddoc.readers.build.text import has_wildcard, pipes_in
+from crddoc.readers.build.text import UNKNOWN_PART, has_wildcard, pipes_in
 from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.rules.crds.recipes import editors
+from crddoc.rules.crds.recipes.flow import OWN_NAME, FileStep
 from crddoc.rules.crds.recipes.kustomize import built_from
 from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, UnreadStep
 
-# Stands in a target for `<group>_<plural>.yaml`, the name that the generator gives a CRD's file.
-OWN_NAME = "⟪name⟫"
-BELOW = "**/*"
-
-
-class FileStep(NamedTuple):
-    """One thing that happens to files. The target takes the wildcards of a source's glob."""
-
-    # "touch" changes in place only those files that the same job has written.
-    action: Literal["write", "append", "empty", "remove", "touch"]
-    source: str = ""  # none if a run makes the whole file
-    target: str = ""
-    changes: tuple[LaterEdit | UnreadStep, ...] = ()
-    run: GeneratorRun | None = None
-    is_selective: bool = False  # it may let only some CRDs through
+_BELOW = "**/*"  # every file in a directory, at any depth
 
 
 def generation_steps(run: GeneratorRun, command: Command) -> list[FileStep]:
@@ -39,14 +25,23 @@ def generation_steps(run: GeneratorRun, command: Command) -> list[FileStep]:
     return [FileStep("append", target=command.output, run=run)] if command.output else []
 
 
-def steps_of(command: Command, reading: Reading) -> Iterable[FileStep]:
+def steps_of(command: Command, reading: Reading) -> list[FileStep]:
     if not command.words:
-        return [FileStep("empty", target=command.output)]
-    if command.program in editors.EDITORS:
-        return _edited(command, reading)
+        return [FileStep("empty", target=_as_glob(command.output))]
     if command.program in _BYSTANDERS:
         return []
-    return _PROGRAMS.get(command.program, _unread)(command, reading)
+    steps = _PROGRAMS.get(command.program, _unread)(command, reading)
+    return [step if step.action == "remove" else _with_globs(step) for step in steps]
+
+
+def _with_globs(step: FileStep) -> FileStep:
+    return step._replace(source=_as_glob(step.source), target=_as_glob(step.target))
+
+
+def _as_glob(path: str) -> str:
+    """A file whose name is partly unknown may be any that fits. Its directory must be known."""
+    directory, name = posixpath.split(path)
+    return posixpath.join(directory, UNKNOWN_PART.sub("*", name)) if "." in name else path
 
 
 def _paths(command: Command, with_values: str = "") -> list[str]:
@@ -65,33 +60,37 @@ def _copy(command: Command, reading: Reading) -> Iterator[FileStep]:
                 yield FileStep("remove", source)
 
 
-def _copies(command: Command, word: str, to: str, reading: Reading) -> Iterator[tuple[str, str]]:
-    """The globs of the files that one operand stands for, each with where they go."""
+def _copies(command: Command, word: str, to: str, reading: Reading) -> list[tuple[str, str]]:
+    """The globs of the files that one operand stands for, each with where they go.
+
+    That depends on whether the target is a directory by then. Outside the tree it may be either.
+    """
     source, target = command.path(word), command.path(to)
     inside = join(target, posixpath.basename(source))
-    is_a_file = source.endswith(SUFFIXES) or reading.is_file(source)
-    names_a_file = target.endswith(SUFFIXES) or (is_a_file and "." in posixpath.basename(target))
-    is_one_file = names_a_file and not to.endswith("/") and not reading.is_directory(target)
-    if is_one_file:
-        yield source, target
-        return
-    yield source, inside
-    if is_a_file:
-        # `mktemp` makes a file, and `mktemp -d` a directory.
-        yield from [(source, target)] if escapes(target) and not has_wildcard(source) else []
-    elif has_wildcard(source) or reading.is_directory(inside):
-        yield join(source, BELOW), join(inside, BELOW)
-    else:
-        # Whether the target exists by then decides. One that is not in the tree may or may not.
-        yield join(source, BELOW), join(target, BELOW)
-        yield from [(join(source, BELOW), join(inside, BELOW))] if escapes(target) else []
+    if source.endswith(SUFFIXES) or reading.is_file(source):
+        is_directory = to.endswith("/") or reading.is_directory(target)
+        if "." in posixpath.basename(target) and not is_directory:
+            return [(source, target)]
+        may_be_file = escapes(target) and not has_wildcard(source)
+        return [(source, inside), (source, target)] if may_be_file else [(source, inside)]
+    if target.endswith(SUFFIXES):  # from a temporary file
+        return [(source, target)]
+    into = (join(source, _BELOW), join(inside, _BELOW))
+    in_its_place = (join(source, _BELOW), join(target, _BELOW))
+    if has_wildcard(source) or reading.is_directory(inside):
+        return [(source, inside), into]
+    return (
+        [(source, inside), in_its_place, into]
+        if escapes(target)
+        else [(source, inside), in_its_place]
+    )
 
 
 def _remove(command: Command, reading: Reading) -> Iterator[FileStep]:
     for path in _paths(command):
         yield FileStep("remove", path)
         if not path.endswith(SUFFIXES):
-            yield FileStep("remove", join(path, BELOW))
+            yield FileStep("remove", join(path, _BELOW))
 
 
 def _printed(
@@ -162,7 +161,7 @@ def _operator_sdk(command: Command, reading: Reading) -> list[FileStep]:
         return []
     bundle = command.path(arguments.value("--output-dir") or "bundle")
     read = arguments.value("--input-dir")
-    source = join(command.path(read), BELOW) if read else command.input
+    source = join(command.path(read), _BELOW) if read else command.input
     return [FileStep("write", source, join(bundle, f"manifests/{OWN_NAME}"))] if source else []
 
 
@@ -184,7 +183,7 @@ def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
         yield from (FileStep("touch", glob, changes=changes) for glob in globs)
         return
     yield from (FileStep("write", glob, glob, changes) for glob in globs)
-    yield FileStep("touch", BELOW, changes=changes)  # it may know by itself where the CRDs are
+    yield FileStep("touch", _BELOW, changes=changes)  # it may know by itself where the CRDs are
 
 
 def _is_own_program(command: Command, reading: Reading) -> bool:
@@ -209,6 +208,7 @@ _PROGRAMS: dict[str, Callable[[Command, Reading], Iterable[FileStep]]] = {
     **dict.fromkeys(["cat", "tail", "gojsontoyaml", "yj", "yamlfmt", "prettier"], _pass_through),
     **dict.fromkeys(["echo", "printf"], _echo),
     **dict.fromkeys(["tee", "sponge"], _tee),
+    **dict.fromkeys(editors.EDITORS, _edited),
     "rm": _remove,
     "kustomize": _kustomize,
     "kubectl": _kubectl,

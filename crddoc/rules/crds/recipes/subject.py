@@ -8,13 +8,17 @@ from functools import partial
 from crddoc.readers.build.subject import Subject
 
 _WORDS = ("paths=", "generate bundle", "helmify")
-# `crd` as part of a path, or of a variable that holds one.
-_CRD_PATH = re.compile(r"(?<![\w-])crds?/|/crds?(?![\w-])|crds?_?(?:dir|path|file|base|ya?ml|root)")
-# A line that holds one of these installs, downloads or checks, and leaves the files as they are.
+# `crd` as the generator, as part of a path, or in the name of a variable that holds a path.
+_CRDS = re.compile(
+    r"gen\W* crd\b|output:crd|(?<![\w-])crds?/|/crds?(?![\w-])"
+    r"|crds?_?(?:dir|path|file|base|ya?ml|root)"
+)
+# A line that holds one of these downloads, installs or waits, and leaves the files as they are.
 _BYSTANDERS = ("://", " apply ", " delete ", " replace ", " create ", " wait ", " install ")
+# The words of commands that can write a file, or start one that does.
 _WRITERS = frozenset(
-    {"cp", "mv", "rm", "ln", "rsync", "yq", "jq", "sed", "gsed", "perl", "kustomize", "cat"}
-    | {"make", "sh", "py", "go", "python", "awk", "paths", "bundle", "helmify", "patch"}
+    {"cp", "mv", "rm", "ln", "rsync", "cat", "yq", "jq", "sed", "gsed", "perl", "awk", "patch"}
+    | {"gen", "paths", "kustomize", "bundle", "helmify", "make", "sh", "go", "py", "python"}
 )
 
 
@@ -27,7 +31,7 @@ def crd_subject(crd_files: Iterable[str]) -> Subject:
 def _telling_part(file: str) -> str:
     """What a command that writes a file is bound to say, if its path does not say `crd`."""
     directory, name = posixpath.split(file.lower())
-    if _CRD_PATH.search(directory + "/"):
+    if _CRDS.search(directory + "/"):
         return ""
     is_named_by_generator = "_" in name.partition(".")[2]
     return "/".join(directory.split("/")[-2:]) if is_named_by_generator else name
@@ -35,18 +39,18 @@ def _telling_part(file: str) -> str:
 
 def _may_write(words: Collection[str], text: str) -> bool:
     """Whether a line mentions the files, and that or another runs something that can write."""
-    lowered = text.lower().replace("\\\n", " ")
-    lines = [line for line in lowered.split("\n") if not line.lstrip("@ \t").startswith("#")]
-    if not any(_mentions(line, words) for line in lines if "crd" in line or _holds(line, words)):
+    lines = text.lower().replace("\\\n", " ").split("\n")
+    code = [line for line in lines if not line.lstrip("@ \t").startswith("#")]
+    if not any(_mentions(line, words) for line in code):
         return False
-    return not _WRITERS.isdisjoint(re.findall("[a-z]+", " ".join(lines)))
+    return not _WRITERS.isdisjoint(re.findall("[a-z]+", " ".join(code)))
 
 
 def _mentions(line: str, words: Collection[str]) -> bool:
-    if "paths=" in line or "output:crd" in line:
-        return "crd" in line or "schemapatch" in line or "object" not in line
-    is_bystander = _holds(line, _BYSTANDERS) and " > " not in line
-    return not is_bystander and (_holds(line, words) or bool(_CRD_PATH.search(line)))
+    if "paths=" in line:  # the generator, unless it plainly writes Go alone
+        return "crd" in line or "object" not in line
+    names_files = _holds(line, words) or ("crd" in line and bool(_CRDS.search(line)))
+    return names_files and (" > " in line or not _holds(line, _BYSTANDERS))
 
 
 def _holds(line: str, parts: Iterable[str]) -> bool:

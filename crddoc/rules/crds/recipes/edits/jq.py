@@ -4,8 +4,8 @@ Each result remembers where in the input it stands, which is all that `del` and 
 a step into data of another shape gives nothing, and does not fail.
 """
 
+import fnmatch
 from collections.abc import Callable, Iterable, Mapping
-from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from crddoc import limits
@@ -202,18 +202,19 @@ class _Evaluator:
 def _children(found: _Found, key: Any) -> list[_Found]:
     """What stands at a key, which may have wildcards. A missing key holds null."""
     value = found.value
-    if isinstance(key, str) and not is_known(key):
-        raise UnreadableEditError("its place is not known")
-    if isinstance(key, str) and "*" in key:
-        entries = value.items() if isinstance(value, dict) else enumerate(jq_values.items(value))
-        return [
-            found.at(*entry) for entry in entries if key == "*" or fnmatchcase(str(entry[0]), key)
-        ]
-    if isinstance(key, str) and isinstance(value, dict | None):
-        return [found.at(key, dig(value, key))]
-    if type(key) is int and isinstance(value, list | None):
-        index = key if key >= 0 else max(len(value or ()) + key, 0)
-        return [found.at(index, dig(value, index))]
+    match key, value:
+        case str(), _ if not is_known(key):
+            raise UnreadableEditError("its place is not known")
+        case "*", list():
+            return [found.at(index, item) for index, item in enumerate(value)]
+        case str(), dict() if "*" in key:
+            names = value if key == "*" else fnmatch.filter(value, key)
+            return [found.at(name, value[name]) for name in names]
+        case str(), dict() | None if "*" not in key:
+            return [found.at(key, dig(value, key))]
+        case int(), list() | None:
+            index = key if key >= 0 else max(len(value or ()) + key, 0)
+            return [found.at(index, dig(value, index))]
     return []
 
 

@@ -32,10 +32,6 @@ def is_true(value: Any) -> bool:
     return value is not None and value is not False
 
 
-def items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
 def to_entries(mapping: Any) -> list[dict[str, Any]]:
     return [{"key": key, "value": value} for key, value in dict(mapping).items()]
 

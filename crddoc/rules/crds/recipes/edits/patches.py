@@ -70,14 +70,15 @@ def _overlaid(data: Any, patch: Any) -> Any:
     """Like a merge patch, but versions merge by name, and rules and required fields add up."""
     if not (isinstance(data, dict) and isinstance(patch, dict)):
         return patch
-    result = dict(data)
-    for key, value in patch.items():
-        old = data.get(key)
-        if key == "versions" and isinstance(old, list):
-            by_name = {version["name"]: version for version in value}
-            result[key] = [_overlaid(each, by_name.get(each["name"], {})) for each in old]
-        elif key in ("x-kubernetes-validations", "required") and isinstance(old, list):
-            result[key] = [*old, *(item for item in value if item not in old)]
-        elif key != "annotations":  # those say for which feature gate it is
-            result[key] = _overlaid(old, value)
-    return result
+    # An overlay's annotations only say which feature gate it is for.
+    changes = {key: value for key, value in patch.items() if key != "annotations"}
+    return data | {key: _overlaid_at(key, data.get(key), value) for key, value in changes.items()}
+
+
+def _overlaid_at(key: str, old: Any, new: Any) -> Any:
+    if key == "versions" and isinstance(old, list):
+        by_name = {version["name"]: version for version in new}
+        return [_overlaid(version, by_name.get(version["name"], {})) for version in old]
+    if key in ("x-kubernetes-validations", "required") and isinstance(old, list):
+        return [*old, *(item for item in new if item not in old)]
+    return _overlaid(old, new)

@@ -1,0 +1,95 @@
+"""The part of a build that makes CRD files: the generator's runs, and the steps after them."""
+
+from collections.abc import Collection, Iterator
+
+from crddoc.files.tree import escapes
+from crddoc.project import Project
+from crddoc.readers.build.commands import BuildLine, Command
+from crddoc.readers.build.reader import BuildReader, Job
+from crddoc.readers.build.reading import TooElaborateError
+from crddoc.readers.build.text import glob_pattern, has_wildcard
+from crddoc.rules.crds.recipes.flow import FileJob, FileStep
+from crddoc.rules.crds.recipes.model import GeneratorRun
+from crddoc.rules.crds.recipes.pins import GeneratorPins
+from crddoc.rules.crds.recipes.runs import GeneratorCall, GoModules
+from crddoc.rules.crds.recipes.steps import generation_steps, steps_of
+from crddoc.rules.crds.recipes.subject import crd_subject
+
+
+class CrdBuild:
+    def __init__(self, project: Project, crd_files: Collection[str], go_files: list[str]) -> None:
+        """`crd_files` are the committed ones, and `go_files` those with `//go:generate` lines."""
+        self.runs: dict[Command, GeneratorRun] = {}
+        self.file_jobs: list[FileJob] = []
+        self._config = project.config
+        self._crd_files = crd_files
+        self._reader = BuildReader(project.tree, crd_subject(crd_files), go_files)
+        self._modules = GoModules(project.tree)
+        self._pins = GeneratorPins(self._reader, self._modules)
+        self._origins: dict[tuple[str, int], BuildLine] = {}
+        self._read()
+
+    @property
+    def stopped_at(self) -> str:
+        return self._reader.stopped_at
+
+    def _read(self) -> None:
+        """A stated run takes the place of those that are found to write to the same directory."""
+        for job in self._stated_jobs():
+            self._add(job, taken_outputs=())
+        stated_outputs = {run.output for run in self.runs.values()}
+        for job in self._reader.jobs:
+            self._add(job, stated_outputs)
+        # The jobs that generate go first, since the others build on them.
+        self.file_jobs.sort(key=lambda job: not _generates(job.steps))
+
+    def _stated_jobs(self) -> Iterator[Job]:
+        config = self._config
+        for index, stated in enumerate(config.settings.recipe):
+            start = BuildLine(config.file, config.line_of("recipe", index))
+            yield self._reader.job_of(stated.run, start, config.resolve(stated.directory))
+
+    def _add(self, job: Job, taken_outputs: Collection[str]) -> None:
+        try:
+            steps = [
+                step
+                for command in job
+                for step in self._steps(self._named_once(command), job, taken_outputs)
+                if not self._is_belied(step)
+            ]
+        except (TooElaborateError, RecursionError):
+            self._reader.stopped_at = job[0].origin.file
+            return
+        if _generates(steps) or any(map(_reaches_the_tree, steps)):
+            self.file_jobs.append(FileJob(steps, is_clean_up="clean" in job[0].origin.entry))
+
+    def _named_once(self, command: Command) -> Command:
+        """A line that several targets reach keeps the name of the first, so that it counts once."""
+        file, line, _ = command.origin
+        return command._replace(origin=self._origins.setdefault((file, line), command.origin))
+
+    def _steps(self, command: Command, job: Job, taken_outputs: Collection[str]) -> list[FileStep]:
+        call = GeneratorCall(command)
+        if not call.writes_crds:
+            return steps_of(command, self._reader.reading)
+        run = call.run(self._modules)
+        if run.output in taken_outputs:
+            return []
+        if pin := self._pins.of(command, job):
+            run = run._replace(version=pin.version, pin=pin.origin)
+        self.runs[command] = run
+        return generation_steps(run, command)
+
+    def _is_belied(self, step: FileStep) -> bool:
+        """A removal that would take committed files too is undone later, or has conditions."""
+        if step.action != "remove" or not has_wildcard(step.source):
+            return False
+        return any(map(glob_pattern(step.source).fullmatch, self._crd_files))
+
+
+def _generates(steps: list[FileStep]) -> bool:
+    return any(step.run for step in steps)
+
+
+def _reaches_the_tree(step: FileStep) -> bool:
+    return bool(step.source) and not escapes(step.target or step.source)
