@@ -165,7 +165,7 @@ class GeneratorPins:
 def _in_variables(make: Make) -> Iterator[GeneratorPin]:
     """Such as `CONTROLLER_TOOLS_VERSION`."""
     for name, origin in make.variables.origins().items():
-        if _versions_in(f"{name}=0.0.0"):
+        if "ver" in name.lower() and _versions_in(f"{name}=0.0.0"):
             for version in _versions_in(f"{name}={make.variables.value(name)}"):
                 yield GeneratorPin(version, origin)
 
