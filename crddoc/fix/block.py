@@ -17,6 +17,7 @@ from crddoc.fix.splice import Splice
 from crddoc.fix.style import Style
 from crddoc.readers.helm.actions import ACTION, prints, role_of
 from crddoc.readers.yaml import Positions, load
+from crddoc.readers.yaml.loader import manifest_key
 
 # White space, comments, anchors, tags and the document's own markers.
 _BEFORE_CONTENT = re.compile(r"(?:\s++|#.*+|[&!]\S*+|(?<![^\n])(?:---(?!\S)|%.*+))*+")
@@ -131,8 +132,8 @@ class Block:
             return entry.end
         column = self._column(entry.start)
         try:
-            [(_, value)] = Positions(" " * column + text).trail((_only_key(entry),))
-        except (yaml.YAMLError, ValueError):
+            value = next(Positions(" " * column + text).entries()).value
+        except yaml.YAMLError:
             return entry.end  # it holds an alias
         if not isinstance(value, yaml.ScalarNode) or value.style in ("|", ">"):
             return entry.end
@@ -141,20 +142,25 @@ class Block:
     def _spell(self, key: Key, value: Any, model: Entry, end: int) -> str:
         """An entry at the margin of `model`, to stand before the text at `end`."""
         column = self._column(model.start)
-        text = self._style.entry(key, value, column, self._order)
-        if "|" in text and self._would_swallow(text, column, end):
-            quoting = self._style._replace(literal_blocks=False)
-            return quoting.entry(key, value, column, self._order)
-        return text
+        style = self._style
+        last = self._last_scalar(key, value)
+        if isinstance(last, str) and "\n" in last and self._would_swallow(last, column, end):
+            style = style._replace(literal_blocks=False)
+        return style.entry(key, value, column, self._order)
+
+    def _last_scalar(self, key: Key, value: Any) -> Any:
+        while value and isinstance(value, dict | list):
+            key, value = self._order.children(key, value)[-1]
+        return value
 
     def _would_swallow(self, text: str, column: int, end: int) -> bool:
-        """Whether a literal block would take in the comment or blank line that follows it."""
+        """Whether a text, as a literal block, would take in the comment or blank line after it."""
         following = _WHAT_FOLLOWS.match(self._masked, end)
         assert following
         if text.endswith("\n") and len(following["breaks"]) != 1:
             return True
-        is_deeper = len(following["margin"]) > column + self._style.indent - 1
-        return bool(following["rest"].strip()) or is_deeper or not following["breaks"]
+        is_deeper = len(following["margin"]) >= column + self._style.indent
+        return is_deeper or bool(following["rest"].strip())
 
     # Helm
 
@@ -194,9 +200,4 @@ def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:
 
 
 def _key_of(spelled: str) -> str:
-    return str(load(spelled, "")) if spelled.startswith(("'", '"')) else spelled
-
-
-def _only_key(entry: Entry) -> Key:
-    """The key of an entry that is read by itself."""
-    return 0 if isinstance(entry.key, int) else entry.key
+    return str(load(spelled, "")) if spelled.startswith(("'", '"')) else manifest_key(spelled)

@@ -58,12 +58,14 @@ def has_content(text: str) -> bool:
 
 
 class Bundle:
-    def __init__(self, saved: SavedFile) -> None:
+    def __init__(self, saved: SavedFile, leaving: set[int]) -> None:
+        """`leaving` has the first lines of the documents that are being deleted."""
         self._text = saved.text
         self._members = []
         for excerpt, offset in saved.documents():
             document = Document(excerpt.file, excerpt.source, excerpt.first_line)
-            if mentions_crd(document) and declares_crd(document):
+            is_crd = mentions_crd(document) and declares_crd(document)
+            if is_crd and excerpt.first_line not in leaving:
                 start, end = own_span(document.text)
                 crds = crds_in(document)
                 self._members += [Member(crd.name, offset + start, offset + end) for crd in crds]
@@ -94,6 +96,6 @@ class Bundle:
 def removal(text: str) -> Splice:
     """What takes a document out of its bundle, and leaves what it shares with its neighbours."""
     start, end = own_span(text)
-    if ACTION.search(text[:start] + text[end:]) or not text.startswith("---"):
-        return Splice(start, end, "")
-    return Splice(0, len(text), "")
+    has_own_head = text.startswith("---") and not ACTION.search(text, 0, start)
+    has_own_tail = has_own_head and not ACTION.search(text, end)
+    return Splice(0 if has_own_head else start, len(text) if has_own_tail else end, "")

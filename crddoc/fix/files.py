@@ -22,7 +22,7 @@ from crddoc.fix import bundles
 from crddoc.fix.data import edited, noun_of
 from crddoc.fix.documents import Respeller
 from crddoc.fix.notation import UnsafeChangeError
-from crddoc.fix.saved import CHANGED_MEANWHILE, Rewrite, SavedFile, new_file, refusal
+from crddoc.fix.saved import CHANGED_MEANWHILE, IN_THE_WAY, Rewrite, SavedFile, new_file, refusal
 from crddoc.fix.siblings import Renaming, body_like, text_like
 from crddoc.fix.splice import Splice, in_order, spliced
 from crddoc.readers.crd.discover import KIND, is_chart_template
@@ -36,6 +36,7 @@ Body = dict[str, Any]
 class Applied(NamedTuple):
     rewrites: list[Rewrite]  # the file's own, and those of new files beside it
     crds: list[tuple[Body | None, Body | None]]  # before and after
+    omissions: list[str]  # each says which new CRD could not be added, and why
 
 
 def file_of(edit: Edit) -> str:
@@ -59,15 +60,22 @@ def _generated(tree: Tree, edit: CreateCrd, edits: Sequence[Edit]) -> Applied:
     if not same_value(written.parse().data, edit.body):
         raise ReadError(edit.file, 0, "not written: it would not read back as the CRD")
     if not tree.is_file(edit.file):
-        return Applied([new_file(edit.file, text)], [(None, edit.body)])
+        return Applied([new_file(edit.file, text)], [(None, edit.body)], [])
     saved = SavedFile(tree, edit.file)
     orphans = [other.document for other in edits if isinstance(other, DeleteCrd)]
-    rest = [bundles.removal(_document(o).text).moved(saved.offset_of(o)) for o in orphans]
-    if bundles.has_content(spliced(saved.text, in_order(rest))):
-        raise refusal(edit.file, "it holds something else, and a new kind needs its name")
+    if not _is_emptied(saved, [_removal(saved, orphan) for orphan in orphans]):
+        raise refusal(edit.file, IN_THE_WAY)
     old = _document(orphans[0]).parse().data if orphans else None
     rewrite = saved.rewrite([Splice(0, len(saved.text), text)])._replace(counted=("CRD",))
-    return Applied([rewrite], [(old, edit.body)])
+    return Applied([rewrite], [(old, edit.body)], [])
+
+
+def _removal(saved: SavedFile, excerpt: Excerpt) -> Splice:
+    return bundles.removal(_document(excerpt).text).moved(saved.offset_of(excerpt))
+
+
+def _is_emptied(saved: SavedFile, splices: list[Splice]) -> bool:
+    return not bundles.has_content(spliced(saved.text, in_order(splices)))
 
 
 def _document(excerpt: Excerpt) -> Document:
@@ -82,7 +90,7 @@ class _Editor:
         self._splices: list[Splice] = []
         self._data_edits: dict[Excerpt, list[DataEdit]] = {}
         self._joining: dict[str, str] = {}  # the text of each CRD that joins this bundle
-        self._result = Applied([], [])
+        self._result = Applied([], [], [])
 
     def apply(self) -> Applied:
         for edit in self._edits:
@@ -97,7 +105,8 @@ class _Editor:
         for excerpt, edits in self._data_edits.items():
             self._change_data(excerpt, edits)
         if self._joining:
-            self._splices += bundles.Bundle(self._saved).additions(self._joining)
+            leaving = {e.document.first_line for e in self._edits if isinstance(e, DeleteCrd)}
+            self._splices += bundles.Bundle(self._saved, leaving).additions(self._joining)
         if self._splices:
             self._result.rewrites.append(self._rewrite())
         return self._result
@@ -127,30 +136,30 @@ class _Editor:
         self._result.crds.extend(_changed_crds(old, new))
 
     def _copy(self, edit: CopyCrd) -> None:
-        self._saved.offset_of(edit.sibling)
-        document = _document(edit.sibling)
-        sibling = dig(document.parse().data, *edit.sibling_keys)
-        body = body_like(sibling, edit)
-        if edit.sibling_keys:
-            items = as_list(dig(document.parse().data, "items"))
-            self._later(InsertItem(edit.sibling, ("items", len(items)), body))
-            return
-        name = edit.body["metadata"]["name"]
-        own_file = self._own_file(document, Renaming(sibling, body))
+        start, document = self._saved.offset_of(edit.sibling), _document(edit.sibling)
+        data = document.parse().data
+        body = body_like(dig(data, *edit.sibling_keys), edit)
         try:
-            text = text_like(document, body, self._respeller(document))
-            if document.is_json and not own_file:
-                raise UnsafeChangeError("a JSON file holds one document")
+            if edit.sibling_keys:
+                self._later(InsertItem(edit.sibling, ("items", len(data["items"])), body))
+            else:
+                self._add_document(document, start, body)
         except UnsafeChangeError as error:
-            raise refusal(document.file, f"{name} cannot be added: {error}") from None
-        self._result.crds.append((None, body))
-        if own_file:
-            start = self._saved.offset_of(edit.sibling)
-            around = Splice(start, start + len(document.text), text)
-            whole = spliced(self._saved.text, [around])
-            self._result.rewrites.append(self._saved.sibling(own_file, whole))
+            name = body["metadata"]["name"]
+            self._result.omissions.append(f"{name} was not added beside {document.file}: {error}")
         else:
-            self._joining[name] = text[slice(*bundles.own_span(text))]
+            self._result.crds.append((None, edit.body))
+
+    def _add_document(self, sibling: Document, start: int, body: Body) -> None:
+        """In a file of its own, or else in the sibling's."""
+        text = text_like(sibling, body, self._respeller(sibling))
+        if own_file := self._own_file(sibling, Renaming(sibling.parse().data, body)):
+            whole = spliced(self._saved.text, [Splice(start, start + len(sibling.text), text)])
+            self._result.rewrites.append(self._saved.sibling(own_file, whole))
+        elif sibling.is_json:
+            raise UnsafeChangeError("that file is not named after its CRD, and JSON has no bundles")
+        else:
+            self._joining[body["metadata"]["name"]] = text[slice(*bundles.own_span(text))]
 
     def _own_file(self, sibling: Document, names: Renaming) -> str:
         """A name for a new file, if the sibling has a file to itself that is named after it."""
@@ -164,9 +173,8 @@ class _Editor:
         if edit.keys:
             self._later(RemoveValue(edit.document, edit.keys))
             return
-        offset, document = self._saved.offset_of(edit.document), _document(edit.document)
-        self._splices.append(bundles.removal(document.text).moved(offset))
-        self._result.crds.append((document.parse().data, None))
+        self._splices.append(_removal(self._saved, edit.document))
+        self._result.crds.append((_document(edit.document).parse().data, None))
 
     def _respeller(self, document: Document) -> Respeller:
         return Respeller(document, self._saved.text, self._is_template)
@@ -177,7 +185,7 @@ class _Editor:
 
     def _rewrite(self) -> Rewrite:
         deletes = any(isinstance(edit, DeleteCrd) for edit in self._edits)
-        if deletes and not bundles.has_content(spliced(self._saved.text, in_order(self._splices))):
+        if deletes and _is_emptied(self._saved, self._splices):
             return self._saved.deletion()
         named = tuple(edit.what for edit in self._edits if isinstance(edit, ReplaceText))
         counted = tuple(noun_of(edit) for edit in self._edits if not isinstance(edit, ReplaceText))

@@ -11,6 +11,7 @@ from crddoc.fix.notation import Addition, Entry, Key, Notation
 from crddoc.fix.order import KeyOrder
 from crddoc.fix.splice import Splice
 from crddoc.readers.yaml import Positions
+from crddoc.readers.yaml.loader import manifest_key
 
 _WORD = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)
 _NOT_IN_YAML = "\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
@@ -40,7 +41,7 @@ class Flow:
         if self._start(node) < holder.start:
             return self, []  # an alias
         if isinstance(node, yaml.MappingNode):
-            children = [(key.value, key, value) for key, value in node.value]
+            children = [(_name(key), key, value) for key, value in node.value]
         else:
             children = [(index, item, item) for index, item in enumerate(node.value)]
         self._nodes.update((self._start(value), value) for _, _, value in children)
@@ -107,6 +108,10 @@ class Flow:
         if is_word and not self._is_json:
             return str(value)
         return json_scalar(value, self._escaped, self._is_ascii)
+
+
+def _name(key: Any) -> Key:
+    return str(key.value) if key.style else manifest_key(key.value)
 
 
 def json_scalar(value: Any, escaped: str = "", is_ascii: bool = False) -> str:

@@ -10,8 +10,8 @@ from crddoc.edits import CreateCrd, Edit
 from crddoc.errors import ReadError
 from crddoc.files.tree import escapes
 from crddoc.findings import Finding
-from crddoc.fix.files import apply_edits, file_of
-from crddoc.fix.saved import Rewrite, refusal
+from crddoc.fix.files import Applied, apply_edits, file_of
+from crddoc.fix.saved import IN_THE_WAY, Rewrite, refusal
 from crddoc.fix.verdicts import Judge
 from crddoc.parallel import parallel_map
 from crddoc.project import Project
@@ -24,7 +24,13 @@ class Repair(NamedTuple):
 
     rewrites: list[Rewrite]  # the file's own, and those of new files beside it
     diffs: list[CrdDiff]
-    is_doubtful: bool  # the API server may refuse a CRD that it writes
+    omissions: list[str]  # each says which new CRD could not be added, and why
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether a check may still fail after it."""
+        kinds = {change.kind for diff in self.diffs for change in diff.changes}
+        return bool(self.omissions) or "crd-invalid" in kinds
 
 
 class Plan(NamedTuple):
@@ -38,13 +44,11 @@ def plan_repairs(project: Project, edits: Iterable[Edit]) -> Plan:
 
     def repair(file: str) -> Repair | ReadError:
         try:
-            rewrites, crds = apply_edits(project.tree, file, files[file])
-            rewrites = [_located(project.root, rewrite) for rewrite in rewrites]
+            applied = _apply(project, file, files[file])
         except ReadError as error:
             return error
-        verdicts = [judge.verdict(file, old, new) for old, new in crds]
-        is_doubtful = any(verdict.is_doubtful for verdict in verdicts)
-        return Repair(rewrites, [verdict.diff for verdict in verdicts], is_doubtful)
+        diffs = [judge.diff(file, old, new) for old, new in applied.crds]
+        return Repair(applied.rewrites, diffs, applied.omissions)
 
     # Copies of one CRD end in the same name, and as neighbours they share their parses.
     names = sorted(files, key=lambda file: file[::-1])
@@ -66,9 +70,8 @@ def proposals(project: Project, findings: Iterable[Finding]) -> dict[Finding, li
         if files and cost <= budget:
             budget -= cost
             with suppress(ReadError):  # `fix` says why
-                results = [apply_edits(project.tree, file, own) for file, own in files.items()]
-                rewrites = (rewrite for result in results for rewrite in result.rewrites)
-                found[finding] = [_located(project.root, rewrite) for rewrite in rewrites]
+                results = [_apply(project, file, own) for file, own in files.items()]
+                found[finding] = [rewrite for result in results for rewrite in result.rewrites]
     return found
 
 
@@ -87,11 +90,16 @@ def _weight(edits: list[Edit]) -> int:
     return 2 * sum(len(excerpt.source) for excerpt in excerpts if excerpt) + created * 100_000
 
 
+def _apply(project: Project, file: str, edits: list[Edit]) -> Applied:
+    applied = apply_edits(project.tree, file, edits)
+    return applied._replace(rewrites=[_located(project.root, each) for each in applied.rewrites])
+
+
 def _located(root: str, rewrite: Rewrite) -> Rewrite:
     """With the path of the file itself, which is the only one that `git apply` takes."""
     path = os.path.join(root, rewrite.file)
     if rewrite.old is None and os.path.lexists(path):
-        raise refusal(rewrite.file, "it holds something else, and a new kind needs its name")
+        raise refusal(rewrite.file, IN_THE_WAY)
     if rewrite.deletes and os.path.islink(path):
         raise refusal(rewrite.file, "it is a link; delete it and its target by hand")
     real = os.path.relpath(os.path.realpath(path), root).replace(os.sep, "/")

@@ -21,31 +21,46 @@ class Fixed(NamedTuple):
     left: list[Finding]
 
     @property
+    def omissions(self) -> list[str]:
+        return [omission for repair in self.repairs for omission in repair.omissions]
+
+    @property
     def exit_status(self) -> int:
         could_not_finish = self.report.exit_status(strict=False) == 2
-        return 2 if could_not_finish else int(bool(self.left))
+        return 2 if could_not_finish else int(bool(self.left or self.omissions))
 
 
 def fix(open_project: Callable[[], Project], prune: bool, dry_run: bool) -> Fixed:
     project = open_project()
     report = _check(project)
     taken = [finding for finding in report.findings if prune or not needs_pruning(finding)]
-    edits = [edit for finding in taken for edit in finding.edits]
+    repairs, refusals = _repair(project, taken, dry_run)
+    repaired = set(filter(_has_whole_repair, taken))
+    left = [finding for finding in report.findings if finding not in repaired]
+    fixed = Fixed(repairs, report._replace(failures=report.failures + refusals), left)
+    if dry_run or refusals or not _needs_second_look(fixed):
+        return fixed
+    report = _check(open_project())
+    return Fixed(repairs, report, report.findings)
+
+
+def _repair(
+    project: Project, findings: list[Finding], dry_run: bool
+) -> "tuple[list[Repair], list[ReadError]]":
+    edits = [edit for finding in findings for edit in finding.edits]
     if not edits:
-        return Fixed([], report, report.findings)
+        return [], []
     from crddoc.fix.plan import plan_repairs
 
     repairs, refusals = plan_repairs(project, edits)
-    if not dry_run:
-        repairs = [_written(project.root, repair, refusals) for repair in repairs]
-    repaired = set(filter(_has_whole_repair, taken))
-    left = [finding for finding in report.findings if finding not in repaired]
-    # What was written may cure a finding that had no edit, or cause a new one.
-    needs_second_look = left or any(repair.is_doubtful for repair in repairs)
-    if needs_second_look and not (dry_run or refusals):
-        report = _check(open_project())
-        left = report.findings
-    return Fixed(repairs, report._replace(failures=report.failures + refusals), left)
+    if dry_run:
+        return repairs, refusals
+    return [_written(project.root, repair, refusals) for repair in repairs], refusals
+
+
+def _needs_second_look(fixed: Fixed) -> bool:
+    """What was written may have cured a finding that had no edit, or caused a new one."""
+    return any(fixed.left or repair.is_doubtful for repair in fixed.repairs)
 
 
 def _check(project: Project) -> Report:

@@ -15,6 +15,7 @@ from crddoc.readers.yaml import split_documents
 from crddoc.unified_diff import LineChange, line_changes, split_lines
 
 CHANGED_MEANWHILE = "it changed while crddoc was running"
+IN_THE_WAY = "it holds something else, and a new kind needs its name"
 
 _BYTE_ORDER_MARK = "\ufeff"
 

@@ -20,6 +20,7 @@ def summary_lines(fixed: Fixed, dry_run: bool) -> Iterator[str]:
     rewrites = [rewrite for repair in fixed.repairs for rewrite in repair.rewrites]
     if not dry_run:
         yield from (_written(rewrite, scope) for rewrite in rewrites)
+    yield from fixed.omissions
     for finding in fixed.left:
         yield from _left(finding, scope)
     yield from unchecked_lines(fixed.report, verbose=False)

@@ -163,6 +163,11 @@ def test_any_text_can_be_spelled():
             "{{- if .a }}\nm:\n  a: 0\n  {{- if .b }}\n  b: 1\n  {{- end }}\n  c: 2\n{{- end }}\n",
         ),
         (
+            "{{- if .a }}\nl:\n- a: 1\n{{- end }}\n",
+            {"l": [{"a": 1}, {"a": "x\ny", "b": 2}]},
+            "{{- if .a }}\nl:\n- a: 1\n- a: |-\n    x\n    y\n  b: 2\n{{- end }}\n",
+        ),
+        (
             "a:\n  {{- include 'x' . | nindent 2 }}\nc: {{ .c }}\n",
             {"a": None, "b": "{{ x }}", "c": 1},
             "a:\n  {{- include 'x' . | nindent 2 }}\nb: '{{`{{`}} x }}'\nc: {{ .c }}\n",
