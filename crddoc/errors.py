@@ -25,9 +25,9 @@ class MissingFileError(ReadError):
     """The file is not there: deleted, never written, or outside a sparse checkout."""
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], least_likeness: float = 0.6) -> str:
     """A sentence ending that offers the nearest choice, or nothing."""
     import difflib
 
-    near = difflib.get_close_matches(word, list(choices), n=1)
+    near = difflib.get_close_matches(word, list(choices), n=1, cutoff=least_likeness)
     return f"; did you mean {near[0]!r}?" if near else ""

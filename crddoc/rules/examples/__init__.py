@@ -1,0 +1,1 @@
+"""Holds samples and documented objects to their own CRDs."""

@@ -1,0 +1,132 @@
+"""What a CRD rejects or prunes in an example, leaving out what an example may get away with."""
+
+from typing import Any, NamedTuple
+
+from crddoc.errors import did_you_mean
+from crddoc.phrasing import listed
+from crddoc.readers.crd.model import Version
+from crddoc.readers.yaml import Keys, as_list, children, dig, key_path
+from crddoc.rules.examples.intent import documents_version, is_placeholder, is_placeholder_key
+from crddoc.rules.examples.objects import Example
+from crddoc.schema.keywords import OBJECT_META, fields_of
+from crddoc.schema.values import UNKNOWN, Violation, object_violations
+from crddoc.schema.walk import Schema, schema_path, walk
+
+UNSERVED = "served"
+
+# An example may leave things out, or list alternatives side by side, and these would fail for it.
+_ABOUT_THE_WHOLE = (
+    "required",
+    "minItems",
+    "minProperties",
+    "maxProperties",
+    "anyOf",
+    "oneOf",
+    "not",
+)
+_LEAST_LIKENESS = 0.7  # of a field that is suggested; `fsGroup` is no slip for `runAsGroup`
+
+
+class Fault(NamedTuple):
+    keys: Keys  # in the example
+    path: str  # in the schema, as `.spec.rules[].name`
+    keyword: str
+    value: str
+    message: str  # what follows "in this Kind, "
+    advice: str
+    crd_keys: Keys  # of what the example does not meet
+
+
+def faults_of(example: Example, versions: list[Version]) -> list[Fault]:
+    served = {version.name: version for version in versions if version.entry.get("served", True)}
+    if example.version not in served:
+        is_meant = is_placeholder(example.version) or documents_version(
+            example.file, example.version
+        )
+        return [] if is_meant else [_unserved(example, list(served))]
+    version = served[example.version]
+    if version.schema is None:
+        return []
+    # The server fills in the status, so one in an example shows output.
+    body = {key: value for key, value in example.body.items() if key != "status"}
+    faults: dict[tuple[str, str], Fault] = {}
+    for violation in object_violations(body, version.schema):
+        if not _is_excused(violation, example, version.schema):
+            fault = _fault(violation, version.schema, version.schema_keys)
+            faults.setdefault((fault.path, fault.value), fault)  # once for all the items of a list
+    return list(faults.values())
+
+
+def _unserved(example: Example, served: list[str]) -> Fault:
+    message = f"`apiVersion` names {example.version}, which the CRD does not serve"
+    advice = f"It serves {listed(served)}." if served else "It serves no version."
+    keys = ("spec", "versions")
+    return Fault(("apiVersion",), ".apiVersion", UNSERVED, example.version, message, advice, keys)
+
+
+def _is_excused(violation: Violation, example: Example, root: Schema) -> bool:
+    if violation.keyword in _ABOUT_THE_WHOLE:
+        return True
+    if violation.keyword == UNKNOWN:
+        name = str(violation.keys[-1])
+        return is_placeholder_key(name) or (example.is_abridged and bool(_holders(name, root)))
+    if violation.value in (None, ""):
+        return True
+    if example.is_abridged and violation.keyword == "type" and children(violation.value):
+        return True  # what it holds may belong to a line that was left out
+    # `HIGH_PRIORITY` is no placeholder where the real choices look the same.
+    choices = as_list(violation.schema.get("enum"))
+    return is_placeholder(violation.value) and not (choices and all(map(is_placeholder, choices)))
+
+
+def _fault(violation: Violation, root: Schema, root_keys: Keys) -> Fault:
+    node_keys, rest = _schema_keys(root, violation.keys)
+    path = schema_path(node_keys).removesuffix(".") + key_path(rest)
+    message = f"`{key_path(violation.keys)}` {violation.message}"
+    if violation.keyword == UNKNOWN:
+        message += _hint(str(violation.keys[-1]), violation.schema, node_keys, root)
+        advice = "The API server drops the field, or rejects the object if validation is strict."
+        return Fault(violation.keys, path, UNKNOWN, "", message, advice, root_keys + node_keys)
+    crd_keys = (*root_keys, *node_keys, violation.keyword)
+    advice = "The API server rejects the object."
+    value = repr(violation.value)
+    return Fault(violation.keys, path, violation.keyword, value, message, advice, crd_keys)
+
+
+def _hint(name: str, holder: Schema, holder_keys: Keys, root: Schema) -> str:
+    """A field that differs only in case, one that is a level away, or one with a like name."""
+    for field in fields_of(holder):
+        if field.lower() == name.lower():
+            return f"; did you mean {field!r}?"
+    here = schema_path(holder_keys)
+    homes = [schema_path(keys) for keys in _holders(name, root)]
+    if here == "." and name in fields_of(OBJECT_META):
+        homes = [".metadata"]
+    nearby = [home for home in homes if _parent(home) == here or home == _parent(here)]
+    if len(nearby) == 1:
+        return f"; did you mean to put it under `{nearby[0]}`?"
+    return did_you_mean(name, fields_of(holder), _LEAST_LIKENESS)
+
+
+def _parent(path: str) -> str:
+    return path.rpartition(".")[0] or "."
+
+
+def _holders(name: str, root: Schema) -> list[Keys]:
+    """The nodes that have a field of this name."""
+    return [keys for keys, node in walk(root) if name in fields_of(node)]
+
+
+def _schema_keys(root: Schema, keys: Keys) -> tuple[Keys, Keys]:
+    """The keys to the node for a value, as far as the schema has one; and the value's other keys."""
+    node: Any = root
+    found: Keys = ()
+    for count, key in enumerate(keys):
+        if isinstance(key, int):
+            step: Keys = ("items",)
+        else:
+            step = ("properties", key) if key in fields_of(node) else ("additionalProperties",)
+        if not isinstance(node := dig(node, *step), dict):
+            return found, keys[count:]
+        found += step
+    return found, ()

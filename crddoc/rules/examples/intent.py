@@ -1,0 +1,104 @@
+"""Tells what is meant to be applied as it stands from what is not."""
+
+import re
+from typing import Any
+
+from crddoc.files.layout import is_in_tests
+from crddoc.files.tree import parent
+from crddoc.readers.markdown.code import CodeBlock
+
+PAGES = (".md", ".mdx", ".markdown")
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+# These are matched against each word of a path.
+_NOT_FOR_USE = _any_of(r"tests?|testdata|e2e|invalid|bad|broken", r"old|legacy|deprecated")
+_NOT_THE_PRESENT = _any_of(
+    r"proposals?|designs?|[kg]eps?|rfcs?|rfds?|adrs?|enhancements?|roadmap",
+    r"archived?|versioned|blogs?|posts|news|changelogs?|releases",
+    r"migrations?|migrate|migrating|upgrades?|upgrading",
+)
+_PAST_RELEASE = _any_of(
+    r"(?:^|/)(?:v|version-|release-)?\d+\.\d+[^/]*/",  # docs/v1.4/
+    r"\bv\d\w*-to-v\d",
+    r"release[-_]?notes",
+)
+
+# What a page says of a block that shows the past, the future, or a mistake.
+_SET_ASIDE_HEADING = _any_of(
+    r"\b(?:migrat|upgrad|deprecat|propos)",
+    r"^\W*(?:before|old|bad|wrong|invalid|incorrect)\b",
+    r"\b(?:legacy|future|breaking change)",
+)
+_SET_ASIDE_REMARK = _any_of(
+    r"\b(?:invalid|incorrect|wrong|not valid|not allowed|rejected|will fail|no longer)\b",
+    r"^\W*(?:before|old|bad|previously)\W*(?:$|\()",
+    r"\b(?:deprecated|old|legacy|previous) (?:api|format|syntax|way|version)",
+    "❌",
+)
+
+_TO_FILL_IN = _any_of(
+    r"<[^<>]*>",  # <name>
+    r"\$|\{\{|%\w",  # ${NAME}, {{ .Name }}, %s
+    r"\.\.\.|…",
+    r"^\[.*\]$|^\{.*\}$|^\(.*\)$|^\*\*.*\*\*$",
+    r"\|| or |^\w+(?: / \w+)+$",  # a choice: Always | Never
+)
+# Words that are placeholders as values, and could be the names of real fields.
+_STAND_IN_VALUE = _any_of(
+    r"^(?:string|int(?:eger|32|64)?|number|bool(?:ean)?|object|duration|true/false)$",
+    r"(?<![a-z])(?:x{3,}|todo|tbd|your|here|change[-_]?me|replace[-_ ]\w+|placeholder)(?![a-z])",
+    r"^(?-i:[A-Z]+(?:_[A-Z0-9]+)+|__\w+__)$",  # CLUSTER_NAME
+)
+_SCAFFOLDED_FIELD = "foo"  # kubebuilder once wrote `foo: bar` into each new sample
+
+
+def is_set_aside(path: str, scope: str) -> bool:
+    """Whether a file is a test, a proposal, a migration guide or about an old release."""
+    below_scope = path.removeprefix(scope)
+    if is_in_tests(parent(path), scope) or _PAST_RELEASE.search(below_scope):
+        return True
+    # A sample is named after its kind, which may well be a Migration or an Upgrade.
+    telling = below_scope if path.endswith(PAGES) else parent(below_scope)
+    return _has_word(below_scope, _NOT_FOR_USE) or _has_word(telling, _NOT_THE_PRESENT)
+
+
+def _has_word(path: str, words: re.Pattern[str]) -> bool:
+    return any(map(words.fullmatch, _words_of(path)))
+
+
+def _words_of(path: str) -> list[str]:
+    return re.split(r"[/_. -]", path)
+
+
+def documents_version(path: str, version: str) -> bool:
+    """Whether a page is filed under an API version, and so stays when that version goes."""
+    return path.endswith(PAGES) and version in _words_of(path)
+
+
+def is_counterexample(block: CodeBlock) -> bool:
+    if any(map(_SET_ASIDE_HEADING.search, block.headings)):
+        return True
+    return is_disowned(block.introduction)
+
+
+def is_disowned(remark: str) -> bool:
+    """Whether a sentence or a comment says that what follows is wrong or old."""
+    return bool(_SET_ASIDE_REMARK.search(remark))
+
+
+def is_placeholder_key(key: str) -> bool:
+    return key == _SCAFFOLDED_FIELD or bool(_TO_FILL_IN.search(key))
+
+
+def is_placeholder(value: Any) -> bool:
+    """Whether a value stands for what the reader is to fill in."""
+    if isinstance(value, str):
+        return bool(_TO_FILL_IN.search(value) or _STAND_IN_VALUE.search(value))
+    # YAML reads `[name]` as a list, and `{name}` as a mapping.
+    if isinstance(value, dict):
+        return bool(value) and all(item is None for item in value.values())
+    return isinstance(value, list) and value != [] and all(map(is_placeholder, value))

@@ -1,0 +1,135 @@
+"""Finds the objects of some API groups in YAML, JSON and Markdown files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from textwrap import dedent
+from typing import Any, NamedTuple
+
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import Tree
+from crddoc.findings import Skip, skip_unreadable
+from crddoc.project import Project
+from crddoc.readers.crd.discover import SUFFIXES, is_chart_template, read_crds
+from crddoc.readers.markdown.code import code_blocks
+from crddoc.readers.yaml import Keys, Positions, as_list, comments, dig, load, split_documents
+from crddoc.rules.examples import intent
+
+GroupKind = tuple[str, str]
+
+_HERE_DOCUMENT = re.compile(r"""(?ms)<<-? *["']?(\w+)["']?[^\n]*\n(.*?)^\s*\1\b""")
+_PROMPT = re.compile(r"(?m)^\$ .*")
+# A line that stands for lines left out: `...`, `- ...`, `[...]`, `<snip>` and the like.
+_ELISION = re.compile(r"(?m)^([ \t]*+(?:- +)?)(?:[\[(]? ?(?:\.{3}|…).*|<[^>\n]*>[ \t]*)$")
+_COMMENTED_ELISION = re.compile(r"(?m)^[ \t]*# *[\[(]?(?:\.{3}|…)")
+
+
+class Example(NamedTuple):
+    """One custom resource."""
+
+    file: str
+    body: dict[str, Any]
+    text: str  # of its document
+    first_line: int
+    keys: Keys  # not empty for an item of a List
+    is_abridged: bool  # lines were left out, so a field may not stand under its true parent
+
+    @property
+    def group(self) -> str:
+        return str(self.body["apiVersion"]).partition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return str(self.body["apiVersion"]).partition("/")[2]
+
+    @property
+    def kind(self) -> str:
+        return str(self.body["kind"])
+
+    def lines(self, places: list[Keys]) -> list[int]:
+        positions = Positions(self.text, self.first_line)
+        return [positions.line(self.keys + keys) for keys in places]
+
+    def is_disowned(self) -> bool:
+        """Whether its own comments say that it is wrong or old."""
+        return any(intent.is_disowned(comment.text) for comment in comments(self.text))
+
+
+def find_examples(
+    project: Project, kinds: Collection[GroupKind]
+) -> tuple[dict[GroupKind, list[Example]], list[Skip]]:
+    """The examples of some kinds, and the files that could not be searched."""
+    groups = {group for group, _ in kinds}
+    paths = [path for path in project.paths if path.endswith(SUFFIXES + intent.PAGES)]
+    examples, skipped = defaultdict(list), []
+    for path in paths if kinds else ():
+        if intent.is_set_aside(path, project.scope):
+            continue
+        try:
+            for example in _examples_in(project.tree, path, groups):
+                if (kind := (example.group, example.kind)) in kinds:
+                    examples[kind].append(example)
+        except MissingFileError:
+            continue
+        except ReadError as error:
+            skipped.append(skip_unreadable(error))
+    return examples, skipped
+
+
+def _examples_in(tree: Tree, path: str, groups: Collection[str]) -> Iterator[Example]:
+    """What cannot be read as YAML is taken for a sketch or a template, and passed over."""
+    # The largest files are CRDs, and whoever compares those reports the ones that are broken.
+    if path.endswith(SUFFIXES) and any(tree.memo(read_crds, path)):
+        return
+    if tree.is_link(path):  # its target is found under its own name
+        return
+    source = tree.source(path)
+    if not _mentions(source, groups) or is_chart_template(tree, path):
+        return
+    text = source.decode(errors="replace")
+    for stream, line in _streams_of_page(text) if path.endswith(intent.PAGES) else [(text, 1)]:
+        for document, offset in split_documents(stream.encode()):
+            if _mentions(document, groups):
+                yield from _objects(path, document.decode(), line + offset - 1)
+
+
+def _mentions(source: bytes, groups: Collection[str]) -> bool:
+    named = re.findall(rb"""apiVersion["']?: *["']?([a-z0-9.-]+)/""", source)
+    return any(group.decode() in groups for group in named)
+
+
+def _streams_of_page(text: str) -> Iterator[tuple[str, int]]:
+    """The YAML that a page shows, each with its first line."""
+    for block in code_blocks(text):
+        if "apiVersion" not in block.text or block.language in ("diff", "patch"):
+            continue
+        if intent.is_counterexample(block):
+            continue
+        fed = [found for found in _HERE_DOCUMENT.finditer(block.text) if "apiVersion" in found[2]]
+        for found in fed:
+            yield dedent(found[2]), block.line + block.text.count("\n", 0, found.start(2))
+        if not fed:
+            yield _PROMPT.sub("", block.text), block.line
+
+
+def _objects(path: str, text: str, line: int) -> Iterator[Example]:
+    is_abridged = bool(_ELISION.search(text) or _COMMENTED_ELISION.search(text))
+    text = _ELISION.sub(r"\1", text)
+    try:
+        data = load(text, path, line)
+    except ReadError:
+        return
+    candidates: list[tuple[Keys, Any]] = [((), data)]
+    if dig(data, "kind") == "List":
+        items = enumerate(as_list(data.get("items")))
+        candidates = [(("items", index), item) for index, item in items]
+    for keys, body in candidates:
+        if _is_resource(body):
+            yield Example(path, body, text, line, keys, is_abridged)
+
+
+def _is_resource(body: Any) -> bool:
+    """A reference to a resource has its `apiVersion` and `kind` too, with a `name` beside them."""
+    if not (dig(body, "apiVersion") and dig(body, "kind")):
+        return False
+    return "metadata" in body or "spec" in body
