@@ -143,10 +143,14 @@ class Report(NamedTuple):
         telling = [tally for tally in self.tallies.values() if tally.second_to not in self.tallies]
         return not any(tally.number for tally in telling)
 
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.level == "error" for finding in self.findings)
+
     def exit_status(self, strict: bool) -> int:
         if self.failures or self.obstacles or self.checked_nothing:
             return 2
         if strict:
             unreadable = any(skip.unreadable for skip in self.skipped)
             return int(bool(self.findings or self.unchecked or unreadable))
-        return int(any(finding.level == "error" for finding in self.findings))
+        return int(self.has_errors)

@@ -25,7 +25,7 @@ UNFILTER = "in a partial clone, get it with `git fetch --refetch --no-filter`"
 
 
 class GitError(CrddocError):
-    """git failed; the message is its own last line."""
+    """git failed; the message is in its own words."""
 
 
 class NoGitError(GitError):
@@ -55,8 +55,7 @@ def git_with_warnings(
     config: Mapping[str, str] | None = None,
     may_fetch: bool = False,
 ) -> tuple[bytes, bytes]:
-    environment = {k: v for k, v in os.environ.items() if k not in _DROPPED} | _ENVIRONMENT
-    environment |= config_variables(config or {}) | ({} if may_fetch else _OFFLINE)
+    environment = _environment(may_fetch) | config_variables(config or {})
     command = ["git", "-C", directory, *_OPTIONS, *arguments]
     try:
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment)
@@ -65,10 +64,20 @@ def git_with_warnings(
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}") from None
     if done.returncode:
-        lines = done.stderr.decode(errors="replace").strip().splitlines()
-        fatal = [line for line in lines if line.startswith("fatal: ")] or lines[-1:]
-        raise GitError(fatal[0].removeprefix("fatal: ") if fatal else f"git {arguments[0]} failed")
+        raise GitError(_complaint(done.stderr) or f"git {arguments[0]} failed")
     return done.stdout, done.stderr
+
+
+def _environment(may_fetch: bool) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+    return inherited | _ENVIRONMENT | ({} if may_fetch else _OFFLINE)
+
+
+def _complaint(stderr: bytes) -> str:
+    """git's first fatal line, or else its last line."""
+    lines = stderr.decode(errors="replace").strip().split("\n")
+    fatal = (line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: "))
+    return next(fatal, lines[-1])
 
 
 def config_variables(config: Mapping[str, str]) -> dict[str, str]:

@@ -113,27 +113,32 @@ def obstacle_lines(report: Report) -> list[str]:
 def outcome_line(report: Report) -> str:
     """It reads as a clean pass only if everything was checked."""
     levels = Counter(finding.level for finding in report.findings)
-    gap = "" if levels["error"] or report.failures else _gap(report)
     parts = [plural(number, level) for level, number in sorted(levels.items())]
     if report.failures:
         parts.append(f"{plural(len(report.failures), 'file')} could not be checked")
-    if not parts and report.checked_nothing:
-        gap, parts = "", ["Nothing was checked"]
+    gap = _gap(report)
     if not parts:
-        parts = ["No findings in the rest" if gap else "No findings"]
+        parts.append("Nothing was checked" if report.checked_nothing else _no_findings(gap))
     if report.held_back:
         parts.append(f"{plural(report.held_back, 'older finding')} held back")
     if report.ignored:
         parts.append(f"{report.ignored:,} ignored")
-    return (gap and f"Incomplete: {gap}. ") + ", ".join(parts) + "."
+    return f"{gap}{', '.join(parts)}."
 
 
 def _gap(report: Report) -> str:
+    """A sentence on what was not checked, unless the rest of the line already shows a failure."""
+    if report.has_errors or report.failures or report.checked_nothing:
+        return ""
     if report.unchecked_nodes:
-        return f"{plural(report.unchecked_nodes, 'node')} could not be checked"
+        return f"Incomplete: {plural(report.unchecked_nodes, 'node')} could not be checked. "
     if report.unchecked or report.obstacles:
-        return "not everything could be checked"
+        return "Incomplete: not everything could be checked. "
     return ""
+
+
+def _no_findings(gap: str) -> str:
+    return "No findings in the rest" if gap else "No findings"
 
 
 def coverage_line(report: Report) -> str:

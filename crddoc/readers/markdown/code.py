@@ -26,30 +26,49 @@ class CodeBlock(NamedTuple):
 def code_blocks(source: str) -> Iterator[CodeBlock]:
     """Fenced and indented blocks, but not those in an HTML comment."""
     lines = _without_comments(source).split("\n")
-    headings: dict[int, str] = {}
-    paragraph: list[str] = []
+    prose = _Prose()
     index = 0
     while index < len(lines):
-        line, is_first = lines[index], index == 0 or not lines[index - 1].strip()
-        if fence := _OPENING.match(line):
-            start, end = index + 1, _closing_fence(lines, index + 1, fence[1])
-            text, index = "\n".join(lines[start:end]), end + 1
-            text = _QUOTE_MARKS.sub("", text) if ">" in fence[0] else text
-            language = fence[2].lower()
-        elif is_first and line.startswith(_INDENTS):
-            start, index = index, _end_of_indented(lines, index)
-            text, language = "\n".join(lines[start:index]), ""
+        if fence := _OPENING.match(lines[index]):
+            end = _closing_fence(lines, index + 1, fence[1])
+            text = "\n".join(lines[index + 1 : end])
+            unquoted = _QUOTE_MARKS.sub("", text) if ">" in fence[0] else text
+            yield prose.before(unquoted, index + 2, fence[2].lower())
+            index = end + 1
+        elif prose.is_between_paragraphs and lines[index].startswith(_INDENTS):
+            end = _end_of_indented(lines, index)
+            yield prose.before("\n".join(lines[index:end]), index + 1)
+            index = end
         else:
+            prose.read(lines[index])
             index += 1
-            if heading := _HEADING.match(line):
-                level = len(heading[1])
-                headings = {above: title for above, title in headings.items() if above < level}
-                headings[level], paragraph = heading[2], []
-            elif line.strip():
-                paragraph = [line] if is_first else [*paragraph[-9:], line]
-            continue
-        titles = tuple(headings.values())
-        yield CodeBlock(dedent(text) + "\n", start + 1, language, titles, " ".join(paragraph))
+
+
+class _Prose:
+    """What has been said so far, outside the code."""
+
+    def __init__(self) -> None:
+        self.is_between_paragraphs = True
+        self._headings: dict[int, str] = {}
+        self._paragraph: list[str] = []
+
+    def read(self, line: str) -> None:
+        if heading := _HEADING.match(line):
+            level = len(heading[1])
+            outer = {above: title for above, title in self._headings.items() if above < level}
+            self._headings, self._paragraph = outer | {level: heading[2]}, []
+        elif line.strip():
+            if self.is_between_paragraphs:
+                self._paragraph = []
+            self._paragraph.append(line)
+        self.is_between_paragraphs = bool(heading) or not line.strip()
+
+    def before(self, code: str, line: int, language: str = "") -> CodeBlock:
+        """A block that follows this prose. It uses up the paragraph."""
+        introduction, self._paragraph = " ".join(self._paragraph), []
+        self.is_between_paragraphs = True
+        headings = tuple(self._headings.values())
+        return CodeBlock(dedent(code) + "\n", line, language, headings, introduction)
 
 
 def _without_comments(source: str) -> str:
