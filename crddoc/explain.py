@@ -7,10 +7,11 @@ from crddoc.analyses import Analyses
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.findings import Place
 from crddoc.project import Project
-from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Version, versions
+from crddoc.readers.crd.model import Crd, Version, versions
 from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds import sites
-from crddoc.rules.crds.comparison import Comparison, discover
+from crddoc.rules.crds.comparison import Comparison, Results
+from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.model import LiveCopy, Site
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
@@ -31,21 +32,17 @@ class Explanation(NamedTuple):
 
 def explain(project: Project, target: str, api_version: str) -> Explanation:
     group, _, version_name = api_version.rpartition("/")
-    crds = [crd for crd in discover(project)[0] if crd.kind and group in ("", crd.group)]
+    analyses = Analyses(project)
+    inventory, comparison = analyses.get(Inventory), analyses.get(Comparison)
+    crds = [crd for crd in inventory.crds if crd.kind and group in ("", crd.group)]
     named, fields = _resource(crds, target)
-    comparison = Analyses(project).get(Comparison)
-    compared = comparison.of(lambda crd: crd.group == named[0].group)
-    files = {crd.file for crd in named}
-    for outcome in compared.coverage:
-        if isinstance(outcome, ReadError) and (
-            outcome.file in files or outcome.file.endswith(".go")
-        ):
-            raise outcome
-    live = [copy for copy in compared.copies if copy.crd in named]
+    units = [unit for unit in inventory.units.values() if unit.copies[0] in named]
+    results = analyses.get(Results).of(units)
+    failures = (result for result in results.values() if isinstance(result, ReadError))
+    for failure in (*project.api.broken, *failures):
+        raise failure
+    live = comparison.live_among(results)
     candidates = [copy.crd for copy in live] or named
-    candidates.sort(
-        key=lambda crd: (GENERATOR_ANNOTATION not in crd.annotations, "config/crd" not in crd.file)
-    )
     # Copies can differ by design, so show the first that has what was asked for.
     errors = []
     for crd in candidates:
@@ -137,7 +134,7 @@ def _explanation(
         (copy.crd, mismatch)
         for copy in live
         for mismatch in copy.result.mismatches
-        if (mismatch.aspect, mismatch.version, mismatch.path) == ("description", version.name, path)
+        if mismatch.spot == (version.name, path, "description")
     ]
     source, doubt = None, ""
     shown = next((copy for copy in live if copy.crd is crd), None)

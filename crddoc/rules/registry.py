@@ -3,7 +3,14 @@
 from crddoc.errors import CrddocError, did_you_mean
 from crddoc.rules.charts import values_doc_drift, values_undefined
 from crddoc.rules.comments import comment_leak, temporary_note
-from crddoc.rules.crds import crd_missing, description_drift, field_drift, marker_drift
+from crddoc.rules.crds import (
+    crd_missing,
+    crd_orphaned,
+    description_drift,
+    field_drift,
+    generator_error,
+    marker_drift,
+)
 from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers import sanitisation_list
 from crddoc.rules.stamps import claim_unstamped, stamp_stale
@@ -15,6 +22,8 @@ GROUPS = (
         field_drift.RULE,
         marker_drift.RULE,
         crd_missing.RULE,
+        crd_orphaned.RULE,
+        generator_error.RULE,
         comment_leak.RULE,
     ),
     (sanitisation_list.RULE,),

@@ -54,7 +54,7 @@ def test_colour_follows_the_terminal(operator, env, coloured):
 
 
 def test_rules_are_listed_and_explained(repo):
-    assert re.search(r"^crd-missing +warning +A kind", repo.run("rules").stdout, re.MULTILINE)
+    assert re.search(r"^crd-missing +error +A kind", repo.run("rules").stdout, re.MULTILINE)
     assert "//crddoc:ignore field-drift" in repo.run("rules", "field-drift").stdout
     done = repo.run("rules", "feild-drift")
     assert (done.returncode, "did you mean 'field-drift'" in done.stderr) == (2, True)

@@ -27,7 +27,7 @@ VENTS = "\t// Vents is the number of roof vents.\n"
 def fixed(operator):
     done = operator.run("fix")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert drift(operator)["findings"] == []
+    assert drift(operator, "--ignore=crd-missing")["findings"] == []
     return done
 
 

@@ -12,7 +12,7 @@ BASES = "config/crd/bases"
 GREENHOUSES = f"{BASES}/garden.example.com_greenhouses.yaml"
 SPRINKLERS = f"{BASES}/garden.example.com_sprinklers.yaml"
 ANNOTATION = "    controller-gen.kubebuilder.io/version: v0.21.0\n"
-DRIFT = "description-drift,field-drift,marker-drift,crd-missing"
+DRIFT = "description-drift,field-drift,marker-drift,crd-missing,crd-orphaned,generator-error"
 MAKEFILE = "manifests:\n\tcontroller-gen crd paths=./...\n"
 
 
@@ -58,5 +58,6 @@ def as_chart(repo, text, name="crd.yaml"):
     head = "{{- /* Generated.\nDo not: edit */ -}}\n{{- if .Values.crds }}\n"
     repo.write("chart/Chart.yaml", "name: greenhouse\nversion: 1.0.0\n")
     repo.write("chart/values.yaml", "crds: true\n")
+    repo.write("chart/crds/sprinklers.yaml", repo.read(SPRINKLERS).encode())
     repo.write(f"chart/templates/{name}", f"{head}{body}{{{{- end }}}}\n".encode())
     return f"chart/templates/{name}"

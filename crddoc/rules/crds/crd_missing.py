@@ -1,54 +1,84 @@
 from collections.abc import Iterator
 
-from crddoc.findings import Finding, Outcome
-from crddoc.project import Project
-from crddoc.readers.crd.discover import SUFFIXES, read_crds
-from crddoc.rules.crds.comparison import Comparison
-from crddoc.rules.crds.findings import REGENERATE
-from crddoc.rules.crds.scripts import Scripts
+from crddoc.findings import Finding, Outcome, Place
+from crddoc.phrasing import listed
+from crddoc.rules.crds.absences import Absence, Absences
+from crddoc.rules.crds.additions import Additions
+from crddoc.rules.crds.recipes.recipes import GO_GENERATE
+from crddoc.rules.crds.reporting.advice import how_to_regenerate
+from crddoc.rules.crds.reporting.causes import Cause
+from crddoc.rules.crds.reporting.report import DriftReport
+from crddoc.rules.crds.served import ServedKind, ServedKinds
 from crddoc.rules.rule import Rule
 
 
-def check(project: Project, scripts: Scripts, comparison: Comparison) -> Iterator[Outcome]:
-    yield from comparison.whole.coverage
-    # The versions of a kind share one CRD, so the last of them stands for all.
-    kinds = {
-        (project.go.package(site.file.rpartition("/")[0]).group, site.label): site
-        for site in comparison.whole.kinds_without_crd
-    }
-    for (group, kind), site in kinds.items():
-        if not _is_accounted_for(project, scripts, group, kind):
-            message = f"the kind {kind} has no CRD, although others in its package do"
-            advice = f"{REGENERATE}, and commit the new file."
-            yield Finding(site.file, site.line, message, (group, kind), advice=advice)
+def check(
+    report: DriftReport, served: ServedKinds, absences: Absences, additions: Additions
+) -> Iterator[Outcome]:
+    yield from report.outcomes("crd-missing", _describe)
+    for key, all_absences in absences.by_kind.items():
+        kind = served.by_key[key]
+        errors = [one for one in all_absences if one.level == "error"]
+        warnings = [one for one in all_absences if one.level == "warning"]
+        if errors or not kind.copies:
+            yield _finding(kind, errors, served, additions)
+        if warnings:
+            yield _doubtful(kind, warnings)
 
 
-def _is_accounted_for(project: Project, scripts: Scripts, group: str, kind: str) -> bool:
-    """Whether the CRD is in a file that was not compared, or a script deletes it."""
-    tree = project.tree
-    for path in tree.paths():
-        if path.endswith(SUFFIXES):
-            crds, broken = tree.memo(read_crds, path)
-            if any((crd.group, crd.kind) == (group, kind) for crd in crds) or any(
-                kind.encode() in source or _names(path, kind) for _, source in broken
-            ):
-                return True
-    removals = [line for _, line in scripts.lines("rm ")]
-    return any(_names(text, kind) for text in (*removals, *tree.not_checked_out()) if ".y" in text)
+def _describe(cause: Cause) -> Finding:
+    return cause.finding(f"no CRD has {cause.site.label} in its version {cause.first.version}")
 
 
-def _names(text: str, kind: str) -> bool:
-    """Whether a text holds the name of the kind's file, whatever its plural ends in."""
-    return f"_{kind.lower()[:-1]}" in text
+def _finding(
+    kind: ServedKind, absences: list[Absence], served: ServedKinds, additions: Additions
+) -> Finding:
+    places = [_place(kind, absence) for absence in absences]
+    sets = [absence.crd_set for absence in absences]
+    edits = additions.edits(kind, dict(zip(places, sets, strict=True)))
+    or_fix = ", or run `crddoc fix`" if edits else ""
+    if kind.copies:
+        message = f"the CRD of {kind.name} is missing from {listed(one.label for one in sets)}"
+        advice = f"Add it beside the others{or_fix}. Until then it is not installed with them."
+    else:
+        message = f"the kind {kind.name} has no CRD"
+        regenerate = how_to_regenerate(next(iter(served.runs_for(kind)), None))
+        advice = f"{regenerate}{or_fix}, and commit the new file."
+    site = kind.versions[-1].site
+    identity = (kind.group, kind.name)
+    return Finding(site.file, site.line, message, identity, tuple(places), advice, edits=edits)
+
+
+def _doubtful(kind: ServedKind, absences: list[Absence]) -> Finding:
+    site = kind.versions[-1].site
+    sets = listed(absence.crd_set.label for absence in absences)
+    return Finding(
+        site.file,
+        site.line,
+        f"the CRD of {kind.name} is not in {sets}, which has others of its group",
+        identity=(kind.group, kind.name, "may be meant"),
+        related=tuple(_place(kind, absence) for absence in absences),
+        advice="Add it there, unless it is left out on purpose.",
+        level="warning",
+    )
+
+
+def _place(kind: ServedKind, absence: Absence) -> Place:
+    crd_set = absence.crd_set
+    if crd_set.form in ("bundle", "kustomization"):
+        return Place(crd_set.path, 1, "lacks it", kind.crd_name)
+    return Place(crd_set.members[0].crd.file, 1, "it belongs beside this one", kind.crd_name)
 
 
 RULE = Rule(
     id="crd-missing",
-    level="warning",
-    summary="A kind with no CRD, in a package whose other kinds have one",
+    level="error",
+    summary="A kind with no CRD, or a chart, bundle or kustomization that lacks one of its set",
     why=(
-        "A new kind's CRD is a new file, and `git diff --exit-code` after regenerating does not "
-        "notice a file that was never added. Without the CRD, no cluster serves the kind."
+        "A new kind's CRD is a new file. `git diff --exit-code` after regenerating does not notice "
+        "a file that was never added, nor a chart or a kustomization that was never told of it. "
+        "Without the CRD no cluster serves the kind, and an operator that watches it cannot start."
     ),
     check=check,
+    needles=(GO_GENERATE,),
 )

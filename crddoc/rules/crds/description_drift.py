@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome
-from crddoc.rules.crds.comparison import Comparison
-from crddoc.rules.crds.findings import REGENERATE, Cause, edit_of, report
-from crddoc.rules.crds.scripts import NEEDLES
+from crddoc.rules.crds.recipes.recipes import GO_GENERATE
+from crddoc.rules.crds.reporting.causes import Cause
+from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 
-def check(comparison: Comparison) -> Iterator[Outcome]:
-    return report(comparison, "description", _describe)
+def check(report: DriftReport) -> Iterator[Outcome]:
+    return report.outcomes("description-drift", _describe)
 
 
 def _describe(cause: Cause) -> Finding:
@@ -24,8 +24,7 @@ def _describe(cause: Cause) -> Finding:
     else:
         message = f"the CRD's description of {label} is not what its comment generates"
     old, new = ("" if text is ABSENT else str(text) for text in (actual, expected))
-    finding = cause.finding(message, f"{REGENERATE}, or run `crddoc fix`.", (old, new))
-    return finding._replace(edits=tuple(edit_of(*found) for found in cause.mismatches))
+    return cause.finding(message, (old, new))
 
 
 RULE = Rule(
@@ -39,5 +38,6 @@ RULE = Rule(
         "of the controller-gen release that wrote the CRD."
     ),
     check=check,
-    needles=NEEDLES,
+    needles=(GO_GENERATE,),
+    repairs=True,
 )

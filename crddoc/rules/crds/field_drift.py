@@ -1,14 +1,15 @@
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome
-from crddoc.rules.crds.comparison import Comparison
-from crddoc.rules.crds.findings import REGENERATE, Cause, report
+from crddoc.rules.crds.recipes.recipes import GO_GENERATE
+from crddoc.rules.crds.reporting.causes import Cause
+from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 
-def check(comparison: Comparison) -> Iterator[Outcome]:
-    return report(comparison, "field", _describe)
+def check(report: DriftReport) -> Iterator[Outcome]:
+    return report.outcomes("field-drift", _describe)
 
 
 def _describe(cause: Cause) -> Finding:
@@ -20,7 +21,7 @@ def _describe(cause: Cause) -> Finding:
         message = f"the CRD lacks the {what}, which {label} declares"
     else:
         message = f"the CRD has the {what}, which {label} does not generate"
-    return cause.finding(message, f"{REGENERATE}.")
+    return cause.finding(message)
 
 
 RULE = Rule(
@@ -33,4 +34,6 @@ RULE = Rule(
         "accepted from users and then never read."
     ),
     check=check,
+    needles=(GO_GENERATE,),
+    repairs=True,
 )

@@ -2,16 +2,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from crddoc.findings import Finding, Outcome
-from crddoc.rules.crds.comparison import Comparison
-from crddoc.rules.crds.findings import REGENERATE, Cause, report
+from crddoc.rules.crds.recipes.recipes import GO_GENERATE
+from crddoc.rules.crds.reporting.causes import Cause
+from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 _LONGEST_INLINE = 40
 
 
-def check(comparison: Comparison) -> Iterator[Outcome]:
-    return report(comparison, "marker", _describe)
+def check(report: DriftReport) -> Iterator[Outcome]:
+    return report.outcomes("marker-drift", _describe)
 
 
 def _describe(cause: Cause) -> Finding:
@@ -32,7 +33,7 @@ def _describe(cause: Cause) -> Finding:
         message = f"`{first.keyword}` in the CRD is not what {subject} generates"
     else:
         message = f"{subject} generates `{first.keyword}: {ours}`, but the CRD has {theirs}"
-    return cause.finding(message, f"{REGENERATE}.", (theirs, ours) if is_long else None)
+    return cause.finding(message, (theirs, ours) if is_long else None)
 
 
 def _spelled(value: Any) -> str:
@@ -51,4 +52,6 @@ RULE = Rule(
         "into the YAML by hand is lost at the next regeneration."
     ),
     check=check,
+    needles=(GO_GENERATE,),
+    repairs=True,
 )

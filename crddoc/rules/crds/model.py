@@ -1,24 +1,21 @@
-"""What comparing a CRD with its Go types yields. It is plain data, so workers can return it."""
+"""What comparing a CRD with its Go yields. It is plain data, so that workers can return it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from crddoc.controllergen.options import Options
+from crddoc.controllergen.remarks import Rejection
 from crddoc.errors import ReadError
-from crddoc.findings import Outcome
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.yaml import Keys
+from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, Recipe
 
-Aspect = Literal["description", "field", "marker"]
-
-# Patterns that a build step leaves. excuses.py decides whether the evidence bears them out.
-STRIPPED = "many descriptions are gone, a dependency's among them, which nobody here can have added"
-MAYBE_STRIPPED = "many of the repository's own are gone, or else they were all just written"
-FEW_STRIPPED = "the fields of one small struct lack theirs, as when it has just been documented"
-UNSERVED = "a version with no Go is in the CRD, and is not served"
-PRUNED = "an object has no properties, and keeps unknown fields instead"
-UNMARKED = "the CRD has settings, and the kind has no marker for any"
+# The rule that reports a mismatch.
+DriftRule = Literal[
+    "field-drift", "marker-drift", "description-drift", "crd-orphaned", "crd-missing"
+]
 
 
 class Site(NamedTuple):
@@ -32,78 +29,138 @@ class Site(NamedTuple):
     module: str = ""
 
 
+class Repair(NamedTuple):
+    """One change to a committed CRD. Keys count from its top."""
+
+    keys: Keys
+    value: Any  # ABSENT removes what is there
+    is_new_item: bool = False  # it goes into a list, before the index that ends `keys`
+
+
 class Mismatch(NamedTuple):
-    aspect: Aspect
+    """One way in which a committed CRD is not what its Go generates."""
+
+    rule: DriftRule
     site: Site
     version: str
-    path: str  # a schema path, or for the CRD's own settings their name
+    path: str  # a schema path; empty outside the schemas
     keys: Keys  # from the top of the CRD to the keyword, or to where it should be
-    keyword: str
+    keyword: str  # FIELD for a field or a version on one side only
     expected: Any  # ABSENT on the side that lacks it; True for a field on the side that has it
     actual: Any
-    nodes: int = 1
+    repairs: tuple[Repair, ...] = ()  # none where the right value is not certain
+    extra_nodes: int = 0  # the size of a field or version that only the CRD has
     # When nothing in the Go accounts for it, the types that the node has or inlines. If several
     # fields share the mismatch and one of these, it is that type that changed.
     types: tuple[Site, ...] = ()
-    excuse: str = ""  # one of the patterns above
+    comes_from_build: bool = False  # the generator's pin or options changed, and not the Go
     line: int = 0  # in the CRD, where it was cheap to find
+
+    @property
+    def spot(self) -> tuple[str, str, str]:
+        """Where it is, in terms that hold for every copy and every revision."""
+        return self.version, self.path, self.keyword
 
 
 class Agreement(NamedTuple):
     """How well a CRD fits the repository's own types, leaving out what dependencies give."""
 
-    matching_descriptions: int = 0
-    descriptions: int = 0
-    extra_fields: int = 0
-    extra_nodes: int = 0
     nodes: int = 0
+    matching_descriptions: int = 0
+    other_descriptions: int = 0
+    extra_fields: int = 0  # that only the CRD has
+    extra_nodes: int = 0
 
     @staticmethod
     def total(parts: Iterable["Agreement"]) -> "Agreement":
         return Agreement(*map(sum, zip(*parts, strict=True)))
 
+
+class Making(NamedTuple):
+    """How a copy is made, as far as that is known."""
+
+    packages: dict[str, str]  # the directory of each version
+    options: Options
+    run: GeneratorRun | None = None  # the command whose output reaches this file
+    recipe: Recipe = Recipe()
+    applied: tuple[LaterEdit, ...] = ()  # the edits that the copy bears out
+    unread: tuple[tuple[LaterEdit, str], ...] = ()  # those not understood, each with the reason
+    is_source: bool = False  # the generator writes this very file
+    is_untouched: bool = False  # and nothing changes it afterwards
+
     @property
-    def is_stub(self) -> bool:
-        """Rewording or deleting every comment is drift, so the fields must be far apart too."""
-        unrelated_text = self.matching_descriptions * 10 <= self.descriptions
-        return unrelated_text and self.extra_fields >= 3 and self.extra_nodes * 3 >= self.nodes
+    def has_unread_step(self) -> bool:
+        return bool(self.recipe.doubts or self.unread)
 
 
 class CopyResult(NamedTuple):
     """One copy of a CRD, compared."""
 
-    packages: dict[str, str]  # the directory of each version that is bound
-    options: Options
+    making: Making
     mismatches: list[Mismatch]
     compared: int
-    unchecked: Counter[str]  # nodes by reason
-    agreement: Agreement
-    is_hand_ordered: bool = False  # its keys are not in the generator's order
-    is_estimate: bool = False  # it was never parsed, for the Go is plainly a stub of it
+    unchecked: Counter[str]  # nodes by reason; 0 where the reason concerns the whole copy
+    inferred: Mapping[str, str]  # by the name of each inference that was used, what it concluded
+    rejections: tuple[Rejection, ...] = ()
+    absent_sources: frozenset[str] = frozenset()  # the reasons that a download would remove
+    # Only for a copy of which nothing says that it is generated here.
+    agreement: Agreement = Agreement()
+    looks_hand_written: bool = False
+
+    @property
+    def excuses(self) -> list[str]:
+        """The other reasons why something is unchecked."""
+        return [reason for reason in self.unchecked if reason not in self.absent_sources]
+
+
+class Standing(Enum):
+    """Why a copy is not compared."""
+
+    NO_GO = "foreign"
+    STUB = "foreign, for a client's stub"
+    BY_HAND = "written by hand"
+    FROZEN = "frozen"
+    CONFIGURED = "not checked"
+    INCOMPLETE = "a patch"
 
 
 class LeftOut(NamedTuple):
-    reason: str
-    is_ambiguous: bool = False
+    standing: Standing
+    detail: str
+
+    @property
+    def reason(self) -> str:
+        return f"{self.standing.value}: {self.detail}"
 
 
 Result = CopyResult | LeftOut | ReadError
 
 
 class LiveCopy(NamedTuple):
+    """A CRD that is the project's own, and that should follow its Go."""
+
     crd: Crd
     result: CopyResult
 
     @property
     def options(self) -> Options:
-        return self.result.options
+        return self.result.making.options
 
     @property
     def packages(self) -> dict[str, str]:
-        return self.result.packages
+        return self.result.making.packages
+
+    @property
+    def is_source(self) -> bool:
+        return self.result.making.is_source
 
 
-class Compared(NamedTuple):
-    copies: list[LiveCopy]  # the live ones
-    coverage: list[Outcome]  # tallies, skips, unchecked nodes and failures
-    kinds_without_crd: list[Site]
+class GoKind(NamedTuple):
+    """One version of a kind, as the Go declares it."""
+
+    group: str
+    name: str
+    directory: str
+    site: Site
+    is_marked: bool  # a marker says that it is served
+    is_field_type: bool  # it may be no more than a part of another kind

@@ -4,14 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from crddoc.controllergen.kinds import entry_of
+from crddoc.controllergen.kinds import crd_markers, entry_of
 from crddoc.controllergen.markers import FIELD, ITEMS, RULES, TYPE, Marker, markers_of
 from crddoc.controllergen.nodes import Node, Origin
 from crddoc.controllergen.release import Release
 from crddoc.controllergen.text import description
 from crddoc.controllergen.validation import rule_of
+from crddoc.findings import Place
+from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.declarations import Field, TypeDecl
-from crddoc.readers.yaml import Keys
+from crddoc.readers.go.packages import Declared
+from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds.model import Site
 
 
@@ -134,4 +137,24 @@ def blame(root: Node, keys: Keys, keyword: str, release: Release) -> Site:
     if keyword == "description":
         return comment_site(nodes, nodes[-1].get(keyword), release)
     marker = marker_site(nodes, keyword, None, release) if keyword else None
-    return marker or site(declaration(nodes), nodes)
+    return marker or declaration_site(nodes)
+
+
+def place_of_crd(crd: Crd) -> Place:
+    """The line that names a CRD."""
+    [line] = crd.lines(dig(crd.document.header, *crd.keys), [("metadata", "name")])
+    return Place(crd.file, line, ".", crd.name)
+
+
+def declaration_site(nodes: Sequence[Node]) -> Site:
+    return site(declaration(nodes), nodes)
+
+
+def kind_site(kind: Declared, marker: Marker | None = None) -> Site:
+    line = kind.decl.line + (marker.offset if marker else 0)
+    return Site(kind.file.path, line, line, kind.decl.name)
+
+
+def setting_site(kind: Declared, keyword: str, committed: Any, release: Release) -> Site:
+    """The marker that gives the CRD a setting outside the schema, or else the kind."""
+    return kind_site(kind, unreflected(crd_markers(kind, release), keyword, committed, release))

@@ -8,6 +8,7 @@ import pytest
 import yaml
 from helpers.example import (
     ANNOTATION,
+    BASES,
     GREENHOUSES,
     SPRINKLERS,
     TYPES,
@@ -41,14 +42,14 @@ FORMS = {
 
 def stale_files(operator):
     reword(operator)
-    [finding] = drift(operator)["findings"]
+    [finding] = operator.findings("description-drift")
     return {place["file"]: place["line"] for place in finding["related"]}
 
 
 @pytest.mark.parametrize("path", FORMS)
 def test_a_copy_is_found_by_content_and_given_its_line(operator, path):
     operator.write(path, FORMS[path](operator.read(GREENHOUSES)).encode())
-    assert drift(operator)["findings"] == []
+    assert drift(operator)["status"] == 0
     assert stale_files(operator)[path] == operator.line(path, "Vents is the number")
 
 
@@ -143,11 +144,11 @@ def test_each_project_of_a_repository_binds_its_own_crds(repo):
 
 
 def test_a_tie_between_packages_is_reported_and_can_be_settled(operator):
-    reword(operator)
     shutil.copytree(operator.root / "api/v1", operator.root / "twin/v1")
+    reword(operator)
     report = drift(operator, "--strict")
     assert (report["findings"], report["status"]) == ([], 1)
-    assert "ambiguous" in reasons(report, "skipped")
+    assert "may come from api/v1, and was compared with twin/v1" in reasons(report, "unchecked")
     operator.write("crddoc.toml", '[[crd]]\nname = "greenhouses.*"\npackage = "api/v1"\n')
     assert [finding["file"] for finding in drift(operator)["findings"]] == [TYPES]
 
@@ -215,17 +216,18 @@ def test_a_forgotten_chart_copy_is_drift(operator):
     assert ANNOTATION not in operator.read(path)
     [finding] = drift(operator)["findings"]
     assert places(finding) == [(path, ".spec.beds")]
-    assert finding["advice"] == f"Copy the CRD again from {GREENHOUSES}."
+    assert finding["advice"] == f"Copy the CRD again from {GREENHOUSES}, or run `crddoc fix`."
 
 
 def test_a_project_that_writes_its_crds_by_hand_is_not_held_to_its_comments(operator):
     for path in (GREENHOUSES, SPRINKLERS):
         text = re.sub(r"(description: (?:\|-\s+)?)", r"\1Our own words. ", operator.read(path))
-        text = re.sub(r"( +)openAPIV3Schema:\n", r"\g<0>\1  type: object\n", text)
+        text = re.sub(r"( +)openAPIV3Schema:\n", r"\g<0>\1  title: Ours\n", text)
         operator.write(path, text.replace(ANNOTATION, "    owner: us\n").encode())
+    (operator.root / BASES).rename(operator.root / "crds")
     report = drift(operator)
     assert (report["findings"], reasons(report, "skipped").count("written by hand")) == ([], 2)
-    operator.write("Makefile", "crds:\n\tcontroller-gen crd\n")
+    operator.write("Makefile", "crds:\n\tcontroller-gen crd paths=./... output:crd:dir=crds\n")
     assert len(drift(operator)["findings"]) > 20
 
 

@@ -120,7 +120,7 @@ def test_crds_with_no_descriptions_are_clean(operator):
     reword(operator)
     report = drift(operator)
     assert (report["findings"], report["summary"]["crds"]) == ([], 2)
-    assert f"no descriptions in {GREENHOUSES} and 1 more" in reasons(report, "unchecked")
+    assert "some CRDs have no descriptions" in reasons(report, "unchecked")
     operator.write("Makefile", MAKEFILE.replace("crd", "crd:maxDescLen=0"))
     assert drift(operator)["unchecked"] == []
 
@@ -175,29 +175,18 @@ def test_a_subtree_with_no_descriptions_is_drift_if_no_script_strips_any(operato
     assert shipped_count(operator) == 2
 
 
-def test_a_subtree_that_a_script_strips_is_unchecked(operator):
+def test_a_subtree_that_a_script_strips_is_expected_to_be_bare(operator):
     strip_watering(operator)
-    operator.write("Makefile", MAKEFILE + "\tyq -i 'del(.. | .watering? | .. | .description?)' x\n")
+    watering = ".spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.watering"
+    edit = f"yq -i 'del({watering}.properties[].description)' {GREENHOUSES}"
+    operator.write("Makefile", f"{MAKEFILE}\t{edit}\n")
     report = drift(operator)
-    assert report["findings"] == []
-    assert "removed after generation, perhaps by Makefile" in reasons(report, "unchecked")
+    assert (report["findings"], report["summary"]["compared"]) == ([], 31)
 
 
 def test_documenting_a_small_struct_is_drift_even_with_no_build_in_sight(operator):
     strip_watering(operator)
     assert shipped_count(operator) == 2
-
-
-def test_a_subtree_that_is_bare_from_its_root_is_unchecked_with_no_build_in_sight(operator):
-    strip_watering(operator)
-    crd = load(operator)
-    del spec_of(crd)["properties"]["watering"]["description"]
-    save(operator, crd)
-    report = drift(operator)
-    assert (report["findings"], "seem to have been removed" in reasons(report, "unchecked")) == (
-        [],
-        True,
-    )
 
 
 def test_losing_every_description_is_drift_if_the_build_would_keep_them(operator):
@@ -219,15 +208,8 @@ def test_one_absent_description_among_described_siblings_is_drift(operator):
 def test_deleted_blank_lines_need_the_script_that_deletes_them(operator):
     operator.edit(GREENHOUSES, "\n\n", "\n", count=-1)
     assert len(drift(operator)["findings"]) == 1
-    operator.write("hack/crds.sh", "controller-gen crd output:stdout | sed '/^$/d' > crds.yaml\n")
+    operator.write("hack/crds.sh", f"sed -i '/^$/d' {GREENHOUSES}\n")
     assert drift(operator)["findings"] == []
-
-
-def test_white_space_is_forgiven_where_a_formatter_rewrote_the_library_text_too(operator):
-    operator.edit(GREENHOUSES, "description: |-", "description: |", count=-1)
-    assert drift(operator)["findings"] == []
-    reword(operator)
-    assert len(drift(operator)["findings"]) == 1
 
 
 @pytest.mark.parametrize(

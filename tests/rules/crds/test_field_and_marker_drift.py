@@ -62,7 +62,7 @@ def test_an_unexported_field_is_generated_unless_the_build_says_otherwise(operat
 
 def test_a_plural_that_only_a_marker_could_give_is_drift_without_one(operator):
     operator.edit(SPRINKLERS, "sprinklers", "sprinklerheads", count=2)
-    assert "the plural of sprinkler" in only(operator, "marker-drift")["message"]
+    assert '`plural: "sprinklers"`' in only(operator, "marker-drift")["message"]
 
 
 def test_a_removed_field_is_reported_on_its_struct(operator):
@@ -130,7 +130,7 @@ def test_a_kind_that_the_build_puts_in_lower_case_is_still_bound(operator):
 
 
 def test_a_name_that_is_not_plural_and_group_is_drift(operator):
-    operator.edit(SPRINKLERS, "plural: sprinklers", "plural: sprinklerz")
+    operator.edit(SPRINKLERS, "name: sprinklers", "name: sprinklerz")
     assert "sprinklerz.garden.example.com" in only(operator, "marker-drift")["message"]
 
 
@@ -144,11 +144,11 @@ def test_a_marker_that_clashes_with_its_types_is_one_finding(operator):
     )
 
 
-def test_a_kind_with_no_crd_is_a_warning(operator):
+def test_a_kind_with_no_crd_is_an_error_unless_the_build_removes_it(operator):
     (operator.root / SPRINKLERS).unlink()
     finding = only(operator, "crd-missing")
     assert finding["line"] == operator.line("api/v1/sprinkler_types.go", "type Sprinkler ")
-    assert (drift(operator)["status"], drift(operator, "--strict")["status"]) == (0, 1)
+    assert finding["level"] == "error"
     operator.write("Makefile", f"{MAKEFILE}\trm {SPRINKLERS}\n")
     assert drift(operator)["findings"] == []
 
@@ -223,45 +223,32 @@ def test_a_marker_that_cannot_be_read_is_unchecked(operator):
 
 
 SPEC = "spec/versions/0/schema/openAPIV3Schema/properties/spec"
-PATCHES = {
-    "config/crd/patches/vents.yaml": f"- op: add\n  path: /{SPEC}/properties/vents/multipleOf\n",
-    "hack/patch.sh": "yq -i '.{}.properties.vents.multipleOf = 2' crd.yaml\n".format(
-        SPEC.replace("/0", "[0]").replace("/", ".")
-    ),
-    "hack/adjust-crd.sh": "sed -i '/ vents:$/a\\\n    multipleOf: 2' $1\n",
-    "hack/crd.jq": "walk(if .maximum? then . + {multipleOf: 2} end)\n",
-    "override.yaml": """
-        kind: CustomResourceDefinition
-        metadata: {name: greenhouses.garden.example.com}
-        spec:
-          versions:
-          - name: v1
-            schema:
-              openAPIV3Schema: {properties: {spec: {properties: {vents: {multipleOf: 2}}}}}
-    """,
+VENTS = ".spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.vents"
+JSON_PATCH = f"- op: add\n  path: /{SPEC}/properties/vents/multipleOf\n  value: 2\n"
+EDITORS = {
+    "yq": f"yq '{VENTS}.multipleOf = 2' {GREENHOUSES} > dist/crd.yaml",
+    "sed": f"sed 's/^\\( *\\)maximum: 12/&\\n\\1multipleOf: 2/' {GREENHOUSES} > dist/crd.yaml",
 }
 
 
-@pytest.mark.parametrize("patch", PATCHES)
-def test_a_patch_excuses_only_what_it_names(operator, patch):
+@pytest.mark.parametrize("editor", EDITORS)
+def test_an_edit_accounts_only_for_what_it_writes(operator, editor):
     crd = load(operator)
     spec_of(crd)["properties"]["vents"]["multipleOf"] = 2
-    save(operator, crd, "dist/install.yaml")
+    save(operator, crd, "dist/crd.yaml")
     only(operator, "marker-drift")
-    operator.write(patch, PATCHES[patch])
-    report = drift(operator)
-    assert report["findings"] == []
-    assert f"patched after generation by {patch}" in reasons(report, "unchecked")
-    operator.edit(TYPES, "MaxLength=40", "MaxLength=41")
-    only(operator, "marker-drift")
+    operator.write("hack/dist.sh", EDITORS[editor])
+    assert drift(operator)["findings"] == []
+    operator.edit(TYPES, "Maximum=12", "Maximum=14")
+    assert "maximum: 14" in drift(operator)["findings"][0]["message"]
 
 
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        ("config/crd/patches/vents.yaml", PATCHES["config/crd/patches/vents.yaml"]),
-        ("hack/verify.sh", PATCHES["hack/patch.sh"].replace(" = 2", "").replace("-i ", "")),
-        ("hack/other.sh", PATCHES["hack/patch.sh"].replace("crd.yaml", "example.com_sheds.yaml")),
+        ("config/crd/patches/vents.yaml", JSON_PATCH),
+        ("hack/verify.sh", f"yq '{VENTS}.multipleOf' {GREENHOUSES}"),
+        ("hack/other.sh", EDITORS["yq"]),
         ("hack/e2e/run.sh", "kubectl get crd -o json | jq .multipleOf\n"),
         ("hack/report.sh", "# about CRDs\nkubectl get pods -o json | jq .multipleOf\n"),
     ],
@@ -279,7 +266,9 @@ def test_a_schema_left_open_needs_a_script_that_opens_it(operator):
     sensors["x-kubernetes-preserve-unknown-fields"] = True
     save(operator, crd, "config/minimal.yaml")
     assert drift(operator)["findings"]
-    operator.write("hack/crd.jq", '.sensors["x-kubernetes-preserve-unknown-fields"] = true\n')
+    node = VENTS.replace("vents", "sensors.additionalProperties")
+    edit = 'del(.properties, .required) | .["x-kubernetes-preserve-unknown-fields"] = true'
+    operator.write("hack/open.sh", f"yq '{node} |= ({edit})' {GREENHOUSES} > config/minimal.yaml")
     assert drift(operator)["findings"] == []
 
 
@@ -287,7 +276,8 @@ def test_schemapatch_leaves_the_crds_settings_to_its_authors(operator):
     operator.edit(GREENHOUSES, ANNOTATION, "    owner: us\n")
     operator.edit(GREENHOUSES, "    - gh\n", "    - glass\n")
     only(operator, "marker-drift")
-    operator.write("Makefile", f"crds:\n\tcontroller-gen schemapatch:manifests={BASES}\n")
+    command = f"controller-gen schemapatch:manifests={BASES} paths=./... output:dir={BASES}"
+    operator.write("Makefile", f"crds:\n\t{command}\n")
     assert drift(operator)["findings"] == []
 
 

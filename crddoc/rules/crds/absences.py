@@ -1,0 +1,141 @@
+"""Which sets should hold a kind's CRD, and do not."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from crddoc.files.tree import join, parent
+from crddoc.findings import Level
+from crddoc.project import Project
+from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.locations import is_aside
+from crddoc.rules.crds.recipes.recipes import generated_name
+from crddoc.rules.crds.served import KindKey, ServedKind, ServedKinds
+from crddoc.rules.crds.sets import CrdSet, Kustomizations, sets_of
+
+
+class Absence(NamedTuple):
+    crd_set: CrdSet
+    level: Level
+
+
+class Absences:
+    def __init__(
+        self,
+        project: Project,
+        comparison: Comparison,
+        served: ServedKinds,
+        kustomizations: Kustomizations,
+    ) -> None:
+        self._project = project
+        self._comparison = comparison
+        self._served = served
+        self._kustomizations = kustomizations
+
+    @cached_property
+    def by_kind(self) -> dict[KindKey, list[Absence]]:
+        """Every kind with no CRD at all is here, with or without a set that lacks it."""
+        kinds = self._served.by_key
+        found: dict[KindKey, list[Absence]] = {key: [] for key in kinds if not kinds[key].copies}
+        for crd_set in self._sets:
+            for key, level in self._lacking_from(crd_set):
+                found.setdefault(key, []).append(Absence(crd_set, level))
+        return found
+
+    @cached_property
+    def _sets(self) -> list[CrdSet]:
+        copies = self._comparison.copies
+        return [*sets_of(self._project.tree, copies), *self._kustomizations.sets(copies)]
+
+    def _held_by(self, crd_set: CrdSet) -> set[KindKey]:
+        return set(map(self._served.key_of, crd_set.members))
+
+    def _lacking_from(self, crd_set: CrdSet) -> Iterator[tuple[KindKey, Level]]:
+        held = self._held_by(crd_set)
+        modules = {module for _, _, module in held}
+        lacking = {
+            key: kind
+            for key, kind in self._served.by_key.items()
+            if key[2] in modules and key not in held and not self._has_uncompared(crd_set, kind)
+        }
+        for key, kind in lacking.items():
+            if self._is_sent_by_build(kind, crd_set):
+                yield key, "error"
+            elif not self._belongs_elsewhere(key, kind, crd_set):
+                level = self._level_by_company(kind, crd_set, held, lacking)
+                yield from [(key, level)] if level else []
+
+    def _has_uncompared(self, crd_set: CrdSet, kind: ServedKind) -> bool:
+        """Whether the set has a copy of the kind that is left out, or could not be read."""
+        if crd_set.form == "kustomization":
+            listed = self._kustomizations.resources[crd_set.path]
+            return any(path in listed for path in self._served.files_of(kind))
+        return any(map(crd_set.holds_path, self._served.files_of(kind)))
+
+    def _is_sent_by_build(self, kind: ServedKind, crd_set: CrdSet) -> bool:
+        if crd_set.form == "kustomization":
+            return False
+        return any(map(crd_set.holds_path, self._served.destinations(kind)))
+
+    def _is_filled_by_build(self, crd_set: CrdSet) -> bool:
+        """Whether the build is seen to put every member there, and so decides what belongs."""
+        members = (self._served.by_key.get(key) for key in self._held_by(crd_set))
+        return all(kind and self._is_sent_by_build(kind, crd_set) for kind in members)
+
+    def _belongs_elsewhere(self, key: KindKey, kind: ServedKind, crd_set: CrdSet) -> bool:
+        if is_aside(crd_set.members[0].crd.file, self._project.scope):
+            return not crd_set.is_generators_output or bool(kind.copies)
+        if crd_set.form == "kustomization":
+            file = file_beside(crd_set, kind, self._served)
+            return not file or self._kustomizations.mentions(crd_set.path, file)
+        if crd_set.is_generators_output:
+            return any(copy.is_source for copy in kind.copies)
+        # The CRDs may be split over several charts or bundles.
+        held = self._held_by(crd_set)
+        others = (self._held_by(one) for one in self._sets if one.form == crd_set.form)
+        return any(key in other and other.isdisjoint(held) for other in others)
+
+    def _level_by_company(
+        self,
+        kind: ServedKind,
+        crd_set: CrdSet,
+        held: set[KindKey],
+        lacking: dict[KindKey, ServedKind],
+    ) -> Level | None:
+        """A set that lacks one CRD of a group has forgotten it. One that lacks most is partial."""
+        held_of_group = sum(group == kind.group for group, _, _ in held)
+        peers = [one for one in lacking.values() if not held_of_group or one.group == kind.group]
+        is_left_out_by_build = self._is_filled_by_build(crd_set) and not self._is_unlisted(kind)
+        was_complete = all(not one.copies or self._served.is_new(one) for one in peers)
+        if was_complete and (held_of_group or crd_set.form != "directory" or not kind.copies):
+            if is_left_out_by_build:
+                return "warning" if kind.copies else None
+            return "error"
+        if is_left_out_by_build or not held_of_group:
+            return None
+        if len(peers) == 1:
+            # One CRD alone is hardly a set, unless it is the generator's own file.
+            is_a_set = held_of_group > 1 or any(copy.is_source for copy in crd_set.members)
+            if is_a_set or crd_set.form != "directory":
+                return "error" if is_a_set else "warning"
+        return "warning" if len(peers) < held_of_group else None
+
+    def _is_unlisted(self, kind: ServedKind) -> bool:
+        """A bundle that kustomize builds lacks whatever its kustomization has forgotten."""
+        for crd_set in self._sets:
+            file = (
+                file_beside(crd_set, kind, self._served) if crd_set.form == "kustomization" else ""
+            )
+            if file and not self._kustomizations.mentions(crd_set.path, file):
+                return True
+        return False
+
+
+def file_beside(kustomization: CrdSet, kind: ServedKind, served: ServedKinds) -> str:
+    """The file of a kind that lies, or will lie, beside those that a kustomization lists."""
+    if kind.copies:
+        files = [copy.crd.file for copy in kind.copies]
+    else:
+        directory = parent(kustomization.members[0].crd.file)
+        files = list(served.destinations(kind)) or [join(directory, generated_name(kind.crd_name))]
+    return next(filter(kustomization.holds_path, files), "")

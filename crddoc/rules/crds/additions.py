@@ -1,0 +1,124 @@
+"""The edits that give a kind its missing CRD, in the generator's directory and in each set."""
+
+import posixpath
+from collections.abc import Mapping
+from typing import Any
+
+from crddoc.controllergen.generate import GeneratedCrd
+from crddoc.controllergen.options import Options
+from crddoc.controllergen.release import NEWEST
+from crddoc.edits import CopyCrd, CreateCrd, Edit, InsertItem
+from crddoc.errors import ReadError
+from crddoc.files.tree import join, parent
+from crddoc.findings import Place
+from crddoc.project import Project
+from crddoc.rules.crds.absences import file_beside
+from crddoc.rules.crds.choosing.plans import Planner
+from crddoc.rules.crds.comparer import Comparer
+from crddoc.rules.crds.comparing.repairs import plain
+from crddoc.rules.crds.locations import writes
+from crddoc.rules.crds.model import LiveCopy
+from crddoc.rules.crds.recipes.apply import apply_edits
+from crddoc.rules.crds.recipes.model import GeneratorRun
+from crddoc.rules.crds.recipes.recipes import Recipes, generated_name
+from crddoc.rules.crds.reporting.causes import excerpt_of
+from crddoc.rules.crds.served import ServedKind, ServedKinds
+from crddoc.rules.crds.sets import CrdSet, Kustomizations
+
+_FEWEST_SORTED = 3  # fewer entries may be in order by chance
+
+
+class Additions:
+    def __init__(
+        self,
+        project: Project,
+        recipes: Recipes,
+        planner: Planner,
+        comparer: Comparer,
+        served: ServedKinds,
+        kustomizations: Kustomizations,
+    ) -> None:
+        self._project = project
+        self._recipes = recipes
+        self._planner = planner
+        self._comparer = comparer
+        self._served = served
+        self._kustomizations = kustomizations
+
+    def edits(self, kind: ServedKind, sets: Mapping[Place, CrdSet]) -> tuple[Edit, ...]:
+        """None at all if one of the CRDs cannot be worked out in full."""
+        edits = [self._joining(kind, crd_set, place) for place, crd_set in sets.items()]
+        for path, run in self._served.destinations(kind).items():
+            is_in_a_set = any(
+                one.form != "kustomization" and one.holds_path(path) for one in sets.values()
+            )
+            if writes(run, path) and not is_in_a_set and not self._project.tree.is_file(path):
+                edits.append(self._first_file(kind, path, run))
+        return () if None in edits else tuple(filter(None, edits))
+
+    def _first_file(self, kind: ServedKind, path: str, run: GeneratorRun) -> Edit | None:
+        """For an output directory that holds no CRD yet."""
+        releases = (copy.options.release for copy in kind.copies)
+        options = self._planner.options_of(run, run.release or next(releases, NEWEST))
+        body = self._body(kind, path, options, run)
+        return CreateCrd(path, body, options.header) if body else None
+
+    def _joining(self, kind: ServedKind, crd_set: CrdSet, place: Place) -> Edit | None:
+        if crd_set.form == "kustomization":
+            return self._entry(crd_set, file_beside(crd_set, kind, self._served), place)
+        sibling = min(crd_set.members, key=lambda copy: _peculiarity(copy, kind))
+        path = join(parent(sibling.crd.file), generated_name(kind.crd_name))
+        is_named_by_generator = sibling.crd.file.endswith(generated_name(sibling.crd.name))
+        if not is_named_by_generator:
+            path = sibling.crd.file if crd_set.form == "bundle" else path
+        body = self._body(kind, path, sibling.options, sibling.result.making.run)
+        if body is None:
+            return None
+        if sibling.result.making.is_untouched and is_named_by_generator:
+            return CreateCrd(path, body, sibling.options.header, place)
+        metadata = self._comparer.regenerate(sibling).body["metadata"]
+        return CopyCrd(excerpt_of(sibling.crd), sibling.crd.keys, body, metadata, place)
+
+    def _entry(self, kustomization: CrdSet, path: str, place: Place) -> Edit:
+        file = kustomization.path
+        listed = self._kustomizations.resources[file]
+        files = {copy.crd.file for copy in kustomization.members}
+        crds = [index for index, one in enumerate(listed) if one in files]
+        is_sorted = len(crds) >= _FEWEST_SORTED and listed == sorted(listed)
+        index = sum(one < path for one in listed) if is_sorted else crds[-1] + 1
+        entry = posixpath.relpath(path, parent(file) or ".")
+        return InsertItem(self._kustomizations.excerpt(file), ("resources", index), entry, place)
+
+    def _body(
+        self, kind: ServedKind, path: str, options: Options, run: GeneratorRun | None
+    ) -> dict[str, Any] | None:
+        generated = self._generated(kind, options, run)
+        if generated is None or not generated.is_complete:
+            # A copy that agrees with the Go as far as could be told has the rest.
+            same = (one for one in kind.copies if one.options == options)
+            return next((one.crd.load() for one in same if not one.result.mismatches), None)
+        recipe = self._recipes.of_file(path, kind.crd_name)
+        inherited = kind.copies[0].result.making.applied if kind.copies and not recipe.runs else ()
+        edited = apply_edits((*inherited, *recipe.edits), generated.body, None)
+        body: dict[str, Any] = plain(edited.expected)
+        return None if edited.unread else body
+
+    def _generated(
+        self, kind: ServedKind, options: Options, run: GeneratorRun | None
+    ) -> GeneratedCrd | None:
+        covered = [one for one in kind.directories if run and run.covers(one)]
+        directories = covered or kind.directories
+        if kind.copies and not covered:
+            directories = list(kind.copies[0].packages.values())
+        try:
+            return self._comparer.generator.generate(options, directories).crd(
+                kind.group, kind.name
+            )
+        except ReadError:
+            return None
+
+
+def _peculiarity(copy: LiveCopy, kind: ServedKind) -> tuple[bool, bool, int]:
+    """Sorts first the sibling that is the best pattern for a new CRD."""
+    document = copy.crd.document
+    return copy.crd.group != kind.group, b" conversion:" in document.source, len(document.actions)

@@ -1,0 +1,1 @@
+"""Decides whether a committed copy of a CRD is live, and how it is made."""

@@ -1,0 +1,126 @@
+"""What is inferred from a copy itself, where neither the configuration nor the build says.
+
+Each inference gives a trial that explains the copy better, or None. They are tried in order.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from crddoc.controllergen.channels import TAG_HANDLINGS
+from crddoc.controllergen.kinds import crd_markers
+from crddoc.rules.crds.choosing import descriptions, releases
+from crddoc.rules.crds.comparing.committed import has_api_version
+from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
+from crddoc.rules.crds.comparing.trial import Trial
+from crddoc.rules.crds.locations import generator_of, is_in_bases
+from crddoc.schema.compare import ABSENT, FIELD
+
+
+class Inference(NamedTuple):
+    name: str
+    evidence: str  # for --verbose
+    explain: Callable[[Trial], Trial | None]
+
+
+def _embedded_object_meta(trial: Trial) -> Trial | None:
+    return (
+        _flipped(trial, "embedded_object_meta") if trial.may_infer("embedded_object_meta") else None
+    )
+
+
+def _alias_docs(trial: Trial) -> Trial | None:
+    """It depends on the Go that built the generator, which no build states."""
+    return _flipped(trial, "alias_docs")
+
+
+def _flipped(trial: Trial, option: str) -> Trial | None:
+    if not trial.mismatches or option not in trial.generated.sensitive_to:
+        return None
+    return trial.improved_by([trial.with_options(**{option: not getattr(trial.options, option)})])
+
+
+def _channel_tags(trial: Trial) -> Trial | None:
+    if not (trial.options.channel and trial.mismatches):
+        return None
+    return trial.improved_by(trial.with_options(tags=handling) for handling in TAG_HANDLINGS)
+
+
+def _kept_versions(trial: Trial) -> Trial | None:
+    crd, listed = trial.committed.crd, trial.committed.versions
+    if trial.is_understood or is_in_bases(crd):
+        return None
+    has_generated_version = any(map(has_api_version, listed))
+    kept = {
+        version.name
+        for version in listed
+        if not version.entry.get("served")
+        or (has_generated_version and not has_api_version(version))
+    }
+    excused = [
+        mismatch
+        for mismatch in trial.mismatches
+        if mismatch.rule == "field-drift" and not mismatch.path
+        if mismatch.version in kept and mismatch.expected is ABSENT
+    ]
+    return trial.excusing(excused, "a version with no Go is kept by hand")
+
+
+def _settings_by_hand(trial: Trial) -> Trial | None:
+    if trial.is_understood or generator_of(trial.committed.crd):
+        return None
+    if any(map(crd_markers, trial.plan.kinds.values())):
+        return None
+    settings = [
+        mismatch
+        for mismatch in trial.mismatches
+        if mismatch.rule == "marker-drift" and not mismatch.path
+        if mismatch.keyword != FIELD and mismatch.keys != ANNOTATION_KEYS
+    ]
+    return trial.excusing(settings, "only the schema is generated, and the rest is kept by hand")
+
+
+# These choose the generator's options. Everything is still compared.
+OF_OPTIONS = (
+    Inference(
+        "era",
+        "the description of `apiVersion` shows how the release joins lines",
+        releases.era_of_library_text,
+    ),
+    Inference("no-descriptions", "the copy has none at all", descriptions.none_at_all),
+    Inference("cut-descriptions", "one `maxDescLen` explains the cuts", descriptions.cut_short),
+    Inference("embedded-metadata", "it explains a nested `metadata`", _embedded_object_meta),
+    Inference("alias-comments", "it explains the descriptions of aliases", _alias_docs),
+    Inference("channel-tags", "it explains the text around a channel's tags", _channel_tags),
+    Inference("release", "no release is named, and this one fits best", releases.best_fitting),
+)
+# These leave something unchecked.
+OF_EXCEPTIONS = (
+    Inference(
+        "stripped-descriptions",
+        "a subtree or a field name has none left, not even a dependency's",
+        descriptions.stripped,
+    ),
+    Inference("kept-versions", "a version with no Go is unserved or hand-written", _kept_versions),
+    Inference(
+        "settings-by-hand",
+        "the copy names no generator, and its kind has no marker for any setting",
+        _settings_by_hand,
+    ),
+)
+INFERENCES = OF_OPTIONS + OF_EXCEPTIONS
+
+
+def infer(trial: Trial, inferences: tuple[Inference, ...]) -> tuple[Trial, dict[str, str]]:
+    """The trial that explains a copy best, and what each inference that was used concluded."""
+    used = {}
+    for inference in inferences:
+        if better := inference.explain(trial):
+            used[inference.name] = _conclusion(trial, better)
+            trial = better
+    return trial, used
+
+
+def _conclusion(before: Trial, after: Trial) -> str:
+    old, new = before.options._asdict(), after.options._asdict()
+    changed = (f"{name.replace('_', '-')} = {new[name]}" for name in new if new[name] != old[name])
+    return ", ".join(changed)

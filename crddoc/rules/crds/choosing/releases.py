@@ -1,0 +1,34 @@
+"""Infers which release of the generator wrote a copy."""
+
+from crddoc.controllergen.release import DISTINCT_RELEASES, Release
+from crddoc.rules.crds.comparing.trial import Trial
+
+# The comment on `apiVersion` wraps before this character.
+_LIBRARY_LINE = 100
+
+
+def era_of_library_text(trial: Trial) -> Trial | None:
+    """A copy may name no release, or one that its text shows to be wrong."""
+    possible = _possible_releases(trial.committed.library_text)
+    is_possible = trial.options.release.keeps_line_breaks in {
+        release.keeps_line_breaks for release in possible
+    }
+    if is_possible or not trial.may_infer("release"):
+        return None
+    options = trial.options._replace(release=possible[0])
+    return trial.under(trial.plan._replace(options=options, knows_release=False))
+
+
+def best_fitting(trial: Trial) -> Trial | None:
+    if trial.plan.knows_release or not trial.mismatches:
+        return None
+    possible = _possible_releases(trial.committed.library_text)
+    return trial.improved_by(trial.with_options(release=release) for release in possible)
+
+
+def _possible_releases(library_text: str) -> list[Release]:
+    """Newest first."""
+    is_wrapped = "\n" in library_text.strip()
+    if len(library_text) <= _LIBRARY_LINE and not is_wrapped:
+        return list(DISTINCT_RELEASES)
+    return [release for release in DISTINCT_RELEASES if release.keeps_line_breaks == is_wrapped]

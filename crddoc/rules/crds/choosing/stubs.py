@@ -1,0 +1,81 @@
+"""Tells a generated CRD from one that shares only its group, version and kind with the Go.
+
+Either the Go is a client's stub of a third party's CRD, or the CRD was written by hand.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from crddoc.controllergen.nodes import Node
+from crddoc.phrasing import listed
+from crddoc.readers.crd.model import Crd
+from crddoc.readers.yaml import dig
+from crddoc.rules.crds import sites
+from crddoc.rules.crds.comparing.trial import Trial
+from crddoc.rules.crds.model import Agreement, CopyResult, LeftOut, Standing
+from crddoc.schema.walk import walk
+
+_SEVERAL = 3
+_MANY_FIELDS = 10  # more than anyone removes from a type without regenerating
+_MANY_CAUSES = 20
+_DWARFING_RATIO = 5
+_OPENING = 40  # characters of a description, few enough to be on its first line
+
+
+def agreement_of(trial: Trial) -> Agreement:
+    own = [mismatch for mismatch in trial.mismatches if not mismatch.site.module]
+    stale = {mismatch.keys[:-1] for mismatch in own if mismatch.rule == "description-drift"}
+    extra = [mismatch.extra_nodes for mismatch in own if mismatch.extra_nodes]
+    schemas = trial.generated.schemas
+    nodes = matching = 0
+    for version in trial.committed.versions:
+        for keys, node in _own_nodes(schemas.get(version.name)):
+            source = sites.documenting(node, trial.options.release)
+            is_same = dig(version.schema, *keys) and version.schema_keys + keys not in stale
+            nodes += 1
+            matching += bool(source and sites.is_own(source) and is_same)
+    return Agreement(nodes, matching, len(stale), len(extra), sum(extra))
+
+
+def _own_nodes(root: Node | None) -> list[tuple[tuple[str | int, ...], Node]]:
+    nodes = ((keys, node) for keys, node in walk(root or {}) if isinstance(node, Node))
+    return [(keys, node) for keys, node in nodes if node.origins and sites.is_own(node.origins[0])]
+
+
+def is_stub(agreement: Agreement) -> bool:
+    """Rewording every comment is drift, and so is removing some fields. A stub shows both."""
+    nodes, matching, other, extra_fields, extra_nodes = agreement
+    if matching * 10 > matching + other:
+        return False
+    if other >= _SEVERAL:
+        return extra_fields >= _SEVERAL and extra_nodes * 3 >= nodes
+    # With no text to go by, the fields must be much further apart.
+    return extra_fields >= _MANY_FIELDS and extra_nodes >= nodes
+
+
+def dwarfs_its_go(crd: Crd, root: Node) -> bool:
+    """Whether a CRD is far larger than its Go, and full of other text, judged by the bytes.
+
+    Third parties' CRDs are often the largest in a repository, and this spares parsing them.
+    """
+    source = crd.document.source
+    versions = source.count(b"openAPIV3Schema")
+    committed_nodes = min(source.count(b" type: "), source.count(b" description: ")) // versions
+    if committed_nodes < _DWARFING_RATIO * root.size:
+        return False
+    nodes = [node for _, node in walk(root) if isinstance(node, Node)]
+    if any(node.doubts.unknown_type or node.doubts.unknown_fields for node in nodes):
+        return False
+    own = (node for node in nodes if node.origins and all(map(sites.is_own, node.origins)))
+    openings = {node["description"][:_OPENING] for node in own if "description" in node}
+    return bool(openings) and not any(opening.encode() in source for opening in openings)
+
+
+def are_far_from_their_go(results: Sequence[CopyResult]) -> bool:
+    """Whether more differs than anyone would have left unregenerated."""
+    causes = {mismatch.site for result in results for mismatch in result.mismatches}
+    return len(causes) >= _MANY_CAUSES
+
+
+def left_out_as_stub(directories: Iterable[str]) -> LeftOut:
+    packages = listed(sorted(directories))
+    return LeftOut(Standing.STUB, f"the Go in {packages} describes a small part of it")

@@ -1,0 +1,244 @@
+"""Compares every copy of one kind with its Go. This is the unit of parallel work."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from crddoc.controllergen.generate import ControllerGen, GeneratedCrd
+from crddoc.controllergen.remarks import Rejection
+from crddoc.errors import ReadError
+from crddoc.readers.crd.model import Crd
+from crddoc.readers.go.packages import Declared
+from crddoc.readers.yaml.indentation import MOST_SEARCHES
+from crddoc.rules.crds.choosing import stubs
+from crddoc.rules.crds.choosing.binding import Binder
+from crddoc.rules.crds.choosing.frozen import Frozen
+from crddoc.rules.crds.choosing.inferences import OF_EXCEPTIONS, OF_OPTIONS, infer
+from crddoc.rules.crds.choosing.plans import Planner, as_the_copy_looks, is_source
+from crddoc.rules.crds.comparing.committed import Committed
+from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
+from crddoc.rules.crds.comparing.trial import Trial, generate
+from crddoc.rules.crds.inventory import Inventory, Unit
+from crddoc.rules.crds.locations import generator_of, is_aside, is_in_config, stated_release, writes
+from crddoc.rules.crds.model import (
+    CopyResult,
+    LeftOut,
+    LiveCopy,
+    Making,
+    Mismatch,
+    Result,
+    Standing,
+)
+from crddoc.rules.crds.recipes.recipes import Recipes
+
+
+class Comparer:
+    def __init__(
+        self,
+        inventory: Inventory,
+        recipes: Recipes,
+        frozen: Frozen,
+        binder: Binder,
+        planner: Planner,
+    ) -> None:
+        self._inventory = inventory
+        self._project = inventory.project
+        self._recipes = recipes
+        self._frozen = frozen
+        self._binder = binder
+        self._planner = planner
+
+    @cached_property
+    def generator(self) -> ControllerGen:
+        return ControllerGen(self._project.go)
+
+    def compare(self, unit: Unit) -> list[Result]:
+        """A result for each of the unit's copies."""
+        left_out = self._left_out(unit)
+        live = self._live(unit, left_out)
+        return [left_out.get(crd) or self._result(crd, live) for crd in unit.copies]
+
+    def prepare(self, units: Sequence[Unit]) -> None:
+        """Read the build, and build the schemas that comparing these will most likely need."""
+        for unit in units:
+            live = self._live(unit, self._left_out(unit))
+            with suppress(ReadError):  # `compare` meets it again, and reports it
+                if live and (kinds := self._binder.candidates(live[0])):
+                    for plan in self._planner.plans(live[0], [], kinds, live[1:])[:1]:
+                        generate(self.generator, plan.kinds, plan.options)
+
+    def regenerate(self, copy: LiveCopy) -> GeneratedCrd:
+        """What a copy was compared with. A worker cannot return it, for it holds all its Go."""
+        directories = copy.packages.values()
+        candidates = self._binder.candidates(copy.crd)
+        kinds = {
+            kind.package.version: kind
+            for kind in candidates
+            if kind.package.directory in directories
+        }
+        return generate(self.generator, kinds, copy.options)
+
+    def _left_out(self, unit: Unit) -> dict[Crd, LeftOut]:
+        frozen = self._frozen.copies_of(unit)
+        left_out = {crd: LeftOut(Standing.FROZEN, reason) for crd, reason in frozen.items()}
+        for crd in unit.copies:
+            if self._inventory.setting_for(crd).check is False:
+                left_out[crd] = LeftOut(Standing.CONFIGURED, f"by {self._project.config.file}")
+        return left_out
+
+    def _live(self, unit: Unit, left_out: dict[Crd, LeftOut]) -> list[Crd]:
+        return sorted((crd for crd in unit.copies if crd not in left_out), key=self.remoteness)
+
+    def remoteness(self, crd: Crd) -> tuple[bool, ...]:
+        """Sorts the generator's own file before its copies."""
+        return (
+            not any(writes(run, crd.file) for run in self._recipes.runs),
+            not generator_of(crd),
+            not is_in_config(crd),
+            is_aside(crd.file, self._project.scope),
+        )
+
+    def is_vouched_for(self, crd: Crd) -> bool:
+        """Whether the configuration, the build or the layout says that a copy is generated here."""
+        setting = self._inventory.setting_for(crd)
+        if setting.check or setting.package or "/config/crd/bases/" in "/" + crd.file:
+            return True
+        directories = [package.directory for package in self._inventory.groups.get(crd.group, [])]
+        runs = self._recipes.of(crd).runs
+        return any(run.covers(directory) for run in runs for directory in directories)
+
+    def _result(self, crd: Crd, live: Sequence[Crd]) -> Result:
+        try:
+            kinds = self._binder.candidates(crd)
+            if not kinds:
+                return LeftOut(Standing.NO_GO, f"no Go kind {crd.kind} in the group {crd.group}")
+            siblings = [other for other in live if other is not crd]
+            return self._plain_stub(crd, kinds) or self._compare_copy(crd, kinds, siblings)
+        except ReadError as error:
+            return error
+
+    def _plain_stub(self, crd: Crd, kinds: list[Declared]) -> LeftOut | None:
+        if len(kinds) > 1 or self.is_vouched_for(crd):
+            return None
+        plan = self._planner.plans(crd, [], kinds, [])[0]
+        [root] = generate(self.generator, plan.kinds, plan.options).schemas.values()
+        if not stubs.dwarfs_its_go(crd, root):
+            return None
+        return stubs.left_out_as_stub([kinds[0].package.directory])
+
+    def _compare_copy(self, crd: Crd, kinds: list[Declared], siblings: list[Crd]) -> Result:
+        committed = Committed(self._project.tree, crd)
+        if not any(version.schema for version in committed.versions):
+            return LeftOut(Standing.INCOMPLETE, "it has no schema, or a Helm action prints it")
+        listed = [version.name for version in committed.versions]
+        plans = self._planner.plans(crd, listed, kinds, siblings)
+        shares_a_version = any(name in plan.kinds for plan in plans for name in listed)
+        if not (shares_a_version or (plans and self._has_moved(crd, siblings))):
+            names = ", ".join(listed)
+            return LeftOut(Standing.NO_GO, f"no Go kind {crd.kind} in the version {names}")
+        tried = []
+        for plan in plans:
+            tried.append(infer(Trial(self.generator, committed, plan), OF_OPTIONS))
+            if not (tried[-1][0].mismatches or plan.has_twin):
+                break
+        best, inferred = min(tried, key=lambda pair: len(pair[0].mismatches))
+        final, exceptions = infer(best, OF_EXCEPTIONS)
+        result = self._summary(final, inferred | exceptions)
+        for caution in (_twin_caution(best, [trial for trial, _ in tried]), _bare_caution(result)):
+            if caution:
+                result.unchecked[caution] += 0
+        return result
+
+    def _has_moved(self, crd: Crd, siblings: list[Crd]) -> bool:
+        """Whether a copy that shares no version with the Go is still the project's own."""
+        if self.is_vouched_for(crd):
+            return True
+        is_own_kind = any(self.is_vouched_for(one) or is_in_config(one) for one in (crd, *siblings))
+        return is_own_kind and not is_aside(crd.file, self._project.scope)
+
+    def _summary(self, trial: Trial, inferred: dict[str, str]) -> CopyResult:
+        crd, plan, ledger = trial.committed.crd, trial.plan, trial.ledger
+        making = Making(
+            packages={
+                name: kind.package.directory for name, kind in trial.generated.versions.items()
+            },
+            options=trial.generated.options,
+            run=plan.run,
+            recipe=plan.recipe,
+            applied=tuple(edit for edit, _ in trial.edited.applied),
+            unread=tuple(trial.edited.unread),
+            is_source=is_source(plan, crd),
+            is_untouched=trial.is_exact and not trial.edited.applied,
+        )
+        mismatches = _with_lines(trial.committed, _with_safe_repairs(trial, _blaming_build(trial)))
+        result = CopyResult(making, mismatches, ledger.compared, ledger.unchecked, inferred)
+        result = result._replace(absent_sources=frozenset(ledger.absent_sources))
+        if plan.run or stated_release(crd):
+            result = result._replace(rejections=_certain_rejections(trial))
+        if self.is_vouched_for(crd):
+            return result
+        is_by_hand = not generator_of(crd) and trial.committed.looks_hand_written
+        return result._replace(agreement=stubs.agreement_of(trial), looks_hand_written=is_by_hand)
+
+
+def _blaming_build(trial: Trial) -> list[Mismatch]:
+    """Marks the mismatches that come from a new pin or new options, and not from the Go."""
+    if not (trial.plan.run and trial.mismatches):
+        return trial.mismatches
+    plan = as_the_copy_looks(trial.plan, trial.committed.crd)
+    as_it_looks, _ = infer(trial.under(plan), OF_OPTIONS)
+    from_go = {
+        mismatch.spot for mismatch in as_it_looks.mismatches if mismatch.keys != ANNOTATION_KEYS
+    }
+    return [one._replace(comes_from_build=one.spot not in from_go) for one in trial.mismatches]
+
+
+def _certain_rejections(trial: Trial) -> tuple[Rejection, ...]:
+    """Without those that an option would let pass, unless the options are known."""
+    run = trial.plan.run
+    knows_options = run is not None and not run.has_unknown_options
+    return tuple(one for one in trial.generated.rejections if knows_options or not one.option)
+
+
+def _with_safe_repairs(trial: Trial, mismatches: list[Mismatch]) -> list[Mismatch]:
+    """Of Go that the generator rejects, only the descriptions are certain."""
+    if not _certain_rejections(trial):
+        return mismatches
+    return [
+        one if one.rule == "description-drift" else one._replace(repairs=()) for one in mismatches
+    ]
+
+
+def _with_lines(committed: Committed, mismatches: list[Mismatch]) -> list[Mismatch]:
+    if not 0 < len(mismatches) <= MOST_SEARCHES:
+        return mismatches  # so many may never be reported, so their lines can wait
+    lines = committed.crd.lines(committed.body, [mismatch.keys for mismatch in mismatches])
+    return [one._replace(line=line) for one, line in zip(mismatches, lines, strict=True)]
+
+
+def _twin_caution(best: Trial, trials: list[Trial]) -> str:
+    """Says so if the result depends on which of two packages is the source."""
+    spots = {mismatch.spot for mismatch in best.mismatches}
+    for trial in trials:
+        is_rival = trial.plan.has_twin and trial.plan.kinds != best.plan.kinds
+        if is_rival and {mismatch.spot for mismatch in trial.mismatches} != spots:
+            chosen, other = (_directories(one) for one in (best, trial))
+            return (
+                f"{best.committed.crd.file} may come from {min(other - chosen or other)}, and was "
+                f"compared with {min(chosen - other or chosen)}, which fits better; "
+                "name its `package` under [[crd]] in crddoc.toml"
+            )
+    return ""
+
+
+def _directories(trial: Trial) -> set[str]:
+    return {kind.package.directory for kind in trial.plan.kinds.values()}
+
+
+def _bare_caution(result: CopyResult) -> str:
+    if "no-descriptions" not in result.inferred:
+        return ""
+    return (
+        "some CRDs have no descriptions, so no comment was compared with them; "
+        "if that is meant, set max-desc-len = 0 under [[crd]] in crddoc.toml"
+    )

@@ -1,0 +1,1 @@
+"""Compares one committed copy with the CRD that its plan generates."""

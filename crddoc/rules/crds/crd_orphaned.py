@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+from crddoc.edits import DeleteCrd, Edit, RemoveValue
+from crddoc.findings import Finding, Outcome
+from crddoc.rules.crds.orphans import Orphan, Orphans
+from crddoc.rules.crds.recipes.recipes import GO_GENERATE
+from crddoc.rules.crds.reporting.causes import Cause, excerpt_of
+from crddoc.rules.crds.reporting.report import DriftReport
+from crddoc.rules.crds.sets import Kustomizations
+from crddoc.rules.crds.sites import place_of_crd
+from crddoc.rules.rule import Rule
+
+
+def check(
+    report: DriftReport, orphans: Orphans, kustomizations: Kustomizations
+) -> Iterator[Outcome]:
+    yield from report.outcomes("crd-orphaned", _describe)
+    for orphan in orphans.found:
+        yield _finding(orphan, orphans, kustomizations)
+
+
+def _describe(cause: Cause) -> Finding:
+    """The kind is still in the Go, under another spelling or in other versions."""
+    first = cause.first
+    if first.keyword == "kind":
+        return cause.finding(
+            f"the CRD is for the kind {first.actual}, which is now {first.expected}"
+        )
+    return cause.finding(
+        f"the CRD is for {cause.site.label} {first.version}, a version that the Go no longer has"
+    )
+
+
+def _finding(orphan: Orphan, orphans: Orphans, kustomizations: Kustomizations) -> Finding:
+    crd = orphan.copies[0]
+    message = f"the CRD {crd.name} has no Go kind {crd.kind} any more"
+    if successor := orphans.successor(crd):
+        message = (
+            f"the CRD {crd.name} is left over: {crd.kind} is now in the group {successor.group}"
+        )
+    places = [place_of_crd(copy) for copy in orphan.copies]
+    edits: list[Edit] = []
+    for copy, place in zip(orphan.copies, places, strict=True):
+        edits.append(DeleteCrd(excerpt_of(copy), copy.keys, place))
+        for document, keys in kustomizations.entries_for(copy):
+            edits.append(RemoveValue(document, keys, place))
+    advice = (
+        "Regenerating does not delete it. Delete it, or run `crddoc fix --prune`; objects in "
+        "clusters need a migration of their own. If it is a third party's, say so in crddoc.toml:\n"
+        f'[[crd]]\nname = "{crd.name}"\ncheck = false'
+    )
+    return Finding(
+        crd.file,
+        places[0].line,
+        message,
+        identity=(crd.name,),
+        related=tuple(places),
+        advice=advice,
+        edits=tuple(edits) if orphan.is_certain else (),
+        level="error" if orphan.is_certain else "warning",
+    )
+
+
+RULE = Rule(
+    id="crd-orphaned",
+    level="error",
+    summary="A generated CRD whose Go kind is gone",
+    why=(
+        "controller-gen writes files and never deletes one, so the CRD of a deleted, renamed or "
+        "moved kind survives every regeneration. Clusters go on installing it, and accept objects "
+        "that no controller reads."
+    ),
+    check=check,
+    needles=(GO_GENERATE,),
+)

@@ -1,0 +1,86 @@
+"""What the base of `--since` made of the same CRDs. Without `--since` it knows nothing."""
+
+from crddoc.analyses import Before
+from crddoc.controllergen.generate import GeneratedCrd
+from crddoc.errors import ReadError
+from crddoc.project import Project
+from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.choosing.binding import kinds_named
+from crddoc.rules.crds.choosing.frozen import Frozen
+from crddoc.rules.crds.comparer import Comparer
+from crddoc.rules.crds.comparison import Results
+from crddoc.rules.crds.inventory import Inventory, Unit
+from crddoc.rules.crds.model import CopyResult, LiveCopy
+
+
+class BaseComparison:
+    """The analyses of one side, gathered so that one `Before` gives them all."""
+
+    def __init__(
+        self, inventory: Inventory, frozen: Frozen, comparer: Comparer, results: Results
+    ) -> None:
+        self.inventory = inventory
+        self.frozen = frozen
+        self.comparer = comparer
+        self.results = results
+
+
+class Earlier:
+    """The base is read, and a unit of it compared, only when a question needs it."""
+
+    def __init__(self, project: Project, before: Before[BaseComparison]) -> None:
+        self._changes = project.changes
+        self._before = before
+
+    @property
+    def changed_paths(self) -> set[str]:
+        return self._changes.paths if self._changes else set()
+
+    def is_unchanged(self, crd: Crd) -> bool:
+        """Whether there is a change, and it leaves a copy as it was."""
+        if self._changes is None:
+            return False
+        if crd.file not in self._changes.paths:
+            return True
+        found = self._counterpart(crd)
+        return found is not None and found[2].document.source == crd.document.source
+
+    def live_copy(self, crd: Crd) -> LiveCopy | None:
+        """The same copy at the base, if it was compared there."""
+        if (found := self._counterpart(crd)) is None:
+            return None
+        base, unit, old = found
+        result = base.results.of([unit])[old]
+        return LiveCopy(old, result) if isinstance(result, CopyResult) else None
+
+    def generated(self, old: LiveCopy) -> GeneratedCrd:
+        base = self._before.get()
+        assert base is not None  # `old` came from it
+        return base.comparer.regenerate(old)
+
+    def was_not_frozen(self, crd: Crd) -> bool:
+        if (found := self._counterpart(crd)) is None:
+            return False
+        base, unit, old = found
+        return old not in base.frozen.copies_of(unit)
+
+    def lacked_kind(self, group: str, name: str) -> bool:
+        """Whether it is this change that adds a kind to the Go."""
+        if not any(path.endswith(".go") for path in self.changed_paths):
+            return False
+        base = self._before.get()
+        try:
+            return base is not None and not kinds_named(base.inventory.groups.get(group, []), name)
+        except ReadError:
+            return False
+
+    def _counterpart(self, crd: Crd) -> tuple[BaseComparison, Unit, Crd] | None:
+        base = self._before.get()
+        if base is None or self._changes is None:
+            return None
+        unit = base.inventory.units.get((crd.group, crd.kind))
+        old_file = self._changes.old_path(crd.file)
+        for old in unit.copies if unit else ():
+            if unit and old.file == old_file:
+                return base, unit, old
+        return None

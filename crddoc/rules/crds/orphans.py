@@ -1,0 +1,152 @@
+"""Tells a generated CRD whose Go is gone from a third party's, which never had any here."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from crddoc.errors import ReadError
+from crddoc.files.layout import release_in_path
+from crddoc.files.tree import parent
+from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.choosing.binding import kinds_named
+from crddoc.rules.crds.choosing.frozen import is_in_retired_api
+from crddoc.rules.crds.comparison import Comparison, Results
+from crddoc.rules.crds.earlier import Earlier
+from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.locations import generator_of, is_aside, is_in_bases, writes
+from crddoc.rules.crds.model import GoKind, LeftOut, Standing
+from crddoc.rules.crds.recipes.recipes import Recipes
+
+
+class Orphan(NamedTuple):
+    copies: list[Crd]  # all those of one name
+    is_certain: bool
+
+
+class Orphans:
+    def __init__(
+        self,
+        inventory: Inventory,
+        recipes: Recipes,
+        results: Results,
+        comparison: Comparison,
+        earlier: Earlier,
+    ) -> None:
+        self._inventory = inventory
+        self._project = inventory.project
+        self._recipes = recipes
+        self._results = results
+        self._comparison = comparison
+        self._earlier = earlier
+
+    @cached_property
+    def found(self) -> list[Orphan]:
+        by_name: dict[str, list[Crd]] = {}
+        for crd in filter(self._has_no_go, self._inventory.crds):
+            by_name.setdefault(crd.name, []).append(crd)
+        proofs: tuple[Callable[[Crd], bool], ...] = (
+            self._is_in_output_with_own_group,
+            self._is_like_its_live_neighbours,
+            self._is_all_that_its_group_has,
+            self._has_moved_to_another_group,
+            self._was_compared_at_the_base,
+        )
+        orphans = []
+        for copies in by_name.values():
+            is_certain = any(proof(crd) for proof in proofs for crd in copies)
+            is_likely = is_certain or any(map(self._is_in_output_with_same_generator, copies))
+            if is_likely and not self._has_go_out_of_sight(copies[0]):
+                orphans.append(Orphan(copies, is_certain))
+        return orphans
+
+    def successor(self, crd: Crd) -> GoKind | None:
+        """A kind of the same name with no CRD: the group was renamed, or the kind moved."""
+        return self._kinds_without_crd.get(crd.kind)
+
+    def _has_no_go(self, crd: Crd) -> bool:
+        """Leaving out copies that are kept as they were released."""
+        if (crd.group, crd.kind) in self._inventory.units:
+            result = self._comparison.results.get(crd)
+            if not (isinstance(result, LeftOut) and result.standing is Standing.NO_GO):
+                return False
+        if not crd.kind or self._inventory.setting_for(crd).check is False:
+            return False
+        is_archived = is_in_retired_api(crd) or release_in_path(crd.file) is not None
+        is_kept = is_archived or is_aside(crd.file, self._project.scope)
+        return not is_kept or self._is_in_output(crd) or parent(crd.file) in self._live_generators
+
+    def _is_in_output_with_own_group(self, crd: Crd) -> bool:
+        """Projects also keep other people's CRDs there, which differ in their annotation."""
+        neighbours = self._live_generators.get(parent(crd.file), set())
+        is_generated = generator_of(crd) or (crd.group, "") in neighbours
+        return (
+            bool(is_generated) and crd.group in self._inventory.groups and self._is_in_output(crd)
+        )
+
+    def _is_like_its_live_neighbours(self, crd: Crd) -> bool:
+        neighbours = self._live_generators.get(parent(crd.file), set())
+        return (crd.group, generator_of(crd)) in neighbours
+
+    def _is_all_that_its_group_has(self, crd: Crd) -> bool:
+        """The group's Go has kinds with no CRD, and its CRDs have no Go."""
+        if not generator_of(crd) or crd.group not in self._inventory.groups:
+            return False
+        results = self._results.of(self._inventory.units_in([crd.group])).values()
+        standings = {one.standing if isinstance(one, LeftOut) else None for one in results}
+        has_kinds = any(kind.is_marked for kind in self._results.go_kinds(crd.group))
+        return has_kinds and standings <= {Standing.NO_GO, Standing.FROZEN}
+
+    def _has_moved_to_another_group(self, crd: Crd) -> bool:
+        is_near_own = self._is_in_output(crd) or parent(crd.file) in self._live_generators
+        is_all_there_is = generator_of(crd) and not self._comparison.copies
+        return bool(is_near_own or is_all_there_is) and self.successor(crd) is not None
+
+    def _was_compared_at_the_base(self, crd: Crd) -> bool:
+        has_go_changes = any(path.endswith(".go") for path in self._earlier.changed_paths)
+        return has_go_changes and self._earlier.live_copy(crd) is not None
+
+    def _is_in_output_with_same_generator(self, crd: Crd) -> bool:
+        """A whole group may have gone, or else a third party uses the same release."""
+        runs = [run for run in self._recipes.runs if writes(run, crd.file)]
+        if not self._is_in_output(crd) or any(run.reads_other_modules for run in runs):
+            return False
+        neighbours = self._live_generators.get(parent(crd.file), set())
+        return bool(generator_of(crd)) and generator_of(crd) in {one for _, one in neighbours}
+
+    def _is_in_output(self, crd: Crd) -> bool:
+        """Whether a copy lies in a directory that the generator writes to."""
+        return is_in_bases(crd) or any(writes(run, crd.file) for run in self._recipes.runs)
+
+    def _has_go_out_of_sight(self, crd: Crd) -> bool:
+        """The Go may be excluded, unreadable, or outside the checked directory or the checkout."""
+        project = self._project
+        if project.api.broken or project.unreadable_go_files or self._is_go_left_out(crd):
+            return True
+        everywhere = self._inventory.everywhere
+        packages = everywhere.groups.get(crd.group, [])
+        seen = {package.directory for package in self._inventory.groups.get(crd.group, [])}
+        try:
+            return bool(
+                kinds_named([one for one in packages if one.directory not in seen], crd.kind)
+            )
+        except ReadError:
+            return True
+
+    def _is_go_left_out(self, crd: Crd) -> bool:
+        directories = {package.directory for package in self._inventory.groups.get(crd.group, [])}
+        absent = (path for path in self._project.tree.not_checked_out() if path.endswith(".go"))
+        return any(not directories or parent(path) in directories for path in absent)
+
+    @cached_property
+    def _live_generators(self) -> dict[str, set[tuple[str, str]]]:
+        """By directory: the group and the generator of each live copy in it."""
+        found: dict[str, set[tuple[str, str]]] = {}
+        for crd, _ in self._comparison.copies:
+            found.setdefault(parent(crd.file), set()).add((crd.group, generator_of(crd)))
+        return found
+
+    @cached_property
+    def _kinds_without_crd(self) -> dict[str, GoKind]:
+        kinds = (kind for group in self._inventory.groups for kind in self._results.go_kinds(group))
+        units = self._inventory.units
+        return {kind.name: kind for kind in kinds if (kind.group, kind.name) not in units}

@@ -1,0 +1,1 @@
+"""Turns the results of the comparison into findings and counts."""

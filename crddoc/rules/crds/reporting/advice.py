@@ -1,0 +1,75 @@
+"""What a drift finding tells its reader to do."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from crddoc.readers.yaml import dig
+from crddoc.rules.crds.model import LiveCopy, Mismatch
+from crddoc.rules.crds.recipes.advice import advice as unread_step_advice
+from crddoc.rules.crds.recipes.model import GeneratorRun
+from crddoc.schema.compare import ABSENT, FIELD
+
+
+class Stale(NamedTuple):
+    """One mismatch, and the copy that has it."""
+
+    copy: LiveCopy
+    mismatch: Mismatch
+
+
+def how_to_regenerate(run: GeneratorRun | None) -> str:
+    if run and run.origin.entry:
+        return f"Regenerate the CRDs with `{run.origin.entry}`"
+    return "Regenerate the CRDs with controller-gen (usually `make manifests`)"
+
+
+def advice_for(stale: Sequence[Stale], current: LiveCopy | None) -> str:
+    """`current`: the generator's own file, if it is right and only copies of it lag."""
+    copy, mismatch = stale[0]
+    making = copy.result.making
+    remedy = how_to_regenerate(making.run)
+    if current and making.run is None:
+        remedy = f"Copy the CRD again from {current.crd.file}"
+    can_be_fixed = all(one.mismatch.repairs for one in stale)
+    sentences = [f"{remedy}, or run `crddoc fix`." if can_be_fixed else f"{remedy}."]
+    if dropped := what_goes(mismatch):
+        sentences.append(f"That drops {dropped}; if it was added by hand, put it in the Go first.")
+    if copy.options.release.is_newer_than_model:
+        release = copy.options.release
+        sentences.append(f"controller-gen {release} is newer than any that crddoc models.")
+    return " ".join(filter(None, [*sentences, _how_to_state(stale)]))
+
+
+def what_goes(mismatch: Mismatch) -> str:
+    """What the CRD has and the Go does not generate, in a few words."""
+    expected, actual = mismatch.expected, mismatch.actual
+    if mismatch.keyword == FIELD:
+        name = (
+            f"the field `{mismatch.keys[-1]}`" if mismatch.path else f"version {mismatch.version}"
+        )
+        return name if expected is ABSENT else ""
+    if expected is ABSENT:
+        return "the description" if mismatch.keyword == "description" else f"`{mismatch.keyword}`"
+    if not (isinstance(expected, list) and isinstance(actual, list)):
+        return ""
+    gone = [item for item in actual if item not in expected]
+    if mismatch.keyword == "enum" and gone:
+        return f"the enum value{'s' if gone[1:] else ''} {', '.join(map(str, gone))}"
+    return (
+        f"{len(gone)} of the entries in `{mismatch.keyword}`" if len(actual) > len(expected) else ""
+    )
+
+
+def _how_to_state(stale: Sequence[Stale]) -> str:
+    """The lines for crddoc.toml, where some evidence says that the build makes the difference."""
+    for copy, mismatch in stale:
+        making = copy.result.making
+        if making.has_unread_step:
+            actual = _committed_value(copy, mismatch)
+            return unread_step_advice(making.recipe, copy.crd, mismatch.keys, actual, making.unread)
+    return ""
+
+
+def _committed_value(copy: LiveCopy, mismatch: Mismatch) -> Any:
+    holder = dig(copy.crd.load(), *mismatch.keys[:-1])
+    return holder.get(mismatch.keys[-1], ABSENT) if isinstance(holder, dict) else ABSENT

@@ -1,0 +1,167 @@
+"""Says what was compared, what was not and why, and what was inferred on the way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from posixpath import commonpath
+
+from crddoc.errors import ReadError
+from crddoc.files.tree import parent
+from crddoc.findings import Note, Obstacle, Outcome, Skip, Tally, Unchecked, skip_unreadable
+from crddoc.phrasing import listed
+from crddoc.readers.crd.discover import SUFFIXES
+from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.choosing.binding import API_VERSION
+from crddoc.rules.crds.choosing.inferences import INFERENCES
+from crddoc.rules.crds.comparison import Comparison, Results
+from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.locations import generator_of, is_in_bases
+from crddoc.rules.crds.model import LeftOut, Result, Standing
+from crddoc.rules.crds.orphans import Orphans
+from crddoc.rules.crds.recipes.recipes import Recipes
+from crddoc.rules.crds.served import ServedKinds
+
+_NOTHING_COMPARED = "no CRD was compared with its Go"
+
+
+class Coverage:
+    def __init__(
+        self,
+        inventory: Inventory,
+        recipes: Recipes,
+        results: Results,
+        comparison: Comparison,
+        orphans: Orphans,
+        served: ServedKinds,
+    ) -> None:
+        self._inventory = inventory
+        self._project = inventory.project
+        self._recipes = recipes
+        self._results = results
+        self._comparison = comparison
+        self._orphans = orphans
+        self._served = served
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        copies = self._comparison.copies
+        unchecked: Counter[str] = Counter()
+        for copy in copies:
+            unchecked.update(copy.result.unchecked)
+        return [
+            *self._project.api.broken,
+            *self._unreadable(),
+            *self._left_out(),
+            *(Unchecked(reason, nodes) for reason, nodes in unchecked.items()),
+            *self._notes(),
+            *(map(Obstacle, self._why_nothing_is_compared()) if not copies else ()),
+            Tally("crds", len({copy.crd.name for copy in copies})),
+            Tally("compared", sum(copy.result.compared for copy in copies)),
+        ]
+
+    def _left_out(self) -> Iterator[Outcome]:
+        orphans = {crd for orphan in self._orphans.found for crd in orphan.copies}
+        for crd in self._inventory.crds:
+            result = self._comparison.results.get(crd) or self._outside_the_units(crd)
+            if isinstance(result, ReadError):
+                yield result
+            elif isinstance(result, LeftOut) and crd not in orphans:
+                yield Skip(crd.file, f"{crd.name}: {result.reason}")
+        if self._comparison.copies and (file := self._recipes.stopped_at):
+            reason = "it expands past the limit, so the rest of the build was not read"
+            yield Skip(file, reason, is_notable=True)
+
+    def _outside_the_units(self, crd: Crd) -> Result:
+        if not crd.kind:
+            return LeftOut(Standing.INCOMPLETE, "it names no kind")
+        readable = " that could be read" if self._project.api.broken else ""
+        return LeftOut(Standing.NO_GO, f"no Go package{readable} has its group")
+
+    def _unreadable(self) -> Iterator[Outcome]:
+        """A failure for each broken file that may be the project's own, and a skip for others."""
+        project = self._project
+        for error, source in self._inventory.found.broken:
+            yield error if self._may_be_own(error.file, source) else skip_unreadable(error)
+        api_directories = {package.directory for package in project.api.packages}
+        for error in project.unreadable_go_files:
+            directory = parent(error.file)
+            is_api = directory in api_directories or API_VERSION.fullmatch(directory.split("/")[-1])
+            yield error if is_api else skip_unreadable(error)
+        for path in project.tree.not_checked_out():
+            if path.endswith(SUFFIXES) and self._may_be_own(path, b""):
+                yield Skip(path, "it is outside the sparse checkout", unreadable=True)
+
+    def _may_be_own(self, path: str, source: bytes) -> bool:
+        groups = self._inventory.groups
+        if any(group in path for group in groups):
+            return True
+        if not source:
+            return parent(path) in self._generated_directories
+        return any(word.strip("\"',") in groups for word in source.decode(errors="replace").split())
+
+    @cached_property
+    def _generated_directories(self) -> set[str]:
+        return {parent(crd.file) for crd, _ in self._comparison.copies if generator_of(crd)}
+
+    def _notes(self) -> Iterator[Note]:
+        """For --verbose: each run, edit and inference that was used, and for how many copies."""
+        by_line: dict[tuple[str, int, str], int] = Counter()
+        by_inference = defaultdict(list)
+        for crd, result in self._comparison.copies:
+            if run := result.making.run:
+                what = f"controller-gen {run.version or '(no pin found)'} makes"
+                by_line[run.origin.file, run.origin.line, what] += 1
+            for origin in {edit.origin for edit in result.making.applied}:
+                by_line[origin.file, origin.line, "this edit was applied to"] += 1
+            for name, conclusion in result.inferred.items():
+                by_inference[name, conclusion].append(crd)
+        for (file, line, what), count in sorted(by_line.items()):
+            yield Note(file, line, f"{what} {_copies(count)}")
+        evidence = {inference.name: inference.evidence for inference in INFERENCES}
+        for (name, conclusion), crds in by_inference.items():
+            what = f"`{name}` ({conclusion})" if conclusion else f"`{name}`"
+            text = f"inferred {what} for {_copies(len(crds))}: {evidence[name]}"
+            yield Note(crds[0].file, crds[0].document.first_line, text)
+
+    def _why_nothing_is_compared(self) -> Iterator[str]:
+        """Nothing, if the project has no API of its own, or if findings say what is wrong."""
+        results = self._comparison.results.values()
+        is_switched_off = any(
+            isinstance(one, LeftOut) and one.standing is Standing.CONFIGURED for one in results
+        )
+        if is_switched_off or any(isinstance(one, ReadError) for one in results):
+            return
+        if directory := self._directory_with_both():
+            yield f"{_NOTHING_COMPARED}: this directory holds only one of them; run in {directory}"
+            return
+        if self._served.by_key or any(orphan.is_certain for orphan in self._orphans.found):
+            return
+        kinds = [
+            kind.name for group in self._inventory.groups for kind in self._results.go_kinds(group)
+        ]
+        own_crds = [crd.file for crd in self._inventory.crds if is_in_bases(crd)]
+        hint = "`crddoc check --verbose` lists what was skipped"
+        if kinds:
+            names = listed([*kinds[:3], *(["others"] if kinds[3:] else [])])
+            off = "if no CRD is committed, switch the rules for CRDs off in crddoc.toml"
+            yield f"{_NOTHING_COMPARED}, although the Go declares {names}; {hint}; {off}"
+        elif own_crds:
+            yield f"{_NOTHING_COMPARED}: no package has a +groupName for {own_crds[0]}; {hint}"
+
+    def _directory_with_both(self) -> str:
+        """Where the checked directory has only the CRDs or only their Go: one that has both."""
+        inside, everywhere = self._inventory, self._inventory.everywhere
+        if not self._project.scope:
+            return ""
+        groups = {*inside.groups, *(crd.group for crd in inside.crds)}
+        units = everywhere.units_in(list(groups))
+        paths = [parent(crd.file) for unit in units for crd in unit.copies]
+        paths += [one.directory for unit in units for one in everywhere.groups[unit.group]]
+        common = commonpath([self._project.scope, *paths])
+        if common == self._project.scope:
+            return ""
+        return common or "the repository's root"
+
+
+def _copies(count: int) -> str:
+    return "1 copy" if count == 1 else f"{count} copies"

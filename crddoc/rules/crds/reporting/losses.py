@@ -1,0 +1,121 @@
+"""With `--since`: what the base compared may not become unchecked in silence.
+
+If the copy is as it was, the change has only found a way to excuse a new difference, and that is
+an error. If the copy changed too, it may well have been regenerated, and that is a warning.
+"""
+
+from collections.abc import Iterator
+
+from crddoc.findings import Finding, Level
+from crddoc.project import Project
+from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.earlier import Earlier
+from crddoc.rules.crds.inputs import Inputs
+from crddoc.rules.crds.model import CopyResult, LeftOut, LiveCopy, Result, Standing
+from crddoc.rules.crds.reporting.unseen import bumped_modules, changed_nodes
+from crddoc.rules.crds.sites import place_of_crd
+
+_INFERRED_STANDINGS = (Standing.STUB, Standing.BY_HAND, Standing.INCOMPLETE)
+_ADVICE = "Regenerate the CRDs. If they are up to date, say how this one is made in crddoc.toml."
+
+
+class Losses:
+    def __init__(
+        self, project: Project, comparison: Comparison, inputs: Inputs, earlier: Earlier
+    ) -> None:
+        self._project = project
+        self._comparison = comparison
+        self._inputs = inputs
+        self._earlier = earlier
+
+    def findings(self) -> Iterator[Finding]:
+        changed = self._earlier.changed_paths
+        if not changed:
+            return
+        results = self._comparison.results
+        unseen: list[Finding] = []
+        for unit in self._comparison.units:
+            doubtful = [crd for crd in unit.copies if _may_be_a_loss(results[crd], changed)]
+            if not doubtful or not self._inputs.reach(changed, unit):
+                continue
+            has_changed_copy = any(crd.file in changed for crd in unit.copies)
+            for crd in doubtful:
+                result = results[crd]
+                if isinstance(result, LeftOut):
+                    yield from self._newly_left_out(crd, result, has_changed_copy)
+                elif isinstance(result, CopyResult) and (old := self._earlier.live_copy(crd)):
+                    copy = LiveCopy(crd, result)
+                    yield from self._newly_excused(copy, old)
+                    unseen += self._unseen(copy, old)
+        yield from _merged(unseen)
+
+    def _newly_left_out(self, crd: Crd, why: LeftOut, has_changed_copy: bool) -> Iterator[Finding]:
+        if why.standing is Standing.FROZEN:
+            # It takes a newer copy to freeze one, and that is how releases are made.
+            if has_changed_copy and self._earlier.was_not_frozen(crd):
+                yield _loss(crd, f"is no longer compared ({why.reason})", "warning")
+        elif self._earlier.live_copy(crd):
+            yield _loss(crd, f"is no longer compared ({why.reason})", self._level(crd))
+
+    def _newly_excused(self, copy: LiveCopy, old: LiveCopy) -> Iterator[Finding]:
+        now, before = copy.result, old.result
+        inferred = [
+            name for name in now.inferred if now.inferred[name] != before.inferred.get(name)
+        ]
+        reasons = [one for one in now.excuses if one not in before.excuses]
+        applied_before = {(edit.language, edit.script) for edit in before.making.applied}
+        edits = [
+            one for one in now.making.applied if (one.language, one.script) not in applied_before
+        ]
+        if reasons:
+            yield _loss(
+                copy.crd, f"is no longer fully compared: {reasons[0]}", self._level(copy.crd)
+            )
+        elif inferred and self._earlier.is_unchanged(copy.crd):
+            yield _loss(copy.crd, f"now fits its Go only by the inference `{inferred[0]}`", "error")
+        elif edits and self._earlier.is_unchanged(copy.crd):
+            yield _loss(copy.crd, f"now fits its Go only through {edits[0].summary}", "warning")
+
+    def _unseen(self, copy: LiveCopy, old: LiveCopy) -> Iterator[Finding]:
+        if copy.result.unchecked.keys() <= set(copy.result.excuses):
+            return
+        now, before = self._comparison.generated(copy), self._earlier.generated(old)
+        yield from changed_nodes(copy, now, old, before)
+        if self._earlier.is_unchanged(copy.crd):
+            yield from bumped_modules(self._project, copy, now)
+
+    def _level(self, crd: Crd) -> Level:
+        return "error" if self._earlier.is_unchanged(crd) else "warning"
+
+
+def _may_be_a_loss(result: Result, changed: set[str]) -> bool:
+    if isinstance(result, LeftOut):
+        return result.standing in (Standing.FROZEN, *_INFERRED_STANDINGS)
+    if not isinstance(result, CopyResult):
+        return False
+    has_new_edit = any(edit.origin.file in changed for edit in result.making.applied)
+    return bool(result.unchecked or result.inferred or has_new_edit)
+
+
+def _loss(crd: Crd, what: str, level: Level) -> Finding:
+    place = place_of_crd(crd)
+    return Finding(
+        crd.file,
+        place.line,
+        f"{crd.name} {what}",
+        identity=("loss", crd.name),
+        related=(place,),
+        advice=_ADVICE,
+        level=level,
+    )
+
+
+def _merged(findings: list[Finding]) -> list[Finding]:
+    """One finding for each cause, with the places of all the copies."""
+    merged: dict[tuple[str, int, str], Finding] = {}
+    for finding in findings:
+        key = (finding.file, finding.line, finding.message)
+        related = (*merged[key].related, *finding.related) if key in merged else finding.related
+        merged[key] = finding._replace(related=tuple(dict.fromkeys(related)))
+    return list(merged.values())

@@ -1,0 +1,164 @@
+"""What each drift rule yields: the coverage, and a finding for each of its causes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import get_args
+
+from crddoc.analyses import Selection
+from crddoc.findings import Finding, Level, Outcome
+from crddoc.phrasing import listed
+from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
+from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.earlier import Earlier
+from crddoc.rules.crds.locations import stated_release
+from crddoc.rules.crds.model import DriftRule, LiveCopy, Site
+from crddoc.rules.crds.reporting.advice import Stale, advice_for
+from crddoc.rules.crds.reporting.causes import Cause, by_cause
+from crddoc.rules.crds.reporting.coverage import Coverage
+from crddoc.rules.crds.reporting.losses import Losses
+from crddoc.rules.crds.sites import place_of_crd
+
+_MOST_CAUSES = 5  # a copy that lags in more ways is reported once
+_RULES: tuple[DriftRule, ...] = get_args(DriftRule)
+
+
+class DriftReport:
+    def __init__(
+        self,
+        comparison: Comparison,
+        coverage: Coverage,
+        losses: Losses,
+        earlier: Earlier,
+        selection: Selection,
+    ) -> None:
+        self._comparison = comparison
+        self._coverage = coverage
+        self._losses = losses
+        self._earlier = earlier
+        self._selection = selection
+
+    def outcomes(self, rule: DriftRule, describe: Callable[[Cause], Finding]) -> Iterator[Outcome]:
+        yield from self._coverage.outcomes
+        summaries, causes = self._sorted_out
+        yield from (finding for owner, finding in summaries if owner == rule)
+        yield from (describe(cause) for cause in causes if cause.first.rule == rule)
+        if rule == self._first_selected(_RULES[:3]):
+            yield from self._losses.findings()
+
+    @cached_property
+    def _sorted_out(self) -> tuple[list[tuple[DriftRule | None, Finding]], list[Cause]]:
+        """First the findings that each stand for many mismatches, then the other causes."""
+        copies = self._comparison.copies
+        stale = [Stale(copy, mismatch) for copy in copies for mismatch in copy.result.mismatches]
+        summaries = []
+        for find, summarise in (
+            (_from_each_run, self._build_changed),
+            (self._in_each_forgotten_file, self._far_behind),
+        ):
+            for group in find(stale):
+                owner = self._first_selected([one.mismatch.rule for one in group])
+                summaries.append((owner, summarise(group)))
+                taken = set(map(id, group))
+                stale = [one for one in stale if id(one) not in taken]
+        return summaries, [self._advised(cause) for cause in by_cause(stale)]
+
+    def _first_selected(self, rules: Sequence[DriftRule]) -> DriftRule | None:
+        """A finding that concerns several rules is made by one of those that run."""
+        return next((rule for rule in _RULES if rule in rules and rule in self._selection), None)
+
+    def _advised(self, cause: Cause) -> Cause:
+        advice = advice_for(cause.stale, self._current_source(cause.stale))
+        return cause._replace(advice=advice, level=self._level(cause.stale))
+
+    def _current_source(self, stale: Sequence[Stale]) -> LiveCopy | None:
+        sources = [self._source_of(one.copy) for one in stale]
+        return None if any(source.result.mismatches for source in sources) else sources[0]
+
+    def _source_of(self, copy: LiveCopy) -> LiveCopy:
+        """The copy nearest to the generator, of those that come from the same Go."""
+        copies = self._comparison.copies_by_kind[copy.crd.group, copy.crd.kind]
+        directories = set(copy.packages.values())
+        return next(one for one in copies if not directories.isdisjoint(one.packages.values()))
+
+    def _level(self, stale: Sequence[Stale]) -> Level:
+        """A program that rewrites the file may do anything to a dependency's types.
+
+        It is still an error if a change brings the difference about and leaves the file alone.
+        """
+        for copy, mismatch in stale:
+            may_be_meant = mismatch.site.module and copy.result.making.has_unread_step
+            if not may_be_meant or self._earlier.is_unchanged(copy.crd):
+                return "error"
+        return "warning"
+
+    def _build_changed(self, stale: list[Stale]) -> Finding:
+        run = stale[0].copy.result.making.run
+        assert run is not None
+        pins = [one.mismatch for one in stale if one.mismatch.keys == ANNOTATION_KEYS]
+        line = run.pin if pins and run.pin else run.origin
+        if pins:
+            writers = listed(sorted(str(pin.actual) for pin in pins))
+            message = f"the build pins controller-gen {run.version}, but {writers} wrote the CRDs"
+        else:
+            given = ",".join(f"{name}={value}" for name, value in run.options) or "no options"
+            message = (
+                f"the build runs controller-gen with {given}, and the CRDs were made otherwise"
+            )
+        cause = self._advised(Cause(Site(line.file, line.line, line.line, ""), stale))
+        return cause.finding(message)._replace(identity=(message,))
+
+    def _in_each_forgotten_file(self, stale: Sequence[Stale]) -> Iterator[list[Stale]]:
+        """The mismatches of a copy that its source does not have, where there are many.
+
+        With `--since`, those that the change adds count apart from the older ones.
+        """
+        by_file: dict[str, list[Stale]] = defaultdict(list)
+        spots = {copy.crd: {one.spot for one in copy.result.mismatches} for copy, _ in stale}
+        for one in stale:
+            source = self._source_of(one.copy)
+            if not one.copy.is_source and one.mismatch.spot not in spots.get(source.crd, ()):
+                by_file[one.copy.crd.file].append(one)
+        for lagging in by_file.values():
+            if len(by_cause(lagging)) <= _MOST_CAUSES:
+                continue
+            older = self._older_among(lagging)
+            taken = set(map(id, older))
+            newer = [one for one in lagging if id(one) not in taken]
+            yield from (part for part in (older, newer) if len(by_cause(part)) > _MOST_CAUSES)
+
+    def _older_among(self, stale: list[Stale]) -> list[Stale]:
+        before = set()
+        for crd in {one.copy.crd for one in stale}:
+            if old := self._earlier.live_copy(crd):
+                before |= {(crd, one.spot, repr(one.expected)) for one in old.result.mismatches}
+        return [
+            one
+            for one in stale
+            if (one.copy.crd, one.mismatch.spot, repr(one.mismatch.expected)) in before
+        ]
+
+    def _far_behind(self, stale: list[Stale]) -> Finding:
+        crd = stale[0].copy.crd
+        source = self._source_of(stale[0].copy).crd
+        causes = by_cause(stale)
+        fields = sum(cause.first.rule == "field-drift" for cause in causes)
+        of_which = f", {fields} of them fields" if fields else ""
+        message = (
+            f"this copy is far behind {source.file}: it differs in {len(causes)} ways{of_which}"
+        )
+        place = place_of_crd(crd)
+        cause = self._advised(Cause(Site(crd.file, place.line, place.line, ""), stale))
+        is_new = self._earlier.changed_paths and not self._older_among(stale)
+        identity = ("far behind", crd.name, "again" if is_new else "")
+        return cause.finding(message)._replace(identity=identity)
+
+
+def _from_each_run(stale: Sequence[Stale]) -> list[list[Stale]]:
+    """The mismatches that come from a new pin or new options."""
+    by_line = defaultdict(list)
+    for one in stale:
+        if one.mismatch.comes_from_build and (run := one.copy.result.making.run):
+            is_pin_new = run.release != stated_release(one.copy.crd)
+            by_line[run.pin if is_pin_new and run.pin else run.origin].append(one)
+    return list(by_line.values())

@@ -1,0 +1,127 @@
+"""With `--since`: changes at nodes that could not be checked, because a type's source is absent."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from crddoc.controllergen.generate import GeneratedCrd
+from crddoc.controllergen.nodes import Node
+from crddoc.files.tree import join
+from crddoc.findings import Finding, Place
+from crddoc.project import Project
+from crddoc.readers.crd.model import versions
+from crddoc.readers.go.declarations import TypeExpr
+from crddoc.readers.go.gomod import Target, read_mod_file
+from crddoc.readers.go.types import imported_name
+from crddoc.readers.yaml import Keys, dig
+from crddoc.rules.crds import sites
+from crddoc.rules.crds.model import LiveCopy
+from crddoc.schema.walk import schema_path, walk
+
+
+def changed_nodes(
+    copy: LiveCopy, now: GeneratedCrd, old: LiveCopy, before: GeneratedCrd
+) -> Iterator[Finding]:
+    """An error for each such node whose own Go changed while its YAML did not."""
+    crd = copy.crd
+    body = crd.load()
+    old_schemas = {version.name: version.schema for version in versions(old.crd.load())}
+    for version in versions(body):
+        root, old_root = now.schemas.get(version.name), before.schemas.get(version.name)
+        if root is None or old_root is None:
+            continue
+        reported = [one.path for one in copy.result.mismatches if one.version == version.name]
+        for keys in _changed_in_go(root, old_root):
+            path = schema_path(keys)
+            committed = dig(version.schema, *keys)
+            has_same_yaml = committed == dig(old_schemas.get(version.name), *keys)
+            if committed and has_same_yaml and path not in reported:
+                [line] = crd.lines(body, [(*version.schema_keys, *keys)])
+                place = Place(crd.file, line, path, crd.name, version.name)
+                yield _changed_node(sites.trail(root, keys), place)
+
+
+def _changed_in_go(root: Node, old_root: Node) -> Iterator[Keys]:
+    for keys, node in walk(root):
+        if not _lacks_source(node) or dig(old_root, *keys) is None:
+            continue
+        trail, old_trail = sites.trail(root, keys), sites.trail(old_root, keys)
+        old = old_trail[-1]
+        has_other_type = _imported_types(trail) != _imported_types(old_trail)
+        if has_other_type or (_lacks_source(old) and _own_keywords(node) != _own_keywords(old)):
+            yield keys
+
+
+def _lacks_source(node: Any) -> bool:
+    doubts = node.doubts
+    is_unknown = doubts.unknown_type or doubts.unknown_fields
+    return bool(is_unknown) and any(cause.absent for cause in doubts.unresolved)
+
+
+def _imported_types(trail: list[Node]) -> set[tuple[str, str]]:
+    """The types of other modules that the repository's own declarations of a node name."""
+    node = trail[-1]
+    declarations = (*(node.origins or [sites.declaration(trail)]), *node.inlined)
+    found = set()
+    for origin in filter(sites.is_own, declarations):
+        expr = _innermost(origin.decl.type)
+        path, name = imported_name(origin.owner, expr)
+        if expr.qualifier and origin.owner.package.imported(path).module:
+            found.add((path, name))
+    return found
+
+
+def _innermost(expr: TypeExpr) -> TypeExpr:
+    return _innermost(expr.element) if expr.element else expr
+
+
+def _own_keywords(node: dict[str, Any]) -> dict[str, Any]:
+    """With no source for its type, all that a node has comes from the repository's own Go."""
+    return {**node, "properties": sorted(node.get("properties", ()))}
+
+
+def _changed_node(trail: list[Node], place: Place) -> Finding:
+    doubts = trail[-1].doubts
+    site = sites.declaration_site(trail) if doubts.unknown_type else sites.struct_site(trail)
+    reason = doubts.unknown_type or doubts.unknown_fields
+    return Finding(
+        site.file,
+        site.line,
+        f"{site.label} changed and its CRD did not, at a place that could not be checked",
+        identity=("unseen", site.label),
+        related=(place,),
+        advice=_advice(reason),
+    )
+
+
+def bumped_modules(project: Project, copy: LiveCopy, now: GeneratedCrd) -> Iterator[Finding]:
+    """A warning for each absent module that the change moves to another version."""
+    assert project.base is not None
+    absent = {gap.absent.module: gap.reason for gap in now.gaps if gap.absent}
+    homes = {project.go.module_directory(directory) or "" for directory in copy.packages.values()}
+    for go_mod in sorted(join(home, "go.mod") for home in homes):
+        before = _dependencies(project.base, go_mod)
+        old_paths = {target.path for target in before.values()}
+        for label, target in _dependencies(project, go_mod).items():
+            if label in absent and label not in before and target.path in old_paths:
+                yield Finding(
+                    go_mod,
+                    target.line,
+                    f"{target.path} is now {target.version}, and no CRD changed with it",
+                    identity=("bump", label),
+                    related=(sites.place_of_crd(copy.crd),),
+                    advice=_advice(absent[label]),
+                    level="warning",
+                )
+
+
+def _dependencies(project: Project, go_mod: str) -> dict[str, Target]:
+    """By `path@version`."""
+    if not project.tree.is_file(go_mod):
+        return {}
+    file = project.tree.memo(read_mod_file, go_mod)
+    targets = (*file.requires.values(), *file.replaces.values())
+    return {f"{target.path}@{target.version}": target for target in targets}
+
+
+def _advice(reason: str) -> str:
+    return f"Regenerate the CRDs. Whether that changes them cannot be told, for {reason}."
