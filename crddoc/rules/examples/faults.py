@@ -118,7 +118,7 @@ def _holders(name: str, root: Schema) -> list[Keys]:
 
 
 def _schema_keys(root: Schema, keys: Keys) -> tuple[Keys, Keys]:
-    """The keys to the node for a value, as far as the schema has one; and the value's other keys."""
+    """The keys to the node for a value, as far as the schema has one, and the other keys."""
     node: Any = root
     found: Keys = ()
     for count, key in enumerate(keys):

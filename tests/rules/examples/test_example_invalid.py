@@ -78,7 +78,7 @@ def test_what_a_reader_fills_in_or_was_left_out_is_no_fault(operator):
         "  vent: 4 # invalid: it is spelled with an s",
     ]
     files = {f"examples/{number}.yaml": f"{HEAD}{spec}\n" for number, spec in enumerate(specs)}
-    assert found_in(operator, files) == dict.fromkeys(files, [])
+    assert found_in(operator, files) == {path: [] for path in files}
 
 
 def test_where_objects_are_found(operator):
@@ -125,7 +125,7 @@ def test_where_they_are_left_alone(operator):
             "apiVersion: garden.example.com/v1\nkind: Greenhouse\nname: a\n"
         ),
     }
-    assert found_in(operator, files) == dict.fromkeys(files, [])
+    assert found_in(operator, files) == {path: [] for path in files}
 
 
 def test_a_version_that_is_not_served(operator):
