@@ -11,6 +11,7 @@ from crddoc.rules.crds import (
     generator_error,
     marker_drift,
 )
+from crddoc.rules.examples import example_invalid
 from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers import sanitisation_list
 from crddoc.rules.stamps import claim_unstamped, stamp_stale
@@ -25,6 +26,7 @@ GROUPS = (
         crd_orphaned.RULE,
         generator_error.RULE,
         comment_leak.RULE,
+        example_invalid.RULE,
     ),
     (sanitisation_list.RULE,),
     (claim_unstamped.RULE, stamp_stale.RULE, temporary_note.RULE),
