@@ -66,7 +66,7 @@ def test_every_toml_example_is_valid_and_every_table_has_one(repo):
     for example in examples:
         repo.write("crddoc.toml", example.encode())
         assert not re.search("unknown|must be|needs|invalid", repo.run("explain", "x").stderr)
-    documented = set(re.findall(r"(?m)^\[*(\w+)", "".join(examples)))
+    documented = set(re.findall(r"(?m)^\[*(\w+)", "".join(examples).replace("-", "_")))
     assert set(Settings._fields) <= documented
 
 
