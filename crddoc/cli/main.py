@@ -20,6 +20,7 @@ _COMMANDS = {
     "diff": "Compare the CRDs of two revisions, with descriptions stripped",
     "fix": "Bring CRDs, their copies and generated docs up to date",
     "explain": "Show what `kubectl explain` will print, and the Go line behind it",
+    "stamps": "List the claims about third parties, their stamps and the pins",
     "rules": "List the rules, or explain one",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

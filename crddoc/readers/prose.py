@@ -1,12 +1,13 @@
-"""Splits the English of a comment into sentences."""
+"""The English of a comment, and its sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _BREAK = re.compile(
     r"""
     [.!?]["')\]]?(?=\s)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:eg|ie|vs|cf)\.)
+        (?!(?<=\betc\.)\s++[a-z(])
     | \n(?=[ \t]*+(?:
         \n | [-*•][ ]
         # Comments often leave out the full stop at the end of a line.
@@ -24,6 +25,30 @@ def vocabulary_of(words: str) -> frozenset[str]:
 def key_of(name: str) -> str:
     """What the spellings of one name share: `Cluster API` and `cluster-api` have one key."""
     return "".join(filter(str.isalnum, name.lower()))
+
+
+class ProseComment(NamedTuple):
+    """The text of one comment, from whichever kind of file."""
+
+    file: str
+    label: str  # the name of what it documents, if that is known
+    text: str
+    lines: tuple[int, ...]  # the number of each line of the text
+
+    @property
+    def title(self) -> str:
+        return f"the comment on {self.label}" if self.label else "a comment"
+
+    def line_at(self, offset: int) -> int:
+        return self.lines[self.text.count("\n", 0, offset)]
+
+
+def prose_comment(
+    file: str, label: str, lines: Iterable[tuple[str, int]], counted_from: int = 0
+) -> ProseComment:
+    """From the text and the number of each line, of which there is at least one."""
+    texts, numbers = zip(*lines, strict=True)
+    return ProseComment(file, label, "\n".join(texts), tuple(counted_from + n for n in numbers))
 
 
 class Sentence(NamedTuple):

@@ -9,8 +9,11 @@ PRECISIONS = {"major": 1, "minor": 2, "patch": 3}
 
 _VERSION = re.compile(
     r"""
-    [vV]?(?P<numbers>[0-9]{1,4}(?:\.[0-9]{1,6}){0,3})
-    (?:\.[xXyz]){0,2}                       # 1.19.x
+    (?:(?:[a-z]++-)++(?=v?[0-9]++\.))?      # a flavour, as in distroless-v1.30.0
+    (?P<plain>
+        [vV]?(?P<numbers>[0-9]{1,4}(?:\.[0-9]{1,6}){0,3})
+        (?:\.[xXyz]){0,2}                   # 1.19.x
+    )
     (?:[-+_].*|(?<=\.[0-9])rc[0-9]+)?       # a flavour, a build or a pre-release
     """,
     re.VERBOSE,
@@ -25,6 +28,12 @@ def release_numbers(version: str) -> Numbers:
     if not match or _PSEUDO_VERSION.search(version):
         return ()
     return tuple(map(int, match["numbers"].split(".")))[:3]
+
+
+def without_flavour(version: str) -> str:
+    """`18.6` for `18.6-system-trixie`. What is no release stays as it is."""
+    match = _VERSION.fullmatch(version)
+    return match["plain"] if match and release_numbers(version) else version
 
 
 def exact_numbers(version: str) -> Numbers:

@@ -2,8 +2,9 @@
 
 from crddoc.analyses import Analyses
 from crddoc.engine.run import open_project
-from crddoc.rules.stamps.comments.model import Comment
-from crddoc.rules.stamps.judge import Judge
+from crddoc.readers.prose import prose_comment
+from crddoc.rules.stamps.assertions import assertions_of
+from crddoc.rules.stamps.components import Components
 
 TYPES = "api/v1/widget_types.go"
 MANIFEST = "deploy/sprocket.yaml"
@@ -42,9 +43,13 @@ def operator(repo, comment, image="registry.example/gears/sprocket-controller:v1
     return repo
 
 
-def judge_of(repo):
-    return Analyses(open_project(str(repo.root))).get(Judge)
+def reader_of(repo):
+    """A function from a comment's text to what it asserts, with the repository's components."""
+    components = Analyses(open_project(str(repo.root))).get(Components)
 
+    def read(text, label="Mode"):
+        lines = [(line, number) for number, line in enumerate(text.split("\n"), 1)]
+        return assertions_of(prose_comment(TYPES, label, lines), components)
 
-def comment(text, label="Mode"):
-    return Comment(TYPES, label, text, tuple(range(1, text.count("\n") + 2)))
+    read.components = components
+    return read

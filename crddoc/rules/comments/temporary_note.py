@@ -7,12 +7,12 @@ from crddoc.errors import MissingFileError, ReadError
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.readers.go.attachment import comment_runs
+from crddoc.readers.go.generated import generator_of
 from crddoc.readers.go.syntax import parse
-from crddoc.readers.prose import sentences
+from crddoc.readers.prose import ProseComment, prose_comment, sentences
 from crddoc.rules.comments.temporary_history import first_written
 from crddoc.rules.comments.temporary_wording import endless_notes, may_hold_note
 from crddoc.rules.rule import Rule
-from crddoc.rules.stamps.comments.model import Comment, is_generated
 
 # Each date costs a search of the history.
 _MOST_DATED = 50
@@ -51,15 +51,14 @@ def check(project: Project) -> Iterator[Outcome]:
         yield Tally("go_files", len(project.go_paths), second_to="crds")
 
 
-def _notes_in(project: Project, path: str) -> Iterator[tuple[Comment, re.Match[str]]]:
+def _notes_in(project: Project, path: str) -> Iterator[tuple[ProseComment, re.Match[str]]]:
     """The first note of each comment, of those on touched lines."""
     source = project.tree.source(path)
-    if not may_hold_note(source) or is_generated(source):
+    if not may_hold_note(source) or generator_of(source):
         return
     touched = None
     for run in comment_runs(parse(project.tree, path)):
-        texts, lines = zip(*run, strict=True)
-        comment = Comment(path, "", "\n".join(texts), lines)
+        comment = prose_comment(path, "", run)
         line, position = 0, 0
         for match in endless_notes(comment.text):
             if project.changes and touched is None:

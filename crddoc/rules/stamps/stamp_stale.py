@@ -3,87 +3,64 @@
 from collections.abc import Iterator
 
 from crddoc.errors import ReadError
-from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked, skip_unreadable
+from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked
 from crddoc.project import Project
-from crddoc.readers.versions import release_numbers
+from crddoc.readers.prose import ProseComment
 from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers.discover import NEEDLES as SANITISER_NEEDLES
-from crddoc.rules.sanitisers.discover import Sanitisers
-from crddoc.rules.stamps.comments.gather import Documentation, sanitiser_comments
-from crddoc.rules.stamps.comments.model import Comment
-from crddoc.rules.stamps.judge import Judge, PointStamp
-from crddoc.rules.stamps.names.known import Component
-from crddoc.rules.stamps.pins.resolve import Pinned, Pins, configuration_mistakes
-
-_PINS_NAMED = 6
+from crddoc.rules.stamps.documentation import Documentation, SanitiserStamps
+from crddoc.rules.stamps.pins.configured import configuration_mistakes
+from crddoc.rules.stamps.pins.resolve import Pinned, Pins
+from crddoc.rules.stamps.stamps import Stamp
+from crddoc.rules.stamps.verdicts import StampVerdict, place_in, verdict_on
 
 
 def check(
-    project: Project,
-    documentation: Documentation,
-    sanitisers: Sanitisers,
-    judge: Judge,
-    all_pins: Pins,
+    project: Project, documentation: Documentation, sanitisers: SanitiserStamps, pins: Pins
 ) -> Iterator[Outcome]:
-    found = documentation.found
-    yield from found.coverage
-    comments = (*found.written, *found.generated, *sanitiser_comments(sanitisers))
-    stamps = [(comment, stamp) for comment in comments for stamp in judge.point_stamps(comment)]
+    yield from documentation.coverage
     yield from configuration_mistakes(project)
-    pins: dict[Component, Pinned] = {}
-    for comment, stamp in stamps:
-        try:
-            if stamp.component not in pins:
-                pins[stamp.component] = all_pins.of(stamp.component)
-        except ReadError as error:
-            yield error
-        else:
-            yield from _verdict(project, comment, stamp, pins[stamp.component])
-    if any(not pinning.is_configured for pinning in pins.values()):
-        yield from map(skip_unreadable, all_pins.unreadable)
+    for comment, _, stamps in (*documentation.assertions, *sanitisers.assertions):
+        for stamp in stamps:
+            try:
+                verdict = verdict_on(stamp, pins, project.scope)
+            except ReadError as error:
+                yield error
+                continue
+            if verdict.state == "stale":
+                copies = documentation.copies_of(comment)
+                yield _finding(comment, stamp, pins.of(stamp.component), copies)
+            elif verdict.reason:
+                yield from _unverified(comment, stamp, verdict, project.scope)
 
 
-def _verdict(
-    project: Project, comment: Comment, stamp: PointStamp, found: Pinned
+def _finding(
+    comment: ProseComment, stamp: Stamp, pinned: Pinned, copies: tuple[Place, ...]
+) -> Finding:
+    name, version = stamp.component.name, pinned.newest.version
+    places = [Place(pin.file, pin.line, f"pins {name} {pin.version}") for pin in pinned.pins]
+    return Finding(
+        comment.file,
+        comment.line_at(stamp.sentence.start),
+        f"{comment.title} is stamped {name} {stamp.version}, but the repository pins {version}",
+        (*stamp.component.keys[:1], stamp.version),
+        related=(*places, *copies),
+        advice=f"Check that it still holds in {name} {version}, then update the stamp.",
+        end_line=comment.line_at(stamp.sentence.end),
+    )
+
+
+def _unverified(
+    comment: ProseComment, stamp: Stamp, verdict: StampVerdict, scope: str
 ) -> Iterator[Outcome]:
-    name, line = stamp.component.name, comment.line_at(stamp.sentence.start)
-    stamped, release = release_numbers(stamp.version)[: found.depth], found.release
-    shared = min(len(stamped), len(release))
-    if release[:shared] > stamped[:shared]:
-        pin = found.newest
-        places = [Place(pin.file, pin.line, f"pins {name} {pin.version}") for pin in found.pins]
-        stamped_as = f"{comment.title} is stamped {name} {stamp.version}"
-        yield Finding(
-            comment.file,
-            line,
-            f"{stamped_as}, but the repository pins {pin.version}",
-            (*stamp.component.keys[:1], stamp.version),
-            related=(*places, *comment.copies),
-            advice=f"Check that it still holds in {name} {pin.version}, then update the stamp.",
-            end_line=comment.line_at(stamp.sentence.end),
-        )
-    elif release[:shared] == stamped[:shared] and len(release) < len(stamped):
-        reason = f"the stamp {name} {stamp.version} cannot be verified: {_obstacle(project, found)}"
-        yield Skip(comment.file, f"line {line}: {reason}")
-        # Much software is the user's to choose, so that having no pin is no fault.
-        if found.pins:
-            yield Unchecked(f"{_place(project, comment.file, line)}: {reason}")
-
-
-def _obstacle(project: Project, found: Pinned) -> str:
-    if not found.pins:
-        return "the repository pins no version of it"
-    # One place for each version first, so that a long list still shows the disagreement.
-    firsts = {pin.version: pin for pin in reversed(found.pins)}
-    pins = list(dict.fromkeys([*reversed(firsts.values()), *found.pins]))
-    places = [f"{pin.version} at {_place(project, pin.file, pin.line)}" for pin in pins]
-    more = f" and {len(pins) - _PINS_NAMED} more" if len(pins) > _PINS_NAMED else ""
-    cause = "its pins conflict" if len(found.releases - {()}) > 1 else "its pin floats"
-    return f"{cause} ({', '.join(places[:_PINS_NAMED])}{more})"
-
-
-def _place(project: Project, file: str, line: int) -> str:
-    return f"{file.removeprefix(project.scope + '/')}:{line}"
+    line = comment.line_at(stamp.sentence.start)
+    stamped = f"{stamp.component.name} {stamp.version}"
+    reason = f"the stamp {stamped} cannot be verified: {verdict.reason}"
+    # Much software is the user's to choose, so having no pin is shown but fails nothing.
+    is_unpinned = verdict.state == "unpinned"
+    yield Skip(comment.file, f"line {line}: {reason}", is_notable=is_unpinned)
+    if not is_unpinned:
+        yield Unchecked(f"{place_in(scope, comment.file, line)}: {reason}")
 
 
 RULE = Rule(

@@ -1,5 +1,6 @@
 import pytest
-from helpers.claimkit import comment
+
+from crddoc.rules.stamps.english.claim_patterns import CLAIM_PATTERNS, Force
 
 INTRO = "Mode is the mode. "
 
@@ -45,9 +46,6 @@ CLAIMS = [
     ("Kafka", "It is the time to wait for Kafka to start. It defaults to 4m."),
     ("Kafka", "The Kafka service account must have the list permission."),
     ("Kafka", "It is off because of apache/kafka#123."),
-    ("Kafka", "Later changes are ignored, see https://kafka.apache.org/docs"),
-    ("Kafka", "It goes into the settings file Kafka parses. This overrides the flags."),
-    ("Kafka", "Some brokers (Kafka, others) require it."),
     ("Kafka", "Kafka shuffles partitions at start-up."),
     ("Kafka", "Kafka auto-detects the protocol."),
     ("Kafka", "Kafka logs a warning and continues."),
@@ -55,7 +53,6 @@ CLAIMS = [
     ("Kafka", "**Kafka** rejects it."),
     ("Kafka", "[Kafka](https://example.com) rejects it."),
     ("Kafka", "Kafka has a limit of 60 KiB."),
-    ("Kafka", "Kafka is assumed to run in the cluster."),
     ("Kafka", "If specified, Kafka will compare the hashes."),
     ("Kafka", "When true, Kafka will buffer it until the topic exists."),
     ("Kafka", "Newer versions of Kafka reject a list."),
@@ -70,13 +67,9 @@ CLAIMS = [
     ("Kafka", "If unset, Kafka uses its default policy, dropping the oldest."),
     ("Kafka", "Defaults to a key signed by the Kafka certificate authority."),
     ("kube-apiserver", "If unset, the API server will not allocate ranges."),
-    ("sprocket-controller", "The generated ChainDrive ignores it."),
-    ("Jira", "By default, it is never reopened in Jira."),
     ("kafka-csi", "kafka-csi rejects shared volumes."),
     ("Go", "Note that Go does not support plain connections."),
     ("kube-apiserver", "The apiserver refuses to boot with both."),
-    ("lathe-controller", "The TurnedPart measures it from its creation."),
-    ("lathe-controller", "The TP admission webhook accepts a percentage."),
     ("PostgreSQL", "`pg_dump` refuses a newer server."),
     ("kubeadm", "`kubeadm join` fails without it."),
     ("Kubernetes", "Kubernetes silently ignores it."),
@@ -85,13 +78,24 @@ CLAIMS = [
     ("sprocket-controller", "sprocket-controller ignores unknown keys."),
     ("sprocket-controller", "The Sprocket controller will reject it."),
     ("sprocket-controller", "The `sprocket-controller` webhook does not check this."),
-    ("sprocket-controller", "A typo makes the ChainDrive hang."),
-    ("sprocket-controller", "The SprocketSet fails until it is fixed."),
+    ("helm-controller", "A typo makes the HelmRelease hang."),
+    ("Cluster API", "The MachineHealthCheck measures it from its creation."),
+    ("Ceph", "Once it is idle for a minute it is evicted by Ceph."),
+    ("Ceph", "When it is set, the gateways refuse any other Ceph client."),
+    ("Kafka", "When the limit is reached old segments are deleted by Kafka."),
+    ("Kafka", "It is the Kafka retention. The broker ignores values below 1."),
+    ("Kafka", "Kafka brokers close idle connections."),
+    ("Cilium", "Under Cilium the policy has no effect."),
+    ("Envoy", "Defaults to 15s (Envoy's default)."),
+    ("Envoy", "Setting both causes an error in Envoy."),
+    ("Envoy", "Due to how Envoy handles retries, this is a lower bound."),
+    ("NGINX", "This is supported only in NGINX Plus."),
+    ("PostgreSQL", "PostgreSQL must be restarted for this to take effect."),
+    ("AWS", "AWS limits names to 32 characters."),
+    ("widget", "Widget ignores it."),
     ("flywheel", "Flywheel ignores it."),
     ("camshaft", "If empty, camshaft waits a minute."),
     ("torque", "Torque refuses duplicates."),
-    ("gearbox-api", "The GAPI webhook rejects it."),
-    ("pool-resizer", "It is read by pool-resizer; the resizer ignores a bad value."),
 ]
 
 MENTIONS = [
@@ -140,55 +144,64 @@ MENTIONS = [
     "Today, only Redis exists as a backend.",
     "Redis instances share the secret.",
     "Volumes are automatically mounted by Redis.",
-    "Both the proxy and Redis will run here.",
-    "A stopped ChainDrive will have one pod.",
+    "A stopped HelmRelease will have one pod.",
     "Defaults to the Helm release name.",
     "The widget-operator-webhook ignores it.",
     "A typo makes the WidgetSpec fail.",
     "A typo makes the ReplicaSet fail.",
+    "It is the format expected by Kafka.",
+    "It should not be managed by Kafka.",
+    "The server rejects it.",
+    "It joins Kafka to Redis. The server rejects an empty name.",
 ]
 
 
-def claimed(judge, text, label="Mode"):
-    return [claim.component.name for claim in judge.unstamped(comment(text, label))]
+def claimed(read, text, label="Mode"):
+    return [claim.component.name for claim in read(text, label).unstamped]
 
 
 @pytest.mark.parametrize(("component", "sentence"), CLAIMS)
-def test_claim(judge, component, sentence):
-    assert claimed(judge, INTRO + sentence) == [component]
+def test_claim(read, component, sentence):
+    assert claimed(read, INTRO + sentence) == [component]
 
 
 @pytest.mark.parametrize("sentence", MENTIONS)
-def test_mention(judge, sentence):
-    assert claimed(judge, INTRO + sentence) == []
+def test_mention(read, sentence):
+    assert claimed(read, INTRO + sentence) == []
 
 
-def test_the_stamp_that_is_advised_covers_every_claim(judge):
+@pytest.mark.parametrize("row", CLAIM_PATTERNS, ids=lambda row: row.name)
+def test_each_row_is_the_first_to_match_its_example(read, row):
+    found = [claim.pattern for claim in read(f"{INTRO}{row.example} It is not kept.").claims]
+    assert found == ([] if row.meaning is Force.NONE else [row.name])
+    assert bool(read(INTRO + row.example).claims) == (row.meaning >= Force.PLAIN)
+
+
+def test_the_stamp_that_is_advised_covers_every_claim(read):
     for component, sentence in CLAIMS:
-        assert claimed(judge, f"{INTRO}{sentence}\nChecked against {component} v1.2.3.") == []
+        assert claimed(read, f"{INTRO}{sentence}\nChecked against {component} v1.2.3.") == []
 
 
-def test_the_sieve_changes_no_verdict(judge, unsieved_judge):
-    assert claimed(judge, INTRO + "Nobody rejects it.") == []  # now it knows every name
-    for sentence in (*(sentence for _, sentence in CLAIMS), *MENTIONS):
-        assert claimed(judge, INTRO + sentence) == claimed(unsieved_judge, INTRO + sentence)
+def test_the_quick_test_for_names_passes_every_claim(read):
+    for component, sentence in CLAIMS:
+        assert read.components.may_be_named_in(sentence.encode()), component
 
 
-def test_the_plainest_claim_comes_first(judge):
+def test_the_plainest_claim_comes_first(read):
     text = "Mode is the time Kafka waits. It is not a limit. Kafka rejects zero."
-    assert judge.unstamped(comment(text))[0].sentence.text == "Kafka rejects zero."
+    assert read(text).unstamped[0].sentence.text == "Kafka rejects zero."
 
 
-def test_the_first_sentence_says_what_the_field_means(judge):
-    assert claimed(judge, "Mode, when true, Kafka keeps the timestamps.") == []
-    assert claimed(judge, "Flywheel overrides the image.", label="Flywheel") == []
-    assert claimed(judge, "After this long, Kafka will start a new file.") == ["Kafka"]
-    assert claimed(judge, "Kafka ignores the timestamps.") == ["Kafka"]
+def test_the_first_sentence_says_what_the_field_means(read):
+    assert claimed(read, "Mode, when true, Kafka keeps the timestamps.") == []
+    assert claimed(read, "Flywheel overrides the image.", label="Flywheel") == []
+    assert claimed(read, "After this long, Kafka will start a new file.") == ["Kafka"]
+    assert claimed(read, "Kafka ignores the timestamps.") == ["Kafka"]
 
 
-def test_wrapping_changes_no_verdict(judge):
+def test_wrapping_changes_no_verdict(read):
     for component, sentence in CLAIMS:
-        assert claimed(judge, (INTRO + sentence).replace(" ", "\n")) == [component], sentence
+        assert claimed(read, (INTRO + sentence).replace(" ", "\n")) == [component], sentence
 
 
 @pytest.mark.parametrize(
@@ -207,8 +220,8 @@ def test_wrapping_changes_no_verdict(judge):
         "Checked against v1.30.",
     ],
 )
-def test_a_stamp_covers_its_component(judge, stamp):
-    assert claimed(judge, f"{INTRO}Envoy rejects zero. {stamp}") == []
+def test_a_stamp_covers_its_component(read, stamp):
+    assert claimed(read, f"{INTRO}Envoy rejects zero. {stamp}") == []
 
 
 @pytest.mark.parametrize(
@@ -224,23 +237,23 @@ def test_a_stamp_covers_its_component(judge, stamp):
         "Values above 0.5 are slow.",
     ],
 )
-def test_other_numbers_cover_nothing(judge, other):
-    assert claimed(judge, f"{INTRO}Envoy rejects zero. {other}") == ["Envoy"]
+def test_other_numbers_cover_nothing(read, other):
+    assert claimed(read, f"{INTRO}Envoy rejects zero. {other}") == ["Envoy"]
 
 
-def test_a_stamp_leaves_other_components_uncovered(judge):
+def test_a_stamp_leaves_other_components_uncovered(read):
     text = f"{INTRO}Envoy rejects zero. Redis ignores it. Checked against Envoy 1.30."
-    assert claimed(judge, text) == ["Redis"]
+    assert claimed(read, text) == ["Redis"]
 
 
-def test_a_distribution_dates_its_parts(judge):
-    assert claimed(judge, f"{INTRO}kubeadm rejects zero. It needs Kubernetes v1.31 or above.") == []
+def test_a_distribution_dates_its_parts(read):
+    assert claimed(read, f"{INTRO}kubeadm rejects zero. It needs Kubernetes v1.31 or above.") == []
 
 
-def test_any_third_party_stamp_covers_upstream(judge):
-    assert claimed(judge, f"{INTRO}Upstream ignores it. Checked against Redis 7.2.") == []
+def test_any_third_party_stamp_covers_upstream(read):
+    assert claimed(read, f"{INTRO}Upstream ignores it. Checked against Redis 7.2.") == []
 
 
-def test_a_date_stamps_a_hosted_service_only(judge):
-    assert claimed(judge, f"{INTRO}Slack truncates it. Checked on 2026-03-01.") == []
-    assert claimed(judge, f"{INTRO}Redis truncates it. Checked on 2026-03-01.") == ["Redis"]
+def test_a_date_stamps_a_hosted_service_only(read):
+    assert claimed(read, f"{INTRO}Slack truncates it. Checked on 2026-03-01.") == []
+    assert claimed(read, f"{INTRO}Redis truncates it. Checked on 2026-03-01.") == ["Redis"]

@@ -104,14 +104,19 @@ def test_a_directive_silences_it(repo):
     assert repo.findings(RULE) == []
 
 
-def test_the_operator_is_a_third_party_in_a_file_about_it(repo):
-    operator(repo, "Mode is the mode.", "registry.example/gears/mill-operator:v2.0.0")
-    repo.edit("go.mod", "widget-operator", "widgets")
-    text = "Mode is for the mill-operator. Unset is fine. The operator ignores it then."
-    repo.write("api/v1/mill_types.go", types_file(text).replace(b"Widget", b"Mill"))
-    repo.write(TYPES, types_file("Mode is the mode. The operator ignores it."))
-    [finding] = repo.findings(RULE)
-    assert finding["file"] == "api/v1/mill_types.go"
+def test_urgent_claims_lead_their_comment_and_the_folded_output(repo):
+    fields = "".join(f'\t// Redis rejects {n}.\n\tF{n} int `json:"f{n}"`\n' for n in range(12))
+    operator(repo, f"{OLD} Redis silently drops it.").write(
+        "api/v1/a_types.go", f"package v1\n\ntype A struct {{\n{fields}}}\n"
+    )
+    printed = repo.run("check", "--select", RULE).stdout
+    assert "Redis silently drops it." in printed
+    assert "Redis rejects 11." not in printed
+
+
+def test_a_flavour_is_never_suggested(repo):
+    operator(repo, "PostgreSQL rejects it.", "postgres:18.6-system-trixie")
+    assert '"Checked against PostgreSQL 18.6."' in repo.findings(RULE)[0]["advice"]
 
 
 def chart(repo, values, name="shop"):
@@ -164,7 +169,7 @@ def test_other_generated_go_is_read_for_stamps_only(repo):
 
 
 def test_broken_files_are_named(repo):
-    operator(repo, OLD).write("api/v1/broken.go", "package v1\n\ntype Broken struct {\n")
+    operator(repo, OLD).write("api/v1/broken.go", "package v1\n\n// Redis.\ntype Broken struct {\n")
     chart(repo, b"# caf\xe9\na: 1\n")
     report = repo.check("--select", RULE)
     assert [failure["file"] for failure in report["failures"]] == ["api/v1/broken.go"]

@@ -1,10 +1,10 @@
 import pytest
-from helpers.claimkit import FIRST_LINE, MANIFEST, TYPES, deployment, operator, types_file
+from helpers.claimkit import FIRST_LINE, MANIFEST, TYPES, deployment, operator
 
 from crddoc.analyses import Analyses
 from crddoc.engine.run import check, open_project
-from crddoc.files.directory import Directory
-from crddoc.rules.stamps.names.known import component
+from crddoc.rules.stamps.known import component
+from crddoc.rules.stamps.pins import manifests
 from crddoc.rules.stamps.pins.resolve import Pins
 
 RULE = "stamp-stale"
@@ -60,10 +60,11 @@ def test_pins_that_conflict_or_float_are_not_guessed_at(repo, other, cause):
     assert repo.check("--select", RULE, "--strict")["status"] == 1
 
 
-def test_a_stamp_with_no_pin_is_listed_and_fails_nothing(repo):
+def test_a_stamp_with_no_pin_is_shown_and_fails_nothing(repo):
     report = operator(repo, "Checked against Redis 7.2.").check("--select", RULE, "--strict")
     assert "pins no version of it" in report["skipped"][0]["reason"]
     assert report["status"] == 0
+    assert "Redis 7.2 cannot be verified" in repo.run("check", "--select", RULE).stdout
 
 
 def test_stamps_in_values_and_sanitisers(repo):
@@ -162,8 +163,14 @@ REQUIRE = "module github.com/acme/shop\n\nrequire github.com/gears/mill/v2 v2.1.
             ("1.2", "Dockerfile", 1),
         ),
         ({"Dockerfile": "FROM alpine:3\nARG MILL_VERSION=15\n"}, ("15", "Dockerfile", 2)),
-        ({"p/defaults.go": 'const DefaultMillVersion = "v1.2"\n'}, ("v1.2", "p/defaults.go", 1)),
-        ({"p/images.go": 'const (\n\tImage = "g/mill:1.2"\n)\n'}, ("1.2", "p/images.go", 2)),
+        (
+            {"p/defaults.go": 'package p; const DefaultMillVersion = "v1.2"\n'},
+            ("v1.2", "p/defaults.go", 1),
+        ),
+        (
+            {"p/images.go": 'package p; const (\n\tImage = "g/mill:1.2"\n)\n'},
+            ("1.2", "p/images.go", 2),
+        ),
         ({"c/values.yaml": "mill:\n  version: v1.2\n"}, ("v1.2", "c/values.yaml", 2)),
         ({"go.mod": REQUIRE}, ("v2.1.0", "go.mod", 3)),
         (
@@ -218,6 +225,14 @@ def test_a_subdirectory_takes_the_nearest_pins(repo):
     assert pins(repo, files, scope="a/api") == [("1.0", "a/m.yaml", 1)]
 
 
+def needing(name, version):
+    return {"c/Chart.yaml": f"name: shop\ndependencies:\n- name: {name}\n  version: {version}\n"}
+
+
+def requiring(module):
+    return {"go.mod": f"module github.com/acme/shop\nrequire {module}\n"}
+
+
 def configured(repo, file, pattern):
     operator(repo, STAMPED).write("Makefile", "# SPROCKET = v9.0.0\nA = 1\nSPROCKET = v1.8.0\n")
     table = f'\n[[component]]\nname = "sprocket-controller"\npin-file = "{file}"\n'
@@ -253,12 +268,70 @@ def test_a_mistaken_pin_is_an_error(repo, file, pattern, cause):
     assert "7.7.7" not in done.stdout
 
 
-def test_pins_are_read_only_when_needed(repo, monkeypatch):
-    operator(repo, "Mode is passed to Redis >= 7. The controller ignores it if Name is set.")
-    read, real = [], Directory.read
-    monkeypatch.setattr(Directory, "read", lambda tree, path: read.append(path) or real(tree, path))
+@pytest.mark.parametrize(
+    ("comment", "files", "stale_at"),
+    [
+        ("Vault 1.12", {"Makefile": "A = 1\nVAULT_VERSION ?= 1.20.0\n"}, ("Makefile", 2)),
+        ("Vault 1.12", {"make/a.mk": "V = 1.20\nVAULT_IMAGE := a/vault:$(V)\n"}, ("make/a.mk", 2)),
+        (
+            "Vault 1.12",
+            {"hack/up.sh": 'VAULT_VERSION="${VAULT_VERSION:-1.20.0}"\n'},
+            ("hack/up.sh", 1),
+        ),
+        ("Millstone 1.2", {"versions.env": "MILLSTONE_TAG=v1.3.0\n"}, ("versions.env", 1)),
+        ("Vault 1.12", {"test/e2e/Makefile": "VAULT_VERSION = 1.20.0\n"}, None),
+        ("Vault 1.12", {"Makefile": "VAULT_HELM_VERSION = 1.20.0\n"}, None),
+        ("flywheel 0.9", {"Makefile": "FLYWHEEL_VERSION = 0.12.0\n"}, None),  # go.mod comes first
+        ("KEDA 2.10", needing("keda", "^2.17.0"), ("c/Chart.yaml", 4)),
+        ("ingress-nginx 1.10", needing("ingress-nginx", "4.11.0"), None),
+        ("MariaDB 11.4", needing("mariadb", "11.5.0"), None),
+        ("lathe 1.2", requiring("github.com/gears/lathe/pkg/turning v1.4.0"), ("go.mod", 2)),
+        ("lathe 0.2", requiring("github.com/gears/lathe/api v5.4.0"), None),
+        (
+            "lathe 1.2",
+            {
+                ".gitmodules": '[submodule "a"]\n\turl = https://a.example/lathe.git\n\tbranch = release-1.4\n'
+            },
+            (".gitmodules", 3),
+        ),
+        ("Kubernetes 1.26", {}, ("go.mod", 7)),
+        ("kubelet v1.26", {}, ("go.mod", 7)),
+        ("Kubernetes 1.33", {"a.yaml": "image: alpine/k8s:1.35.0\n"}, None),
+        ("Envoy 1.30", {"a.yaml": "image: envoy:distroless-v1.34.0\n"}, ("a.yaml", 1)),
+        ("PostgreSQL 18.6", {"a.yaml": "image: postgres:18.7\n"}, None),
+        ("PostgreSQL 17.6", {"a.yaml": "image: postgres:18.1-trixie\n"}, ("a.yaml", 1)),
+        (
+            "Redis 6.2",
+            {"a.yaml": "image: acme/redis:master\n", "b.yaml": "image: redis:8.0.1\n"},
+            ("b.yaml", 1),
+        ),
+        ("Redis 6.2", {"a.yaml": "image: ghcr.io/acme/redis:8.0.1\n"}, ("a.yaml", 1)),
+        (
+            "Redis 6.2",
+            {"a.yaml": "- image: acme/redis:9.1\n- image: acme/widget-operator:9.1\n"},
+            None,
+        ),
+    ],
+)
+def test_which_pin_leaves_a_stamp_behind(repo, comment, files, stale_at):
+    operator(repo, f"Checked against {comment}.", None)
+    for path, text in files.items():
+        repo.write(path, text)
+    findings = check(open_project(str(repo.root)), [RULE]).findings
+    assert [finding.related[0][:2] for finding in findings] == ([stale_at] if stale_at else [])
+
+
+@pytest.mark.parametrize(("pinned", "is_stale"), [("5.2", True), ("6.0", True), ("8.0", False)])
+def test_a_plain_statement_far_behind_the_pin_is_about_an_old_release(repo, pinned, is_stale):
+    operator(repo, "Redis 5.0 ignores it.", f"redis:{pinned}")
+    assert len(check(open_project(str(repo.root)), [RULE]).findings) == is_stale
+
+
+def test_manifests_are_parsed_only_for_a_component_that_needs_its_pin(repo, monkeypatch):
+    operator(repo, STAMPED).write("deploy/other.yaml", deployment("gears/lathe:v1.0.0"))
+    parsed, real = [], manifests.compose
+    monkeypatch.setattr(
+        manifests, "compose", lambda *given: parsed.append(given[1]) or real(*given)
+    )
     check(open_project(str(repo.root)), [RULE, "claim-unstamped"])
-    assert MANIFEST not in read
-    repo.write(TYPES, types_file(STAMPED))
-    check(open_project(str(repo.root)), [RULE])
-    assert MANIFEST in read
+    assert parsed == [MANIFEST]

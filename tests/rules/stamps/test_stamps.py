@@ -1,11 +1,14 @@
 import pytest
-from helpers.claimkit import comment
+
+from crddoc.rules.stamps.english.stamp_patterns import STAMP_PATTERNS, Sense
 
 NAME = "sprocket-controller"
 
 
-def points(judge, text):
-    return [(stamp.component.name, stamp.version) for stamp in judge.point_stamps(comment(text))]
+def points(read, text):
+    return [
+        (stamp.component.name, stamp.version) for stamp in read(text).stamps if stamp.can_go_stale
+    ]
 
 
 @pytest.mark.parametrize(
@@ -54,11 +57,14 @@ def points(judge, text):
         "As of sprocket-controller v1.5.0, a new value is dropped.",
         "As of sprocket-controller v1.5.0 it must be set.",
         "As of sprocket-controller v1.5.0, only one is supported.",
+        "sprocket-controller ignores it, at least in v1.5.0.",
+        "sprocket-controller v1.5.0 does not support it yet.",
+        "Per the sprocket-controller v1.5.0 docs, it is ignored.",
         "Needs sprocket-controller >= v1.1. Checked against sprocket-controller v1.5.0.",
     ],
 )
-def test_point_stamp(judge, text):
-    assert points(judge, text) == [(NAME, "v1.5.0")]
+def test_point_stamp(read, text):
+    assert points(read, text) == [(NAME, "v1.5.0")]
 
 
 @pytest.mark.parametrize(
@@ -101,18 +107,34 @@ def test_point_stamp(judge, text):
         "Checked against widget-operator v0.1.0.",
         "It is chosen based on port 465.",
         "The default as of 1.15.",
+        "Choose this for old servers, because sprocket-controller 1.2 rejects the other.",
+        "sprocket-controller 1.2 does not support it.",
+        "sprocket-controller 1.2 has no retries.",
+        "It works around a bug in sprocket-controller 1.2.",
+        "It is the format that sprocket-controller 1.2 writes.",
+        "Only sprocket-controller 1.2 rejects it.",
+        "sprocket-controller 1.2 requires it; later releases ignore it.",
+        "sprocket-controller 1.2 crashes on it, so leave it empty there.",
+        "This is a beta field in Kubernetes 1.21.",
+        "As of Kubernetes 1.25, the feature is enabled by default.",
         "See https://example.com/checked/against/sprocket-controller/v1.2.0.",
     ],
 )
-def test_what_cannot_go_stale(judge, text):
-    assert points(judge, text) == []
+def test_what_cannot_go_stale(read, text):
+    assert points(read, text) == []
 
 
-def test_components_share_a_sentence(judge):
+@pytest.mark.parametrize("row", STAMP_PATTERNS, ids=lambda row: row.name)
+def test_each_row_is_the_first_to_match_its_example(read, row):
+    found = [(stamp.pattern, stamp.sense) for stamp in read(row.example).stamps]
+    assert found == ([] if row.meaning is Sense.UNRELATED else [(row.name, row.meaning)])
+
+
+def test_components_share_a_sentence(read):
     text = "Verified on Cilium 1.19.x and PostgreSQL 16."
-    assert points(judge, text) == [("Cilium", "1.19.x"), ("PostgreSQL", "16")]
+    assert points(read, text) == [("Cilium", "1.19.x"), ("PostgreSQL", "16")]
 
 
-def test_what_a_field_holds_is_no_stamp(judge):
-    assert points(judge, "Secret holds OAuth 2.0 credentials.") == []
-    assert points(judge, f"This holds for {NAME} v1.5.0.") == [(NAME, "v1.5.0")]
+def test_what_a_field_holds_is_no_stamp(read):
+    assert points(read, "Secret holds OAuth 2.0 credentials.") == []
+    assert points(read, f"This holds for {NAME} v1.5.0.") == [(NAME, "v1.5.0")]

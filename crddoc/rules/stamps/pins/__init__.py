@@ -1,1 +1,1 @@
-"""The versions of other people's software that a repository deploys or imports."""
+"""The versions that the repository gives other people's software, by where it gives them."""

@@ -1,41 +1,153 @@
-"""Image references, whichever kind of file they stand in."""
+"""The images that the repository deploys, once kustomizations and parent charts have had a say."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
-REFERENCE = re.compile(
-    r"(?:oci://|docker://)?((?:[\w.-]++:[0-9]++/)?[A-Za-z0-9][\w./-]*+)"
-    r"(?::(\w[\w.+-]*+))?(@sha256:\w++)?"
-)
-DIGEST = "a digest"
+from crddoc.files.tree import ancestors, is_within, join, parent
+from crddoc.readers.prose import key_of
+from crddoc.readers.versions import release_numbers
+from crddoc.rules.stamps.known import GENERIC
+from crddoc.rules.stamps.pins.charts import ChartPins
+from crddoc.rules.stamps.pins.dockerfiles import is_dockerfile, read_dockerfile
+from crddoc.rules.stamps.pins.manifests import Image, ImageHints, read_images, search_images
+from crddoc.rules.stamps.pins.modules import ModulePins
+from crddoc.rules.stamps.pins.pin import Pin, PinningFiles, is_sample
 
-
-class Image(NamedTuple):
-    name: str  # with its registry, if that is written; "" for a tag that only overrides another
-    tag: str  # "" where a chart leaves it to `appVersion`
-    line: int
-    replaces: str = ""  # the image that a kustomization swaps for this one
-    keys: tuple[str, ...] = ()  # where it stands in a chart's values
-
-
-class Setting(NamedTuple):
-    """A constant or build argument such as `DefaultVaultVersion` or `VAULT_VERSION`."""
-
-    name: str
-    version: str
-    line: int
+# A directory of CRDs, or a file that is named as controller-gen names one.
+_CRDS = re.compile(r"(?:^|/|-)crds?/|(?:^|/)[a-z][a-z0-9-]*+(?:\.[a-z][a-z0-9-]*+){2,}_\w+s\.yaml$")
+_WHOLE_REFERENCE = re.compile(r"^[\w.-]++[/:]\w")
+_TAG = re.compile(r":[^/]*$")
 
 
-class Found(NamedTuple):
-    images: list[Image]
-    settings: list[Setting]
-    kinds: list[tuple[str, str]]  # the group and kind of each CRD that stands beside the images
+def software_of(image: str) -> str:
+    """`mill` for `quay.io/gears/mill:v1`, and for `quay.io/mill/controller`."""
+    *owners, name = _TAG.sub("", image).split("/")
+    is_named_by_owner = name in GENERIC and owners and "." not in owners[-1]
+    return owners[-1] if is_named_by_owner else name
 
 
-def tagged(text: str, line: int, needs_registry: bool = False) -> Iterator[Image]:
-    """The image that a text is, if it has a tag or a digest."""
-    if (match := REFERENCE.fullmatch(text)) and (match[2] or match[3]):
-        host, slash, _ = match[1].partition("/")
-        if not needs_registry or (slash and "." in host):
-            yield Image(match[1], match[2] or DIGEST, line)
+class ImagePins:
+    def __init__(self, files: PinningFiles, modules: ModulePins, charts: ChartPins) -> None:
+        self._files = files
+        self._modules = modules
+        self._charts = charts
+
+    @cached_property
+    def _hints(self) -> dict[str, ImageHints]:
+        paths = [path for path in self._files.paths if path.endswith((".yaml", ".yml"))]
+        return dict(self._files.read(search_images, filter(self._may_deploy, paths)))
+
+    def _may_deploy(self, path: str) -> bool:
+        # A subchart's templates take their images from its values.
+        chart, templates, _ = path.partition("/templates/")
+        if templates and self._charts.holder_of(chart) is not None:
+            return False
+        return not (is_sample(path.rpartition("/")[2]) or _CRDS.search(path))
+
+    @cached_property
+    def _references(self) -> set[str]:
+        return {image for hints in self._hints.values() for image in hints.references}
+
+    @property
+    def names(self) -> set[str]:
+        """Those of other people's images."""
+        images = (image for image in self._references if _WHOLE_REFERENCE.search(image))
+        own = set(map(software_of, filter(self._is_rebuilt, self._references)))
+        return set(map(software_of, images)) - own
+
+    @cached_property
+    def _files_by_key(self) -> dict[str, set[str]]:
+        files: dict[str, set[str]] = {}
+        for path, hints in self._hints.items():
+            for image in (*hints.references, *hints.other_names):
+                files.setdefault(key_of(software_of(image)), set()).add(path)
+        return files
+
+    @cached_property
+    def _in_dockerfiles(self) -> list[Image]:
+        paths = [path for path in self._files.paths if "ile" in path and is_dockerfile(path)]
+        paths = [path for path in paths if not is_sample(path.rpartition("/")[2])]
+        read = self._files.read(read_dockerfile, paths)
+        return [image for _, dockerfile in read for image in dockerfile.images]
+
+    def _in_manifests(self, paths: Collection[str]) -> list[Image]:
+        read = self._files.read(read_images, sorted(paths))
+        return [image for _, images in read for image in images]
+
+    def of(self, keys: Collection[str]) -> list[Pin]:
+        """Its images, and the `appVersion` of each chart for it that gives none of them a tag."""
+        paths = {path for key in keys for path in self._files_by_key.get(key, ())}
+        images = _after_kustomize([*self._in_manifests(paths), *self._in_dockerfiles])
+        images = [image for image in images if key_of(software_of(image.name)) in keys]
+        pins = list(self.pins_of([self._after_parent_chart(image) for image in images]))
+        return [*pins, *(app for app in self._charts.apps(keys) if not self._is_tagged(app, pins))]
+
+    def pins_of(self, images: list[Image]) -> Iterator[Pin]:
+        """An image that the repository rebuilds counts only where no original is deployed."""
+        originals = [image for image in images if not self._is_rebuilt(image.name)]
+        for image in originals or filter(self._has_tag_of_original, images):
+            name, directory = software_of(image.name), parent(image.file)
+            if not image.tag and directory in self._charts.directories:
+                app = self._charts.app_of(directory)
+                if app and app.version:
+                    yield app._replace(name=name)
+            elif image.tag or "values" not in image.file.rpartition("/")[2]:
+                yield Pin(name, image.tag or "latest", image.file, image.line)
+
+    def _after_parent_chart(self, image: Image) -> Image:
+        """A subchart's image as the values of the chart that holds it override it."""
+        holder = self._charts.holder_of(parent(image.file))
+        subchart = None if holder is None else self._charts.app_of(parent(image.file))
+        if holder is None or subchart is None:
+            return image
+        for override in self._in_manifests([join(holder, "values.yaml")]):
+            if override.tag and override.keys == (subchart.name, *image.keys):
+                return override._replace(name=override.name or image.name)
+        return image
+
+    def _is_tagged(self, app: Pin, pins: list[Pin]) -> bool:
+        """Whether a chart, or the one that wraps it, has a pin of its own for its software."""
+        charts = [path for path in ancestors(parent(app.file)) if path in self._charts.directories]
+        return any(is_within(pin.file, charts[-1]) for pin in pins)
+
+    def _is_rebuilt(self, image: str) -> bool:
+        """Whether an image is published under the repository's name or its owner's."""
+        namespaces = image.lower().split("/")[:-1]
+        return any(
+            namespace == home.owner.lower() or f"-{namespace}".endswith(f"-{home.name.lower()}")
+            for home in self._modules.own_homes
+            for namespace in namespaces
+        )
+
+    def _has_tag_of_original(self, image: Image) -> bool:
+        """Whether a rebuilt image is tagged with its software's version, not the repository's."""
+        homes = self._modules.own_homes
+        is_part = any(f"/{home.owner}/{home.name}/".lower() in f"/{image.name}" for home in homes)
+        return not is_part and bool(release_numbers(image.tag)) and image.tag not in self._own_tags
+
+    @cached_property
+    def _own_tags(self) -> set[str]:
+        """The tag of the repository's own image, and any that several of its images share."""
+        images = [image for image in self._references if self._is_rebuilt(image)]
+        tagged = {(software_of(image), image.rpartition(":")[2]) for image in images}
+        own_names = {home.name for home in self._modules.own_homes}
+        uses = Counter(tag for _, tag in tagged)
+        return {tag for name, tag in tagged if name in own_names or uses[tag] > 2}
+
+
+def _after_kustomize(images: list[Image]) -> list[Image]:
+    """Without the references that a kustomization rewrites."""
+    rewriters: dict[str, set[str]] = {}
+    for image in images:
+        if image.replaces:
+            rewriters.setdefault(image.replaces, set()).add(parent(image.file))
+    return [image for image in images if not _is_rewritten(image, rewriters.get(image.name))]
+
+
+def _is_rewritten(image: Image, rewriters: set[str] | None) -> bool:
+    if not rewriters or image.replaces:
+        return False
+    is_placeholder = image.tag in ("", "latest") or "base" in image.file.split("/")
+    return is_placeholder or not rewriters.isdisjoint(ancestors(image.file))

@@ -1,152 +1,147 @@
-"""Images in manifests, kustomizations and chart values.
-
-Files are read by line: a chart's templates are not YAML, and a bundle may be megabytes long.
-"""
+"""The images in manifests, kustomizations and chart values."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from contextlib import suppress
+from typing import NamedTuple
 
-from crddoc import limits
+from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
-from crddoc.rules.stamps.pins.images import DIGEST, REFERENCE, Found, Image, Setting, tagged
+from crddoc.readers.helm.masking import PLACEHOLDER, mask_actions
+from crddoc.readers.yaml import Keys, compose, split_documents
 
-Fields = dict[str, tuple[str, int]]  # the value and line of each key of one mapping
+DIGEST = "a digest"
 
-_SEPARATOR = re.compile(rb"\n---")
-_SECTION = re.compile(rb"\n(?=[\w.-]++: *+\n)")  # a top-level mapping of a values file
-# Most documents name no image, or leave it to a template. Each search starts with a literal.
-_IMAGE_HINTS = [
-    re.compile(
-        rb"""mage(?:s|Name|Ref)?+["']?+ *+[:=]\s*+["']?+(?!\{\{(?![^\n]{0,80}?\}\}/[\w./-]++:\w))"""
-    ),
-    re.compile(rb"""repository["']?+ *+: *+["']?+\w"""),
-    re.compile(rb"""MAGE\w{0,60}+["']?+(?::|\s++value:)"""),
-]
-_GROUP = re.compile(rb" group: ([\w.-]++)")
-_KIND = re.compile(rb"   kind: (\w++)")
-_VERSION_HINT = re.compile(rb" version: ")
-_ENTRY = re.compile(
-    r"""\n(?=[ ]*+[^\#\n])
-    # Most lines hold a plain value that is no part of an image, and change no nesting.
-    (?![ ]*+[\w.-]++(?<!mage|MAGE|name|Name|sion|tory|eRef|repo)(?<![tT]ag)
-        :[ ][\w"'\[][^\n:{]*+(?!.))
-    ([ ]*+(?:-[ ]++)?)(?:["']?([\w.-]++)["']?[ ]*+:(?=\s|\Z)|(?=["']?--|\{))
-    # A long value may be folded onto the next line.
-    ((?:[ ]*+(?:[>|]-?)?\n[ ]++(?=[\w./-]++:\w\S*+(?!.)))?[^\n]*+)""",
-    re.VERBOSE,
+_REFERENCE = re.compile(
+    r"(?:oci://|docker://)?((?:[\w.-]++:[0-9]++/)?[A-Za-z0-9][\w./-]*+)"
+    r"(?::(\w[\w.+-]*+))?(@sha256:\w++)?"
 )
-_FLOW_MAPPING = re.compile(r"(?<!\{)\{[^{}]*+\}")
-_FLOW_ENTRY = re.compile(r"""[{,] *+["']?(\w++)["']? *+: *+["']?([^\s,{}"']*+)""")
-_TAG_KEYS = ("tag", "imageTag", "version")
 _IMAGE_KEYS = ("image", "Image", "IMAGE", "mageName", "mageRef")
-_PART_KEYS = frozenset((*_TAG_KEYS, "repository", "repo", "name", "newName", "newTag"))
-_NO_VALUE = ("", "null", "~", "true", "false")
+_NAME_KEYS = ("repository", "repo", "image", "name")  # in the order that they are joined
+_TAG_KEYS = ("tag", "imageTag", "version")
+_PROSE_KEYS = ("description", "example")
+_NO_VALUE = ("null", "~", "true", "false")
+
+_HINTS = (b"mage", b"MAGE", b"repo")
+# Each of these searches starts with a literal, which makes it fast.
+_VALUE = rb"""["']?+ *+[:=]\s*+(?:[>|]-?\s*+)?["']?+(?:\{\{[^}]*+\}\}/)?+(\w[\w./:-]*+)"""
+_IMAGE_VALUES = (rb"mage(?:Name|Ref)?+" + _VALUE, rb"repo(?:sitory)?+" + _VALUE)
+_OTHER_NAMES = (
+    rb"/([\w.-]++(?:/\w++)?):\w",  # in a flag or an environment variable
+    rb"mage:\s++(?:\w++:.*+\s++){0,3}?name" + _VALUE,
+    rb"ame: *+([\w./:-]++)\s++new[NT]",  # in a kustomization
+    rb"newName" + _VALUE,
+)
 
 
-def read_manifest(tree: Tree, path: str) -> Found:
-    source = tree.source(path)
-    found = Found([], [], [])
-    is_values = path.endswith("values.yaml")
-    hints = [*_IMAGE_HINTS, _VERSION_HINT] if is_values else _IMAGE_HINTS
-    line = counted = 0
-    for start, end in _documents(source, _SECTION if is_values else _SEPARATOR):
+class Scalar(NamedTuple):
+    text: str
+    line: int
+
+
+NO_SCALAR = Scalar("", 1)
+Scalars = dict[str, Scalar]
+
+
+class Image(NamedTuple):
+    name: str  # with its registry, if that is written; "" for a tag that only overrides another
+    tag: str  # "" where a chart leaves it to `appVersion`
+    file: str
+    line: int
+    keys: Keys = ()  # where it stands in a chart's values
+    replaces: str = ""  # the image that a kustomization swaps for this one
+
+
+class ImageHints(NamedTuple):
+    """What a search of a file's bytes says that it may deploy."""
+
+    references: list[str]  # the values of keys such as `image`
+    other_names: list[str]
+
+
+def search_images(tree: Tree, path: str) -> ImageHints:
+    source = b"\n".join(document for document, _ in _documents_with_images(tree, path))
+
+    def found(patterns: tuple[bytes, ...]) -> list[str]:
+        return sorted({one.decode() for pattern in patterns for one in re.findall(pattern, source)})
+
+    return ImageHints(found(_IMAGE_VALUES), found(_OTHER_NAMES)) if source else ImageHints([], [])
+
+
+def _documents_with_images(tree: Tree, path: str) -> Iterator[tuple[bytes, int]]:
+    for document, line in split_documents(tree.source(path)):
         # What a CRD's descriptions say of images is documentation.
-        if (schema := source.find(b"openAPIV3Schema:", start, end)) >= 0:
-            names = (pattern.search(source, start, schema) for pattern in (_GROUP, _KIND))
-            group, kind = (name[1].decode() if name else "" for name in names)
-            found.kinds.append((group, kind))
-        elif any(hint.search(source, start, end) for hint in hints):
-            line, counted = line + source.count(b"\n", counted, start), start
-            for keys, fields in _mappings(source[start:end].decode(errors="replace"), line + 1):
-                found.images.extend(_images(keys, fields))
-                if is_values and keys and "version" in fields:  # `talos: {version: v1.9}`
-                    text, at = fields["version"]
-                    if "." in (version := _scalar(text)) and "{{" not in version:
-                        found.settings.append(Setting(keys[-1], version, at))
+        if b"openAPIV3Schema:" not in document and any(hint in document for hint in _HINTS):
+            yield document, line
+
+
+def read_images(tree: Tree, path: str) -> list[Image]:
+    images: list[Image] = []
+    for document, line in _documents_with_images(tree, path):
+        text = document.decode(errors="replace")
+        text = mask_actions(text)[0] if "{{" in text else text
+        with suppress(ReadError):  # some templates are YAML only once they are rendered
+            for keys, scalars in mappings(text, path, line).items():
+                images += _whole_images(path, keys, scalars)
+                images += _split_image(path, keys, scalars)
+    return images
+
+
+def mappings(text: str, file: str, first_line: int = 1) -> dict[Keys, Scalars]:
+    """The scalars of each mapping and list, as they are written. Raises ReadError."""
+    found: dict[Keys, Scalars] = {}
+    for entry in compose(text, file, first_line).entries():
+        node = entry.value
+        if isinstance(node.value, str) and node.value not in _NO_VALUE:
+            opens_block = getattr(node, "style", None) in ("|", ">")
+            line = first_line + node.start_mark.line + int(opens_block)
+            scalars = found.setdefault(entry.keys[:-1], {})
+            scalars[str(entry.keys[-1])] = Scalar(node.value.strip(), line)
     return found
 
 
-def _documents(source: bytes, separator: re.Pattern[bytes]) -> Iterator[tuple[int, int]]:
-    """Their spans, for copying the megabytes of CRDs in a bundle takes longer than the rest."""
-    cuts = [match.span() for match in separator.finditer(source)]
-    for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(source), 0)]):
-        yield start, end
+def tagged(text: str, file: str, line: int) -> Image | None:
+    """The image that a text is, if it has a tag or a digest."""
+    match = _REFERENCE.fullmatch(text)
+    if match and (match[2] or match[3]):
+        return Image(match[1], match[2] or DIGEST, file, line)
+    return None
 
 
-def _mappings(text: str, line: int) -> Iterator[tuple[tuple[str, ...], Fields]]:
-    """Each mapping with the keys that lead to it. A flag in a list is a mapping of its own."""
-    text = "\n" + text
-    stack: list[tuple[int, tuple[str, ...], Fields]] = []  # by column
-    line, position, last_key = line - 1, 0, ""
-    for entry in _ENTRY.finditer(text):
-        indent, key, rest = entry.groups()
-        line, position = line + text.count("\n", position, entry.start() + 1), entry.start() + 1
-        if "\n" in rest:
-            rest, line, position = rest.partition("\n")[2], line + 1, entry.end()
-        if "{" in rest and ":" in rest:
-            for flow in _FLOW_MAPPING.findall(rest):
-                keys = (*(stack[-1][1] if stack else ()), key or "")
-                yield keys, {name: (value, line) for name, value in _FLOW_ENTRY.findall(flow)}
-        if key is None:
-            yield (), {"flag": (rest.partition("=")[2].rstrip("\"' "), line)}
-            continue
-        column = len(indent)
-        while stack and stack[-1][0] > column - ("-" in indent):
-            _, keys, fields = stack.pop()
-            last_key = keys[-1] if keys else ""
-            if fields:
-                yield keys, fields
-        if not stack or stack[-1][0] < column:
-            keys = (*stack[-1][1][: limits.NESTING], last_key) if stack else ()
-            stack.append((column, keys, {}))
-        last_key = key
-        if key in _PART_KEYS or key.endswith((*_IMAGE_KEYS, "ImageTag")) or ":" in rest:
-            stack[-1][2][key] = rest, line
-    yield from (mapping[1:] for mapping in stack if mapping[2])
+def _whole_images(file: str, keys: Keys, scalars: Scalars) -> Iterator[Image]:
+    """`image: a/b:1`, `--image=q.io/a/b:1`, and `mainImage` beside `mainImageTag`."""
+    for key, (text, line) in scalars.items():
+        is_image_key = key.endswith((*_IMAGE_KEYS, "repository")) or keys[-1:] == ("images",)
+        # Only the registry may be left to a template.
+        text = text.rpartition(PLACEHOLDER + "/")[2].rpartition("=")[2]
+        if is_image_key and key != "image" and key + "Tag" in scalars:
+            tag, line = scalars[key + "Tag"]
+            text += f":{tag}"
+        image = tagged(text, file, line)
+        if image and key not in _PROSE_KEYS and (is_image_key or _has_registry(image)):
+            yield image._replace(keys=(*keys, key))
 
 
-def _scalar(text: str) -> str:
-    text = text.partition(" #")[0].strip()
-    if text.startswith("&"):
-        text = text.partition(" ")[2].strip()
-    text = text.strip("\"'")
-    return "" if text in _NO_VALUE else text
+def _has_registry(image: Image) -> bool:
+    host, slash, _ = image.name.partition("/")
+    return bool(slash) and "." in host
 
 
-def _images(keys: tuple[str, ...], fields: Fields) -> Iterator[Image]:
-    names: Fields = {}
-    in_images = bool(keys) and keys[-1] == "images"
-    for key, (text, line) in fields.items():
-        is_image = key.endswith(_IMAGE_KEYS) or key in ("repository", "repo") or in_images
-        if not is_image and (":" not in text or key in ("description", "example")):
-            continue
-        value = _scalar(text)
-        if is_image and "}}/" in value:  # only the registry is left to a template
-            value = value.rpartition("}}/")[2]
-        if found := next(tagged(value, line, needs_registry=not is_image), None):
-            yield found._replace(keys=(*keys, key))
-        elif key != "image" and is_image and value and (own := fields.get(key + "Tag")):
-            yield from tagged(f"{value}:{_scalar(own[0])}", own[1])
-        elif key in ("image", "repository", "repo") and value:
-            names["repository" if key == "repo" else key] = value, line
-    if "newTag" in fields:
-        old, new, tag = (_scalar(fields.get(k, ("",))[0]) for k in ("name", "newName", "newTag"))
-        yield Image(new or old, tag, fields["newTag"][1], replaces=old)
-    elif names or (keys and keys[-1].endswith(_IMAGE_KEYS)):
-        yield from _split_image(keys, fields, names)
-
-
-def _split_image(keys: tuple[str, ...], fields: Fields, names: Fields) -> Iterator[Image]:
+def _split_image(file: str, keys: Keys, scalars: Scalars) -> Iterator[Image]:
     """An image whose name and tag have a key each."""
-    is_block = bool(keys) and keys[-1].endswith(_IMAGE_KEYS)
-    if is_block and "name" in fields and "image" not in names:
-        names["name"] = _scalar(fields["name"][0]), fields["name"][1]
-    parts = [names[key] for key in ("repository", "image", "name") if key in names]
-    name = "/".join(part for part, _ in parts if part)
-    tags = [(_scalar(fields[key][0]), fields[key][1]) for key in _TAG_KEYS if key in fields]
-    tag, line = next((found for found in tags if found[0]), ("", parts[-1][1] if parts else 0))
-    if "{{" in tag or "$" in tag or not (REFERENCE.fullmatch(name) if name else tag):
+    if "newTag" in scalars:
+        old, new = (scalars.get(key, NO_SCALAR).text for key in ("name", "newName"))
+        yield Image(new or old, scalars["newTag"].text, file, scalars["newTag"].line, (), old)
         return
-    if is_block or "image" in names or "tag" in fields:
-        yield Image(name, tag.partition("@")[0] or (tag and DIGEST), line, keys=keys)
+    is_block = bool(keys) and str(keys[-1]).endswith(_IMAGE_KEYS)
+    if not (is_block or "image" in scalars or "tag" in scalars):
+        return
+    name_keys = _NAME_KEYS if is_block and "image" not in scalars else _NAME_KEYS[:-1]
+    parts = [scalars[key] for key in name_keys if key in scalars]
+    name = "/".join(part.text for part in parts)
+    tags = [scalars[key] for key in _TAG_KEYS if key in scalars and scalars[key].text]
+    tag, line = tags[0] if tags else ("", parts[-1].line if parts else 0)
+    is_untagged_name = _REFERENCE.fullmatch(name) and not tagged(name, file, line)
+    is_override = is_block and tag and not name
+    if (is_untagged_name or is_override) and PLACEHOLDER not in tag and "$" not in tag:
+        yield Image(name, tag.partition("@")[0] or (tag and DIGEST), file, line, keys)

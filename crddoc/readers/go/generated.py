@@ -1,0 +1,12 @@
+"""Tells generated Go from written Go."""
+
+import re
+
+_DECLARATION = re.compile(rb"(?m)^// Code generated .* DO NOT EDIT\.?$")
+
+
+def generator_of(source: bytes) -> bytes:
+    """The line by which a Go file declares itself generated, or nothing."""
+    header = source[: max(source.find(b"\npackage "), 0)]
+    match = _DECLARATION.search(header)
+    return match[0] if match else b""

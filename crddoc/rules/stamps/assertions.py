@@ -1,0 +1,33 @@
+"""What one comment asserts of third parties: its claims, and the stamps that date them."""
+
+from typing import NamedTuple
+
+from crddoc.readers.prose import ProseComment, sentences
+from crddoc.rules.stamps.claims import Claim, claims_in
+from crddoc.rules.stamps.components import Components
+from crddoc.rules.stamps.known import UPSTREAM
+from crddoc.rules.stamps.stamps import Stamp, stamps_in
+from crddoc.rules.stamps.tagging import tag
+
+
+class Assertions(NamedTuple):
+    comment: ProseComment
+    claims: list[Claim]  # the one most worth checking comes first
+    stamps: list[Stamp]
+
+    def stamp_for(self, claim: Claim) -> Stamp | None:
+        """A stamp covers its component and that component's parts, and any covers "upstream"."""
+        for stamp in sorted(self.stamps, key=lambda stamp: not stamp.can_go_stale):
+            if claim.component == UPSTREAM or claim.component.is_or_is_part_of(stamp.component):
+                return stamp
+        return None
+
+    @property
+    def unstamped(self) -> list[Claim]:
+        return [claim for claim in self.claims if not self.stamp_for(claim)]
+
+
+def assertions_of(comment: ProseComment, components: Components) -> Assertions:
+    tagged = [tag(sentence, components) for sentence in sentences(comment.text)]
+    claims = claims_in(comment, tagged, components)
+    return Assertions(comment, claims, stamps_in(tagged, claims))

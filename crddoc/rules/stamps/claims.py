@@ -1,0 +1,112 @@
+"""Finds the claims of a comment: sentences that say how a third party behaves."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from crddoc.readers.prose import ProseComment, Sentence, key_of
+from crddoc.rules.stamps.components import Components
+from crddoc.rules.stamps.english import claim_patterns as english
+from crddoc.rules.stamps.english.claim_patterns import Force
+from crddoc.rules.stamps.english.patterns import first_match, matches
+from crddoc.rules.stamps.known import HELM, OWN, UPSTREAM, Component, Nature
+from crddoc.rules.stamps.tagging import TaggedSentence
+
+# Behaviour that the writer expects to change, or that nobody would notice changing.
+_PASSING = re.compile(r"(?i)\b(?:currently|silently|yet|today)\b")
+_ISSUE = re.compile(r"/([\w.-]++)(?:#|/issues/)[0-9]")
+_SENTENCES_IN_REACH = 3
+
+# The position of a word that stands for a third party, and the force that a claim then needs.
+Candidate = tuple[int, Component, Force]
+
+
+class Claim(NamedTuple):
+    sentence: Sentence
+    component: Component
+    pattern: str  # the name of the row that found it
+    force: Force
+
+    @property
+    def is_urgent(self) -> bool:
+        return bool(_PASSING.search(self.sentence.text))
+
+
+def claims_in(
+    comment: ProseComment, tagged: Sequence[TaggedSentence], components: Components
+) -> list[Claim]:
+    """One for each sentence and component, the urgent and the plain ones first."""
+    whole = _software_named(tagged)
+    found: list[Claim] = []
+    for index, here in enumerate(tagged):
+        following = tagged[index + 1 : index + _SENTENCES_IN_REACH]
+        # A comment starts with the name of what it documents.
+        starts_with_label = index == 0 and here.words[0].lower == comment.label.lower()
+        candidates = [one for one in _candidates(here, whole) if one[0] or not starts_with_label]
+        found += [*_stated(here, candidates, following), *_cited(here, components)]
+    found = [claim for claim in found if _counts(claim, comment)]
+    found.sort(key=lambda claim: (not claim.is_urgent, claim.force is Force.HINT))
+    distinct: dict[tuple[Sentence, Component], Claim] = {}
+    for claim in _with_upstream_named(found):
+        distinct.setdefault((claim.sentence, claim.component), claim)
+    return list(distinct.values())
+
+
+def _stated(
+    here: TaggedSentence, candidates: list[Candidate], following: Sequence[TaggedSentence]
+) -> Iterator[Claim]:
+    for position, component, least in candidates:
+        row = first_match(english.CLAIM_PATTERNS, here.about(position))
+        if row is None or row.meaning < least:
+            continue
+        nearby = (here, *following)
+        if row.meaning > Force.HINT or any(matches(english.DETAIL, one.whole) for one in nearby):
+            yield Claim(here.sentence, component, row.name, row.meaning)
+
+
+def _candidates(here: TaggedSentence, whole: Component | None) -> Iterator[Candidate]:
+    for position, word in enumerate(here.words):
+        if position in here.names:
+            yield position, here.names[position], Force.HINT
+        elif word.lower == "upstream" and matches(english.UPSTREAM, here.about(position)):
+            yield position, UPSTREAM, Force.PLAIN
+        elif whole and word.lower in english.STAND_INS and _stands_in(here, position):
+            yield position, whole, Force.DECISIVE
+
+
+def _stands_in(here: TaggedSentence, position: int) -> bool:
+    return matches(english.STAND_IN, here.about(position))
+
+
+def _software_named(tagged: Sequence[TaggedSentence]) -> Component | None:
+    """The one piece of software that a comment is about, if there is just one."""
+    named = {component for one in tagged for component in one.names.values()}
+    software = [component for component in named if component.nature is Nature.SOFTWARE]
+    return software[0] if len(software) == 1 else None
+
+
+def _cited(here: TaggedSentence, components: Components) -> Iterator[Claim]:
+    """An issue is cited for a fault that some release will fix."""
+    for name in _ISSUE.findall(here.sentence.text):
+        component = components.named(key_of(name))
+        if component and matches(english.TROUBLE, here.whole):
+            yield Claim(here.sentence, component, "has an issue", Force.PLAIN)
+
+
+def _counts(claim: Claim, comment: ProseComment) -> bool:
+    """Whether it is enough for a component of its nature."""
+    nature = claim.component.nature
+    if claim.component == HELM and not comment.file.endswith(".go"):
+        nature = Nature.PLATFORM  # to a chart
+    if nature is Nature.SOFTWARE:
+        return True
+    if claim.component is OWN or claim.force < Force.DECISIVE:
+        return False
+    return nature is not Nature.PLATFORM or claim.is_urgent
+
+
+def _with_upstream_named(claims: list[Claim]) -> list[Claim]:
+    """ "Upstream" is whichever component the comment makes another claim about."""
+    others = (claim.component for claim in claims if claim.component != UPSTREAM)
+    meant = next(others, UPSTREAM)
+    return [one._replace(component=meant) if one.component == UPSTREAM else one for one in claims]

@@ -1,1 +1,0 @@
-"""The comments that are read, from Go and from charts."""

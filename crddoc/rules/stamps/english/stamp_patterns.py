@@ -1,0 +1,130 @@
+"""The ways in which a sentence gives a version. FOCUS is the number.
+
+Both stamp rules go by this one table, in which the first row that matches decides.
+"""
+
+from enum import Enum, auto
+
+from crddoc.rules.stamps.english.patterns import Pattern
+
+
+class Sense(Enum):
+    """What a version says of the sentence that it is in."""
+
+    CHECKED = auto()  # someone saw that it held in this release
+    CURRENT = auto()  # it holds in this release, which the writer says is the one in use
+    IMPLIED = auto()  # it holds in this release, which may be the one in use
+    LASTING = auto()  # a bound, or a statement about an old release: true whatever is released
+    UNRELATED = auto()  # the number is no stamp
+
+
+CHECKED, CURRENT, IMPLIED, LASTING, UNRELATED = Sense
+
+# "the X", "X version 1.5", "X 1.3, 1.4 and Y 2.0".
+_NAME = "DETERMINER? MODIFIER? (WORD{0,2} [NAME QUOTED] PART? OWNS? | WORD{1,2})?"
+_LIST = f"([VERSION NUMBER] [COMMA and or SIGN]{{1,2}} {_NAME}){{0,6}}"
+_VERSION = f"{_NAME} FILLER{{0,3}} {_LIST} FOCUS"
+_NAMED = f"DETERMINER? (NAME PART?)? FILLER{{0,3}} {_LIST} FOCUS"
+_AS_OF = f"as [of at] {_VERSION}"
+
+STAMP_PATTERNS = (
+    Pattern(
+        "a range",
+        "Tested with Envoy 1.30 or later.",
+        LASTING,
+        f"COMPARISON {_NAMED} | [VERSION NUMBER] THROUGH NAME? FOCUS "
+        "| FOCUS (PLUS | [OPEN COMMA]? [or and] ONWARDS | ONWARDS [PAUSE END] | THROUGH NAME? VERSION)",
+    ),
+    Pattern(
+        "an example",
+        "The image, e.g. envoy:v1.30.",
+        UNRELATED,
+        f"(EXAMPLE .{{0,2}} | [default defaults] [to is COLON]) {_VERSION}",
+    ),
+    Pattern(
+        "not checked",
+        "It has not been tested with Envoy 1.30.",
+        LASTING,
+        f"NOT [BE ADVERB]{{0,2}} CHECKED LINK {_VERSION}",
+    ),
+    Pattern(
+        "at least in",
+        "Envoy rejects it, at least in v1.30.",
+        CHECKED,
+        f"at least ([in on with for] | as of) {_VERSION}",
+    ),
+    Pattern(
+        "checked against",
+        "Checked against Envoy v1.30.",
+        CHECKED,
+        f"CHECKED ([^BOUND HISTORY COMMA END]{{0,5}} LINK PAUSE? | COMMA)? {_VERSION} "
+        "| FOCUS OPEN? CHECKED [PAUSE END]",
+    ),
+    Pattern(
+        "known to hold",
+        "Valid as of Envoy v1.30.",
+        CURRENT,
+        f"[^to] (TRUE as [of at] | INABLE to PLAIN LINK) {_NAMED}",
+    ),
+    Pattern(
+        "a bound",
+        "It is ignored since Envoy 1.30.",
+        LASTING,
+        f"(BOUND PREPOSITION? | from) {_VERSION}",
+    ),
+    Pattern(
+        "history",
+        "Deprecated in Envoy 1.30.",
+        LASTING,
+        f"HISTORY | CHANGED PREPOSITION{{0,2}} {_VERSION} | FOCUS CHANGED",
+    ),
+    Pattern(
+        "not yet",
+        "Envoy 1.30 does not support it yet.",
+        CURRENT,
+        f"[NOT only] .* {_AS_OF} | {_AS_OF} .* [NOT only no] | PRESENT",
+    ),
+    Pattern(
+        "availability",
+        "Available in Envoy 1.30.",
+        LASTING,
+        "AVAILABLE",
+    ),
+    Pattern(
+        "as of",
+        "As of Envoy v1.30, it is ignored.",
+        CURRENT,
+        _AS_OF,
+    ),
+    Pattern(
+        "an old release",
+        "Envoy 1.12 does not support it.",
+        LASTING,
+        """[OLD FAULT] | ONWARDS [PARTS FILLER] | FOCUS (DOES NOT [LACKS have] | CAN NOT | HAS no | LACKS)
+            | ([only RELATIVE] | [^BE ADVERB] (?! DECIDED) DONE by) NAME FILLER? FOCUS""",
+    ),
+    Pattern(
+        "advice for one release",
+        "Set this to false on Envoy 1.30.",
+        LASTING,
+        f"[START PAUSE CONJUNCTION] INSTRUCTS ([^COMMA]* | .* EXPLAINING {_NAME}) FOCUS "
+        "| FOCUS .* so INSTRUCTS "
+        "| FOCUS COMMA? (INSTRUCTS | OURSELVES | .{0,3} SHOULD | only [PAUSE END])",
+    ),
+    Pattern(
+        "in this release",
+        "In Envoy 1.30 it is ignored.",
+        IMPLIED,
+        f"[^to] TRUE LINK? {_NAMED} | START {_NAME} version COLON FOCUS | AT {_VERSION} | START [with under at] {_VERSION} COMMA | OPEN {_NAMED} CLOSE "
+        "| FOCUS CLOSE? ADVERB? [ACTS DOES WILL CAN NOT CONDUCT]",
+    ),
+)
+
+# Whose version it is.
+_LINKS = "[FILLER COMPARISON]{0,4}"
+_EARLIER = "([VERSION NUMBER] [COMMA and or THROUGH SIGN]{1,2}){0,6}"
+NAMED_BEFORE = f"[NAME OURSELVES] PART? OWNS? {_LINKS} {_EARLIER} FOCUS"
+NAMED_AFTER = "FOCUS FILLER? of ARTICLE? NAME | the FOCUS NAME"
+LABELLED = f"(?! [CHECKED TRUE BOUND HISTORY CHANGED FILLER LINK]) [WORD QUOTED] {_LINKS} FOCUS"
+# A number with no dot is a version only right after a name.
+MAJOR_VERSION = f"NAME [version PARTS COMPARISON]{{0,2}} {_EARLIER} FOCUS (?! SIGN)"

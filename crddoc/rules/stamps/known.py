@@ -1,0 +1,126 @@
+"""Well-known software, which comments name although nothing in the repository does."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from crddoc.readers.prose import key_of, vocabulary_of
+
+
+class Nature(Enum):
+    """It decides how much of what is said of a component counts as a claim."""
+
+    SOFTWARE = auto()  # any behaviour
+    FOUNDATION = auto()  # only failing, ignoring, defaulting and the like
+    SERVICE = auto()  # the same, and with no releases it is stamped with a date
+    PLATFORM = auto()  # only what is said to hold "currently", "not yet" or "silently"
+    OWN = auto()  # the repository itself: nothing
+
+
+class Component(NamedTuple):
+    name: str
+    keys: tuple[str, ...]  # every name that comments, images, charts and modules give it
+    nature: Nature = Nature.SOFTWARE
+    family: str = ""  # the key of the distribution whose version also dates this one
+
+    def is_or_is_part_of(self, other: "Component") -> bool:
+        return not {*self.keys, self.family}.isdisjoint(other.keys)
+
+
+def component(names: str, nature: Nature = Nature.SOFTWARE, family: str = "") -> Component:
+    """A component from its name and aliases, joined by `|`."""
+    spellings = names.strip().split("|")
+    return Component(spellings[0], tuple(map(key_of, spellings)), nature, family)
+
+
+UPSTREAM = component("upstream")
+OWN = Component("", (), Nature.OWN)
+HELM = component("Helm")
+KUBERNETES = component("Kubernetes|k8s", Nature.PLATFORM)
+
+_SOFTWARE = """
+    Prometheus, Alertmanager, Thanos, Grafana, Loki, Tempo, Mimir, Cortex, Jaeger, Zipkin, Fluentd,
+    Fluent Bit, syslog-ng, VictoriaMetrics|vmagent|vmalert|vmauth|vmstorage|vmselect|vminsert,
+    OpenTelemetry Collector|OTel Collector, InfluxDB, Telegraf, Elasticsearch, OpenSearch, Kibana,
+    Logstash, Filebeat, Solr, Qdrant, Milvus,
+    PostgreSQL|Postgres|PG|initdb|libpq|psql|pg_dump|pg_restore|pg_basebackup|pg_rewind|pg_upgrade
+    |pg_ctl|pg_backup_start|pg_backup_stop, CloudNativePG|CNPG, PgBouncer, pgBackRest, pgAdmin,
+    Pgpool, Patroni, Barman|barman-cloud, WAL-G, MySQL|mysqld|mysqldump, MariaDB, Galera, MaxScale,
+    ProxySQL, XtraBackup, Vitess, TiDB, TiKV, CockroachDB, MongoDB|mongo|mongod|mongos, Redis,
+    Valkey, Memcached, Cassandra, ScyllaDB|Scylla, Couchbase, ClickHouse, FoundationDB|FDB, Neo4j,
+    Hazelcast, Infinispan, etcd, ZooKeeper, Kafka, Strimzi|strimzi-kafka-operator, Cruise Control,
+    Redpanda, Pulsar, RabbitMQ, ActiveMQ, NATS, Flink, Spark, Airflow, Trino, Druid, Ray, vLLM,
+    Envoy|Envoy Proxy, Istio|istiod, Linkerd, NGINX|NGINX Plus, ingress-nginx, ingress-gce, HAProxy,
+    Traefik, Kong, Contour, Varnish, CoreDNS, dnsmasq, Cilium, Calico, Multus, OVN, MetalLB, FRR,
+    keepalived, oauth2-proxy, external-dns, WireGuard, Vault, OpenBao, Consul, Keycloak, Dex, cert-manager,
+    OpenSSL, BoringSSL, SPIRE, Kyverno, Gatekeeper, Falco, Trivy, cosign, Harbor,
+    Ceph|RGW|radosgw|CephFS, MinIO, SeaweedFS, LINSTOR, DRBD, Longhorn, Velero, restic, Kopia,
+    rclone, rsync, Syncthing, Kustomize, Flux|FluxCD|flux2, Argo CD, Tekton, Jenkins, Terraform,
+    Pulumi, Ansible, Docker, containerd, CRI-O, runc, systemd, cloud-init|bootcmd|runcmd, Ignition,
+    Talos|Talos Linux, QEMU, libvirt, KubeVirt|virt-operator, Ironic, vSphere|vCenter,
+    OpenStack|Nova|Neutron|Octavia|Cinder|Keystone, Cluster API|CAPI|cluster-api-controller,
+    cluster-autoscaler, Karpenter, KEDA, Knative, OpenShift|OCP, OLM, helm-controller,
+    kustomize-controller, source-controller
+"""
+_SERVICES = """
+    AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, Azure, AKS, GCP|Google Cloud, GKE,
+    Cloudflare, Let's Encrypt, GitHub, GitLab, Slack, PagerDuty, Opsgenie, Pushover, Telegram,
+    Discord, Jira, Datadog, Splunk
+"""
+_KUBERNETES_PARTS = "kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl"
+
+# A comment may name a controller by a kind that it serves: "the HelmRelease hangs".
+KINDS = {
+    kind: key_of(name)
+    for name, kinds in {
+        "helm-controller": "HelmRelease",
+        "kustomize-controller": "Kustomization",
+        "source-controller": "GitRepository HelmRepository OCIRepository",
+        "Cluster API": "MachineHealthCheck MHC MachineDeployment KubeadmControlPlane",
+        "cert-manager": "ClusterIssuer",
+        "KEDA": "ScaledObject ScaledJob",
+        "KubeVirt": "VirtualMachineInstance",
+    }.items()
+    for kind in kinds.split()
+}
+
+# In lower case, these names are ordinary words.
+COMMON_NOUNS = vocabulary_of(
+    """
+    vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish spire
+    gatekeeper harbor flux ironic nova keystone dex
+    """
+)
+# Servers whose Go modules are clients and whose charts are packaging, each numbered on its own.
+NUMBERED_APART = vocabulary_of(
+    """
+    vault openbao consul etcd docker containerd nats openshift mysql mariadb postgres postgresql pg
+    redis valkey mongo mongodb memcached cassandra clickhouse kafka zookeeper libvirt rabbitmq
+    keycloak minio grafana elasticsearch nginx haproxy
+    """
+)
+# Software whose first number is its release, so that 18.6 and 18.7 behave alike.
+FIRST_NUMBER_RELEASES = vocabulary_of("postgresql ceph systemd java nodejs pgadmin")
+
+# Names of images, charts and modules that are everyday words in a comment.
+GENERIC = vocabulary_of(
+    """
+    admission agent api apis app application auth backup base build builder cache chart cli client
+    cloud cluster common config container controller core crd crds cron database db default driver
+    engine errors exporter gateway image ingress init job kube lib library log logging manager
+    metrics monitor monitoring net network node operator pkg platform plugin provider proxy
+    registry release retry router runner runtime scheduler sdk secret server service sidecar
+    snapshot source static storage sync system template test text time tools types ui util utils
+    uuid version web webhook worker yaml json http grpc oauth2 crypto protobuf semver jwt pause
+    dns sql tls xds reference spec run units cert gpu vgpu
+    """
+)
+
+
+def well_known() -> Iterator[Component]:
+    yield from (HELM, KUBERNETES, component("kubeadm", family="kubernetes"))
+    yield component("Go|golang", Nature.FOUNDATION)
+    yield from (component(names) for names in _SOFTWARE.split(","))
+    yield from (component(names, Nature.SERVICE) for names in _SERVICES.split(","))
+    for names in _KUBERNETES_PARTS.split(","):
+        yield component(names, Nature.FOUNDATION, "kubernetes")

@@ -1,1 +1,0 @@
-"""Which words name other people's software."""

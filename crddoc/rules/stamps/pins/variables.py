@@ -1,0 +1,151 @@
+"""Versions that are declared under a name: `VAULT_VERSION`, `DefaultVaultVersion`, `vault.version`."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from crddoc.files.layout import is_in_tests
+from crddoc.files.tree import Tree, parent
+from crddoc.project import Project
+from crddoc.readers.go.syntax import unquote
+from crddoc.readers.go.toplevel import top_level
+from crddoc.readers.prose import key_of
+from crddoc.readers.versions import release_numbers
+from crddoc.rules.stamps.pins.dockerfiles import is_dockerfile, read_dockerfile
+from crddoc.rules.stamps.pins.images import ImagePins, software_of
+from crddoc.rules.stamps.pins.manifests import Image, Scalar, mappings, tagged
+from crddoc.rules.stamps.pins.pin import Pin, PinningFiles, is_sample
+
+_CONSTANT_FILES = ("version", "default", "image", "const")
+_BUILD_FILES = ("make", "script", "workflow", "taskfile", "mise", "justfile")
+# What is left of a variable's key is the key of the software.
+_VERSION_VARIABLE = re.compile(r"(?:default)?(.+?)(?:default|image)?(?:version|ver|release|tag)")
+_DEFAULT_CONSTANT = re.compile(r"[dD]efault")
+
+Declarations = list[tuple[str, Scalar]]  # the name and the value of each variable
+
+
+class VariablePins:
+    def __init__(self, project: Project, files: PinningFiles, images: ImagePins) -> None:
+        self._project = project
+        self._files = files
+        self._images = images
+
+    def declared(self, keys: Collection[str]) -> list[Pin]:
+        """In Go constants, Dockerfiles and chart values."""
+        values = [path for path, found in self._values_files if not found.isdisjoint(keys)]
+        read = [*self._declared_everywhere, *self._files.read(_read_values_versions, values)]
+        return self._pins(read, keys)
+
+    @cached_property
+    def _declared_everywhere(self) -> list[tuple[str, Declarations]]:
+        names = {path: path.rpartition("/")[2] for path in self._files.paths}
+        go = [
+            p for p, name in names.items() if name.startswith(_CONSTANT_FILES) and p[-3:] == ".go"
+        ]
+        docker = [path for path, name in names.items() if "ile" in name and is_dockerfile(name)]
+        go, docker = ([p for p in paths if not is_sample(names[p])] for paths in (go, docker))
+        return [*self._files.read(_read_constants, go), *self._files.read(_read_arguments, docker)]
+
+    @cached_property
+    def _values_files(self) -> list[tuple[str, set[str]]]:
+        paths = [path for path in self._files.paths if path.endswith("values.yaml")]
+        return list(self._files.read(_search_version_keys, paths))
+
+    def in_build(self, keys: Collection[str]) -> list[Pin]:
+        """In Makefiles, scripts, workflows and the like."""
+        paths = [path for path, text in self._build_files if any(key in text for key in keys)]
+        return self._pins(self._files.read(_read_build_variables, paths), keys)
+
+    @cached_property
+    def _build_files(self) -> list[tuple[str, str]]:
+        from crddoc.readers.build.files import files_by_kind
+
+        tree, config = self._project.tree, self._project.config
+        by_kind = files_by_kind(tree)
+        paths = [path for kind in _BUILD_FILES for path in by_kind.get(kind, ())]
+        paths += [path for path in tree.paths() if path.endswith(".env")]
+        paths = [path for path in paths if not (is_in_tests(parent(path)) or config.excludes(path))]
+        return list(self._files.read(_search_assignments, paths))
+
+    def in_submodules(self, keys: Collection[str]) -> list[Pin]:
+        """The branch or tag that a git submodule follows."""
+        return self._pins(self._files.read(_read_submodules, [".gitmodules"]), keys)
+
+    def _pins(self, read: Iterable[tuple[str, Declarations]], keys: Collection[str]) -> list[Pin]:
+        pins: list[Pin] = []
+        images: list[Image] = []
+        for path, declarations in read:
+            for name, (value, line) in declarations:
+                named = _VERSION_VARIABLE.fullmatch(key_of(name))
+                image = tagged(value, path, line) if re.search("(?i)ima?ge?", name) else None
+                if image and key_of(software_of(image.name)) in keys:
+                    images.append(image)
+                elif named and named[1] in keys and "$" not in value:
+                    pins.append(Pin(named[1], value, path, line))
+        return [*pins, *self._images.pins_of(images)]
+
+
+def _read_constants(tree: Tree, path: str) -> Declarations:
+    """The default images and versions with which an operator deploys its operands."""
+    if not re.search(rb"(?:mage|Version)\w*+(?: string)? *+= *+\"", tree.source(path)):
+        return []
+    top = top_level(tree, path)
+    return [
+        (name, Scalar(unquote(top.syntax.text(value)), declaration.line))
+        for declaration in top.declarations
+        for name, value in declaration.values.items()
+        if value.type.endswith("string_literal")
+        if "image" in name.lower() or _DEFAULT_CONSTANT.search(name)
+    ]
+
+
+def _read_arguments(tree: Tree, path: str) -> Declarations:
+    arguments = tree.memo(read_dockerfile, path).arguments
+    return [(name, value) for name, value in arguments.items() if name.upper().endswith("_VERSION")]
+
+
+def _search_version_keys(tree: Tree, path: str) -> set[str]:
+    """The keys that seem to have a `version` below them, found without parsing the file."""
+    source = tree.source(path)
+    if b" version:" not in source:
+        return set()
+    return {key_of(key.decode()) for key in re.findall(rb"([\w-]++): *+\n", source)}
+
+
+def _read_values_versions(tree: Tree, path: str) -> Declarations:
+    return [
+        (f"{keys[-1]}.version", scalars["version"])
+        for keys, scalars in mappings(tree.text(path), path).items()
+        if keys and "version" in scalars and len(release_numbers(scalars["version"].text)) > 1
+    ]
+
+
+def _search_assignments(tree: Tree, path: str) -> str:
+    """The lines that may set a version, as one key."""
+    lines = tree.source(path).lower().split(b"\n")
+    assignments = filter(
+        re.compile(rb"(?:ver|version|release|tag|image|img) *+[:?]?[=:]").search, lines
+    )
+    return key_of(b" ".join(assignments).decode(errors="replace"))
+
+
+def _read_build_variables(tree: Tree, path: str) -> Declarations:
+    from crddoc.readers.build.variables import read_variables
+
+    return [(name, Scalar(value, line)) for name, value, line in read_variables(tree, path)]
+
+
+def _read_submodules(tree: Tree, path: str) -> Declarations:
+    return list(_branches(tree.text(path)))
+
+
+def _branches(text: str) -> Iterator[tuple[str, Scalar]]:
+    first_line = 1
+    for section in text.split("[submodule"):
+        url = re.search(r"url\s*=.*/([\w.-]+)", section)
+        branch = re.search(r"branch\s*=\s*(\S+)", section)
+        if url and branch:
+            line = first_line + section.count("\n", 0, branch.start())
+            yield url[1].removesuffix(".git") + ".version", Scalar(branch[1], line)
+        first_line += section.count("\n")

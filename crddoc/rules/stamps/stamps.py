@@ -1,0 +1,128 @@
+"""Finds the stamps of a comment: the versions that it gives, and whose they are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from crddoc.readers.prose import Sentence, key_of
+from crddoc.readers.versions import release_numbers
+from crddoc.rules.stamps.claims import Claim
+from crddoc.rules.stamps.english import stamp_patterns as english
+from crddoc.rules.stamps.english.patterns import first_match, matches
+from crddoc.rules.stamps.english.stamp_patterns import Sense
+from crddoc.rules.stamps.known import KUBERNETES, OWN, Component, Nature
+from crddoc.rules.stamps.tagging import TaggedSentence
+
+_DATE = r"\b20[0-9]{2}-[01][0-9](?:-[0-3][0-9])?\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9]{2}\b"
+_VERSION = re.compile(r"v?[0-9]{1,3}(?:(?:\.[0-9xyz]+){1,2}(?:[-_].*|rc[0-9]+)?)?")
+
+
+class Stamp(NamedTuple):
+    sentence: Sentence
+    component: Component
+    version: str  # for a hosted service, a date
+    pattern: str  # the name of the row that found it
+    sense: Sense
+    is_named: bool = True  # false for "(as of v1.5)", which may be the repository's own version
+
+    @property
+    def can_go_stale(self) -> bool:
+        return self.sense is not Sense.LASTING
+
+
+def stamps_in(tagged: Sequence[TaggedSentence], claims: Sequence[Claim]) -> list[Stamp]:
+    stamps: list[Stamp] = []
+    for here in tagged:
+        stamps += [*_versions(here, claims), *_dates(here, claims)]
+    perishable: dict[Component, list[Stamp]] = {}
+    for stamp in stamps:
+        if stamp.can_go_stale and not _is_a_minimum(stamp, claims):
+            perishable.setdefault(stamp.component, []).append(stamp)
+    latest = set(map(_latest, perishable.values()))
+    return [stamp if stamp in latest else stamp._replace(sense=Sense.LASTING) for stamp in stamps]
+
+
+def _is_a_minimum(stamp: Stamp, claims: Sequence[Claim]) -> bool:
+    """Whether a version, in a wording that records no check, only says who can use a field."""
+    if stamp.sense is Sense.CHECKED:
+        return False
+    is_claimed = any(claim.component.is_or_is_part_of(KUBERNETES) for claim in claims)
+    # "Helm 4" is a line of releases, and users run many releases of Kubernetes.
+    return "." not in stamp.version or (stamp.component == KUBERNETES and not is_claimed)
+
+
+def _latest(stamps: list[Stamp]) -> Stamp | None:
+    """Of one component's stamps, the only one that can go stale."""
+    checked = [stamp for stamp in stamps if stamp.sense is Sense.CHECKED]
+    if checked:
+        return max(checked, key=lambda stamp: release_numbers(stamp.version))
+    # Without a word such as "checked", two releases of one thing are being compared.
+    return stamps[0] if len({stamp.version for stamp in stamps}) == 1 else None
+
+
+def _versions(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
+    for position in _numbers(here):
+        row = first_match(english.STAMP_PATTERNS, here.about(position))
+        if row is None or row.meaning is Sense.UNRELATED:
+            continue
+        named = _named_beside(here, position, row.meaning)
+        for component in [named] if named else _claimed(here, position, row.meaning, claims):
+            if component is not OWN:
+                version = here.words[position].written
+                yield Stamp(here.sentence, component, version, row.name, row.meaning, bool(named))
+
+
+def _numbers(here: TaggedSentence) -> Iterator[int]:
+    """The words that may be versions."""
+    for position, word in enumerate(here.words):
+        if not _VERSION.fullmatch(word.lower):
+            continue
+        if "." in word.lower or matches(english.MAJOR_VERSION, here.about(position)):
+            yield position
+
+
+def _named_beside(here: TaggedSentence, position: int, sense: Sense) -> Component | None:
+    """Whose version it is, if a name says so. OWN also stands for one that is nobody's."""
+    context = here.about(position)
+    if matches(english.NAMED_BEFORE, context):
+        return here.names.get(max((i for i in here.names if i < position), default=-1), OWN)
+    if matches(english.NAMED_AFTER, context):
+        return here.names[min(index for index in here.names if index > position)]
+    if not matches(english.LABELLED, context):
+        return None
+    # Software that nothing else names, or a protocol: only a check makes its number a stamp.
+    before = reversed(here.words[:position])
+    label = next((word.written for word in before if word.lower.removeprefix("version")[1:]), "")
+    if sense is Sense.CHECKED:
+        name = label.rpartition("/")[2]
+        return Component(name, (key_of(name),))
+    return None if label.islower() else OWN
+
+
+def _claimed(
+    here: TaggedSentence, position: int, sense: Sense, claims: Sequence[Claim]
+) -> list[Component]:
+    """A version with no name belongs to what the sentence, or else the comment, makes claims of."""
+    in_sentence = [claim for claim in claims if claim.sentence == here.sentence]
+    if here.words[position].is_quoted and sense is not Sense.CHECKED:
+        return []
+    if not in_sentence and not _is_plainly_a_stamp(here, position, sense):
+        return []
+    components = list(dict.fromkeys(claim.component for claim in in_sentence or claims))
+    return components if len(components) == 1 or sense is Sense.LASTING else []
+
+
+def _is_plainly_a_stamp(here: TaggedSentence, position: int, sense: Sense) -> bool:
+    """Whether a number dates the comment, although its own sentence makes no claim."""
+    version = here.words[position].lower
+    is_release = version.startswith("v") or version.count(".") > 1
+    is_announced = here.words[position - 1].lower == "version"
+    return sense is Sense.CHECKED or (sense is not Sense.IMPLIED and (is_release or is_announced))
+
+
+def _dates(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
+    """A hosted service has no releases, so a date stamps it."""
+    services = {claim.component for claim in claims if claim.component.nature is Nature.SERVICE}
+    if services and (date := re.search(_DATE, here.sentence.text)):
+        for component in sorted(services, key=lambda service: service.name):
+            yield Stamp(here.sentence, component, date[0], "a date", Sense.LASTING)

@@ -1,1 +1,0 @@
-"""The English of comments: sentences, who is said to do what, and versions."""
