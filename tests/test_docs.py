@@ -73,7 +73,8 @@ def test_every_toml_example_is_valid_and_every_table_has_one(repo):
 def test_every_command_shown_runs(operator):
     operator.copy("operator", "operator").commit()
     operator.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    for name in ("README.md", "docs/check.md", "docs/fix.md", "docs/explain.md", "docs/ci.md"):
+    pages = ("check", "fix", "explain", "stamps", "ci")
+    for name in ("README.md", *(f"docs/{page}.md" for page in pages)):
         for command in re.findall(r"(?m)^\$ crddoc (.*)", read(name)):
             done = operator.run(*shlex.split(command, comments=True))
             assert done.returncode == 0, (command, done.stderr)

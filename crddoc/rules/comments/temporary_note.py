@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
@@ -56,16 +57,14 @@ def _notes_in(project: Project, path: str) -> Iterator[tuple[ProseComment, re.Ma
     source = project.tree.source(path)
     if not may_hold_note(source) or generator_of(source):
         return
-    touched = None
+    lines = [*source.split(b"\n"), b""]
+    touched = cache(project.changes.touched_lines) if project.changes else None
     for run in comment_runs(parse(project.tree, path)):
         comment = prose_comment(path, "", run)
-        line, position = 0, 0
-        for match in endless_notes(comment.text):
-            if project.changes and touched is None:
-                touched = project.changes.touched_lines(path)
-            line, position = line + comment.text.count("\n", position, match.start()), match.start()
-            spanned = comment.lines[line : line + match[0].count("\n") + 1]
-            if touched is None or any(number in touched for number in spanned):
+        next_line = lines[comment.lines[-1]].decode(errors="replace")
+        for match in endless_notes(comment.text, next_line):
+            spanned = range(comment.line_at(match.start()), comment.line_at(match.end()) + 1)
+            if touched is None or any(number in touched(path) for number in spanned):
                 yield comment, match
                 break
 

@@ -1,7 +1,7 @@
 import pytest
 from helpers.harness import Repo
 
-from crddoc.rules.comments.temporary_wording import endless_notes, may_hold_note
+from crddoc.rules.comments.temporary_wording import ENDS, NOTES, endless_notes, may_hold_note
 
 RULE = "temporary-note"
 FILE = "internal/run.go"
@@ -23,22 +23,17 @@ def on(day):
 @pytest.mark.parametrize(
     "text",
     [
-        "Ignore errors for now.",
+        *NOTES,
+        "Skip it for now - the server is slow.",
+        "TODO(sam2): one is enough for now",
         "For\nnow, one is enough.",
         "One is enough (for the time being).",
-        "It stays for the moment.",
         "Temporary workaround until the server is fixed.",
-        "A temporary and ugly hack.",
-        "This is only temporary.",
         "TODO(sam): temporarily point at the old table",
-        "TEMPORARY: the old table",
         "Temporarily disabled because it flakes.",
-        "A stop-gap.",
         "A temporary shim for old clients.",
         "This check is temporary.",
         "One is enough until further\nnotice.",
-        "Retry until we find a better way.",
-        "A workaround until the server is fixed.",
         "A short-term fix.",
         "Use SHA-256 and a factor of 0.5 for now.",
         "Only v1beta1 and TLS 1.2 for now.",
@@ -53,6 +48,15 @@ def test_note(text):
 @pytest.mark.parametrize(
     "text",
     [
+        *(f"One is enough for now; see {end}" for end in ENDS),
+        "It is the estimate for now + horizon.",
+        "It is the bucket for now+ttl.",
+        "Look up the sample for now - window.",
+        "Look up the sample for now minus one day.",
+        "Schedule it for now or later.",
+        "Wait for now to pass the deadline.",
+        "It holds for now >= start.",
+        "TODO(sam, v3): for now both are read",
         "Create a temporary directory.",
         "Write to a temporary patch file.",
         "Retry if the error is temporary.",
@@ -78,6 +82,13 @@ def test_note(text):
 )
 def test_not_a_note(text):
     assert list(endless_notes(text)) == []
+
+
+def test_now_may_be_a_parameter(repo):
+    comments = ["Phase gives the phase for now.", "Phase is simple. It is zero for now."]
+    functions = [f"// {comment}\nfunc Phase(a int, now time.Time) {{}}" for comment in comments]
+    repo.write(FILE, "\n".join(["package internal", *functions]))
+    assert [finding["line"] for finding in repo.findings(RULE)] == [4]
 
 
 def test_it_runs_only_when_asked_for(repo):

@@ -289,9 +289,7 @@ def test_a_mistaken_pin_is_an_error(repo, file, pattern, cause):
         ("lathe 0.2", requiring("github.com/gears/lathe/api v5.4.0"), None),
         (
             "lathe 1.2",
-            {
-                ".gitmodules": '[submodule "a"]\n\turl = https://a.example/lathe.git\n\tbranch = release-1.4\n'
-            },
+            {".gitmodules": '[submodule "a"]\n\turl = ../lathe.git\nbranch = release-1.4\n'},
             (".gitmodules", 3),
         ),
         ("Kubernetes 1.26", {}, ("go.mod", 7)),

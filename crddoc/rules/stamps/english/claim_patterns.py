@@ -74,7 +74,8 @@ CLAIM_PATTERNS = (
         "a condition",
         "It is set when Kafka rejects the topic.",
         NONE,
-        f"((?<! [to of]) SUPPOSING that? | SUPPOSING [^PAUSE]+ [and or] | as . as) {_NAME} (?! OWNS? default)",
+        f"""((?<! [to of]) SUPPOSING that? | SUPPOSING [^PAUSE]+ [and or] | as . as)
+            {_NAME} (?! OWNS? default)""",
     ),
     Pattern(
         "a purpose",
@@ -94,7 +95,8 @@ CLAIM_PATTERNS = (
         "refuses or ignores",
         "Envoy rejects a weight of zero.",
         DECISIVE,
-        f"""{_CLAUSE} {_SUBJECT} ({_DECIDES} | (ACTS | WILL PLAIN) (ARTICLE? LIMIT | PARTICLE to | at most))
+        f"""{_CLAUSE} {_SUBJECT} (
+                {_DECIDES} | (ACTS | WILL PLAIN) (ARTICLE? LIMIT | PARTICLE to | at most))
             | PARTS of FOCUS DECIDE""",
     ),
     Pattern(
@@ -174,7 +176,8 @@ CLAIM_PATTERNS = (
                 (?<! SHOULD) (NOT | no longer) [ADVERB BE OPEN CLOSE]{{0,4}}
                     (DONE {_BY} | OFFERED {_ADVERBS} [in on with for] {_NAME})
                 | (no | NOT .{{0,2}}) EFFECT [in on with] (WORD from)? {_NAME}
-                | (only OFFERED | OFFERED only) [in by] {_NAME} | only .{{1,8}} IS OFFERED by {_NAME})""",
+                | (only OFFERED | OFFERED only) [in by] {_NAME}
+                | only .{{1,8}} IS OFFERED by {_NAME})""",
     ),
     Pattern(
         "is filled in by",

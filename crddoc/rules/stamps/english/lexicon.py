@@ -47,11 +47,12 @@ _CLAIMS = {
     "PART": """webhook controller operator server sidecar agent plugin client api cli binary process
         daemon scheduler router proxy parser validation admission library sdk engine runtime broker
         compactor querier ruler init join install upgrade rollback uninstall action command ui
-        autoscaler instance cluster node worker filter authority enterprise database module installation
-        checker collector resolver pooler tsdb osd mgr mds
-        gateway monitor manager service account master backend""",
+        autoscaler instance cluster node worker filter authority enterprise database module
+        installation checker collector resolver pooler tsdb osd mgr mds gateway monitor manager
+        service account master backend""",
     "PARTS": """instances servers brokers clients deployments versions releases builds workers nodes
-        daemons agents proxies gateways monitors clusters routers administrators shards processes osds""",
+        daemons agents proxies gateways monitors clusters routers administrators shards processes
+        osds""",
     # These stand for a component that the comment has named, as in "the broker rejects it".
     "STAND_IN": """broker brokers daemon daemons proxy proxies gateways server servers database
         engine monitors autoscaler scheduler""",
@@ -143,7 +144,8 @@ _STAMPS = {
         mimics emulates unlike""",
     "PRESENT": "currently yet today",
     "LACKS": "support lacks lack understand know implement",
-    "INSTRUCTS": "if when unless use set enable disable choose needed keep kept leave prefer select",
+    "INSTRUCTS": """if when unless use set enable disable choose needed keep kept leave prefer
+        select""",
     "EXAMPLE": "e.g eg example like such i.e",
 }
 

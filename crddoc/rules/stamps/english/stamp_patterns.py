@@ -33,7 +33,8 @@ STAMP_PATTERNS = (
         "Tested with Envoy 1.30 or later.",
         LASTING,
         f"COMPARISON {_NAMED} | [VERSION NUMBER] THROUGH NAME? FOCUS "
-        "| FOCUS (PLUS | [OPEN COMMA]? [or and] ONWARDS | ONWARDS [PAUSE END] | THROUGH NAME? VERSION)",
+        "| FOCUS (PLUS | [OPEN COMMA]? [or and] ONWARDS | ONWARDS [PAUSE END] "
+        "| THROUGH NAME? VERSION)",
     ),
     Pattern(
         "an example",
@@ -100,7 +101,8 @@ STAMP_PATTERNS = (
         "an old release",
         "Envoy 1.12 does not support it.",
         LASTING,
-        """[OLD FAULT] | ONWARDS [PARTS FILLER] | FOCUS (DOES NOT [LACKS have] | CAN NOT | HAS no | LACKS)
+        """[OLD FAULT] | ONWARDS [PARTS FILLER]
+            | FOCUS (DOES NOT [LACKS have] | CAN NOT | HAS no | LACKS)
             | ([only RELATIVE] | [^BE ADVERB] (?! DECIDED) DONE by) NAME FILLER? FOCUS""",
     ),
     Pattern(
@@ -115,7 +117,8 @@ STAMP_PATTERNS = (
         "in this release",
         "In Envoy 1.30 it is ignored.",
         IMPLIED,
-        f"[^to] TRUE LINK? {_NAMED} | START {_NAME} version COLON FOCUS | AT {_VERSION} | START [with under at] {_VERSION} COMMA | OPEN {_NAMED} CLOSE "
+        f"[^to] TRUE LINK? {_NAMED} | START {_NAME} version COLON FOCUS | AT {_VERSION} "
+        f"| START [with under at] {_VERSION} COMMA | OPEN {_NAMED} CLOSE "
         "| FOCUS CLOSE? ADVERB? [ACTS DOES WILL CAN NOT CONDUCT]",
     ),
 )

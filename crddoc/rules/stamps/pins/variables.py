@@ -1,4 +1,4 @@
-"""Versions that are declared under a name: `VAULT_VERSION`, `DefaultVaultVersion`, `vault.version`."""
+"""Versions under a name: `VAULT_VERSION`, `DefaultVaultVersion`, `vault.version`."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
