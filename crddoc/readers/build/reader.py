@@ -70,11 +70,7 @@ class BuildReader:
     def _wanted_files(self) -> list[str]:
         """The files to read. Scripts come last, since their callers know their arguments."""
         files = dict(self.files)
-        scripts = [
-            path
-            for path in files.pop("script", [])
-            if not _is_test_script(path) and self._subject.is_about(self._text(path))
-        ]
+        scripts = list(filter(self._is_wanted_script, files.pop("script", [])))
         for path in scripts:
             self._subject.add_script(path)
         makefiles = sorted(files.pop("make", []), key=lambda path: (path.count("/"), path))
@@ -84,6 +80,11 @@ class BuildReader:
             *(path for path in others if self._subject.is_wanted(self._text(path))),
             *scripts,
         ]
+
+    def _is_wanted_script(self, path: str) -> bool:
+        """Tests change files for their own length, so theirs count only if the build calls them."""
+        is_a_tests = is_in_tests(path.removesuffix(".sh"))
+        return not is_a_tests and self._subject.is_about(self._text(path))
 
     def _text(self, path: str) -> str:
         return self._tree.memo(script_text if kind_of(path) == "script" else build_text, path)
@@ -144,11 +145,6 @@ class BuildReader:
         """Where a script that nothing calls is run from: the nearest Go module above `hack/`."""
         modules = ancestors(parent(parent(script)))
         return next((each for each in modules if self.reading.is_file(join(each, "go.mod"))), "")
-
-
-def _is_test_script(path: str) -> bool:
-    """Tests change files for their own length. Such a script counts only if the build calls it."""
-    return is_in_tests(path.removesuffix(".sh"))
 
 
 def _make_entry(make: Make, target: str) -> str:

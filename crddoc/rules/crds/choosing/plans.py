@@ -70,9 +70,8 @@ class Planner:
         """A copy that the build is not seen to make was taken from one that it does make."""
         seen = set()
         for theirs in map(self._recipes.of, siblings):
-            recipe = own._replace(
-                edits=(*theirs.edits, *own.edits), doubts=(*own.doubts, *theirs.doubts)
-            )
+            edits = dict.fromkeys([*theirs.edits, *own.edits])  # both may have a stated one
+            recipe = own._replace(edits=tuple(edits), doubts=(*own.doubts, *theirs.doubts))
             for run in _covering(theirs.runs, kinds):
                 route = (run, *(edit.origin for edit in recipe.edits))
                 if route not in seen:

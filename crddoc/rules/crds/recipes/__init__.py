@@ -5,5 +5,5 @@
 3. `steps`, `editors` and `kustomize` say what every other command does to files.
 4. `flow` follows one CRD through those steps, which gives each copy its recipe.
 5. `apply` makes a recipe's later edits, in the languages of `edits`, and `changes` holds each
-   against the committed file. `advice` speaks of the steps that were not understood.
+   against the committed file.
 """

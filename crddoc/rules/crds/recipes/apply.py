@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from crddoc.errors import ReadError
+from crddoc.errors import CrddocError, ReadError
 from crddoc.readers.crd.discover import KIND
 from crddoc.readers.crd.model import Document
 from crddoc.readers.yaml import Keys, dig
@@ -64,15 +64,24 @@ class _Editing:
 
     def apply(self, edit: LaterEdit) -> None:
         try:
-            result = self._result(edit)
-            # What is no CRD any more is a part of the file, or something that was looked up in it.
-            if dig(result, "kind") == KIND and isinstance(dig(result, "spec", "versions"), list):
-                self.crd, places = carry_over(self.crd, result, self._committed)
-                self.applied += [(edit, places)] if places else []
+            self._take(edit, self._result(edit))
         except UnreadableEditError as error:
-            self.unread.append((edit, str(error)))
+            self._give_up(edit, str(error))
         except _MISFITS:
-            self.unread.append((edit, "it does not fit the CRD"))
+            self._give_up(edit, "it does not fit the CRD")
+
+    def _take(self, edit: LaterEdit, result: Any) -> None:
+        """A result that is no CRD is a part of the file, or something that was looked up in it."""
+        if dig(result, "kind") == KIND and isinstance(dig(result, "spec", "versions"), list):
+            self.crd, places = carry_over(self.crd, result, self._committed)
+            self.applied += [(edit, places)] if places else []
+        elif edit.is_stated:
+            raise UnreadableEditError("its result is no CRD")
+
+    def _give_up(self, edit: LaterEdit, reason: str) -> None:
+        if edit.is_stated:
+            raise CrddocError(f"{edit.origin}: the edit cannot be applied: {reason}")
+        self.unread.append((edit, reason))
 
     def _result(self, edit: LaterEdit) -> Any:
         if edit.language in ("sed", "sed -E", "perl"):

@@ -7,8 +7,10 @@ from typing import Any, Final, NamedTuple
 from crddoc import limits
 from crddoc.controllergen.nodes import NO_DOUBTS, Node, make_node
 from crddoc.readers.build.text import UNKNOWN_PART, is_known, is_wholly_unknown
+from crddoc.readers.crd.model import versions
 from crddoc.readers.helm.masking import PLACEHOLDER
 from crddoc.readers.yaml import Keys, dig
+from crddoc.rules.crds.recipes.edits.data import with_value
 from crddoc.rules.crds.recipes.model import UnreadableEditError
 from crddoc.schema.compare import ABSENT, same_value
 from crddoc.schema.walk import ELEMENTS
@@ -27,7 +29,18 @@ class EditedPlace(NamedTuple):
 def carry_over(old: Any, new: Any, committed: Any) -> tuple[Any, list[EditedPlace]]:
     """The new data, made of the old nodes, and the places where the two differ."""
     carrier = _Carrier()
-    return carrier.carry((), old, new, committed), carrier.places
+    carried = carrier.carry((), old, new, committed)
+    return _with_nodes_for_new_versions(carried, old), carrier.places
+
+
+def _with_nodes_for_new_versions(crd: Any, old: Any) -> Any:
+    """A version that an edit adds has no Go, so its schema counts as that of the kind."""
+    roots = [one.schema for one in versions(old) if isinstance(one.schema, Node)]
+    for version in versions(crd):
+        if version.schema is not None and not isinstance(version.schema, Node):
+            like = make_node({}, roots[-1].origins if roots else ())
+            crd = with_value(crd, version.schema_keys, _as_node(version.schema, like))
+    return crd
 
 
 def is_borne_out(places: Sequence[EditedPlace], final: Any) -> bool:

@@ -1,7 +1,8 @@
 """The part of a build that makes CRD files: the generator's runs, and the steps after them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
+from crddoc.errors import CrddocError
 from crddoc.files.tree import escapes
 from crddoc.project import Project
 from crddoc.readers.build.commands import BuildLine, Command
@@ -35,19 +36,22 @@ class CrdBuild:
 
     def _read(self) -> None:
         """A stated run takes the place of those that are found to write to the same directory."""
-        for job in self._stated_jobs():
-            self._add(job, taken_outputs=())
+        for index in range(len(self._config.settings.recipe)):
+            self._add_stated(index)
         stated_outputs = {run.output for run in self.runs.values()}
         for job in self._reader.jobs:
             self._add(job, stated_outputs)
         # The jobs that generate go first, since the others build on them.
-        self.file_jobs.sort(key=lambda job: not _generates(job.steps))
+        self.file_jobs.sort(key=lambda job: not job.generates)
 
-    def _stated_jobs(self) -> Iterator[Job]:
+    def _add_stated(self, index: int) -> None:
         config = self._config
-        for index, stated in enumerate(config.settings.recipe):
-            start = BuildLine(config.file, config.line_of("recipe", index))
-            yield self._reader.job_of(stated.run, start, config.resolve(stated.directory))
+        stated = config.settings.recipe[index]
+        start = BuildLine(config.file, config.line_of("recipe", index))
+        job = self._reader.job_of(stated.run, start, config.resolve(stated.directory))
+        self._add(job, taken_outputs=())
+        if len(self.file_jobs) == index:
+            raise CrddocError(f"{start}: the recipe has no command that crddoc sees write a file")
 
     def _add(self, job: Job, taken_outputs: Collection[str]) -> None:
         try:
@@ -60,7 +64,7 @@ class CrdBuild:
         except (TooElaborateError, RecursionError):
             self._reader.stopped_at = job[0].origin.file
             return
-        if _generates(steps) or any(map(_reaches_the_tree, steps)):
+        if any(step.run or _reaches_the_tree(step) for step in steps):
             self.file_jobs.append(FileJob(steps, is_clean_up="clean" in job[0].origin.entry))
 
     def _named_once(self, command: Command) -> Command:
@@ -85,10 +89,6 @@ class CrdBuild:
         if step.action != "remove" or not has_wildcard(step.source):
             return False
         return any(map(glob_pattern(step.source).fullmatch, self._crd_files))
-
-
-def _generates(steps: list[FileStep]) -> bool:
-    return any(step.run for step in steps)
 
 
 def _reaches_the_tree(step: FileStep) -> bool:

@@ -6,7 +6,7 @@ job gives it, and the jobs are gone through again until nothing more arrives.
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from crddoc.files.tree import escapes
@@ -65,9 +65,20 @@ class Whereabouts(NamedTuple):
         return [path for path in reached if _is_in_tree(path)]
 
 
-class FileJob(NamedTuple):
-    steps: list[FileStep]
-    is_clean_up: bool  # such as `make clean`, whose removals are no part of generating
+class FileJob:
+    def __init__(self, steps: list[FileStep], is_clean_up: bool) -> None:
+        self.steps = steps
+        self.is_clean_up = is_clean_up  # such as `make clean`, whose removals do not count
+        self.generates = any(step.run for step in steps)
+        sources = {step.source for step in steps if step.action != "touch"}
+        self._globs = [glob_pattern(source) for source in sources if has_wildcard(source)]
+        self._sources = sources
+
+    def concerns(self, paths: Collection[str]) -> bool:
+        """Whether it can do anything to a CRD that is in these files. Most jobs cannot."""
+        if self.generates or not self._sources.isdisjoint(paths):
+            return True
+        return any(glob.fullmatch(path) for glob in self._globs for path in paths)
 
 
 def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) -> Whereabouts:
@@ -76,7 +87,8 @@ def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) ->
     for _ in range(_MOST_ROUNDS):
         before = dict(found.files)
         for job in jobs:
-            _Walk(job, file_name, found).run()
+            if job.concerns(found.files):
+                _Walk(job, file_name, found).run()
         if found.files == before or len(jobs) == 1:
             break
     return found

@@ -71,7 +71,7 @@ def _patches(reading: Reading, data: Any, file: str) -> Iterator[LaterEdit]:
         if _may_patch_crds(target, text):
             origin = BuildLine(file if is_inline else path, 1)
             names = str(dig(target, "name") or ".*") if target else ""
-            yield LaterEdit(origin, "patch", text, crd=names)
+            yield LaterEdit(origin, "kustomize", text, crd=names)
 
 
 def _may_patch_crds(target: Any, text: str) -> bool:

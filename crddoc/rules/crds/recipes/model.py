@@ -49,7 +49,7 @@ class GeneratorRun(NamedTuple):
         return None if self.has_unknown_packages else False
 
 
-Language = Literal["yq", "jq", "sed", "sed -E", "perl", "patch", "overlay"]
+Language = Literal["yq", "jq", "sed", "sed -E", "perl", "patch", "kustomize", "overlay"]
 
 
 class LaterEdit(NamedTuple):
@@ -63,7 +63,8 @@ class LaterEdit(NamedTuple):
 
     @property
     def summary(self) -> str:
-        what = "a patch" if self.language in ("patch", "overlay") else self.language.split()[0]
+        is_patch = self.language in ("patch", "kustomize", "overlay")
+        what = "a patch" if is_patch else self.language.split()[0]
         return f"{'the edit' if self.is_stated else what} at {self.origin}"
 
 

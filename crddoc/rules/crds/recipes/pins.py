@@ -16,6 +16,7 @@ from crddoc.readers.build.files import build_text
 from crddoc.readers.build.make import Make
 from crddoc.readers.build.outputs import module_file
 from crddoc.readers.build.reader import BuildReader, Job
+from crddoc.readers.build.text import resolve
 from crddoc.readers.go.gomod import parse_mod_file
 from crddoc.rules.crds.recipes.runs import GoModules
 
@@ -27,6 +28,7 @@ _NAMED_VERSION = re.compile(
     r"controller[-_]?(?:gen|tools)(?:[-_]ver(?:sion)?|/releases/download)?"
     r"""[-@/,:=?"' \t]{1,40}v?(0\.[0-9]+\.[0-9]+(?:-(?:alpha|beta|rc|0\.)[\w.-]*)?)(?![\w.])"""
 )
+_LOOKUP = re.compile(r"\$\(shell (?:awk|cat|grep|sed)\b.*? <?([^\s<]*go\.mod)")
 _TOOL_LISTS = (
     *("mise.toml", ".mise.toml", ".config/mise.toml", ".tool-versions"),
     *("aqua.yaml", ".aqua.yaml", ".aqua/aqua.yaml", "aqua/aqua.yaml", "devbox.json"),
@@ -47,7 +49,7 @@ class GeneratorPins:
 
     def of(self, command: Command, job: Job) -> GeneratorPin | None:
         make = self._make_of(command)
-        variables = list(_in_variables(make)) if make else []
+        variables = list(self._in_variables(make)) if make else []
         for evidence in self._evidence(command, job, make, variables):
             pins = list(evidence)
             if len({pin.version for pin in pins}) > 1:
@@ -114,6 +116,17 @@ class GeneratorPins:
         commands = self._reader.job_of(text, origin, directory)
         return [pin for command in commands for pin in self._installed_by(command)]
 
+    def _in_variables(self, make: Make) -> Iterator[GeneratorPin]:
+        """Such as `CONTROLLER_TOOLS_VERSION`, which may be looked up in a `go.mod`."""
+        variables = make.variables
+        for name, origin in variables.origins().items():
+            if "ver" not in name.lower() or not _versions_in(f"{name}=0.0.0"):
+                continue
+            for version in _versions_in(f"{name}={variables.value(name)}"):
+                yield GeneratorPin(version, origin)
+            if lookup := _LOOKUP.search(variables.texts_of(name)[-1]):
+                yield from self._required_by(resolve(make.directory, variables.expand(lookup[1])))
+
     def _in_tool_lists(self, directory: str) -> Iterator[GeneratorPin]:
         """The files of mise, asdf, aqua and devbox."""
         files = (join(above, name) for above in ancestors(directory) for name in _TOOL_LISTS)
@@ -160,14 +173,6 @@ class GeneratorPins:
     def _required_by(self, file: str) -> Iterator[GeneratorPin]:
         if required := parse_mod_file(build_text(self._tree, file)).requires.get(_MODULE):
             yield GeneratorPin(required.version, BuildLine(file, required.line))
-
-
-def _in_variables(make: Make) -> Iterator[GeneratorPin]:
-    """Such as `CONTROLLER_TOOLS_VERSION`."""
-    for name, origin in make.variables.origins().items():
-        if "ver" in name.lower() and _versions_in(f"{name}=0.0.0"):
-            for version in _versions_in(f"{name}={make.variables.value(name)}"):
-                yield GeneratorPin(version, origin)
 
 
 def _at_its_variable(pin: GeneratorPin, variables: list[GeneratorPin]) -> GeneratorPin:

@@ -1,4 +1,4 @@
-"""The recipe and the edits that the configuration states outright."""
+"""The edits that the configuration states outright."""
 
 import json
 import re
@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from crddoc.config import Config, StatedEdit
+from crddoc.errors import CrddocError
 from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.yaml import Keys
 from crddoc.rules.crds.recipes.model import LaterEdit
 
 _PATH_STEP = re.compile(r"\.([^.\[{]+)|(\[\])|\{\}")
+_PATH = re.compile(rf"\.?|(?:{_PATH_STEP.pattern})+")
 
 
 def stated_edits(config: Config, crd_name: str, files: tuple[str, ...]) -> Iterator[LaterEdit]:
@@ -22,6 +24,8 @@ def stated_edits(config: Config, crd_name: str, files: tuple[str, ...]) -> Itera
 
 
 def as_later_edit(stated: StatedEdit, origin: BuildLine) -> LaterEdit:
+    if not _PATH.fullmatch(stated.path):
+        raise CrddocError(f"{origin}: path must read like .spec.rules[].name")
     script = stated.yq
     if stated.path or stated.version:
         script = f"({_place(stated)}) |= ({script})"
@@ -40,9 +44,10 @@ def _place(stated: StatedEdit) -> str:
 
 def _keys(path: str) -> Iterator[str]:
     for name, is_item in _PATH_STEP.findall(path):
-        yield from (
-            ("properties", name) if name else ["items" if is_item else "additionalProperties"]
-        )
+        if name:
+            yield from ("properties", name)
+        else:
+            yield "items" if is_item else "additionalProperties"
 
 
 def yq_path(keys: Keys) -> str:

@@ -66,24 +66,27 @@ def _copies(command: Command, word: str, to: str, reading: Reading) -> list[tupl
     That depends on whether the target is a directory by then. Outside the tree it may be either.
     """
     source, target = command.path(word), command.path(to)
-    inside = join(target, posixpath.basename(source))
+    if has_wildcard(posixpath.basename(target)):  # a loop's variable, which stands for a file
+        return [(source, target)]
     if source.endswith(SUFFIXES) or reading.is_file(source):
         is_directory = to.endswith("/") or reading.is_directory(target)
-        if "." in posixpath.basename(target) and not is_directory:
-            return [(source, target)]
-        may_be_file = escapes(target) and not has_wildcard(source)
-        return [(source, inside), (source, target)] if may_be_file else [(source, inside)]
+        return [(source, path) for path in _targets_of_file(source, target, is_directory)]
     if target.endswith(SUFFIXES):  # from a temporary file
         return [(source, target)]
-    into = (join(source, _BELOW), join(inside, _BELOW))
-    in_its_place = (join(source, _BELOW), join(target, _BELOW))
+    inside = join(target, posixpath.basename(source))
     if has_wildcard(source) or reading.is_directory(inside):
-        return [(source, inside), into]
-    return (
-        [(source, inside), in_its_place, into]
-        if escapes(target)
-        else [(source, inside), in_its_place]
-    )
+        directories = [inside]
+    else:
+        directories = [target, inside] if escapes(target) else [target]
+    return [(source, inside), *((join(source, _BELOW), join(to, _BELOW)) for to in directories)]
+
+
+def _targets_of_file(source: str, target: str, is_directory: bool) -> list[str]:
+    if "." in posixpath.basename(target) and not is_directory:
+        return [target]
+    inside = join(target, posixpath.basename(source))
+    may_be_file = escapes(target) and not has_wildcard(source)
+    return [inside, target] if may_be_file else [inside]
 
 
 def _remove(command: Command, reading: Reading) -> Iterator[FileStep]:

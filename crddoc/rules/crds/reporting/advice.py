@@ -1,12 +1,12 @@
 """What a drift finding tells its reader to do."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from crddoc.readers.yaml import dig
+from crddoc.project import Project
 from crddoc.rules.crds.model import LiveCopy, Mismatch
-from crddoc.rules.crds.recipes.advice import advice as unread_step_advice
 from crddoc.rules.crds.recipes.model import GeneratorRun
+from crddoc.rules.crds.reporting.edit_advice import edit_advice
 from crddoc.schema.compare import ABSENT, FIELD
 
 
@@ -23,7 +23,7 @@ def how_to_regenerate(run: GeneratorRun | None) -> str:
     return "Regenerate the CRDs with controller-gen (usually `make manifests`)"
 
 
-def advice_for(stale: Sequence[Stale], current: LiveCopy | None) -> str:
+def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | None) -> str:
     """`current`: the generator's own file, if it is right and only copies of it lag."""
     copy, mismatch = stale[0]
     making = copy.result.making
@@ -37,7 +37,7 @@ def advice_for(stale: Sequence[Stale], current: LiveCopy | None) -> str:
     if copy.options.release.is_newer_than_model:
         release = copy.options.release
         sentences.append(f"controller-gen {release} is newer than any that crddoc models.")
-    return " ".join(filter(None, [*sentences, _how_to_state(stale)]))
+    return " ".join(filter(None, [*sentences, edit_advice(project, stale)]))
 
 
 def what_goes(mismatch: Mismatch) -> str:
@@ -58,18 +58,3 @@ def what_goes(mismatch: Mismatch) -> str:
     return (
         f"{len(gone)} of the entries in `{mismatch.keyword}`" if len(actual) > len(expected) else ""
     )
-
-
-def _how_to_state(stale: Sequence[Stale]) -> str:
-    """The lines for crddoc.toml, where some evidence says that the build makes the difference."""
-    for copy, mismatch in stale:
-        making = copy.result.making
-        if making.has_unread_step:
-            actual = _committed_value(copy, mismatch)
-            return unread_step_advice(making.recipe, copy.crd, mismatch.keys, actual, making.unread)
-    return ""
-
-
-def _committed_value(copy: LiveCopy, mismatch: Mismatch) -> Any:
-    holder = dig(copy.crd.load(), *mismatch.keys[:-1])
-    return holder.get(mismatch.keys[-1], ABSENT) if isinstance(holder, dict) else ABSENT

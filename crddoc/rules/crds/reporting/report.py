@@ -8,6 +8,7 @@ from typing import get_args
 from crddoc.analyses import Selection
 from crddoc.findings import Finding, Level, Outcome
 from crddoc.phrasing import listed
+from crddoc.project import Project
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
@@ -26,12 +27,14 @@ _RULES: tuple[DriftRule, ...] = get_args(DriftRule)
 class DriftReport:
     def __init__(
         self,
+        project: Project,
         comparison: Comparison,
         coverage: Coverage,
         losses: Losses,
         earlier: Earlier,
         selection: Selection,
     ) -> None:
+        self._project = project
         self._comparison = comparison
         self._coverage = coverage
         self._losses = losses
@@ -68,7 +71,7 @@ class DriftReport:
         return next((rule for rule in _RULES if rule in rules and rule in self._selection), None)
 
     def _advised(self, cause: Cause) -> Cause:
-        advice = advice_for(cause.stale, self._current_source(cause.stale))
+        advice = advice_for(self._project, cause.stale, self._current_source(cause.stale))
         return cause._replace(advice=advice, level=self._level(cause.stale))
 
     def _current_source(self, stale: Sequence[Stale]) -> LiveCopy | None:

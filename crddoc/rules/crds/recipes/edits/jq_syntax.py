@@ -1,6 +1,5 @@
 """Parses the part of jq's language, and of yq's dialect of it, that builds use on CRDs."""
 
-import json
 import re
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -114,7 +113,7 @@ class _Parser:
                 return Filter("step", (self._primary(),))
             if self._next != "[":
                 raise UnreadableEditError("a dot leads nowhere")
-        if self._next.startswith(".") and not self._next.startswith(".."):
+        if _is_step(self._next):
             return Filter("step", (literal(self._take()[1:]),))
         if not self._accept("["):
             return None
@@ -124,13 +123,9 @@ class _Parser:
         return Filter("step", keys)
 
     def _primary(self) -> Filter:
-        token = self._next
-        if token.startswith(".") and not token.startswith(".."):
-            is_alone = token == "." and not "".join(self._pending[-2:-1]).startswith(('"', "["))
-            if is_alone:
-                self._take()
-            return IDENTITY
-        self._take()
+        if _is_step(self._next):
+            return self._start_of_path()
+        token = self._take()
         if token in _OPENERS:
             return _OPENERS[token](self)
         if token in _CONSTANTS:
@@ -142,6 +137,13 @@ class _Parser:
         if token.startswith("$"):
             return Filter("$", value=token)
         return self._call(token) if is_known(token) else literal(UNKNOWN)
+
+    def _start_of_path(self) -> Filter:
+        """A dot that leads to a key is left for `_step`."""
+        following = "".join(self._pending[-2:-1])
+        if not following.startswith(('"', "[")):
+            self._accept(".")
+        return IDENTITY
 
     def _call(self, name: str) -> Filter:
         if not (name.isidentifier() or name.startswith("..")):
@@ -192,7 +194,11 @@ _OPENERS = {
     "{": _Parser._object,
     "if": _Parser._conditional,
 }
-_ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\", "/": "/"}
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
+
+
+def _is_step(token: str) -> bool:
+    return token.startswith(".") and not token.startswith("..")
 
 
 def _string(token: str) -> str:
@@ -203,6 +209,6 @@ def _string(token: str) -> str:
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    return (
-        str(json.loads(f'"{escape[0]}"')) if escape[1][1:] else _ESCAPES.get(escape[1], escape[0])
-    )
+    if len(escape[1]) > 1:
+        return chr(int(escape[1][1:], 16))
+    return _ESCAPES.get(escape[1], escape[0])

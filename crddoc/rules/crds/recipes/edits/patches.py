@@ -3,6 +3,7 @@
 An operation whose place is missing is passed over, for it may lie in a type whose source is absent.
 """
 
+from functools import reduce
 from typing import Any
 
 from crddoc.readers.crd.discover import KIND
@@ -16,16 +17,31 @@ def patched(edit: LaterEdit, crd: dict[str, Any]) -> Any:
     name = str(dig(crd, "metadata", "name"))
     if edit.crd and not TextPattern(f"^(?:{edit.crd})$").is_in(name):
         return crd
-    for patch in load_all(edit.script, edit.origin.file):
-        if isinstance(patch, list):
-            for operation in patch:
-                crd = _operated(crd, operation)
-        elif isinstance(patch, str):
-            raise UnreadableEditError("the patch is not known")
-        elif patch and (edit.crd or _is_for(patch, name)):
-            merge = _overlaid if edit.language == "overlay" else merged
-            crd = with_value(merge(crd, patch), ("metadata", "name"), name)
-    return crd
+    result = crd
+    for patch in filter(None, load_all(edit.script, edit.origin.file)):
+        result = _with_patch(result, patch, edit, name)
+    return _without_new_metadata(result, crd) if edit.language == "kustomize" else result
+
+
+def _with_patch(crd: Any, patch: Any, edit: LaterEdit, name: str) -> Any:
+    if isinstance(patch, list):
+        return reduce(_operated, patch, crd)
+    if not isinstance(patch, dict):
+        raise UnreadableEditError("the patch is not known")
+    if not (edit.crd or _is_for(patch, name)):
+        return crd
+    merge = _overlaid if edit.language == "overlay" else merged
+    return with_value(merge(crd, patch), ("metadata", "name"), name)
+
+
+def _without_new_metadata(crd: Any, before: dict[str, Any]) -> Any:
+    """kustomize goes on to fill these in, from `vars` and `replacements`. No Go is behind them."""
+    places = [
+        ("metadata", section, key)
+        for section in ("labels", "annotations")
+        for key in dig(crd, "metadata", section) or ()
+    ]
+    return without(crd, (keys for keys in places if dig(before, *keys) is None))
 
 
 def _is_for(patch: dict[str, Any], name: str) -> bool:

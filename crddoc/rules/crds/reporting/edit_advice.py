@@ -1,0 +1,146 @@
+"""The `[[edit]]` lines for someone whose build has a step that crddoc cannot read."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from crddoc.project import Project
+from crddoc.readers.crd.model import Crd, versions
+from crddoc.readers.yaml import Keys, dig
+from crddoc.rules.crds.model import LiveCopy, Making, Mismatch
+from crddoc.rules.crds.recipes.stated import yq_path
+from crddoc.schema.compare import ABSENT, FIELD
+from crddoc.schema.walk import ELEMENTS, schema_path, walk
+
+_SCHEMA = ("schema", "openAPIV3Schema")
+_MOST_TABLES = 4
+
+_Table = dict[str, str]
+
+
+def edit_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]]) -> str:
+    """Nothing, unless a step that was not understood may have written one of the copies."""
+    doubted = [(copy, mismatch) for copy, mismatch in stale if copy.result.making.has_unread_step]
+    if not doubted:
+        return ""
+    # A CRD's later copies inherit the edits of its first.
+    firsts = {copy.crd.name: copy.crd for copy, _ in reversed(doubted)}
+    tables = [
+        _toml_table(project, crd, table)
+        for crd in reversed(firsts.values())
+        for table in _tables(crd, [mismatch for copy, mismatch in doubted if copy.crd is crd])
+    ]
+    if more := tables[_MOST_TABLES:]:
+        tables[_MOST_TABLES:] = [f"# The next check gives {len(more)} more."]
+    suspect = next(_suspects(doubted[0][0].result.making))
+    file = project.config.file or "crddoc.toml"
+    return "\n".join([f"{suspect}. If it makes this difference, say so in {file}:", *tables])
+
+
+def _suspects(making: Making) -> Iterator[str]:
+    for edit, reason in making.unread:
+        yield f"{edit.summary} is not understood: {reason}"
+    for step in making.recipe.doubts:
+        yield f"{step.program} at {step.origin} may change this file"
+
+
+def _tables(crd: Crd, mismatches: list[Mismatch]) -> list[_Table]:
+    body = crd.load()
+    keyword, expected = mismatches[0].keyword, mismatches[0].expected
+    if len(mismatches) > 1 and _is_removed_throughout(body, mismatches):
+        place = yq_path((keyword,))
+        return [{"yq": f"del(.. | {place}? | select(. == {_json(expected)}))"}]
+    return [_table(body, mismatch) for mismatch in mismatches]
+
+
+def _is_removed_throughout(body: dict[str, Any], mismatches: list[Mismatch]) -> bool:
+    """Whether they all lack one keyword with one value, which no node of the CRD has kept."""
+    keyword, expected = mismatches[0].keyword, mismatches[0].expected
+    removal = (keyword, expected, ABSENT)
+    are_alike = all(
+        one.path and (one.keyword, one.expected, one.actual) == removal for one in mismatches
+    )
+    if keyword == FIELD or not are_alike:
+        return False
+    nodes = (node for version in versions(body) for _, node in walk(version.schema or {}))
+    return all(node.get(keyword) != expected for node in nodes)
+
+
+def _table(body: dict[str, Any], mismatch: Mismatch) -> _Table:
+    """The keys which say that the build gives one place its committed value."""
+    keys = mismatch.keys
+    holder = dig(body, *keys[:-1])
+    actual = holder.get(keys[-1], ABSENT) if isinstance(holder, dict) else ABSENT
+    if not mismatch.version:
+        return {"yq": _change(yq_path(keys), mismatch.expected, actual)}
+    if mismatch.keyword == FIELD and not mismatch.path:
+        return {"yq": _change_of_versions(body, mismatch)}
+    table, keys = {"version": mismatch.version}, keys[3:]
+    if keys[:2] == _SCHEMA:
+        node, keys = _split_at_last_node(keys[2:])
+        table["path"] = schema_path(node)
+    if mismatch.keyword == "required":
+        return table | {"yq": _change_of_required(yq_path(keys), mismatch)}
+    return table | {"yq": _change(yq_path(keys), mismatch.expected, actual)}
+
+
+def _change(place: str, expected: Any, actual: Any) -> str:
+    """It builds on what the Go gives wherever it can, so that this stays checked."""
+    if actual is ABSENT:
+        return f"del({place})"
+    if isinstance(expected, str) and isinstance(actual, str) and expected and expected in actual:
+        before, _, after = actual.partition(expected)
+        start = f"|= {_json(before)} + . +" if before else "+="
+        return f"{place} {start} {_json(after)}"
+    if isinstance(expected, list) and isinstance(actual, list):
+        if actual[: len(expected)] == expected:
+            return f"{place} += {_json(actual[len(expected) :])}"
+        if actual == [item for item in expected if item in actual]:
+            return f"{place} -= {_json([item for item in expected if item not in actual])}"
+    return f"{place} = {_json(actual)}"
+
+
+def _change_of_required(place: str, mismatch: Mismatch) -> str:
+    """Such a mismatch is about one field, or else lists the names that are no field's."""
+    if isinstance(mismatch.actual, list):
+        return f"{place} += {_json(mismatch.actual)}"
+    name = mismatch.path.removeprefix(schema_path(mismatch.keys[5:-1]).rstrip(".") + ".")
+    return f"{place} {'+=' if mismatch.actual else '-='} {_json([name])}"
+
+
+def _change_of_versions(body: dict[str, Any], mismatch: Mismatch) -> str:
+    if mismatch.actual is ABSENT:
+        return f"del(.spec.versions[] | select(.name == {_json(mismatch.version)}))"
+    return f".spec.versions += {_json([dig(body, *mismatch.keys)])}"
+
+
+def _split_at_last_node(keys: Keys) -> tuple[Keys, Keys]:
+    """The keys of the deepest node that a schema path can name, and those that are left."""
+    node: Keys = ()
+    while True:
+        match keys:
+            case ("properties", str(name), _, *_) if not set(name) & set(".[{"):
+                node, keys = node + keys[:2], keys[2:]
+            case (keyword, _, *_) if keyword in ELEMENTS:
+                node, keys = node + keys[:1], keys[1:]
+            case _:
+                return node, keys
+
+
+def _toml_table(project: Project, crd: Crd, table: _Table) -> str:
+    config = project.config
+    directory = config.directory if config.file else project.scope
+    file = "/" + crd.file.removeprefix(directory and directory + "/")
+    header = "[[tool.crddoc.edit]]" if config.file.endswith("pyproject.toml") else "[[edit]]"
+    entries = {"crd": crd.name, "file": file, **table}.items()
+    return "\n".join([header, *(f"{key} = {_toml_string(text)}" for key, text in entries)])
+
+
+def _toml_string(text: str) -> str:
+    """In single quotes where that spares backslashes."""
+    is_literal = '"' in text and "'" not in text and text.isprintable()
+    return f"'{text}'" if is_literal else _json(text)
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

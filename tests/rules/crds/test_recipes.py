@@ -1,0 +1,363 @@
+"""What crddoc makes of a build. tests/oracle/test_build.py runs the real tools."""
+
+import json
+import re
+
+import pytest
+from helpers.example import (
+    BASES,
+    GREENHOUSES,
+    SPRINKLERS,
+    TYPES,
+    load,
+    save,
+    spec_of,
+    use_golden,
+)
+from helpers.recipes import GENERATE, OPTIONS, build, drifted, drop_maximum
+
+from crddoc.engine.run import open_project
+from crddoc.rules.crds.recipes.recipes import Recipes
+
+PACKAGE = "sigs.k8s.io/controller-tools/cmd/controller-gen"
+SPEC = ".spec.versions[0].schema.openAPIV3Schema.properties.spec"
+TOOLS_MODULE = f"module tools\n\ntool {PACKAGE}\n\nrequire sigs.k8s.io/controller-tools v0.18.0\n"
+HOSES = "garden.example.com_hoses.yaml"
+
+
+def recipes_of(repo):
+    return Recipes(open_project(str(repo.root)))
+
+
+# The generator's runs
+
+
+@pytest.mark.parametrize(
+    ("files", "version", "pin"),
+    [
+        ({"Makefile": f"gen:\n\tgo run {PACKAGE}@v0.16.4 {OPTIONS}"}, "v0.16.4", "Makefile:2"),
+        (
+            {
+                "Makefile": f"CONTROLLER_GEN_VER = 0.17.1\n"
+                f"gen:\n\tbin/controller-gen-v$(CONTROLLER_GEN_VER) {OPTIONS}"
+            },
+            "v0.17.1",
+            "Makefile:1",
+        ),
+        (
+            {
+                "Makefile": f"V = v0.19.0\ndefine get\np=$(1)@$(2); go install $$p\nendef\n"
+                f"gen:\n\t$(TOOL) {OPTIONS}\nbin/gen:\n\t$(call get,{PACKAGE},$(V))"
+            },
+            "v0.19.0",
+            "Makefile:8",
+        ),
+        (
+            {
+                "Makefile": f"gen:\n\tbin/gen {OPTIONS}\n"
+                f"bin/gen:\n\tcd tools && go build {PACKAGE}",
+                "tools/go.mod": TOOLS_MODULE,
+            },
+            "v0.18.0",
+            "tools/go.mod:5",
+        ),
+        (
+            {
+                "Makefile": "CONTROLLER_GEN_VERSION = $(shell grep tools tools/go.mod)\n"
+                f"gen:\n\tgo install {PACKAGE}@$(CONTROLLER_GEN_VERSION)\n\t{GENERATE}",
+                "tools/go.mod": "module tools\nrequire sigs.k8s.io/controller-tools v0.18.0\n",
+            },
+            "v0.18.0",
+            "tools/go.mod:2",
+        ),
+        (
+            {"hack/gen.sh": f"go tool -modfile=tools.mod {GENERATE}", "tools.mod": TOOLS_MODULE},
+            "v0.18.0",
+            "tools.mod:5",
+        ),
+        (
+            {"mise.toml": f'[tools]\n"go:{PACKAGE}" = "0.20.1"\n[tasks]\ngen = "{GENERATE}"'},
+            "v0.20.1",
+            "mise.toml:2",
+        ),
+        (
+            {"hack/gen.sh": GENERATE, "Dockerfile": f"FROM go\nRUN go install {PACKAGE}@v0.15.0"},
+            "v0.15.0",
+            "Dockerfile:2",
+        ),
+        (
+            {"hack/gen.sh": f"go run {PACKAGE}@latest {OPTIONS}", "go.tools.mod": TOOLS_MODULE},
+            "",
+            None,
+        ),
+        ({"hack/gen.sh": f"echo 'Try go install {PACKAGE}@v0.9.0'\n{GENERATE}"}, "", None),
+        (
+            {
+                "hack/gen.sh": GENERATE,
+                "Dockerfile": f"RUN go install {PACKAGE}@v0.15.0",
+                "ci/Dockerfile": f"RUN go install {PACKAGE}@v0.16.0",
+            },
+            "",
+            None,
+        ),
+    ],
+)
+def test_the_release_is_found_wherever_it_is_pinned(operator, files, version, pin):
+    for path, text in files.items():
+        operator.write(path, text.encode())
+    [run] = recipes_of(operator).runs
+    assert (run.version, str(run.pin) if run.version else None) == (version, pin)
+
+
+@pytest.mark.parametrize(
+    ("command", "covered"),
+    [
+        ('controller-gen paths="./..." crd:crdVersions=v1', [True, True]),
+        ("controller-gen crd paths=./api/v1", [True, False]),
+        ('controller-gen crd paths="{./cmd, ./api/v1beta1/...}"', [False, True]),
+        ('controller-gen crd "paths=./api/v1;./api/v1beta1"', [True, True]),
+        ("cd api/v1 && controller-gen crd output:dir=../../crds", [True, False]),
+        ("controller-gen crd paths=example.com/greenhouse/api/v1beta1", [False, True]),
+        ("controller-gen crd paths=./api/v1 paths=$(shell hack/list)", [True, None]),
+    ],
+)
+def test_a_run_covers_the_packages_that_it_names(operator, command, covered):
+    build(operator, command)
+    [run] = recipes_of(operator).runs
+    assert [run.covers("api/v1"), run.covers("api/v1beta1")] == covered
+
+
+def test_a_run_has_its_options_tags_and_output(operator):
+    options = "crd:maxDescLen=9,headerFile=../hack/h.txt --load-build-tags=a,b paths=./..."
+    outputs = "output:crd:artifacts:config=../crds output:stdout"
+    build(operator, f"cd api; $(GEN) $(OPTIONS) {outputs}", head=f"OPTIONS ?= {options}")
+    [run] = recipes_of(operator).runs
+    assert dict(run.options) == {"maxDescLen": "9", "headerFile": "hack/h.txt"}
+    assert (run.build_tags, run.output, run.has_unknown_options) == (("a", "b"), "crds", False)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "controller-gen object rbac:roleName=crd paths=./... output:crd:dir=crds",
+        "controller-gen crd paths=./... output:none",
+        f"echo {GENERATE}",
+    ],
+)
+def test_a_command_that_writes_no_crd_is_no_run(operator, command):
+    build(operator, command)
+    assert recipes_of(operator).runs == []
+
+
+# Copies and removals
+
+
+@pytest.mark.parametrize(
+    ("commands", "copies"),
+    [
+        ([f"cp {BASES}/*.yaml chart/crds/"], [f"chart/crds/{HOSES}"]),
+        ([f"rm -rf chart/crds; cp -r {BASES} chart/crds"], [f"chart/crds/{HOSES}"]),
+        (
+            [f"for f in {BASES}/*; do cat $$f > chart/crds/$$(basename $$f); done"],
+            [f"chart/crds/{HOSES}"],
+        ),
+        ([f"cp {GREENHOUSES} chart/crds/"], []),
+        ([f"cp {BASES}/*.yaml chart/crds/", f"rm chart/crds/{HOSES}"], []),
+        ([f"cat {BASES}/*.yaml > all.yaml"], ["all.yaml"]),
+        ([f"yq 'select(.spec.scope == \"Cluster\")' {BASES}/*.yaml > all.yaml"], []),
+        ([f"cat {BASES}/*.yaml > dist/never-committed.yaml"], []),
+    ],
+)
+def test_a_new_kind_is_followed_to_its_copies(operator, commands, copies):
+    for path in ("chart/crds/garden.example.com_sprinklers.yaml", "all.yaml"):
+        operator.write(path, operator.read(SPRINKLERS).encode())
+    build(operator, GENERATE, *commands)
+    recipes = recipes_of(operator)
+    assert recipes.destinations(recipes.runs[0], HOSES) == [f"{BASES}/{HOSES}", *copies]
+
+
+@pytest.mark.parametrize(
+    ("more", "is_removed"),
+    [
+        (f"\trm {BASES}/{HOSES}", True),
+        (f"\tfind {BASES} -name '*_hoses.yaml' -delete", True),
+        (f"prune:\n\trm -f {BASES}/{HOSES}", True),
+        (f"clean:\n\trm -f {BASES}/{HOSES}", False),
+        (f"reset:\n\trm -rf {BASES}", False),
+        (f"\tfor f in {BASES}/*; do grep -q keep $$f || rm $$f; done", False),
+    ],
+)
+def test_only_a_removal_that_is_part_of_generating_counts(operator, more, is_removed):
+    operator.write("Makefile", f"manifests:\n\t{GENERATE}\n{more}\n".encode())
+    recipes = recipes_of(operator)
+    assert (recipes.destinations(recipes.runs[0], HOSES) == []) == is_removed
+
+
+def test_a_copy_has_the_options_of_the_run_that_it_was_copied_after(operator):
+    operator.write("full/crd.yaml", operator.read(GREENHOUSES).encode())
+    use_golden(operator, "operator-bare")
+    bare = GENERATE.replace(" crd ", " crd:maxDescLen=0 ")
+    build(operator, GENERATE, f"cp {GREENHOUSES} full/crd.yaml", bare)
+    operator.edit(TYPES, "roof vents", "wall vents")
+    assert drifted(operator) == [("full/crd.yaml", ".spec.vents")]
+
+
+# Later edits
+
+REMOVES_MAXIMUM = f"yq -i 'del({SPEC}.properties.vents.maximum)'"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"{REMOVES_MAXIMUM} {GREENHOUSES}",
+        f"$(YQ) -i 'del(.$(AT).vents.maximum)' {GREENHOUSES}",
+        f"yq d -i {GREENHOUSES} 'spec.versions[*].schema.**.maximum'",
+        f"jq 'walk(if type == \"object\" then del(.maximum) else . end)' {GREENHOUSES} > t;"
+        f" mv t {GREENHOUSES}",
+        f"sed -i '' /maximum:/d {BASES}/*.yaml",
+        f"cd {BASES} && perl -i -pe 's/\\s+maximum: \\d+\\n//' *houses.yaml",
+        f"kubectl patch --local -f {GREENHOUSES} --patch-file p.json | sponge {GREENHOUSES}",
+    ],
+)
+def test_an_edit_is_applied_and_the_rest_of_the_node_is_still_compared(operator, command):
+    pointer = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/vents/maximum"
+    operator.write("p.json", f'[{{"op": "remove", "path": "{pointer}"}}]')
+    build(operator, GENERATE, command, head=f"AT = {SPEC[1:]}.properties")
+    drop_maximum(operator)
+    assert drifted(operator) == []
+    operator.edit(TYPES, "Minimum=1", "Minimum=2")
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'echo "Remove old CRDs first; a maximum of one"',
+        f"yq 'del(.. | .maximum?)' {GREENHOUSES} | kubectl apply -f -",
+        f"yq 'del(.. | .maximum?)' {GREENHOUSES} > dist/loose.yaml",
+        f"{REMOVES_MAXIMUM} {SPRINKLERS}",
+        f"{REMOVES_MAXIMUM} $(ELSEWHERE)/garden.example.com_greenhouses.yaml",
+        f"yq -i 'del({SPEC}.properties.$(FIELD).maximum)' {GREENHOUSES}",
+        f"yq -i 'del(.. | (.maximum?, .minimum?, .format?))' {GREENHOUSES}",
+        f"awk -i inplace '!/maximum/' {GREENHOUSES}",
+    ],
+    ids=[
+        "talks",
+        "reads",
+        "variant",
+        "other file",
+        "unknown file",
+        "unknown place",
+        "not shown",
+        "awk",
+    ],
+)
+def test_weaker_evidence_clears_no_error(operator, command):
+    build(operator, GENERATE, command)
+    drop_maximum(operator)
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
+def test_an_edit_that_was_never_committed_is_passed_over(operator):
+    operator.write("hack/release.sh", f"sed -i /description:/d {BASES}/*sprinklers.yaml")
+    operator.write("hack/loosen.sh", f"{REMOVES_MAXIMUM} {GREENHOUSES}")
+    assert drifted(operator) == []
+
+
+def test_a_copy_gets_the_edits_of_its_source_but_not_the_other_way_round(operator):
+    copy = "chart/crds/greenhouses.yaml"
+    targets = f"chart:\n\tcp {GREENHOUSES} {copy}\n\tsed -i /minimum:/d {copy}"
+    build(operator, GENERATE, f"{REMOVES_MAXIMUM} {GREENHOUSES}", head=targets)
+    drop_maximum(operator)
+    operator.write(copy, re.sub(r" +minimum: 1\n", "", operator.read(GREENHOUSES)).encode())
+    assert drifted(operator) == []
+    operator.write(GREENHOUSES, operator.read(copy).encode())
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
+def test_a_value_that_the_build_works_out_is_taken_from_the_file(operator):
+    append = f'{SPEC}.properties.vents.description += " Since $(shell git describe)."'
+    build(operator, GENERATE, f"yq -i '{append}' {GREENHOUSES}")
+    operator.edit(GREENHOUSES, "roof vents.", "roof vents. Since v2.")
+    assert drifted(operator) == []
+    operator.edit(TYPES, "roof vents", "wall vents")
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
+def test_a_kustomize_patch_is_in_what_kustomize_builds_and_not_in_its_bases(operator):
+    pointer = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/vents/maximum"
+    operator.write(
+        "config/crd/kustomization.yaml",
+        f"""
+        resources: [bases/garden.example.com_greenhouses.yaml]
+        patches:
+        - target: {{name: greenhouses.garden.example.com}}
+          patch: '- {{op: remove, path: {pointer}}}'
+        """,
+    )
+    build(operator, GENERATE, "kustomize build config/crd > dist/install.yaml")
+    drop_maximum(operator)
+    operator.write("dist/install.yaml", operator.read(GREENHOUSES).encode())
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "yq -i '" + "(" * 2000 + "." + ")" * 2000 + "'",
+        "yq -i '.spec.x = (" + '{"a": ., "b": .} | ' * 60 + ".)'",
+        "sed -i ':a;ba'",
+        "sed -i ':a;s/.*/&&/;ba'",
+        "sed -i -E 's/((a{999}){999}){999}//'",
+        "sed -i 's/[/'",
+    ],
+    ids=["deep", "doubling", "endless", "growing", "repeats", "broken"],
+)
+def test_an_edit_without_end_or_sense_is_given_up(operator, command):
+    build(operator, GENERATE, f"{command} {GREENHOUSES}")
+    drop_maximum(operator)
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
+def test_a_version_that_a_patch_adds_is_held_to_the_patch(operator):
+    schema = {"type": "object", "properties": {"spec": {"type": "object"}}}
+    version = {"name": "v0", "served": False, "storage": False}
+    version["schema"] = {"openAPIV3Schema": schema}
+    build(operator, GENERATE, f"yq -i '.spec.versions += [{json.dumps(version)}]' {GREENHOUSES}")
+    crd = load(operator)
+    crd["spec"]["versions"].append(version)
+    save(operator, crd)
+    assert drifted(operator) == []
+    schema["properties"]["spec"]["type"] = "string"
+    save(operator, crd)
+    assert drifted(operator) == [(GREENHOUSES, ".spec")]
+
+
+def test_kustomize_may_fill_in_an_annotation_that_a_patch_adds(operator):
+    def annotated(value):
+        return f"metadata:\n  annotations:\n    example.com/ca: {value}\n"
+
+    operator.write("config/crd/ca.yaml", f"kind: CustomResourceDefinition\n{annotated('$(CA)')}")
+    listed = "resources: [bases/garden.example.com_greenhouses.yaml]\npatches: [path: ca.yaml]"
+    operator.write("config/crd/kustomization.yaml", listed)
+    build(operator, GENERATE, "kustomize build config/crd > dist/install.yaml")
+    built = operator.read(GREENHOUSES).replace("metadata:\n  annotations:\n", annotated("a/b"), 1)
+    operator.write("dist/install.yaml", built.encode())
+    assert drifted(operator) == []
+
+
+def test_yq_keeps_the_backslashes_of_a_pattern(operator):
+    pattern = r"^a\.b(\/c)?"
+    build(operator, GENERATE, f"yq -i '{SPEC}.pattern = \"{pattern}\"' {GREENHOUSES}")
+    crd = load(operator)
+    spec_of(crd)["pattern"] = pattern
+    save(operator, crd)
+    assert drifted(operator) == []
+
+
+def test_an_edit_is_followed_through_a_temporary_file_in_a_loop(operator):
+    loop = f"for f in {BASES}/*; do sed /maximum:.12/d $$f > $$f.tmp && mv $$f.tmp $$f; done"
+    build(operator, GENERATE, loop)
+    drop_maximum(operator)
+    assert drifted(operator) == []
