@@ -1,16 +1,16 @@
 """Compares the changed copies of one CRD."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from crddoc.diff.changes import crd_added, crd_removed, edits, obstacles, worst_first
 from crddoc.diff.copies import LoadedCrd, pair_up
 from crddoc.diff.documents import SideDocument
 from crddoc.diff.result import Change, CrdDiff
-from crddoc.readers.crd.model import Crd
-from crddoc.schema.compare import ABSENT
+from crddoc.readers.crd.model import Crd, versions
+from crddoc.readers.yaml import dig
 from crddoc.schema.server.size import SizeLimit
 from crddoc.schema.server.stored import is_from_cluster
-from crddoc.schema.strip import canonical
 
 _COPY_ADDED = "a copy was added that differs from the others, and may be applied in their place"
 _COPY_REMOVED = "a copy was removed, and those that remain may differ from it"
@@ -44,16 +44,16 @@ def compare_copies(
     if any(is_from_cluster(copy.body) for copy in base + head):
         for copy in base + head:
             copy.take_stored_form()
-    found: dict[str, CrdDiff] = {}
+    found: dict[Hashable, CrdDiff] = {}
     for old, new in pair_up(base, head):
         shown = new or old
         assert shown
         if not (old and new) and group.has_unchanged_twin(shown):
             continue
         changes = _changes(group, old, new, limits)
-        alike = canonical([_digest(old), _digest(new), list(map(_identity, changes))])
+        alike = _digest(old), _digest(new), *map(_identity, changes)
         if alike not in found:
-            found[alike] = _result(group.name, old, new, _with_lines(changes, shown), patch)
+            found[alike] = _result(group.name, old, new, _located(changes, shown), patch)
         _add_file(found[alike].base_files, old)
         _add_file(found[alike].head_files, new)
     return list(found.values())
@@ -79,10 +79,10 @@ def _digest(copy: LoadedCrd | None) -> str | None:
     return copy.digest if copy else None
 
 
-def _identity(change: Change) -> list[object]:
+def _identity(change: Change) -> Hashable:
     """Copies differ a little in size, so that is no part of it."""
-    values = () if change.kind == "crd-too-large" else (change.old, change.new)
-    return [change.kind, change.version, change.path, *(None if v is ABSENT else v for v in values)]
+    values = () if change.kind == "crd-too-large" else change.values
+    return change.kind, change.version, change.path, values
 
 
 def _result(
@@ -90,6 +90,7 @@ def _result(
 ) -> CrdDiff:
     old_size, new_size = (copy.size if copy else None for copy in (old, new))
     result = CrdDiff(name, [], [], _digest(old), _digest(new), changes, old_size, new_size)
+    result = result._replace(kind=next(copy.crd.kind for copy in (new, old) if copy))
     if not patch:
         return result
     from crddoc.diff.patch import unified_patch
@@ -102,7 +103,20 @@ def _add_file(files: list[str], copy: LoadedCrd | None) -> None:
         files.append(copy.file)
 
 
-def _with_lines(changes: list[Change], copy: LoadedCrd) -> list[Change]:
+def _located(changes: list[Change], copy: LoadedCrd) -> list[Change]:
     places = [change.keys or ("metadata", "name") for change in changes]
     lines = copy.crd.lines(copy.body, places)
-    return [c._replace(line=c.line or line) for c, line in zip(changes, lines, strict=True)]
+    return [
+        change._replace(line=change.line or line, description=_description(change, copy))
+        for change, line in zip(changes, lines, strict=True)
+    ]
+
+
+def _description(change: Change, copy: LoadedCrd) -> str:
+    """What a new kind or field says of itself."""
+    node = None
+    if change.kind == "crd-added":
+        node = next((one.schema for one in versions(copy.body) if one.entry.get("storage")), None)
+    elif change.kind in ("field-added", "required-added") and isinstance(change.new, dict):
+        node = dig(copy.body, *change.keys)
+    return str(dig(node, "description") or "")

@@ -1,12 +1,13 @@
 """What a comparison found, as plain data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from crddoc.config import Accept
 from crddoc.phrasing import quote
 from crddoc.readers.yaml import Keys
 from crddoc.schema.compare import ABSENT
+from crddoc.schema.strip import canonical
 
 Verdict = Literal["identical", "descriptions-only", "compatible", "review", "breaking"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # mildest first
@@ -40,6 +41,15 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=VERDICTS.index, default="identical")
 
 
+class GoLine(NamedTuple):
+    """The head's comment, marker or declaration behind a place in a CRD."""
+
+    file: str
+    line: int
+    name: str  # `Type` or `Type.Field`
+    module: str = ""  # where the place lies in a dependency's type, which this line only uses
+
+
 class Change(NamedTuple):
     kind: Kind
     verdict: Verdict
@@ -51,10 +61,31 @@ class Change(NamedTuple):
     keys: Keys = ()  # from the top of the head's CRD, as far as they exist there
     line: int = 0
     accepted: Accept | None = None
+    go: GoLine | None = None
+    description: str = ""  # of the field, version or kind that was added
 
     @property
     def is_wording(self) -> bool:
         return self.verdict == "descriptions-only"
+
+    @property
+    def is_in_schema(self) -> bool:
+        return self.path.startswith(".")
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        """The old and the new description."""
+        return (
+            self.old if self.old is not ABSENT else "",
+            self.new if self.new is not ABSENT else "",
+        )
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        """The old and the new value, in a form that is equal exactly when they are."""
+        if self.is_wording:
+            return self.texts
+        return tuple("" if value is ABSENT else canonical(value) for value in (self.old, self.new))
 
     def doubted(self, reason: str) -> "Change":
         """The same change, but no longer compatible if there is a reason to doubt that."""
@@ -83,6 +114,11 @@ class CrdDiff(NamedTuple):
     base_size: int | None = None  # in bytes
     head_size: int | None = None
     patch: str = ""
+    kind: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.kind or self.name
 
     @property
     def verdict(self) -> Verdict:
@@ -93,6 +129,23 @@ class CrdDiff(NamedTuple):
         return (self.head_files or self.base_files)[0]
 
 
+class StaleCrd(NamedTuple):
+    """A CRD of the head that is not what its Go generates, with the first thing that shows it."""
+
+    name: str
+    file: str
+    go: GoLine
+    message: str
+
+
+class FrozenCopy(NamedTuple):
+    """A copy that is kept as it was released. It changed, came or went, and does not count."""
+
+    name: str
+    file: str
+    reason: str
+
+
 class Result(NamedTuple):
     base: str
     head: str
@@ -100,6 +153,9 @@ class Result(NamedTuple):
     base_has_crds: bool  # changed or not
     head_has_crds: bool
     unused_accepts: list[Accept]
+    stale: Sequence[StaleCrd] = ()
+    frozen: Sequence[FrozenCopy] = ()
+    go_failure: str = ""  # why the Go has told nothing
 
     @property
     def has_crds(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from crddoc.diff.result import VERDICTS, Change, CrdDiff, Result
+from crddoc.diff.entries import Entry, entries, wordings
+from crddoc.diff.result import Result
 from crddoc.render import diff_summary as summary
 from crddoc.render.github import Annotation, log_line, render_annotations
 from crddoc.render.style import plural
@@ -14,6 +15,7 @@ _Level = Literal["error", "warning", "notice"]
 
 def render_github(result: Result, fail_on: str, on_lost: bool = False) -> str:
     lines = (
+        *summary.remarks(result),
         summary.wording_line(result),
         summary.loss_warning(result),
         f"{result.verdict}: {summary.headline(result)}",
@@ -24,27 +26,33 @@ def render_github(result: Result, fail_on: str, on_lost: bool = False) -> str:
 
 def annotations(result: Result, fail_on: str, on_lost: bool = False) -> Iterator[Annotation]:
     """Worst first. What fails the run is an error; edited and added wording is not annotated."""
-    causes = [(crd, changes) for crd in result.crds for changes in summary.by_cause(crd)]
-    causes.sort(key=lambda pair: -VERDICTS.index(pair[1][0].verdict))
-    for crd, changes in causes:
-        first = changes[0]
-        level: _Level = "warning" if first.fails("breaking") else "notice"
-        texts = summary.long_texts(first)
-        text = summary.sentence(first) + (f"\n{marked_words(*texts)}" if texts else "")
-        places = [(crd, change) for change in changes]
-        yield _annotation("error" if first.fails(fail_on) else level, places, text)
-    for wording in summary.wordings(result.crds):
-        if wording.kind == "description-lost":
-            fails = any(change.fails(fail_on, on_lost) for _, change in wording.places)
-            level = "error" if fails else "warning"
-            yield _annotation(level, wording.places, f"the description was lost\n{wording.old}")
+    for entry in entries(result.crds):
+        change = entry.change
+        level: _Level = "warning" if change.fails("breaking") else "notice"
+        texts = summary.long_texts(change)
+        text = summary.sentence(entry) + (f"\n{marked_words(*texts)}" if texts else "")
+        yield _annotation("error" if change.fails(fail_on) else level, entry, text)
+    for entry in wordings(result.crds):
+        if entry.change.kind == "description-lost":
+            level = "error" if entry.change.fails(fail_on, on_lost) else "warning"
+            yield _annotation(level, entry, f"the description was lost\n{entry.change.old}")
+    for crd in result.stale:
+        text = f"{crd.name} is stale in {crd.file}: {crd.message}"
+        yield Annotation("warning", text, crd.go.file, crd.go.line, title="stale CRD")
 
 
-def _annotation(level: _Level, places: list[tuple[CrdDiff, Change]], text: str) -> Annotation:
+def _annotation(level: _Level, entry: Entry, text: str) -> Annotation:
+    places = entry.across_versions
     first, *others = (f"{crd.name} {summary.where(change)}".rstrip() for crd, change in places)
     if others:
         text += f"\nLikewise at {plural(len(others), 'other place')}:\n" + "\n".join(others)
-    crd, change = places[0]
-    line = change.line if crd.head_files else 0  # a line of the base would mark something else
-    title = f"{change.verdict}: {change.kind}"
-    return Annotation(level, f"{first}: {text}", crd.file, line, title=title)
+    title = f"{entry.change.verdict}: {entry.change.kind}"
+    return Annotation(level, f"{first}: {text}", *_anchor(entry), title=title)
+
+
+def _anchor(entry: Entry) -> tuple[str, int]:
+    """The Go, because reviewers see generated files folded."""
+    if go_lines := entry.go_lines:
+        return go_lines[0].file, go_lines[0].line
+    crd, change = entry.places[0]
+    return crd.file, change.line if crd.head_files else 0  # a line of the base marks something else

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
+from crddoc.diff.entries import Entry, entries, wordings
 from crddoc.diff.result import Change, CrdDiff, Result
-from crddoc.render.diff_summary import wording_counts, wordings
+from crddoc.render.diff_summary import wording_counts
 from crddoc.schema.compare import ABSENT
 
 
@@ -15,15 +16,29 @@ def render_json(result: Result, with_patch: bool = False) -> str:
         "head": result.head,
         "descriptions": wording_counts(result.crds),
         "crds": [_crd(crd) | ({"patch": crd.patch} if with_patch else {}) for crd in result.crds],
+        "changes": list(map(_entry, entries(result.crds))),
+        "stale": [crd._asdict() | {"go": crd.go._asdict()} for crd in result.stale],
+        "frozen": [copy._asdict() for copy in result.frozen],
+        "go_failure": result.go_failure or None,
         "unused_accepts": [accept._asdict() for accept in result.unused_accepts],
     }
     return json.dumps(document, indent=2) + "\n"
 
 
+def _entry(entry: Entry) -> dict[str, Any]:
+    places = [{"crd": crd.name, "file": crd.file} | _place(change) for crd, change in entry.places]
+    return _change(*entry.places[0]) | {"places": places}
+
+
+def _place(change: Change) -> dict[str, Any]:
+    go = change.go and change.go._asdict()
+    return {"version": change.version, "path": change.path, "line": change.line, "go": go}
+
+
 def _crd(crd: CrdDiff) -> dict[str, Any]:
     changes = [_change(crd, change) for change in crd.changes if not change.is_wording]
     for wording in wordings([crd]):
-        places = [{"version": c.version, "path": c.path, "line": c.line} for _, c in wording.places]
+        places = [_place(change) for _, change in wording.places]
         changes.append(_change(*wording.places[0]) | {"places": places})
     return {
         "name": crd.name,
@@ -40,15 +55,12 @@ def _crd(crd: CrdDiff) -> dict[str, Any]:
 
 
 def _change(crd: CrdDiff, change: Change) -> dict[str, Any]:
-    return {
-        "version": change.version,
-        "path": change.path,
+    return _place(change) | {
         "kind": change.kind,
         "verdict": change.verdict,
         "old": None if change.old is ABSENT else change.old,
         "new": None if change.new is ABSENT else change.new,
         "message": change.message,
         "file": crd.file,
-        "line": change.line,
         "accepted": change.accepted is not None,
     }

@@ -1,14 +1,27 @@
-"""A diff as the summary of a pull request, verdict first."""
+"""A diff as the summary of a pull request, or as release notes. The verdict comes first."""
 
+import re
 from collections.abc import Iterator
 
-from crddoc.diff.result import CrdDiff, Result
+from crddoc.diff.entries import Entry, entries, wordings
+from crddoc.diff.result import Change, CrdDiff, Result
+from crddoc.readers.prose import sentences
 from crddoc.render import diff_summary as summary
 from crddoc.render.markdown import SUMMARY_BYTES, changed_words, code, code_block, escape, fit, size
 from crddoc.render.style import plural
 
 _PLACES_SHOWN = 3
-_ROWS_PER_TABLE = 100  # a table is kept or left out whole
+_LINES_PER_BLOCK = 100  # a block is kept or left out whole
+_DEPRECATED = re.compile(r"(?im)^\W*deprecated\b|\bdeprecated:|\b(?:is|are|been|now) deprecated\b")
+
+_BREAKING, _REVIEW, _DEPRECATIONS = "Breaking changes", "Changes to review", "Deprecations"
+_NEW_KINDS, _NEW_FIELDS, _OTHERS = "New kinds and versions", "New fields", "Other changes"
+_LOST, _IMPORTED, _REWORDED = "Lost descriptions", "Changes in imported types", "Descriptions"
+_OPEN = (_BREAKING, _REVIEW, _DEPRECATIONS, _NEW_KINDS, _NEW_FIELDS, _OTHERS, _LOST)
+_BY_VERDICT = {"breaking": _BREAKING, "review": _REVIEW}
+_BY_KIND = {"crd-added": _NEW_KINDS, "version-added": _NEW_KINDS, "field-added": _NEW_FIELDS}
+
+_DIGESTS = "| CRD | File | Verdict | Size | Base SHA-256 | Head SHA-256 |\n" + "| --- " * 6 + "|\n"
 
 
 def render_markdown(result: Result, limit: int = SUMMARY_BYTES) -> str:
@@ -19,59 +32,102 @@ def render_markdown(result: Result, limit: int = SUMMARY_BYTES) -> str:
     if loss := summary.loss_warning(result):
         top += f"> [!WARNING]\n> **{loss}**\n\n"
     top += f"Compared {code(result.base)} with {code(result.head)}.\n\n"
-    blocks = [block for crd in result.crds for block in _changes(crd)]
-    blocks += _wordings(result)
-    blocks += _tables("### Digests of the stripped forms", _PROOF, list(map(_proof, result.crds)))
-    blocks += [code_block(crd.patch, "diff") + "\n" for crd in result.crds if crd.patch]
-    blocks += [escape(summary.unused_line(accept)) + "\n\n" for accept in result.unused_accepts]
-    return top + fit(blocks, limit - size(top), _omitted)
+    return top + fit(list(_blocks(result)), limit - size(top), _omitted)
 
 
 def _omitted(count: int) -> str:
     return f"_{plural(count, 'more part')} did not fit; `crddoc diff` prints everything._\n\n"
 
 
-_PROOF = ("CRD", "File", "Verdict", "Size", "Base SHA-256", "Head SHA-256")
+def _blocks(result: Result) -> Iterator[str]:
+    sections: dict[str, list[str]] = {title: [] for title in (*_OPEN, _IMPORTED, _REWORDED)}
+    for entry in entries(result.crds) + wordings(result.crds):
+        title = _section_of(entry)
+        sections[title].append(f"- {_subject(entry)}: {_text(entry, title)}{_go(entry)}\n")
+    stale = [f"- {escape(summary.stale_line(crd))}\n" for crd in result.stale]
+    yield from _section("Stale CRDs", stale)
+    for title, lines in sections.items():
+        is_all_there_is = result.verdict == "descriptions-only"
+        yield from (_section if title in _OPEN or is_all_there_is else _folded)(title, lines)
+    yield from _folded("Digests and sizes", list(map(_digests, result.crds)), _DIGESTS)
+    yield from (code_block(crd.patch, "diff") + "\n" for crd in result.crds if crd.patch)
+    yield from (escape(remark) + "\n\n" for remark in summary.remarks(result))
 
 
-def _tables(title: str, columns: tuple[str, ...], rows: list[tuple[str, ...]]) -> Iterator[str]:
-    for start in range(0, len(rows), _ROWS_PER_TABLE):
-        table = (columns, ("---",) * len(columns), *rows[start : start + _ROWS_PER_TABLE])
-        lines = "".join(f"| {' | '.join(row)} |\n" for row in table)
-        yield f"{title}{' (continued)' * bool(start)}\n\n{lines}\n"
+def _section(title: str, lines: list[str]) -> Iterator[str]:
+    return (f"### {heading}\n\n{text}\n" for heading, text in _parts(title, lines))
 
 
-def _changes(crd: CrdDiff) -> Iterator[str]:
-    rows: list[tuple[str, ...]] = []
-    for changes in summary.by_cause(crd):
-        first = changes[0]
-        verdict = f"**{first.verdict}**" if first.fails("breaking") else first.verdict
-        text = escape(summary.sentence(first))
-        if texts := summary.long_texts(first):
-            text += f"<br>{changed_words(*texts)}"
-        places = (f"{code(summary.where(c))} line {c.line}".lstrip() for c in changes)
-        rows.append((verdict, code(first.kind), text, "<br>".join(places)))
-    title = f"### {code(crd.name)} in {code(crd.file)}"
-    return _tables(title, ("Verdict", "Kind", "Change", "Where"), rows)
+def _folded(title: str, lines: list[str], header: str = "") -> Iterator[str]:
+    for heading, text in _parts(f"{title} ({len(lines):,})", lines):
+        yield f"<details><summary>{heading}</summary>\n\n{header}{text}\n</details>\n\n"
 
 
-def _wordings(result: Result) -> Iterator[str]:
-    rows: list[tuple[str, ...]] = []
-    for wording in summary.wordings(result.crds):
-        word = wording.kind.removeprefix("description-")
-        places = [
-            f"{code(crd.name)} {code(summary.where(change))}"
-            for crd, change in wording.places[:_PLACES_SHOWN]
-        ]
-        if hidden := len(wording.places) - len(places):
-            places.append(f"and {plural(hidden, 'more place')}")
-        text = changed_words(wording.old, wording.new)
-        rows.append((f"**{word}**" if word == "lost" else word, text, "<br>".join(places)))
-    return _tables("### Descriptions", ("Change", "Words", "Where"), rows)
+def _parts(title: str, lines: list[str]) -> Iterator[tuple[str, str]]:
+    for start in range(0, len(lines), _LINES_PER_BLOCK):
+        yield title + ", continued" * bool(start), "".join(lines[start : start + _LINES_PER_BLOCK])
 
 
-def _proof(crd: CrdDiff) -> tuple[str, ...]:
+def _section_of(entry: Entry) -> str:
+    change = entry.change
+    if change.verdict in _BY_VERDICT:
+        return _BY_VERDICT[change.verdict]
+    if change.kind == "deprecation-changed" or _deprecation(change):
+        return _DEPRECATIONS
+    if change.kind == "description-lost":
+        return _LOST
+    if change.is_wording:
+        return _REWORDED
+    return _IMPORTED if entry.module else _BY_KIND.get(change.kind, _OTHERS)
+
+
+def _deprecation(change: Change) -> str:
+    """The text from the sentence on with which a description now deprecates its field."""
+    if not change.is_wording:
+        return ""
+    old, new = change.texts
+    if "deprecated" in old.lower() or not (match := _DEPRECATED.search(new)):
+        return ""
+    return " ".join(one.text for one in sentences(new) if one.end >= match.end())
+
+
+def _subject(entry: Entry) -> str:
+    """Where a change shows, as in: **Widget**, **Gadget** v1 `.spec.size`."""
+    titles: dict[str, list[str]] = {}
+    for crd, change in entry.across_versions:
+        version = escape(change.version) * change.is_in_schema
+        path = code(change.path or crd.name)
+        titles.setdefault(f"{version} {path}".strip(), []).append(f"**{escape(crd.title)}**")
+    places = [f"{_few(kinds, ', ', 'kind')} {where}" for where, kinds in titles.items()]
+    return _few(places, "; ", "place")
+
+
+def _few(texts: list[str], separator: str, noun: str) -> str:
+    shown = separator.join(texts[:_PLACES_SHOWN])
+    hidden = len(texts[_PLACES_SHOWN:])
+    return f"{shown} and {plural(hidden, f'more {noun}')}" if hidden else shown
+
+
+def _text(entry: Entry, section: str) -> str:
+    change = entry.change
+    if change.is_wording:
+        text = escape(_deprecation(change)) or changed_words(*change.texts)
+        return text + (entry.module and f" (from {code(entry.module)})")
+    purpose = next((escape(one.text) for one in sentences(change.description)), "")
+    if purpose and section in (_NEW_KINDS, _NEW_FIELDS):
+        return purpose
+    text = f"{escape(summary.sentence(entry))}. {purpose}".rstrip()
+    texts = summary.long_texts(change)
+    return f"{text}<br>{changed_words(*texts)}" if texts else text
+
+
+def _go(entry: Entry) -> str:
+    return "".join(f" <sub>{code(f'{go.file}:{go.line}')}</sub>" for go in entry.go_lines[:1])
+
+
+def _digests(crd: CrdDiff) -> str:
     others = len(crd.head_files or crd.base_files) - 1
     files = code(crd.file) + (f" and {others:,} more" if others else "")
     base, head = (code(digest or "") or "absent" for digest in (crd.base_digest, crd.head_digest))
-    return code(crd.name), files, crd.verdict, summary.sizes(crd), base, head
+    cells = code(crd.name), files, crd.verdict, summary.sizes(crd), base, head
+    return f"| {' | '.join(cells)} |\n"

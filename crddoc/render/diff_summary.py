@@ -1,40 +1,12 @@
-"""The sentences and groupings that every format of a diff shares."""
+"""The sentences that every format of a diff shares."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from crddoc.config import Accept
-from crddoc.diff.result import VERDICTS, Change, CrdDiff, Result
+from crddoc.diff.entries import Entry, entries
+from crddoc.diff.result import VERDICTS, Change, CrdDiff, GoLine, Result, StaleCrd
 from crddoc.phrasing import LONGEST_QUOTE
 from crddoc.render.style import plural
-from crddoc.schema.compare import ABSENT
-
-_WORDING_ORDER = ("description-lost", "description-edited", "description-added")
-
-
-class TextChange(NamedTuple):
-    """One change of text, and everywhere that it was made."""
-
-    kind: str
-    old: str
-    new: str
-    places: list[tuple[CrdDiff, Change]]
-
-
-def wordings(crds: Iterable[CrdDiff]) -> list[TextChange]:
-    """Lost descriptions first. A place in several copies of a CRD is given once."""
-    found: dict[tuple[str, str, str], TextChange] = {}
-    seen = set()
-    for crd in crds:
-        for change in crd.changes:
-            if change.is_wording:
-                old, new = ("" if text is ABSENT else text for text in (change.old, change.new))
-                key = change.kind, old, new
-                if (place := (key, crd.name, change.version, change.path)) not in seen:
-                    seen.add(place)
-                    found.setdefault(key, TextChange(*key, [])).places.append((crd, change))
-    return sorted(found.values(), key=lambda wording: _WORDING_ORDER.index(wording.kind))
 
 
 def wording_counts(crds: Iterable[CrdDiff]) -> dict[str, int]:
@@ -44,42 +16,21 @@ def wording_counts(crds: Iterable[CrdDiff]) -> dict[str, int]:
     return {word: counts[f"description-{word}"] for word in ("edited", "added", "lost")}
 
 
-def _across_versions(crd: CrdDiff) -> list[Change]:
-    """The changes beyond wording. One made alike in several versions names them all."""
-    found: dict[tuple[object, ...], Change] = {}
-    for change in crd.changes:
-        if not change.is_wording:
-            key = change.path, *_substance(change)
-            first = found.get(key)
-            if first and change.version not in first.version.split(", "):
-                found[key] = first._replace(version=f"{first.version}, {change.version}")
-            else:
-                found.setdefault(key, change)
-    return list(found.values())
-
-
-def by_cause(crd: CrdDiff) -> list[list[Change]]:
-    """The changes beyond wording, together where one field of a shared type made them all."""
-    found: dict[tuple[object, ...], list[Change]] = {}
-    for change in _across_versions(crd):
-        field = change.path.rpartition(".")[2] if change.path.startswith(".") else change.path
-        found.setdefault((field, *_substance(change)), []).append(change)
-    return list(found.values())
-
-
-def _substance(change: Change) -> tuple[object, ...]:
-    return change.message, change.accepted, repr(change.old), repr(change.new)
-
-
 def where(change: Change) -> str:
     """A path outside the schema already names its version."""
-    return f"{change.version} {change.path}" if change.path.startswith(".") else change.path
+    return f"{change.version} {change.path}" if change.is_in_schema else change.path
 
 
-def sentence(change: Change) -> str:
+def go_line(go: GoLine) -> str:
+    return f"{go.file}:{go.line} {go.name}" + (go.module and f", through {go.module}")
+
+
+def sentence(entry: Entry) -> str:
+    change = entry.change
+    text = change.message + (entry.module and f" (in a type from {entry.module})")
     if not change.accepted:
-        return change.message
-    return f"{change.message} (accepted{change.accepted.reason and ': '}{change.accepted.reason})"
+        return text
+    return f"{text} (accepted{change.accepted.reason and ': '}{change.accepted.reason})"
 
 
 def long_texts(change: Change) -> tuple[str, str] | None:
@@ -91,7 +42,18 @@ def long_texts(change: Change) -> tuple[str, str] | None:
 
 
 def headline(result: Result) -> str:
-    """What follows the verdict."""
+    """What follows the verdict, with whatever limits its meaning."""
+    sentences = [_meaning(result)]
+    if result.frozen:
+        files = plural(len({copy.file for copy in result.frozen}), "file")
+        sentences.append(f"That leaves out the frozen copies in {files}.")
+    if stale := len({crd.name for crd in result.stale}):
+        verb = "is" if stale == 1 else "are"
+        sentences.append(f"But {plural(stale, 'CRD')} {verb} stale: regenerate, and compare again.")
+    return " ".join(sentences)
+
+
+def _meaning(result: Result) -> str:
     if not result.has_crds:
         return "there is no CRD on either side."
     if result.verdict == "identical":
@@ -99,10 +61,10 @@ def headline(result: Result) -> str:
     if result.verdict == "descriptions-only":
         return "with every description stripped, base and head are identical."
     changed = [crd for crd in result.crds if crd.verdict not in VERDICTS[:2]]
-    changes = {(c.name, where(x), x.message): x for c in changed for x in _across_versions(c)}
-    counts = Counter(change.verdict for change in changes.values())
+    changes = [entry.change for entry in entries(changed)]
+    counts = Counter(change.verdict for change in changes)
     parts = [f"{counts[verdict]:,} {verdict}" for verdict in reversed(VERDICTS) if counts[verdict]]
-    if accepted := sum(bool(change.accepted) for change in changes.values()):
+    if accepted := sum(bool(change.accepted) for change in changes):
         parts[-1] += f"; {accepted:,} of them accepted"
     crds = plural(len({crd.name for crd in changed}), "CRD")
     text = f"{plural(len(changes), 'change')} beyond descriptions in {crds} ({', '.join(parts)})."
@@ -133,6 +95,16 @@ def loss_warning(result: Result) -> str:
     return f"{plural(lost, 'description')} LOST: kubectl explain will show nothing there."
 
 
-def unused_line(accept: Accept) -> str:
-    place = " ".join(filter(None, (accept.crd, accept.version, accept.path)))
-    return f"The accepted change {accept.kind} at {place} matches nothing here."
+def stale_line(crd: StaleCrd) -> str:
+    return f"{crd.name} is stale in {crd.file}: {crd.go.file}:{crd.go.line}: {crd.message}"
+
+
+def remarks(result: Result) -> Iterator[str]:
+    """What has no part in the verdict."""
+    if result.go_failure:
+        yield f"The Go could not be read, so the CRDs may be stale: {result.go_failure}"
+    for accept in result.unused_accepts:
+        place = " ".join(filter(None, (accept.crd, accept.version, accept.path)))
+        yield f"The accepted change {accept.kind} at {place} matches nothing here."
+    for file, reason in {copy.file: copy.reason for copy in result.frozen}.items():
+        yield f"{file} is frozen: {reason}."

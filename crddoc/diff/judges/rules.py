@@ -54,6 +54,8 @@ def _edits(was: _Entry, now: _Entry) -> Iterator[Change]:
     for key, old, new in changed_keys(was.body, now.body):
         subject = "the rule" if key == "rule" else f"a rule's {key}"
         change = edited("cel-rule-changed", "review", subject, old, new)
+        if key == "rule" and now.body.get("message"):
+            change = change._replace(message=f"{change.message} ({quote(now.body['message'])})")
         if key in _REPORTING:
             change = change._replace(kind="cel-message-changed", verdict="compatible")
         if key == "messageExpression" and new is not ABSENT:
@@ -63,7 +65,9 @@ def _edits(was: _Entry, now: _Entry) -> Iterator[Change]:
 
 def _removed(entry: _Entry) -> Change:
     rule = entry.body["rule"]
-    message = f"the rule {quote(rule)} was removed"
+    message = f"{_spelled(entry)} was removed"
+    if _is_immutability(rule):
+        message = "it is no longer immutable"
     return Change("cel-rule-removed", "compatible", message, old=rule)
 
 
@@ -74,8 +78,19 @@ def _added(entry: _Entry, spot: Spot) -> Change:
     reads_new_field = not new_fields.isdisjoint(names_read(rule))
     verdict: Verdict = "review" if reads_new_field else "breaking"
     effect = "and reads a new field" if reads_new_field else "so objects that fail it are rejected"
-    message = f"the rule {quote(rule)} was added, {effect}"
+    message = f"{_spelled(entry)} was added, {effect}"
+    if _is_immutability(rule):
+        message = "it is now immutable, so updates that change it are rejected"
     return Change("cel-rule-added", verdict, message, new=rule, keys=(RULES, entry.position))
+
+
+def _spelled(entry: _Entry) -> str:
+    rule, message = entry.body["rule"], entry.body.get("message")
+    return f"the rule {quote(rule)}" + (f" ({quote(message)})" if message else "")
+
+
+def _is_immutability(rule: str) -> bool:
+    return "".join(rule.split()) in ("self==oldSelf", "oldSelf==self")
 
 
 def _fields(node: Schema) -> set[tuple[str | int, ...]]:
