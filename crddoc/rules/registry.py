@@ -14,6 +14,7 @@ from crddoc.rules.crds import (
 from crddoc.rules.examples import example_invalid
 from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers import sanitisation_list
+from crddoc.rules.server import crd_invalid, crd_too_large
 from crddoc.rules.stamps import claim_unstamped, stamp_stale
 
 # Rules that share work stand together, for each group may run in a process of its own.
@@ -25,6 +26,8 @@ GROUPS = (
         crd_missing.RULE,
         crd_orphaned.RULE,
         generator_error.RULE,
+        crd_invalid.RULE,
+        crd_too_large.RULE,
         comment_leak.RULE,
         example_invalid.RULE,
     ),

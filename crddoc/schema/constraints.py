@@ -65,13 +65,19 @@ def _bound_for(value: float, bound: float) -> float:
 
 
 def _enum(value: Any, choices: list[Any]) -> str:
-    is_allowed = value is not None and any(same_value(value, choice) for choice in choices)
+    is_allowed = value is not None and any(_is_choice(value, choice) for choice in choices)
     if is_allowed or not choices:
         return ""
     shown = [quote(choice) for choice in choices[:_CHOICES_SHOWN]]
     if hidden := len(choices) - len(shown):
         shown.append(f"{hidden} more")
     return f"is {quote(value)}, but must be {'one of ' if shown[1:] else ''}{listed(shown)}"
+
+
+def _is_choice(value: Any, choice: Any) -> bool:
+    """The server casts a value to the type of each choice, which cuts off a fraction."""
+    is_cast = type(choice) is int and is_number(value)
+    return same_value(int(value) if is_cast else value, choice)
 
 
 def _minimum(value: float, bound: float, node: Schema) -> str:

@@ -13,6 +13,7 @@ from crddoc.schema.constraints import keyword_complaint, type_complaint
 from crddoc.schema.keywords import (
     EMBEDDED,
     IMPLICIT_FIELDS,
+    INT_OR_STRING,
     LIST_KEYS,
     LIST_TYPE,
     PRESERVE_UNKNOWN,
@@ -21,7 +22,7 @@ from crddoc.schema.keywords import (
     is_on,
 )
 from crddoc.schema.strip import canonical
-from crddoc.schema.walk import Schema
+from crddoc.schema.walk import Schema, subschemas
 
 UNKNOWN = "unknown"  # the keyword of a field that the server drops
 
@@ -48,10 +49,22 @@ def value_violations(value: Any, node: Schema) -> list[Violation]:
 
 def default_violations(node: Schema) -> list[Violation]:
     """Why the server refuses a node's default. It fills in no other defaults before it looks."""
+    node = _as_for_defaults(node)
     unknown: list[Violation] = []
     _stored(node["default"], node, (), unknown)
     found = [*unknown, *_violations(node["default"], node, ())]
     return [violation for violation in found if violation.keyword != LIST_TYPE]
+
+
+def _as_for_defaults(node: Schema) -> Schema:
+    """A default is held to `type` and `anyOf` alone, even where the value is int-or-string."""
+    plain = {keyword: value for keyword, value in node.items() if keyword != INT_OR_STRING}
+    for step, child in subschemas(node):
+        if step[0] == "properties":
+            plain["properties"] = plain["properties"] | {step[1]: _as_for_defaults(child)}
+        else:
+            plain[str(step[0])] = _as_for_defaults(child)
+    return plain
 
 
 def _stored(

@@ -57,6 +57,7 @@ def test_a_change_has_its_path_values_and_line(repo):
             "message": "minimum 1 was added, so fewer values are valid",
             "file": "crd.yaml",
             "line": repo.line("crd.yaml", "minimum"),
+            "go": None,
             "accepted": False,
         }
     ]

@@ -73,9 +73,10 @@ class Trial:
         Of the others, only the mild ones are installed. The harsh ones show that faults are seen.
         """
         pairs = [pair for pair in self.pairs if not self.head_refusals[pair.seed]]
-        single = [pair for pair in pairs if pair.field]
-        packs = [single[n : n + PAIRS_IN_A_CRD] for n in range(0, len(single), PAIRS_IN_A_CRD)]
-        packs += [[pair] for pair in pairs if not pair.field and self.verdicts[pair.seed] in MILD]
+        mild = [pair for pair in pairs if self.verdicts[pair.seed] in MILD]
+        harsh = [pair for pair in pairs if self.verdicts[pair.seed] not in MILD]
+        # A harsh pair's default can make every object of its CRD invalid, so the two never mix.
+        packs = [*in_packs(mild), *in_packs(harsh), *([pair] for pair in mild if not pair.field)]
         installed, crds = {}, []
         for pack in packs:
             crds += [packed(pack, "base"), packed(pack, "head")]
@@ -105,6 +106,11 @@ class Trial:
                 if not (got.ok and contains(content(got.body, pair), content(expected.body, pair))):
                     return f"{stored} through {through}: {got.message or content(got.body, pair)}"
         return ""
+
+
+def in_packs(pairs):
+    single = [pair for pair in pairs if pair.field]
+    return [single[n : n + PAIRS_IN_A_CRD] for n in range(0, len(single), PAIRS_IN_A_CRD)]
 
 
 def packed(pairs, side):

@@ -10,6 +10,7 @@ from crddoc.errors import ReadError
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared
 from crddoc.readers.yaml.indentation import MOST_SEARCHES
+from crddoc.rules.crds.admission import Admission
 from crddoc.rules.crds.choosing import stubs
 from crddoc.rules.crds.choosing.binding import Binder
 from crddoc.rules.crds.choosing.frozen import Frozen
@@ -40,6 +41,7 @@ class Comparer:
         frozen: Frozen,
         binder: Binder,
         planner: Planner,
+        admission: Admission,
     ) -> None:
         self._inventory = inventory
         self._project = inventory.project
@@ -47,6 +49,7 @@ class Comparer:
         self._frozen = frozen
         self._binder = binder
         self._planner = planner
+        self._admission = admission
 
     @cached_property
     def generator(self) -> ControllerGen:
@@ -172,7 +175,11 @@ class Comparer:
         )
         mismatches = _with_lines(trial.committed, _with_safe_repairs(trial, _blaming_build(trial)))
         result = CopyResult(making, mismatches, ledger.compared, ledger.unchecked, inferred)
-        result = result._replace(absent_sources=frozenset(ledger.absent_sources))
+        result = result._replace(
+            absent_sources=frozenset(ledger.absent_sources),
+            objections=self._admission.objections(trial),
+            size=self._admission.size_of(crd, trial.committed.body),
+        )
         if plan.run or stated_release(crd):
             result = result._replace(rejections=_certain_rejections(trial))
         if self.is_vouched_for(crd):

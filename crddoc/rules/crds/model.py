@@ -11,6 +11,8 @@ from crddoc.errors import ReadError
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.yaml import Keys
 from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, Recipe
+from crddoc.schema.server.install import Whereabouts
+from crddoc.schema.server.refusal import Refusal
 
 # The rule that reports a mismatch.
 DriftRule = Literal[
@@ -93,6 +95,15 @@ class Making(NamedTuple):
         return bool(self.recipe.doubts or self.unread)
 
 
+class Objection(NamedTuple):
+    """A reason for which the API server refuses a copy, now or once it is regenerated."""
+
+    refusal: Refusal
+    where: Whereabouts
+    is_committed: bool
+    is_generated: bool
+
+
 class CopyResult(NamedTuple):
     """One copy of a CRD, compared."""
 
@@ -103,6 +114,8 @@ class CopyResult(NamedTuple):
     inferred: Mapping[str, str]  # by the name of each inference that was used, what it concluded
     rejections: tuple[Rejection, ...] = ()
     absent_sources: frozenset[str] = frozenset()  # the reasons that a download would remove
+    objections: tuple[Objection, ...] = ()
+    size: int = 0  # in bytes, if it may be near a limit
     # Only for a copy of which nothing says that it is generated here.
     agreement: Agreement = Agreement()
     looks_hand_written: bool = False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.kinds import crd_markers, entry_of
 from crddoc.controllergen.markers import FIELD, ITEMS, RULES, TYPE, Marker, markers_of
 from crddoc.controllergen.nodes import Node, Origin
@@ -11,11 +12,20 @@ from crddoc.controllergen.release import Release
 from crddoc.controllergen.text import description
 from crddoc.controllergen.validation import rule_of
 from crddoc.findings import Place
-from crddoc.readers.crd.model import Crd
+from crddoc.readers.crd.model import Crd, versions
 from crddoc.readers.go.declarations import Field, TypeDecl
 from crddoc.readers.go.packages import Declared
-from crddoc.readers.yaml import Keys, dig
+from crddoc.readers.yaml import Keys, as_list, dig
 from crddoc.rules.crds.model import Site
+from crddoc.schema.server.install import Whereabouts
+
+# For each key outside the schemas, the keyword of the markers that set it.
+_SETTINGS: dict[str | int, str] = {
+    **{key: key for key in ("additionalPrinterColumns", "selectableFields", "subresources")},
+    **{key: key for key in ("served", "storage", "deprecated", "names", "metadata")},
+    "deprecationWarning": "deprecated",
+    "scope": "names",
+}
 
 
 def trail(root: Node, keys: Keys) -> list[Node]:
@@ -138,6 +148,39 @@ def blame(root: Node, keys: Keys, keyword: str, release: Release) -> Site:
         return comment_site(nodes, nodes[-1].get(keyword), release)
     marker = marker_site(nodes, keyword, None, release) if keyword else None
     return marker or declaration_site(nodes)
+
+
+def behind(generated: GeneratedCrd, where: Whereabouts) -> Site:
+    """The marker, comment or declaration behind any place in a CRD."""
+    release = generated.options.release
+    root = generated.schemas.get(where.version)
+    if root is None or where.node is None:
+        return _behind_setting(generated, where)
+    nodes = trail(root, where.node)
+    if dig(root, *where.node) is None:
+        return struct_site(nodes)  # which lacks the field, or is of a type that is not known
+    keyword = str(dig(list(where.rest), 0) or "")
+    if keyword == "description":
+        return blame(root, where.node, keyword, release)
+    others = _other_items(nodes[-1], where.rest)
+    marker = marker_site(nodes, keyword, others, release) if keyword else None
+    return marker or declaration_site(nodes)
+
+
+def _behind_setting(generated: GeneratedCrd, where: Whereabouts) -> Site:
+    kind = generated.versions.get(where.version) or generated.kinds[0]
+    keyword = next((_SETTINGS[key] for key in where.rest if key in _SETTINGS), None)
+    if keyword is None:
+        return kind_site(kind)
+    entries = (one.entry for one in versions(generated.body) if one.name == where.version)
+    others = _other_items(next(entries, {}), where.rest)
+    return setting_site(kind, keyword, others, generated.options.release)
+
+
+def _other_items(holder: dict[str, Any], keys: Keys) -> list[Any]:
+    """Where keys lead to an item of a list, such as one rule or column, the items beside it."""
+    items = as_list(dig(holder, *keys[:1]))
+    return [item for index, item in enumerate(items) if keys[1:2] not in ((), (index,))]
 
 
 def place_of_crd(crd: Crd) -> Place:

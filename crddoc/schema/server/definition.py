@@ -159,8 +159,20 @@ def _spec(spec: dict[str, Any]) -> Iterator[Refusal]:
     stored = sum(dig(version, "storage") is True for version in versions)
     if stored != 1:
         yield Refusal(("versions",), f"exactly one version must be stored, and {stored} are")
+    yield from _selectable_in_some(versions)
     if fault := _conversion_fault(as_mapping(spec.get("conversion"))):
         yield Refusal(("conversion",), fault)
+
+
+def _selectable_in_some(versions: list[Any]) -> Iterator[Refusal]:
+    """The server moves a schema that all versions share out of them, and then misses it there."""
+    fields = [as_list(dig(version, "selectableFields")) for version in versions]
+    if all(own == fields[0] for own in fields):
+        return
+    if all(dig(version, "schema") == dig(versions[0], "schema") for version in versions):
+        index = next(index for index, own in enumerate(fields) if own)
+        message = "versions that all have one schema must have the same selectable fields"
+        yield Refusal(("versions", index, "selectableFields", 0), message)
 
 
 def _conversion_fault(conversion: dict[str, Any]) -> str:

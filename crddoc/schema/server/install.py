@@ -12,7 +12,7 @@ from crddoc.schema.walk import ELEMENTS, schema_path
 _SCHEMA = ("schema", "openAPIV3Schema")
 
 
-def refusals(crd: dict[str, Any]) -> list[Refusal]:
+def refusals(crd: dict[str, Any], inspector: SchemaInspector | None = None) -> list[Refusal]:
     """With keys that count from the top of the CRD.
 
     One from before apiextensions v1 has none: it is meant for older servers, with other rules.
@@ -20,7 +20,7 @@ def refusals(crd: dict[str, Any]) -> list[Refusal]:
     if crd.get("apiVersion") != "apiextensions.k8s.io/v1":
         return []
     found = list(definition_refusals(crd))
-    inspector = SchemaInspector()
+    inspector = inspector or SchemaInspector()
     for index, version in enumerate(as_list(dig(crd, "spec", "versions"))):
         if isinstance(root := dig(version, *_SCHEMA), dict):
             in_schema = inspector.refusals(root, Surroundings(is_root=True))

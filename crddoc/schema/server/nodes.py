@@ -1,5 +1,6 @@
 """Why the API server refuses a schema, node by node."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -27,6 +28,10 @@ from crddoc.schema.values import default_violations
 from crddoc.schema.walk import Schema, subschemas
 
 _SCALARS = ("string", "integer", "number", "boolean")
+_TYPE_META_FORMS = {
+    "apiVersion": "[^/]+|[^/]*/[^/]*",
+    "kind": "[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?",
+}
 _HARMLESS = frozenset(("type", "description", "format"))
 
 
@@ -117,8 +122,16 @@ def _resource(node: Schema, around: Surroundings) -> Iterator[Refusal]:
         if field.get("type") != implicit["type"]:
             message = f"the {name} of {what} must be of type {implicit['type']}"
             yield Refusal(("properties", name, "type"), message)
+        elif not around.in_map and _is_malformed(name, field.get("default")):
+            message = f"the default {quote(field['default'])} is no valid {name}"
+            yield Refusal(("properties", name, "default"), message)
     if around.is_root:
         yield from _root(node)
+
+
+def _is_malformed(name: str, default: object) -> bool:
+    form = _TYPE_META_FORMS.get(name)
+    return bool(form and isinstance(default, str) and not re.fullmatch(form, default))
 
 
 def _root(node: Schema) -> Iterator[Refusal]:

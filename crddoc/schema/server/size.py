@@ -1,32 +1,45 @@
 """How large a CRD is, and the limits that it meets on its way into a cluster."""
 
 import json
+import math
 from typing import Any, NamedTuple
 
 from crddoc.readers.yaml import as_mapping
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_MARGIN = 0.1  # of a limit: a size within this of it is near
 
 
 class SizeLimit(NamedTuple):
     size: int
     name: str
     effect: str  # of being past it
+    is_lived_with: bool = False  # many CRDs have long been past it, and their users know
+
+    @property
+    def near(self) -> float:
+        return self.size * (1 - _MARGIN)
+
+    @property
+    def long_past(self) -> float:
+        return self.size * (1 + _MARGIN) if self.is_lived_with else math.inf
 
 
-CLIENT_SIDE_APPLY = SizeLimit(
-    262_144, "client-side apply's limit", "`kubectl apply` fails without --server-side"
-)
 ETCD = SizeLimit(1_572_864, "etcd's limit", "a cluster with default settings cannot store it")
+CLIENT_SIDE_APPLY = SizeLimit(
+    262_144,
+    "client-side apply's limit",
+    "`kubectl apply` fails without --server-side",
+    is_lived_with=True,
+)
 
 
 def size_limits(budget: int | None) -> list[SizeLimit]:
-    own = (
-        [SizeLimit(budget, "the budget", "it needs trimming, or a larger size-budget")]
-        if budget
-        else []
-    )
-    return [ETCD, CLIENT_SIDE_APPLY, *own]
+    """The gravest first."""
+    if not budget:
+        return [ETCD, CLIENT_SIDE_APPLY]
+    own = SizeLimit(budget, "the budget", "it needs trimming, or a larger size-budget")
+    return [ETCD, own, CLIENT_SIDE_APPLY]
 
 
 def json_size(value: Any) -> int:

@@ -1,0 +1,1 @@
+"""Whether the API server installs the project's CRDs. `crddoc.schema.server` knows what it asks."""

@@ -1,0 +1,87 @@
+from collections.abc import Iterator
+from contextlib import suppress
+
+from crddoc.errors import ReadError
+from crddoc.findings import Finding, Outcome
+from crddoc.project import Project
+from crddoc.readers.crd.discover import read_crds
+from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.locations import is_aside
+from crddoc.rules.crds.model import LiveCopy
+from crddoc.rules.crds.recipes.recipes import GO_GENERATE
+from crddoc.rules.crds.reporting.coverage import Coverage
+from crddoc.rules.crds.sites import kind_site, place_of_crd
+from crddoc.rules.rule import Rule
+from crddoc.schema.server.size import SizeLimit, crd_size, size_limits
+
+
+def check(project: Project, comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
+    yield from coverage.outcomes
+    limits = size_limits(project.config.settings.size_budget)
+    for copies in comparison.copies_by_kind.values():
+        shipped = [copy for copy in copies if not is_aside(copy.crd.file, project.scope)]
+        for limit in limits:
+            if large := [copy for copy in shipped or copies if _is_news(project, copy, limit)]:
+                yield _finding(comparison, large, limit)
+                break
+
+
+def _is_news(project: Project, copy: LiveCopy, limit: SizeLimit) -> bool:
+    size = copy.result.size
+    if size < limit.near:
+        return False
+    return size <= limit.long_past or _was_within(project, copy, limit)
+
+
+def _was_within(project: Project, copy: LiveCopy, limit: SizeLimit) -> bool:
+    """Whether it is the change being checked that takes a copy past a limit."""
+    old = _at_base(project, copy.crd)
+    if old is None:
+        return False
+    # Loading it is slow, and its text tells well enough whether it was anywhere near.
+    estimate = copy.result.size * len(old.document.source) / len(copy.crd.document.source)
+    with suppress(ReadError):
+        return estimate <= limit.long_past and crd_size(old.load()) <= limit.size
+    return False
+
+
+def _at_base(project: Project, crd: Crd) -> Crd | None:
+    changes = project.changes
+    if changes is None or crd.file not in changes.paths:
+        return None
+    path = changes.old_path(crd.file)
+    earlier = changes.base_tree.memo(read_crds, path).crds if path else []
+    return next((old for old in earlier if old.name == crd.name), None)
+
+
+def _finding(comparison: Comparison, copies: list[LiveCopy], limit: SizeLimit) -> Finding:
+    from crddoc.rules.server.weight import ways_to_shrink
+
+    largest = max(copies, key=lambda copy: copy.result.size)
+    name, size = largest.crd.name, largest.result.size
+    state = "past" if size > limit.size else "near"
+    effect = f"so {limit.effect}" if size > limit.size else f"past which {limit.effect}"
+    site = kind_site(comparison.generated(largest).kinds[0])
+    return Finding(
+        site.file,
+        site.line,
+        f"{name} has {size:,} bytes, {state} {limit.name} of {limit.size:,}, {effect}",
+        identity=(name, limit.name, state),
+        related=tuple(place_of_crd(copy.crd) for copy in copies),
+        advice=ways_to_shrink(largest.crd.load(), largest.options.release),
+    )
+
+
+RULE = Rule(
+    id="crd-too-large",
+    level="warning",
+    summary="A CRD that is near or past a size limit",
+    why=(
+        "Descriptions make up most of a CRD, so a few more comments or one embedded type can take "
+        "it past a limit. Past 256 KiB `kubectl apply` needs --server-side, and past 1.5 MiB a "
+        "cluster cannot store it."
+    ),
+    check=check,
+    needles=(GO_GENERATE,),
+)
