@@ -133,7 +133,8 @@ class Builder:
 
     def _with_constants(self, origin: Origin, markers: MarkerSet) -> MarkerSet:
         """Give `+k8s:enum` the type's constants as its value."""
-        values = string_constants(origin.owner.package, origin.decl.name)
+        constants = string_constants(origin.owner.package, origin.decl.name)
+        values = [constant.value for constant in constants if not constant.is_converted]
         values.sort(key=lambda value: value + '"')  # the generator sorts them as JSON
         enum = [marker._replace(value=values) for marker in markers.applied if _is_enum(marker)]
         if enum and not values:

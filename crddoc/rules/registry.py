@@ -2,7 +2,7 @@
 
 from crddoc.errors import CrddocError, did_you_mean
 from crddoc.rules.charts import values_doc_drift, values_undefined
-from crddoc.rules.comments import comment_leak, temporary_note
+from crddoc.rules.comments import comment_leak, comment_wrong, field_undocumented, temporary_note
 from crddoc.rules.crds import (
     crd_missing,
     crd_orphaned,
@@ -29,6 +29,8 @@ GROUPS = (
         crd_invalid.RULE,
         crd_too_large.RULE,
         comment_leak.RULE,
+        comment_wrong.RULE,
+        field_undocumented.RULE,
         example_invalid.RULE,
     ),
     (sanitisation_list.RULE,),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
+from crddoc.readers.go.comments import Doc
 from crddoc.readers.go.declarations import TypeExpr
 from crddoc.readers.go.lookahead import imported_or_downloaded
 from crddoc.readers.go.modules import Absent
@@ -95,20 +96,37 @@ def underlying(declared: Declared) -> Declared:
     return list(definitions(declared))[-1]
 
 
-def string_constants(package: Package, type_name: str) -> list[str]:
-    """The string literals of a type's constants."""
+class Constant(NamedTuple):
+    """A constant of a named type, whose value is written as a string."""
+
+    name: str
+    type_name: str
+    value: str
+    file: str
+    line: int
+    doc: Doc
+    is_converted: bool  # `A = T("a")`, and not `A T = "a"`
+
+
+def string_constants(package: Package, type_name: str) -> list[Constant]:
     paths = [path for path in package.paths if type_name.encode() in package.tree.read(path)]
-    constants = (pair for path in paths for pair in package.tree.memo(_typed_strings, path))
-    return [value for name, value in constants if name == type_name]
+    constants = (one for path in paths for one in package.tree.memo(_typed_strings, path))
+    return [constant for constant in constants if constant.type_name == type_name]
 
 
-def _typed_strings(tree: Tree, path: str) -> list[tuple[str, str]]:
-    """The type and the value of each constant that is written as a string."""
+def _typed_strings(tree: Tree, path: str) -> list[Constant]:
     top = top_level(tree, path)
-    return [
-        (top.syntax.text_of(found.node, "type"), unquote(top.syntax.text(value)))
-        for found in top.declarations
-        if found.kind == "const"
-        for value in found.values.values()
-        if value.type.endswith("string_literal")
-    ]
+    constants = []
+    for found in (one for one in top.declarations if one.kind == "const"):
+        for name, value in found.values.items():
+            type_name = top.syntax.text_of(found.node, "type")
+            if is_converted := value.type == "call_expression":
+                type_name = top.syntax.text_of(value, "function")
+                value = next(iter(value.named_children[-1].named_children), value)
+            if value.type.endswith("string_literal"):
+                text = unquote(top.syntax.text(value))
+                constant = Constant(
+                    name, type_name, text, path, found.line, found.doc, is_converted
+                )
+                constants.append(constant)
+    return constants

@@ -1,54 +1,94 @@
 """Markers that are one slip away from a real one, which the generator ignores in silence."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from crddoc.controllergen.markers import ITEMS, MARKERS, parse_marker
 
 _PREFIX = "kubebuilder"
-_OTHER_GENERATORS = (
-    "object",
-    "rbac",
-    "webhook",
-    "webhookconfiguration",
-    "scaffold",
-    "docs-gen",
-    "ac",
-)
-_NAME = re.compile(r"\s*([A-Za-z][\w:]{3,80})")
+# What follows the prefix in the markers of controller-gen's other generators.
+_OTHER_GENERATORS = ("object", "rbac", "webhook", "webhookconfiguration", "scaffold", "docs", "ac")
+_OTHER_TOOLS = ("k8s", "openshift", "operator-sdk", "genclient", "resource", "metadata")
+_NAME = re.compile(r"\s*[A-Za-z][\w-]{2,40}(?::+=?[A-Za-z][\w-]{0,40}){0,6}")
+_WORD = re.compile(r"[\w-]+")
+# Where several fit, the usual spelling wins.
+_KNOWN = sorted(MARKERS, key=lambda name: (name.startswith(("k8s:", ITEMS)), _PREFIX not in name))
 
 
 @lru_cache(maxsize=4096)
-def intended_marker(text: str) -> str:
+def corrected_marker(text: str) -> str:
     """The marker that the text after a `+` was meant to be, or nothing."""
-    if parse_marker(text) or not (match := _NAME.match(text)):
+    if parse_marker(text) or not (name := _NAME.match(text)):
         return ""
-    name, rest = match[1].rstrip(":"), text[match.end() :]
-    first, *segments = filter(None, name.lower().split(":"))
-    if not segments:
-        # A bullet or a sentence may also start with `+`, and other tools have bare markers too.
-        is_marker_like = not rest.strip(" .") or rest.startswith("=")
-        bare = (known for known in MARKERS if ":" not in known and is_marker_like)
-        return next((known for known in bare if _is_near(first, known.lower())), "")
-    if not _is_near(first, _PREFIX) or (first == _PREFIX and segments[0] in _OTHER_GENERATORS):
+    spans = list(_WORD.finditer(name[0]))
+    words = [span[0] for span in spans]
+    if _is_another_tools(words, text[name.end() :]):
         return ""
-    # The name may run on into an argument's name or value, or be cut short by an early `=`.
-    lengths = range(len(segments), 0, -1)
-    written = [":".join([_PREFIX, *segments[:length]]) for length in lengths]
-    written.append(f"{written[0]}:{rest[1:].partition('=')[0].lower()}")
-    for is_match in (str.__eq__, _is_near):
-        for attempt in written:
-            if found := [known for known in MARKERS if is_match(attempt, known.lower())]:
-                return found[0]
-    # The right last word, under the wrong prefix.
-    by_last_word = (
-        known
-        for known in MARKERS
-        if known.lower().rpartition(":")[2] == segments[-1]
-        and known.startswith(ITEMS) == ("items" in segments)
-        and not known.startswith("k8s:")
-    )
-    return min(by_last_word, key=lambda known: _PREFIX not in known, default="")
+    # The name may run on into an argument's name or value, so the longest reading goes first.
+    for fits in _SLIPS:
+        for count in range(len(words), 0, -1):
+            if known := next((known for known in _KNOWN if fits(words[:count], known)), ""):
+                return _spell(known, text[spans[count - 1].end() :])
+    if _is_near(words[0].lower(), _PREFIX) and (known := _taking(words[-1])):
+        return _spell(known, text[spans[-1].start() :])
+    return ""
+
+
+def _is_another_tools(words: list[str], rest: str) -> bool:
+    """Or no marker at all: a bullet or a sentence may also start with `+`."""
+    if len(words) == 1 and rest.strip(" .") and not rest.startswith(("=", ":=")):
+        return True
+    if words[0] == _PREFIX and words[1:]:
+        return words[1].partition("-")[0] in _OTHER_GENERATORS
+    return words[0] in _OTHER_TOOLS
+
+
+def _has_wrong_case(words: list[str], known: str) -> bool:
+    return ":".join(words).lower() == known.lower()
+
+
+def _has_wrong_letter(words: list[str], known: str) -> bool:
+    return _is_near(":".join(words).lower(), known.lower())
+
+
+def _has_wrong_middle(words: list[str], known: str) -> bool:
+    """As in `kubebuilder:MaxLength` and `kubebuilder:validation:Default`."""
+    has_prefix = len(words) > 1 and _is_near(words[0].lower(), _PREFIX)
+    has_last_word = known.lower().rpartition(":")[2] == words[-1].lower()
+    return has_prefix and has_last_word and known.startswith(ITEMS) == ("items" in words)
+
+
+def _has_wrong_prefix(words: list[str], known: str) -> bool:
+    """As in `validation:Minimum` and `kubernetes:validation:Minimum`."""
+    if len(words) == 1:  # a plain word in lower case may be any tool's
+        is_telling = not words[0].islower() or MARKERS[known].shapes_crd
+        return is_telling and known.endswith(":" + words[0])
+    tails = [words] if len(words) == 2 else [words, words[1:]]
+    return any(known.lower() == ":".join([_PREFIX, *tail]).lower() for tail in tails)
+
+
+# The likeliest first.
+_SLIPS: tuple[Callable[[list[str], str], bool], ...] = (
+    _has_wrong_case,
+    _has_wrong_letter,
+    _has_wrong_middle,
+    _has_wrong_prefix,
+)
+
+
+def _taking(argument: str) -> str:
+    """The marker that has an argument of this name, as `resource` is for `kubebuilder:scope=`."""
+    signatures = ((known, MARKERS[known].takes) for known in _KNOWN)
+    named = ((known, takes) for known, takes in signatures if not isinstance(takes, str))
+    return next((known for known, takes in named if {argument, argument + "?"} & set(takes)), "")
+
+
+def _spell(known: str, rest: str) -> str:
+    value, takes = rest.lstrip(":= "), MARKERS[known].takes
+    if takes == "flag" or not value:
+        return known
+    return f"{known}{'=' if isinstance(takes, str) else ':'}{value}"
 
 
 def _is_near(first: str, second: str) -> bool:

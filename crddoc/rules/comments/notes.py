@@ -20,6 +20,7 @@ class Leak(NamedTuple):
     text: str
     what: str
     advice: str
+    marker: str = ""  # the one that following the advice turns on
 
 
 _BELOW_RULE = "Move it below a `// ---` line, or apart from the comment with a blank line."
@@ -42,9 +43,11 @@ def leaks(doc: Doc, release: Release) -> Iterator[Leak]:
                 advice = f"Start a line with `//{spelled}`, with no space."
                 yield Leak(offset, text, "a linter directive", advice)
             elif lacks_plus(text, previous):
-                yield Leak(offset, text, "a marker that lacks its `+`", "Put `+` before it.")
+                advice = "Put `+` before it."
+                yield Leak(offset, text, "a marker that lacks its `+`", advice, text.strip())
             elif (inside := _MARKER_IN_LINE.search(prose)) and parse_marker(inside[1]):
-                yield Leak(offset, text, "a marker inside a sentence", "Give it a line of its own.")
+                advice = "Give it a line of its own."
+                yield Leak(offset, text, "a marker inside a sentence", advice, inside[1])
         previous, previous_offset = text, offset
 
 

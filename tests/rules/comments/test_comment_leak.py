@@ -2,7 +2,7 @@ import pytest
 from helpers.example import SHARED, TYPES, use_golden
 
 from crddoc.controllergen.markers import MARKERS
-from crddoc.rules.comments.misspelled_markers import intended_marker
+from crddoc.rules.comments.misspelled_markers import corrected_marker
 
 
 def with_lines(operator, *lines, path=TYPES, above="\tUnit string"):
@@ -70,14 +70,27 @@ def test_older_releases_ship_the_whole_todo(operator):
         ("Optional", "optional"),
         (" optional", "optional"),
         ("optional.", "optional"),
-        ("listMapKeys=name", "listMapKey"),
-        ("kubebuiler:default=1", "kubebuilder:default"),
-        ("kubebuilder:default:5", "kubebuilder:default"),
-        ("kubebuilder:validation:Default=5", "kubebuilder:default"),
-        ("kubebuilder:validaton:Minimum=1", "kubebuilder:validation:Minimum"),
-        ("kubebuilder:MaxLength=1", "kubebuilder:validation:MaxLength"),
+        ("listMapKeys=name", "listMapKey=name"),
+        ("kubebuiler:default=1", "kubebuilder:default=1"),
+        ("kubebuilder:default:5", "kubebuilder:default=5"),
+        ("kubebuilder:validation:Default=5", "kubebuilder:default=5"),
+        ("kubebuilder:validaton:Minimum=1", "kubebuilder:validation:Minimum=1"),
+        ("kubebuilder:MaxLength=1", "kubebuilder:validation:MaxLength=1"),
         ("kubebuilder:validation:=Required", "kubebuilder:validation:Required"),
-        ('kubebuilder:printcolum:name="A"', "kubebuilder:printcolumn"),
+        ('kubebuilder:printcolum:name="A"', 'kubebuilder:printcolumn:name="A"'),
+        ("kubebuilder:validation:Enum:a;b", "kubebuilder:validation:Enum=a;b"),
+        ("kubebuilder:path=beds,scope=Cluster", "kubebuilder:resource:path=beds,scope=Cluster"),
+        ('kubebuilder:validation:rule="true"', 'kubebuilder:validation:XValidation:rule="true"'),
+        ("kubebuilder:status", "kubebuilder:subresource:status"),
+        ("subresource:status", "kubebuilder:subresource:status"),
+        ("storageversion", "kubebuilder:storageversion"),
+        ("validation:Minimum=1", "kubebuilder:validation:Minimum=1"),
+        ("kubernetes:validation:Minimum=1", "kubebuilder:validation:Minimum=1"),
+        ("Minimum=1", "kubebuilder:validation:Minimum=1"),
+        ("kubebuilder:listType=set", "listType=set"),
+        ("k8s:validation:minimum=1", ""),
+        ("resource:path=beds", ""),
+        ("enum", ""),
         ("kubebuilder:object:root=true", ""),
         ("kubebuilder:rbac:groups=apps", ""),
         ("k8s:maxLength=3", ""),
@@ -88,8 +101,57 @@ def test_older_releases_ship_the_whole_todo(operator):
     ],
 )
 def test_slips_are_told_from_other_tools_markers(written, intended):
-    assert intended_marker(written) == intended
+    assert corrected_marker(written) == intended
 
 
 def test_no_real_marker_is_a_slip():
-    assert [name for name in MARKERS if intended_marker(name)] == []
+    assert [name for name in MARKERS if corrected_marker(name)] == []
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        ('// Range is how far it sees.\n\n\tRange int32 `json:"range"`', "cut off by a blank line"),
+        ('// How far.\n\t// +optional\n\n\tRange int32 `json:"range"`', "cut off by a blank line"),
+        ('Range int32 `json:"range"` // How far it sees.', "trails the field, and never ships"),
+        ('Range int32 `json:"range"` // +optional', "trails the field, and does nothing"),
+        ('// +optional\n\n\t// Far.\n\n\t// Range.\n\tRange int32 `json:"range"`', "does nothing"),
+        ('// Optics\n\n\tRange int32 `json:"range"`', ""),
+        ('// +optional\n\t// Old bool `json:"old"`\n\n\tRange int32 `json:"range"`', ""),
+        ('Range int32 `json:"range"` //nolint:lll', ""),
+        ('// Range is how far it sees.\n\tRange int32 `json:"range"` // in metres', ""),
+    ],
+)
+def test_a_comment_in_the_wrong_place_never_ships(operator, new, words):
+    operator.edit(TYPES, "type Sensor struct {\n", f"type Sensor struct {{\n\t{new}\n")
+    found = [(one["line"], words in one["message"]) for one in operator.findings("comment-leak")]
+    assert found == [(operator.line(TYPES, "type Sensor struct") + 1, True)] * bool(words)
+
+
+def test_a_kinds_comment_above_its_markers_never_ships(operator):
+    comment = "// Greenhouse is a heated building that holds beds of plants.\n"
+    operator.edit(TYPES, "\n" + comment, "")
+    operator.edit(TYPES, "// +kubebuilder:object:root", comment + "\n// +kubebuilder:object:root")
+    [finding] = operator.findings("comment-leak")
+    assert finding["line"] == operator.line(TYPES, comment)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("+kubebuilder:validation:UniqueItems:true", "reject the CRD. Use `+listType=set`."),
+        ("kubebuilder:validation:UniqueItems=true", "reject the CRD. Use `+listType=set`."),
+        ("+kubebuilder:validation:Default=5", "the API server would reject the CRD"),
+        ("+kubebuilder:Minimum=1", "needs the type integer or number"),
+        ("+kubebuilder:MaxLength=ten", "could not read"),
+        ("+kubebuilder:MaxLength=9", "It is spelled `+kubebuilder:validation:MaxLength=9`."),
+    ],
+)
+def test_advice_never_breaks_the_crd(operator, line, words):
+    [finding] = with_lines(operator, "// " + line)
+    assert words in finding["advice"]
+
+
+def test_a_marker_that_cannot_be_read_is_reported_once(operator):
+    with_lines(operator, "// +kubebuilder:validation:MaxLength=ten")
+    assert [finding["rule"] for finding in operator.check()["findings"]] == ["generator-error"]

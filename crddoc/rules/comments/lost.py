@@ -1,0 +1,92 @@
+"""Comments that were meant for a field or a type, and stand where the generator does not look."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crddoc.controllergen.markers import PACKAGE, parse_marker
+from crddoc.controllergen.nodes import Origin
+from crddoc.files.tree import Tree
+from crddoc.readers.go.comments import Located, markers_in, prose, split_groups
+from crddoc.readers.go.declarations import Field, json_tag
+from crddoc.readers.prose import key_of
+from crddoc.rules.comments.shipping import Shipped
+
+_AFTER_TAG = re.compile(rb"`[ \t]*(//.*)")
+# Text for maintainers and linters, and code that is switched off.
+_PRIVATE = re.compile(r"(?i)\b(?:TODO|FIXME|XXX|HACK|no-?lint|nosec|crddoc:\w+)\b|json:\"|^\w+:\w")
+_CODE = re.compile(r'json:"|^//\s*type \w+ ')
+
+
+class Lost(NamedTuple):
+    offset: int
+    text: str
+    how: str  # follows "the comment"
+
+
+def lost_description(shipped: Shipped) -> Lost | None:
+    """Why a declaration that has a comment has no doc comment."""
+    origin = shipped.origin
+    if origin.decl.doc.lines:
+        return None
+    if not (isinstance(origin.decl, Field) or shipped.is_undocumented):
+        return None  # every use of the type has a comment of its own
+    if cut_off := _cut_off(origin):
+        return Lost(cut_off[1], cut_off[0], "is cut off by a blank line")
+    lines = prose(_trailing(origin))
+    if lines and not _PRIVATE.search(lines[0][0]):
+        return Lost(0, lines[0][0], "trails the field")
+    return None
+
+
+def _cut_off(origin: Origin) -> Located | None:
+    """The first line of the group above, if that is about this declaration, and no heading."""
+    detached = split_groups(origin.decl.gap.decode()).detached
+    lines = prose(detached[-1]) if detached else []
+    if not lines or _PRIVATE.search(lines[0][0]):
+        return None
+    opening = key_of(lines[0][0].split()[0])
+    is_sentence = len(lines[0][0].split()) > 2
+    has_marker = any(parse_marker(text) for text, _ in markers_in(detached[-1]))
+    is_about_it = (is_sentence and opening in _names(origin)) or (has_marker and _is_field(origin))
+    return lines[0] if is_about_it else None
+
+
+def _names(origin: Origin) -> list[str]:
+    tag = json_tag(origin.decl.tag) if isinstance(origin.decl, Field) else None
+    return [key_of(name) for name in (origin.decl.label, *(tag or ())[:1]) if name]
+
+
+def _is_field(origin: Origin) -> bool:
+    return isinstance(origin.decl, Field)
+
+
+def lost_markers(origin: Origin) -> Iterator[Lost]:
+    """The generator reads the doc comment, and one group above it."""
+    for text, _ in markers_in(_trailing(origin)):
+        if parse_marker(text):
+            yield Lost(0, text, "trails the field")
+    if origin.decl.gap.count(b"\n\n") < 2:
+        return
+    read = {text for text, _ in origin.decl.doc.markers}
+    for group in split_groups(origin.decl.gap.decode()).detached[:-1]:
+        is_switched_off = any(_CODE.search(text) for text, _ in group)
+        for text, offset in () if is_switched_off else markers_in(group):
+            marker = parse_marker(text)
+            is_for_the_package = marker and PACKAGE in marker.spec.on and not _is_field(origin)
+            if marker and text not in read and not is_for_the_package:
+                yield Lost(offset, text, "is cut off by two blank lines")
+
+
+def _trailing(origin: Origin) -> list[Located]:
+    package, file, _ = origin.owner
+    comment = package.tree.memo(_comments_after_tags, file.path).get(origin.decl.line)
+    return [(comment, 0)] if comment and _is_field(origin) else []
+
+
+def _comments_after_tags(tree: Tree, path: str) -> dict[int, str]:
+    source = tree.source(path)
+    return {
+        source.count(b"\n", 0, match.start()) + 1: match[1].decode(errors="replace")
+        for match in _AFTER_TAG.finditer(source)
+    }

@@ -1,0 +1,142 @@
+"""Which declarations of the project reach a CRD, and in which schema nodes."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from crddoc.analyses import After
+from crddoc.controllergen.generate import GeneratedCrd
+from crddoc.controllergen.kinds import roots
+from crddoc.controllergen.nodes import Node, Origin, children
+from crddoc.controllergen.options import Options
+from crddoc.controllergen.release import NEWEST
+from crddoc.controllergen.text import description
+from crddoc.errors import ReadError
+from crddoc.project import Project
+from crddoc.readers.go.packages import Package
+from crddoc.rules.crds.comparer import Comparer
+from crddoc.rules.crds.comparison import Results
+from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.model import CopyResult
+from crddoc.rules.crds.sites import documenting, is_own
+
+
+class Key(NamedTuple):
+    """Tells one declaration from all others."""
+
+    file: str
+    line: int
+    name: str
+
+
+class Shipped(NamedTuple):
+    """A field or a type, with the nodes that it declares or is the type of."""
+
+    origin: Origin
+    nodes: list[Node]
+    options: Options
+    packages: tuple[Package, ...]  # whose kinds use it
+
+    def plus(self, other: "Shipped") -> "Shipped":
+        return self._replace(
+            nodes=self.nodes + other.nodes, packages=self.packages + other.packages
+        )
+
+    @property
+    def text(self) -> str:
+        """The description that its own comment gives, where some node shows that."""
+        release = self.options.release
+        shown = (node for node in self.nodes if documenting(node, release) == self.origin)
+        return next((node["description"] for node in shown), "")
+
+    @property
+    def is_undocumented(self) -> bool:
+        """Whether some node gets a comment neither from its field nor from a type."""
+        release = self.options.release
+        return not all(
+            node.doubts.unknown_type
+            or any(description(origin.decl.doc, release) for origin in node.origins)
+            for node in self.nodes
+        )
+
+
+class Shipping:
+    """Works out one package's kinds at a time, when it is asked about."""
+
+    def __init__(
+        self,
+        project: Project,
+        comparer: Comparer,
+        inventory: After[Inventory],
+        results: After[Results],
+    ) -> None:
+        self._project = project
+        self._comparer = comparer
+        self._inventory = inventory
+        self._results = results
+        self.crds_of = cache(self._crds_of)
+        self.reached_from = cache(self._reached_from)
+
+    def of(self, origin: Origin) -> Shipped | None:
+        home = origin.owner.package
+        packages = self._project.api.packages
+        # A package with kinds keeps its types to its group; one with none may serve any.
+        if any(roots(home)):
+            packages = [package for package in packages if package.group == home.group]
+        for package in sorted(packages, key=lambda package: package is not home):
+            if found := self.reached_from(package).get(_key_of(origin)):
+                return found
+        return None
+
+    def has_crd(self, origin: Origin) -> bool:
+        """Whether it ships in a CRD that is committed."""
+        return self._commits_crds and self.of(origin) is not None
+
+    def _reached_from(self, package: Package) -> dict[Key, Shipped]:
+        reached: dict[Key, Shipped] = {}
+        seen: set[int] = set()
+        for crd in self.crds_of(package):
+            for node in _own_nodes(list(crd.schemas.values()), seen):
+                for origin in filter(is_own, node.origins):
+                    if (key := _key_of(origin)) not in reached:
+                        reached[key] = Shipped(origin, [], crd.options, (package,))
+                    reached[key].nodes.append(node)
+        return reached
+
+    def _crds_of(self, package: Package) -> list[GeneratedCrd]:
+        options = self._options_of(package) if self._commits_crds else Options(NEWEST)
+        if options is None:
+            return []
+        try:
+            return self._comparer.generator.generate(options, [package.directory]).crds()
+        except ReadError:
+            return []  # the drift rules report it
+
+    @cached_property
+    def _commits_crds(self) -> bool:
+        inventory = self._inventory.get()
+        return any(unit.group in inventory.groups for unit in inventory.units.values())
+
+    def _options_of(self, package: Package) -> Options | None:
+        """Those of its copy with the fullest descriptions. None if no CRD comes from it."""
+        results = self._results.get().of(self._inventory.get().units_in([package.group]))
+        makings = [result.making for result in results.values() if isinstance(result, CopyResult)]
+        options = [one.options for one in makings if package.directory in one.packages.values()]
+        return min(
+            options, key=lambda one: (one.max_desc_len >= 0, -one.max_desc_len), default=None
+        )
+
+
+def _key_of(origin: Origin) -> Key:
+    return Key(origin.owner.file.path, origin.decl.line, origin.decl.name)
+
+
+def _own_nodes(pending: list[Node], seen: set[int]) -> Iterator[Node]:
+    """Each node once, without going into the types of dependencies."""
+    while pending:
+        node = pending.pop()
+        if id(node) not in seen:
+            seen.add(id(node))
+            yield node
+            if not node.origins or is_own(node.origins[-1]):
+                pending += children(node)

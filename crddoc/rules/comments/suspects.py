@@ -1,0 +1,61 @@
+"""Searches API types for notes and idle markers, so that few files need parsing."""
+
+import re
+from collections.abc import Iterator
+
+from crddoc.controllergen.markers import parse_marker
+from crddoc.controllergen.nodes import Origin
+from crddoc.errors import ReadError
+from crddoc.files.tree import Tree, parent
+from crddoc.project import Project
+from crddoc.readers.go.outline import outline
+from crddoc.readers.go.walk import declared_in, members
+from crddoc.rules.comments.misspelled_markers import corrected_marker
+
+_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b"nolint", b" crddoc:")
+_PLUS = re.compile(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n]*)")
+_NO_PLUS = re.compile(
+    rb"//[ \t]*+(?:kubebuilder:|k8s:|(?:list|map|struct)[TM]\w+=|(?:optional|required|nullable)$)",
+    re.MULTILINE,
+)
+_LATE_PLUS = re.compile(rb"\+(?<!//\+)(?<!// \+)(?:kubebuilder:|optional$|required$)", re.MULTILINE)
+_API_ROOT = re.compile(r"(?:^|.*/)apis?/")
+
+
+def is_suspect(source: bytes) -> bool:
+    return (
+        any(word in source for word in _WORDS)
+        or any(map(_is_idle, set(_PLUS.findall(source))))
+        or bool(_NO_PLUS.search(source) or _LATE_PLUS.search(source))
+    )
+
+
+def _is_idle(line: bytes) -> bool:
+    text = line.decode(errors="replace").rstrip()
+    marker = parse_marker(text)
+    return bool(marker.error if marker else corrected_marker(text))
+
+
+def _is_suspect_file(tree: Tree, path: str) -> bool:
+    return bool(tree.memo(outline, path).type_names) and is_suspect(tree.source(path))
+
+
+def suspects(project: Project) -> Iterator[Origin | ReadError]:
+    """In packages with a group, and in those beside them that hold shared types."""
+    directories = {package.directory for package in project.api.packages}
+    shared = tuple({root[0] for at in directories if (root := _API_ROOT.match(at + "/"))})
+    paths = [
+        path for path in project.go_paths if parent(path) in directories or path.startswith(shared)
+    ]
+    project.tree.warm(_is_suspect_file, paths)
+    for path in paths:
+        try:
+            package = project.go.package(parent(path))
+            if path not in package.type_paths or not project.tree.memo(_is_suspect_file, path):
+                continue
+            declared = declared_in(package, path)
+        except ReadError as error:
+            yield error
+            continue
+        for owner in declared:
+            yield from (Origin(owner, one) for one in members(owner.decl) if is_suspect(one.gap))

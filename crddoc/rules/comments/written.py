@@ -1,0 +1,44 @@
+"""The API declarations that people write. A generated file's comments are its generator's."""
+
+from functools import cached_property
+
+from crddoc.errors import ReadError
+from crddoc.files.tree import Tree
+from crddoc.project import Project
+from crddoc.readers.go.generated import generator_of
+from crddoc.readers.go.packages import Package
+from crddoc.rules.comments.shipping import Key, Shipped, Shipping
+
+
+def is_written(tree: Tree, path: str) -> bool:
+    return not generator_of(tree.source(path))
+
+
+class Written:
+    def __init__(self, project: Project, shipping: Shipping) -> None:
+        self._project = project
+        self._shipping = shipping
+
+    @cached_property
+    def packages(self) -> list[Package]:
+        """Those with a group, in which some type is not generated."""
+        return list(filter(self._has_written_type, self._project.api.packages))
+
+    def _has_written_type(self, package: Package) -> bool:
+        try:
+            return any(package.tree.memo(is_written, path) for path in package.type_paths)
+        except ReadError:
+            return False  # the drift rules report it
+
+    @cached_property
+    def shipped(self) -> list[Shipped]:
+        """Each declaration that reaches a CRD, with its uses in every package."""
+        merged: dict[Key, Shipped] = {}
+        for package in self.packages:
+            for key, shipped in self._shipping.reached_from(package).items():
+                earlier = merged.get(key)
+                merged[key] = earlier.plus(shipped) if earlier else shipped
+        checked = set(self._project.go_paths)
+        files = {key.file for key in merged} & checked
+        written = {path for path in files if self._project.tree.memo(is_written, path)}
+        return [shipped for key, shipped in merged.items() if key.file in written]

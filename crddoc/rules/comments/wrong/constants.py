@@ -1,0 +1,53 @@
+"""A constant whose value no field of its type accepts."""
+
+import re
+from collections.abc import Iterator
+
+from crddoc.findings import Finding, Place
+from crddoc.phrasing import quote
+from crddoc.readers.go.declarations import TypeDecl
+from crddoc.readers.go.packages import Package
+from crddoc.readers.go.types import Constant, string_constants
+from crddoc.rules.comments.shipping import Shipped
+from crddoc.rules.comments.wrong.values import enum_of
+
+_WITHHELD = re.compile(
+    r"(?i)deprecated|experimental|internal|reserved|unsupported|not (?:\w+ )?(?:supp|impl|valid)"
+)
+_ADVICE = (
+    "The API server refuses an object that uses it. "
+    "Add it to +kubebuilder:validation:Enum, or remove the constant."
+)
+
+
+def refused_constants(shipped: Shipped) -> Iterator[Finding]:
+    """`shipped` must hold every use of the type, for each field may accept its own few values."""
+    owner, decl = shipped.origin
+    if not isinstance(decl, TypeDecl) or decl.type.kind != "name":
+        return
+    enums = [enum_of(node) for node in shipped.nodes]
+    if not all(enums):
+        return
+    accepted = {value for enum in enums for value in enum}
+    if _seeming_values(owner.package, decl.name) <= {*accepted, ""}:
+        return  # nearly always, and then no file is parsed again
+    for constant in string_constants(owner.package, decl.name):
+        if constant.value not in accepted and _is_offered(constant):
+            name, value = constant.name, constant.value
+            message = f"{name} is {quote(value)}, which the enum of {decl.name} omits"
+            declaration = Place(owner.file.path, decl.line, decl.name)
+            identity = (name, value)
+            yield Finding(constant.file, constant.line, message, identity, (declaration,), _ADVICE)
+
+
+def _is_offered(constant: Constant) -> bool:
+    """Whether a reader would take it for a value to use."""
+    said = " ".join([constant.name, *(text for text, _ in constant.doc.lines)])
+    return bool(constant.value) and constant.name[0].isupper() and not _WITHHELD.search(said)
+
+
+def _seeming_values(package: Package, type_name: str) -> set[str]:
+    """Every constant's value, and perhaps some text that only looks like one."""
+    pattern = re.compile(rb'%b(?:\s*=\s*|\()["`]([^"`\n]*)' % type_name.encode())
+    found = (pattern.findall(package.tree.source(path)) for path in package.paths)
+    return {value.decode(errors="replace") for values in found for value in values}

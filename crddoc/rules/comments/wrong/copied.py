@@ -1,0 +1,77 @@
+"""A comment that was copied from a sibling field, and still describes that one."""
+
+import re
+from collections.abc import Iterator
+
+from crddoc.controllergen.nodes import Origin
+from crddoc.readers.go.declarations import Field, json_tag
+from crddoc.readers.prose import key_of, vocabulary_of
+from crddoc.rules.comments.wrong.prose import Contradiction, Prose
+
+# "Timeout defines ..." describes Timeout. "Name of the secret" only starts with a noun, and
+# "Receivers are grouped by ..." only speaks of a sibling.
+_DEFINITION = re.compile(
+    r"""(?P<subject>\w+)\s+(?:
+        (?:is|are)\s+(?:used\b|(?!\w+ed\b|not\b|only\b|set\b))
+        | to\s+be\s+used\b
+        | (?:allow|configure|contain|control|declare|define|denote|describe|determine|disable
+            |enable|give|hold|identifie|indicate|list|provide|reference|refer|reflect|represent
+            |select|set|show|specifie|state|store|tell|turn)s\b
+    )""",
+    re.VERBOSE,
+)
+# What two fields may rightly both say.
+_BOILERPLATE = re.compile(r"(?i)\b(?:deprecated|reserved|see|unused|ignored|internal|TODO)\b")
+_SHORTEST_COPY = 4  # words
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+def copied_comments(origin: Origin, prose: Prose) -> Iterator[Contradiction]:
+    field = origin.decl
+    if not isinstance(field, Field) or not field.name:
+        return
+    fields = origin.owner.decl.type.fields
+    if field not in fields or _opens_with_name(field, prose.text):
+        return
+    siblings = [other for other in fields if other.name and other.line != field.line]
+    if source := _defined_sibling(siblings, prose) or _twin(field, siblings, prose):
+        advice = f"It looks copied. Say what {field.name} is."
+        yield Contradiction(0, f"describes its sibling {source.name}", advice)
+
+
+def _opens_with_name(field: Field, text: str) -> bool:
+    opening = key_of(text.split(maxsplit=1)[0])
+    return opening in (key_of(field.name), key_of((json_tag(field.tag) or ("",))[0]))
+
+
+def _defined_sibling(siblings: list[Field], prose: Prose) -> Field | None:
+    if not (definition := _DEFINITION.match(prose.text)):
+        return None
+    return next((one for one in siblings if _opens_with_name(one, definition["subject"])), None)
+
+
+def _twin(field: Field, siblings: list[Field], prose: Prose) -> Field | None:
+    """The one sibling with the same text, if the text fits that one better."""
+    if len(prose.text.split()) < _SHORTEST_COPY:
+        return None
+    first_line = prose.text.partition("\n")[0].encode()
+    twins = [one for one in siblings if first_line in one.gap and _texts(one) == _texts(field)]
+    if len(twins) != 1 or _BOILERPLATE.search(prose.text):
+        return None
+    [twin] = twins
+    if _opens_with_name(twin, prose.text):
+        return twin
+    own_fit, other_fit = (_fit(one, prose) for one in (field, twin))
+    names_both = own_fit == other_fit == 1
+    is_the_copy = (own_fit, -field.line) < (other_fit, -twin.line)
+    return twin if is_the_copy and not names_both else None
+
+
+def _texts(field: Field) -> list[str]:
+    return [text for text, _ in field.doc.lines]
+
+
+def _fit(field: Field, prose: Prose) -> float:
+    """The share of the words in a field's name that a comment uses."""
+    words = vocabulary_of(" ".join(_WORD.findall(field.name)).lower())
+    return sum(word in prose.text.lower() for word in words) / max(len(words), 1)

@@ -1,0 +1,117 @@
+"""A path such as `.spec.size` that a comment names, and that no schema of the project has."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from crddoc.controllergen.generate import GeneratedCrd
+from crddoc.controllergen.nodes import Node
+from crddoc.rules.comments.wrong.prose import Contradiction, Prose
+from crddoc.schema.keywords import PRESERVE_UNKNOWN
+from crddoc.schema.walk import schema_path, walk
+
+_PATH = re.compile(
+    r"(?<![\w/.\])-])(?P<kind>[A-Z]\w+(?=\.))?\.?"
+    r"(?P<path>(?:[Ss]pec|[Ss]tatus)(?:\.[A-Za-z]\w*(?:\[[^\]\s]*\])?)+)(?![\w(/-]|\.\w)"
+)
+_STEP = re.compile(r"(?:^|\.)(\w+)")
+# Signs that a path may lead into some other object: a built-in kind, or a name in mid-sentence.
+_OTHER_OBJECT = re.compile(
+    r"(?i:\b(?:pod|container|service|deployment|statefulset|daemonset|job|node|secret|resource"
+    r"|object|template|manifest|chart|CR|CRD|example|e\.g)s?\b)|(?<=[a-z,] )[A-Z]+[a-z]\w*"
+)
+_EXTENSIONS = ("yaml", "yml", "json", "go", "md")
+_LEAST_LIKENESS = 0.8
+
+
+class _DeadEnd(NamedTuple):
+    depth: int  # how many steps exist
+    fields: list[str]  # that could have come next
+
+
+def has_path(prose: Prose) -> bool:
+    return "pec." in prose.text or "tatus." in prose.text
+
+
+def missing_paths(
+    prose: Prose, own_crds: Sequence[GeneratedCrd], all_crds: Sequence[GeneratedCrd]
+) -> Iterator[Contradiction]:
+    """`own_crds` are those of the packages that use the comment's declaration."""
+    kinds = {crd.kind for crd in own_crds}
+    for match in _PATH.finditer(prose.text):
+        steps = _STEP.findall(re.sub(r"\[[^\]]*\]", "", match["path"]))
+        if match["kind"] not in (None, *kinds) or steps[-1] in _EXTENSIONS:
+            continue
+        end = _furthest(own_crds, steps)
+        if end is None or not end.depth:
+            continue
+        meant = _misspelt(steps, end) or _moved(steps, own_crds, match["kind"])
+        if not _may_be_foreign(match, bool(meant), prose, kinds) and _furthest(all_crds, steps):
+            advice = f"The nearest is `{meant}`." if meant else "Name the field as users write it."
+            yield Contradiction(match.start(), f"names `{match[0]}`, which no schema has", advice)
+
+
+def _may_be_foreign(match: re.Match[str], is_near: bool, prose: Prose, kinds: set[str]) -> bool:
+    """A near miss says more than a path that is nowhere, so less counts against it."""
+    if is_near and match["kind"]:
+        return False
+    context = prose.sentence_at(match.start()) if is_near else prose.text
+    return any(name not in kinds for name in _OTHER_OBJECT.findall(_PATH.sub("", context)))
+
+
+def _furthest(crds: Sequence[GeneratedCrd], steps: list[str]) -> _DeadEnd | None:
+    """How far the steps lead in the schemas that they fit best. None if one has them all."""
+    best = _DeadEnd(0, [])
+    for root in (root for crd in crds for root in crd.schemas.values()):
+        if (end := _follow(root, steps)) is None:
+            return None
+        if end.depth >= best.depth:
+            best = _DeadEnd(end.depth, end.fields + best.fields * (end.depth == best.depth))
+    return best
+
+
+def _follow(node: Node, steps: list[str]) -> _DeadEnd | None:
+    for depth, step in enumerate(steps):
+        while "items" in node:
+            node = node["items"]
+        if _is_open(node):
+            return None
+        fields = node.get("properties", {})
+        matching = [child for name, child in fields.items() if _is_named(child, name, step)]
+        if not matching:
+            return _DeadEnd(depth, list(fields))
+        node = matching[0]
+    return None
+
+
+def _is_open(node: Node) -> bool:
+    """Whether any name may follow: in a map, in metadata, or in what was not read."""
+    is_bare_object = node.get("type", "object") == "object" and "properties" not in node
+    return bool(is_bare_object or PRESERVE_UNKNOWN in node or node.doubts.unknown_fields)
+
+
+def _is_named(node: Node, name: str, step: str) -> bool:
+    """A comment may use the name that a field has in Go."""
+    go_name = node.origins[0].decl.name if node.origins else ""
+    return step.lower() == name.lower() or step == go_name
+
+
+def _misspelt(steps: list[str], end: _DeadEnd) -> str:
+    """The path up to the field that the wrong step nearly names, or nothing."""
+    *right, wrong = map(_lower_first, steps[: end.depth + 1])
+    beginnings = [name for name in end.fields if len(name) > 3 and wrong.startswith(name)]
+    near = beginnings or get_close_matches(wrong, end.fields, n=1, cutoff=_LEAST_LIKENESS)
+    return ".".join(["", *right, max(near, key=len)]) if near else ""
+
+
+def _moved(steps: list[str], crds: Sequence[GeneratedCrd], kind: str | None) -> str:
+    """The shortest path in the named kind that ends in the same field, or nothing."""
+    roots = [root for crd in crds if crd.kind == kind for root in crd.schemas.values()]
+    ending = ("properties", _lower_first(steps[-1]))
+    paths = [schema_path(keys) for root in roots for keys, _ in walk(root) if keys[-2:] == ending]
+    return min(paths, key=len, default="")
+
+
+def _lower_first(name: str) -> str:
+    return name[0].lower() + name[1:]

@@ -1,0 +1,117 @@
+"""A list of values in a comment that is not the list which the schema accepts."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from crddoc.controllergen.nodes import Node
+from crddoc.phrasing import listed, quote
+from crddoc.readers.go.declarations import Field
+from crddoc.readers.prose import vocabulary_of
+from crddoc.rules.comments.shipping import Shipped
+from crddoc.rules.comments.wrong.prose import Contradiction, Prose
+from crddoc.rules.crds.sites import markers_at
+
+# Words that promise a whole list.
+_INTRODUCTION = re.compile(
+    r"""(?ix)\b(?:
+        (?:valid|allowed|possible|supported|accepted|acceptable|available|permitted)
+            \s+(?:\w+\s+){0,2}?\w+s(?:\s+(?:for|of)(?:\s+\w+){1,3}?)?(?:\s+are\b\s*:?|\s*:)
+        | (?:values|options)\s+(?:are\b\s*:?|can\s+be\b)
+        | one\s+of(?:\s+the\s+following(?:\s+\w+)?|\s+these(?:\s+\w+)?)?\s*:?
+        | either\s*:?
+        | (?:can|must|may)\s+(?:only\s+)?be(?:\s+set\s+to)?\s*:?
+    )\s*"""
+)
+_VALUE = r"""(?:"[^"\n]*"|`[^`\n]*`|'[^'\s]*'|\*\*[^*\n]+\*\*|[\w/+-]+(?:[.:][\w/+-]+)*)"""
+_ASIDE = r"(?:\s*\([^()]*\))?"
+_SEPARATOR = r"(?:\s*[,;|]\s*(?:(?:or|and)\s+)?|\s+(?:or|and|/)\s+)"
+_ITEM = re.compile(rf"[(\[{{]?({_VALUE}){_ASIDE}(?P<more>{_SEPARATOR})?")
+_BULLET = re.compile(rf"^[ \t]*[-*•][ \t]+({_VALUE})", re.MULTILINE)
+_QUOTES = "\"`'*"
+# A list with these in its sentence is a sample, or holds only in some case.
+_PARTIAL = re.compile(
+    r"(?i)\b(?:e\.?g|etc|such as|example|includ\w+|others?|if|when|unless|while|for)\b|\.\.\.|…"
+)
+_ABSENCE = vocabulary_of("omitted empty unset nil null blank")
+_LEAST_LIKENESS = 0.75  # one wrong letter of four
+
+
+def enum_of(node: Node) -> list[str]:
+    """What a node accepts, or the items of a list. Empty if that is not certain."""
+    node = node.get("items", node)
+    if "enum" in node.doubts.keywords:
+        return []
+    return [str(value) for value in node.get("enum", ()) if type(value) in (str, int)]
+
+
+def wrong_lists(shipped: Shipped, prose: Prose) -> Iterator[Contradiction]:
+    accepted = _accepted(shipped)
+    for introduction in _INTRODUCTION.finditer(prose.text) if accepted else ():
+        items = _items_after(prose.text, introduction.end())
+        named = [item for item in items if _meant_by(item, accepted)]
+        is_the_list = len(named) >= 2 and len(named) * 2 > len(items)
+        if is_the_list and (faults := _faults(prose, introduction, items, accepted)):
+            advice = f"The schema accepts {listed(map(quote, accepted))}. Correct one of the two."
+            yield Contradiction(introduction.start(), faults, advice)
+            return
+
+
+def _accepted(shipped: Shipped) -> list[str]:
+    origin = shipped.origin
+    if not isinstance(origin.decl, Field):
+        markers = markers_at(origin, shipped.options.release)
+        if not any(marker.spec.keyword == "enum" for marker in markers):
+            return []  # each field of this type may accept other values
+    return next(filter(None, map(enum_of, shipped.nodes)), [])
+
+
+def _items_after(text: str, position: int) -> list[str]:
+    """The values in a row, or the first word of each bullet."""
+    if _BULLET.match(text, text.rfind("\n", 0, position) + 1) and text[position] in "-*•":
+        written = _BULLET.findall(text, text.rfind("\n", 0, position) + 1)
+    else:
+        written = []
+        while item := _ITEM.match(text, position):
+            written.append(item[1])
+            position = item.end() if item["more"] else len(text)
+    values = [value.strip(_QUOTES) for value in written]
+    return [value for value in values if value and value.lower() not in _ABSENCE]
+
+
+def _meant_by(item: str, accepted: list[str]) -> str:
+    """The accepted value that an item is, or nearly is."""
+    if item in accepted:
+        return item
+    by_lower_case = {value.lower(): value for value in accepted}
+    near = get_close_matches(item.lower(), by_lower_case, n=1, cutoff=_LEAST_LIKENESS)
+    return by_lower_case[near[0]] if near else ""
+
+
+def _faults(
+    prose: Prose, introduction: re.Match[str], items: list[str], accepted: list[str]
+) -> str:
+    """What is wrong with a list, in words that follow "the comment", or nothing."""
+    unknown = [item for item in items if item not in accepted]
+    refused = [item for item in unknown if _meant_by(item, accepted) or _is_quoted(item, prose)]
+    if refused:
+        return f"offers {listed(map(quote, refused))}, which its enum refuses"
+    lacking = [value for value in accepted if value and not _is_mentioned(value, prose)]
+    # A field may support a few values of a type that has many.
+    if not lacking or len(lacking) > len(items) or _is_partial(prose, introduction):
+        return ""
+    return f"lists its values without {listed(map(quote, lacking))}"
+
+
+def _is_partial(prose: Prose, introduction: re.Match[str]) -> bool:
+    sentence = prose.sentence_at(introduction.start())
+    rest = sentence.replace(" ".join(introduction[0].split()), "")
+    return bool(_PARTIAL.search(re.sub(r"\([^()]*\)", "", rest)))
+
+
+def _is_quoted(item: str, prose: Prose) -> bool:
+    return any(f"{mark}{item}{mark}" in prose.text for mark in _QUOTES)
+
+
+def _is_mentioned(value: str, prose: Prose) -> bool:
+    return bool(re.search(rf"(?i)(?<!\w){re.escape(value)}(?!\w)", prose.text))
