@@ -8,6 +8,7 @@ from crddoc.files.tree import join, parent
 from crddoc.findings import Level
 from crddoc.project import Project
 from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.locations import is_aside
 from crddoc.rules.crds.recipes.recipes import generated_name
 from crddoc.rules.crds.served import KindKey, ServedKind, ServedKinds
@@ -26,11 +27,13 @@ class Absences:
         comparison: Comparison,
         served: ServedKinds,
         kustomizations: Kustomizations,
+        earlier: Earlier,
     ) -> None:
         self._project = project
         self._comparison = comparison
         self._served = served
         self._kustomizations = kustomizations
+        self._earlier = earlier
 
     @cached_property
     def by_kind(self) -> dict[KindKey, list[Absence]]:
@@ -104,21 +107,28 @@ class Absences:
     ) -> Level | None:
         """A set that lacks one CRD of a group has forgotten it. One that lacks most is partial."""
         held_of_group = sum(group == kind.group for group, _, _ in held)
-        peers = [one for one in lacking.values() if not held_of_group or one.group == kind.group]
+        peers = [one for one in lacking.values() if one.group == kind.group or not held_of_group]
         is_left_out_by_build = self._is_filled_by_build(crd_set) and not self._is_unlisted(kind)
-        was_complete = all(not one.copies or self._served.is_new(one) for one in peers)
-        if was_complete and (held_of_group or crd_set.form != "directory" or not kind.copies):
+        if all(map(self._is_new, peers)):
             if is_left_out_by_build:
                 return "warning" if kind.copies else None
-            return "error"
+            takes_any_group = crd_set.form != "directory" or not kind.copies
+            return "error" if held_of_group or takes_any_group else None
         if is_left_out_by_build or not held_of_group:
             return None
-        if len(peers) == 1:
-            # One CRD alone is hardly a set, unless it is the generator's own file.
-            is_a_set = held_of_group > 1 or any(copy.is_source for copy in crd_set.members)
-            if is_a_set or crd_set.form != "directory":
-                return "error" if is_a_set else "warning"
-        return "warning" if len(peers) < held_of_group else None
+        if len(peers) > 1:
+            return "warning" if len(peers) < held_of_group else None
+        return "error" if held_of_group > 1 else self._level_beside_one(kind, crd_set)
+
+    def _is_new(self, kind: ServedKind) -> bool:
+        return not kind.copies or self._earlier.lacked_kind(kind.group, kind.name)
+
+    def _level_beside_one(self, kind: ServedKind, crd_set: CrdSet) -> Level | None:
+        """One CRD alone is hardly a set, unless it is the generator's own or the base had both."""
+        had_both = any(map(crd_set.holds_path, self._earlier.files_with(kind.group, kind.name)))
+        if had_both or any(copy.is_source for copy in crd_set.members):
+            return "error"
+        return None if crd_set.form == "directory" else "warning"
 
     def _is_unlisted(self, kind: ServedKind) -> bool:
         """A bundle that kustomize builds lacks whatever its kustomization has forgotten."""

@@ -7,7 +7,6 @@ from functools import cached_property
 from crddoc.analyses import Focus
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
-from crddoc.controllergen.remarks import Rejection
 from crddoc.files.tree import parent
 from crddoc.parallel import parallel_map
 from crddoc.readers.crd.model import Crd
@@ -166,13 +165,11 @@ class Comparison:
         return dict(by_kind)
 
     @property
-    def rejections(self) -> list[Rejection]:
-        """The Go that the generator rejects, under the recipe of each kind's own file."""
-        rejections: list[Rejection] = []
-        for copies in self.copies_by_kind.values():
-            for copy in [one for one in copies if one.is_source] or copies[:1]:
-                rejections += copy.result.rejections
-        return list(dict.fromkeys(rejections))
+    def sources(self) -> list[LiveCopy]:
+        """Of each kind, the generator's own files, or else the copy that is nearest to them."""
+        by_kind = self.copies_by_kind.values()
+        chosen = ([one for one in copies if one.is_source] or copies[:1] for copies in by_kind)
+        return [copy for copies in chosen for copy in copies]
 
     def generated(self, copy: LiveCopy) -> GeneratedCrd:
         """What the Go generates for a copy, before the build's later edits."""

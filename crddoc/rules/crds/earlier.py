@@ -74,6 +74,12 @@ class Earlier:
         except ReadError:
             return False
 
+    def files_with(self, group: str, name: str) -> list[str]:
+        """The files that held a kind's CRD."""
+        base = self._before.get()
+        unit = base.inventory.units.get((group, name)) if base else None
+        return [crd.file for crd in unit.copies] if unit else []
+
     def _counterpart(self, crd: Crd) -> tuple[BaseComparison, Unit, Crd] | None:
         base = self._before.get()
         if base is None or self._changes is None:

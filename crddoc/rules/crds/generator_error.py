@@ -1,15 +1,22 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from crddoc.controllergen.remarks import Rejection
+from crddoc.controllergen.unreadable import unreadable_markers
 from crddoc.findings import Finding, Outcome
+from crddoc.project import Project
 from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.locations import stated_release
+from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.rule import Rule
 
 
-def check(comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
+def check(project: Project, comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
     yield from coverage.outcomes
-    for rejection in comparison.rejections:
+    sources = comparison.sources
+    in_kinds = [rejection for copy in sources for rejection in copy.result.rejections]
+    for rejection in dict.fromkeys([*in_kinds, *_in_unused_types(project, sources)]):
         yield Finding(
             rejection.file,
             rejection.line,
@@ -17,6 +24,18 @@ def check(comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
             identity=(rejection.label, rejection.message),
             advice=f"controller-gen stops with an error here. {rejection.remedy}".strip(),
         )
+
+
+def _in_unused_types(project: Project, sources: Sequence[LiveCopy]) -> Iterator[Rejection]:
+    """The generator reads every marker of a package, whether a kind needs it or not."""
+    releases = {
+        directory: copy.options.release
+        for copy in sources
+        if stated_release(copy.crd)
+        for directory in copy.packages.values()
+    }
+    for directory, release in releases.items():
+        yield from unreadable_markers([project.go.package(directory)], release)
 
 
 RULE = Rule(

@@ -48,6 +48,7 @@ class Orphans:
             self._is_in_output_with_own_group,
             self._is_like_its_live_neighbours,
             self._is_all_that_its_group_has,
+            self._is_of_a_sister_group,
             self._has_moved_to_another_group,
             self._was_compared_at_the_base,
         )
@@ -95,6 +96,12 @@ class Orphans:
         standings = {one.standing if isinstance(one, LeftOut) else None for one in results}
         has_kinds = any(kind.is_marked for kind in self._results.go_kinds(crd.group))
         return has_kinds and standings <= {Standing.NO_GO, Standing.FROZEN}
+
+    def _is_of_a_sister_group(self, crd: Crd) -> bool:
+        """A whole group has gone, such as `tools.example.com` from beside `garden.example.com`."""
+        neighbours = self._live_generators.get(parent(crd.file), set())
+        is_sister = any(_domain(group) == _domain(crd.group) for group, _ in neighbours)
+        return is_sister and self._is_in_output_with_same_generator(crd)
 
     def _has_moved_to_another_group(self, crd: Crd) -> bool:
         is_near_own = self._is_in_output(crd) or parent(crd.file) in self._live_generators
@@ -150,3 +157,9 @@ class Orphans:
         kinds = (kind for group in self._inventory.groups for kind in self._results.go_kinds(group))
         units = self._inventory.units
         return {kind.name: kind for kind in kinds if (kind.group, kind.name) not in units}
+
+
+def _domain(group: str) -> str:
+    """The owner's part of a group. Under `k8s.io` and `x-k8s.io` that has one more label."""
+    labels = group.split(".")
+    return ".".join(labels[-3:] if group.endswith("k8s.io") else labels[-2:])

@@ -109,9 +109,6 @@ class ServedKinds:
         """The files that hold a CRD of a kind, compared or not."""
         return [crd.file for crd in self._crds_everywhere.get((kind.group, kind.name.lower()), ())]
 
-    def is_new(self, kind: ServedKind) -> bool:
-        return self._earlier.lacked_kind(kind.group, kind.name)
-
     def _crd_name(self, versions: list[GoKind]) -> str:
         kind = versions[0]
         options = self._planner.options_of(None, NEWEST)._replace(allow_dangerous_types=True)

@@ -64,7 +64,7 @@ def _stale(trial: Trial) -> list[Mismatch]:
 def stripped(trial: Trial) -> Trial | None:
     """Nobody here can have just added a dependency's comments, so something removed them."""
     absent = [mismatch for mismatch in _stale(trial) if mismatch.actual is ABSENT]
-    if not any(mismatch.site.module for mismatch in absent):
+    if trial.is_understood or not any(mismatch.site.module for mismatch in absent):
         return None
     bare = _BarePlaces(trial.committed.versions)
     by_place: dict[Hashable, list[Mismatch]] = defaultdict(list)

@@ -110,7 +110,9 @@ class DefinitionComparison:
                     self._compare((*holder, key), key, site)
 
     def _keys_of(self, holder: Keys) -> list[str]:
-        sides = [self._expected, self._committed.body] if self._is_exact else [self._expected]
+        """A build may fill in what it adds to a copy later, as kustomize does with `$(NAME)`."""
+        exact_sides = [self._expected, self._committed.body]
+        sides = exact_sides if self._is_exact else [self._generated.body]
         mappings = (dig(side, *holder) for side in sides)
         return list({key: None for one in mappings if isinstance(one, dict) for key in one})
 

@@ -9,6 +9,7 @@ from crddoc.analyses import Selection
 from crddoc.findings import Finding, Level, Outcome
 from crddoc.phrasing import listed
 from crddoc.project import Project
+from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
@@ -75,8 +76,19 @@ class DriftReport:
         return cause._replace(advice=advice, level=self._level(cause.stale))
 
     def _current_source(self, stale: Sequence[Stale]) -> LiveCopy | None:
-        sources = [self._source_of(one.copy) for one in stale]
-        return None if any(source.result.mismatches for source in sources) else sources[0]
+        """The copy nearest to the generator, if it has none of these mismatches."""
+        if not all(map(self._is_in_copy_only, stale)):
+            return None
+        return self._source_of(stale[0].copy)
+
+    def _is_in_copy_only(self, stale: Stale) -> bool:
+        source = self._source_of(stale.copy)
+        return stale.mismatch.spot not in self._spots[source.crd]
+
+    @cached_property
+    def _spots(self) -> dict[Crd, set[tuple[str, str, str]]]:
+        copies = self._comparison.copies
+        return {crd: {one.spot for one in result.mismatches} for crd, result in copies}
 
     def _source_of(self, copy: LiveCopy) -> LiveCopy:
         """The copy nearest to the generator, of those that come from the same Go."""
@@ -117,10 +129,8 @@ class DriftReport:
         With `--since`, those that the change adds count apart from the older ones.
         """
         by_file: dict[str, list[Stale]] = defaultdict(list)
-        spots = {copy.crd: {one.spot for one in copy.result.mismatches} for copy, _ in stale}
         for one in stale:
-            source = self._source_of(one.copy)
-            if not one.copy.is_source and one.mismatch.spot not in spots.get(source.crd, ()):
+            if not one.copy.is_source and self._is_in_copy_only(one):
                 by_file[one.copy.crd.file].append(one)
         for lagging in by_file.values():
             if len(by_cause(lagging)) <= _MOST_CAUSES:

@@ -1,0 +1,226 @@
+"""Kinds that come, go or move, and the sets that should hold their CRDs."""
+
+import shutil
+
+import pytest
+from helpers.example import BASES, GREENHOUSES, SPRINKLERS, TYPES, drift, reword
+from helpers.forgotten import EDITS, SPRINKLER, add_group, add_kind
+
+GENERATE = f"controller-gen crd paths=./... output:crd:dir={BASES}"
+HOSES = f"{BASES}/garden.example.com_hoses.yaml"
+CHART = "apiVersion: v2\nname: garden\nversion: 0.1.0\n"
+
+
+def with_build(operator, *later):
+    commands = "".join(f"\t{command}\n" for command in (GENERATE, *later))
+    operator.write("Makefile", f"manifests:\n{commands}".encode())
+
+
+def found(operator, *arguments):
+    return sorted((one["level"], one["rule"]) for one in drift(operator, *arguments)["findings"])
+
+
+def generate_hoses(operator):
+    add_kind(operator)
+    text = operator.read(SPRINKLERS).replace("Sprinkler", "Hose").replace(": sprinkler", ": hose")
+    operator.write(HOSES, text.encode())
+
+
+MISSING, ORPHANED = ("error", "crd-missing"), ("error", "crd-orphaned")
+REJECTED = ("error", "generator-error")
+
+
+@pytest.mark.parametrize("has_build", [True, False], ids=["build", "no-build"])
+@pytest.mark.parametrize(
+    ("edit", "findings"),
+    [
+        ("kind-added", [MISSING]),
+        ("kind-added-unmarked", [MISSING]),
+        ("group-added", [MISSING]),
+        ("kind-deleted", [ORPHANED]),
+        ("kind-renamed", [MISSING, ORPHANED]),
+        ("kind-in-other-case", [ORPHANED]),
+        ("kind-in-other-version", [MISSING, ORPHANED]),
+        ("kind-in-other-group", [MISSING, ORPHANED]),
+        ("group-renamed", [MISSING, MISSING, ORPHANED, ORPHANED]),
+    ],
+)
+def test_a_change_of_whole_kinds_is_an_error(operator, has_build, edit, findings):
+    if has_build:
+        with_build(operator)
+    operator.commit()
+    EDITS[edit](operator)
+    assert found(operator) == found(operator, "--since=HEAD") == findings
+
+
+@pytest.mark.parametrize("edit", ["no-json-tag", "marker-misfit", "marker-unreadable"])
+def test_go_that_the_generator_rejects_is_an_error(operator, edit):
+    EDITS[edit](operator)
+    assert found(operator) == [REJECTED]
+
+
+def test_an_unreadable_marker_stops_the_generator_even_on_an_unused_type(operator):
+    operator.write(
+        "api/v1/a.go", "package v1\n\n// +kubebuilder:validation:Maximum=x\ntype A int\n"
+    )
+    [finding] = drift(operator)["findings"]
+    assert (finding["rule"], finding["file"], finding["line"]) == (REJECTED[1], "api/v1/a.go", 3)
+
+
+def test_a_float_is_rejected_only_by_a_build_that_is_seen_not_to_allow_it(operator):
+    operator.edit(SPRINKLER, "Radius int32", "Radius float64")
+    operator.edit(SPRINKLERS, "metres.\n                format: int32\n", "metres.\n")
+    operator.edit(
+        SPRINKLERS,
+        "metres.\n                type: integer",
+        "metres.\n                type: number",
+    )
+    assert found(operator) == []
+    with_build(operator)
+    assert REJECTED in found(operator)
+    operator.edit("Makefile", " crd ", " crd:allowDangerousTypes=true ")
+    assert found(operator) == []
+
+
+@pytest.mark.parametrize(
+    ("group", "release", "findings"),
+    [
+        ("tools.example.com", "v0.21.0", [ORPHANED]),
+        ("tools.example.net", "v0.21.0", [("warning", "crd-orphaned")]),
+        ("tools.example.net", "v0.19.0", []),
+    ],
+)
+def test_a_crd_of_a_group_with_no_go_may_be_a_third_partys(operator, group, release, findings):
+    text = operator.read(SPRINKLERS).replace("garden.example.com", group)
+    operator.write(f"{BASES}/{group}_sprinklers.yaml", text.replace("v0.21.0", release).encode())
+    assert found(operator) == findings
+    operator.write("crddoc.toml", f'[[crd]]\nname = "*.{group}"\ncheck = false\n')
+    assert found(operator) == []
+
+
+def test_a_kind_outside_the_generators_paths_needs_no_crd(operator):
+    with_build(operator)
+    operator.edit("Makefile", "./...", "./api/v1 paths=./api/v1beta1")
+    add_group(operator)
+    assert found(operator) == []
+
+
+def as_chart(operator, files, directory="chart/crds"):
+    operator.write("chart/Chart.yaml", CHART)
+    for number, file in enumerate(files):
+        operator.write(f"{directory}/{number}.yaml", operator.read(file).encode())
+
+
+def as_templates(operator, files):
+    operator.write("chart/Chart.yaml", CHART)
+    text = "{{- if .Values.crds }}\n" + "".join(map(operator.read, files)) + "{{- end }}\n"
+    operator.write("chart/templates/crds.yaml", text.encode())
+
+
+def as_bundle(operator, files):
+    text = "\ufeffkind: Namespace\n" + "".join(map(operator.read, files))
+    operator.write("dist/install.yaml", text.replace("\n", "\r\n").encode())
+
+
+def as_olm_bundle(operator, files):
+    for file in files:
+        operator.write(file.replace(BASES, "bundle/manifests"), operator.read(file).encode())
+
+
+def as_kustomization(operator, files, key="resources"):
+    entries = "".join(f"- {file.removeprefix('config/crd/')}\n" for file in files)
+    operator.write("config/crd/kustomization.yaml", f"{key}:\n{entries}")
+
+
+def as_dotted_kustomization(operator, files):
+    entries = ", ".join(f'"./{file.rpartition("/")[2]}"' for file in files)
+    operator.write(f"{BASES}/kustomization.yml", f"\ufeffresources: [{entries}]\r\n".encode())
+
+
+SETS = [as_chart, as_templates, as_bundle, as_olm_bundle, as_kustomization, as_dotted_kustomization]
+
+
+@pytest.mark.parametrize("ship", SETS)
+def test_a_set_that_lacks_one_crd_is_an_error(operator, ship):
+    with_build(operator)
+    ship(operator, [GREENHOUSES, SPRINKLERS])
+    operator.commit()
+    generate_hoses(operator)
+    assert found(operator) == found(operator, "--since=HEAD") == [MISSING]
+    ship(operator, [GREENHOUSES, SPRINKLERS, HOSES])
+    assert found(operator) == []
+
+
+def test_one_crd_alone_is_a_set_only_if_the_base_had_the_other(operator):
+    as_chart(operator, [GREENHOUSES, SPRINKLERS])
+    operator.commit()
+    (operator.root / "chart/crds/1.yaml").unlink()
+    assert found(operator) == [("warning", "crd-missing")]
+    assert found(operator, "--since=HEAD") == [MISSING]
+
+
+def test_crds_may_be_split_over_charts(operator):
+    generate_hoses(operator)
+    as_chart(operator, [GREENHOUSES, SPRINKLERS])
+    operator.write("extras/Chart.yaml", CHART)
+    operator.write("extras/crds/hoses.yaml", operator.read(HOSES).encode())
+    assert found(operator) == []
+
+
+def test_an_entry_in_a_comment_is_left_out_on_purpose(operator):
+    as_kustomization(operator, [GREENHOUSES, SPRINKLERS])
+    operator.edit(
+        "config/crd/kustomization.yaml",
+        "- bases/garden.example.com_s",
+        "#- bases/garden.example.com_s",
+    )
+    assert found(operator) == []
+
+
+def test_a_build_that_copies_only_some_crds_makes_a_partial_set(operator):
+    generate_hoses(operator)
+    with_build(operator, f"cp {GREENHOUSES} {SPRINKLERS} bundle/manifests/")
+    as_olm_bundle(operator, [GREENHOUSES, SPRINKLERS])
+    assert found(operator) == []
+
+
+def test_a_copy_that_is_far_behind_is_one_finding(operator):
+    as_chart(operator, [GREENHOUSES, SPRINKLERS])
+    operator.edit("chart/crds/0.yaml", "description: ", "title: ", count=-1)
+    operator.edit("chart/crds/0.yaml", "v0.21.0", "v0.17.0")
+    [finding] = drift(operator)["findings"]
+    assert (finding["file"], finding["level"]) == ("chart/crds/0.yaml", "error")
+    assert f"far behind {GREENHOUSES}" in finding["message"]
+
+
+@pytest.mark.parametrize("directory", ["charts/garden-1.2.0", "charts/garden/v1.2.0"])
+def test_a_chart_whose_directory_has_a_version_is_checked(operator, directory):
+    as_chart(operator, [GREENHOUSES, SPRINKLERS])
+    (operator.root / directory).parent.mkdir(parents=True)
+    (operator.root / "chart").rename(operator.root / directory)
+    reword(operator)
+    operator.edit(GREENHOUSES, "roof", "wall")
+    assert found(operator) == [("error", "description-drift")]
+
+
+@pytest.mark.parametrize("directory", ["api", "config"])
+def test_a_directory_with_only_the_go_or_the_crds_says_where_to_run(operator, directory):
+    done = operator.run("check", directory)
+    assert (done.returncode, "run in the repository's root" in done.stderr) == (2, True)
+
+
+def test_a_chart_does_not_make_a_run_pass_that_compared_no_crd(operator):
+    shutil.rmtree(operator.root / "config")
+    operator.write("chart/Chart.yaml", CHART)
+    operator.write("chart/values.yaml", "replicas: 1\n")
+    operator.write("chart/templates/a.yaml", "replicas: {{ .Values.replicas }}\n")
+    done = operator.run("check")
+    assert (done.returncode, "no CRD was compared" in done.stderr) == (2, True)
+
+
+def test_the_build_decides_between_two_packages(operator):
+    shutil.copytree(operator.root / "api/v1", operator.root / "sdk/v1")
+    with_build(operator)
+    operator.edit("Makefile", "./...", "./api/...")
+    reword(operator)
+    assert [finding["file"] for finding in drift(operator)["findings"]] == [TYPES]
