@@ -1,10 +1,11 @@
-"""Looks one field up in the CRDs, and traces its description to the Go."""
+"""Looks one field up in the CRDs, and traces it to the Go."""
 
 import re
 from typing import Any, NamedTuple
 
-from crddoc.analyses import Analyses
+from crddoc.analyses import Analyses, Selection
 from crddoc.errors import CrddocError, ReadError, did_you_mean
+from crddoc.files.tree import parent, shared_depth
 from crddoc.findings import Place
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd, Version, versions
@@ -12,9 +13,20 @@ from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.comparison import Comparison, Results
 from crddoc.rules.crds.inventory import Inventory
-from crddoc.rules.crds.model import LiveCopy, Site
+from crddoc.rules.crds.model import LiveCopy, Mismatch, Site
 from crddoc.schema.compare import ABSENT
+from crddoc.schema.keywords import fields_of
+from crddoc.schema.server.published import published
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
+
+_SERVERS_OWN = "none; the API server supplies this field"
+
+
+class Question(NamedTuple):
+    target: str  # `KIND[.field.path]`
+    api_version: str
+    is_recursive: bool
+    directory: str  # of several copies, the one nearest to this is shown
 
 
 class Explanation(NamedTuple):
@@ -22,20 +34,21 @@ class Explanation(NamedTuple):
     kind: str
     version: str
     field: str  # empty for the kind itself
-    node: Schema  # as committed
+    node: Schema  # as the API server would publish the committed one
     place: Place
     source: Site | None  # None for a CRD or a field with no Go here
-    stale: list[Place]  # the copies whose text is not the comment's
-    expected: str  # what those should say
     doubt: str  # why it could not be checked
+    stale: list[Place]  # the copies in which the field is not what the Go gives
+    expected: str | None  # the comment's text, if that is what differs
+    drift: list[Mismatch]  # whatever else differs, in the field and in those that are shown
 
 
-def explain(project: Project, target: str, api_version: str) -> Explanation:
-    group, _, version_name = api_version.rpartition("/")
-    analyses = Analyses(project)
+def explain(project: Project, question: Question) -> Explanation:
+    group, _, version_name = question.api_version.rpartition("/")
+    analyses = Analyses(project, Selection([]))
     inventory, comparison = analyses.get(Inventory), analyses.get(Comparison)
     crds = [crd for crd in inventory.crds if crd.kind and group in ("", crd.group)]
-    named, fields = _resource(crds, target)
+    named, fields = _resource(crds, question.target)
     units = [unit for unit in inventory.units.values() if unit.copies[0] in named]
     results = analyses.get(Results).of(units)
     failures = (result for result in results.values() if isinstance(result, ReadError))
@@ -43,16 +56,17 @@ def explain(project: Project, target: str, api_version: str) -> Explanation:
         raise failure
     live = comparison.live_among(results)
     candidates = [copy.crd for copy in live] or named
+    candidates.sort(key=lambda crd: -shared_depth(parent(crd.file), question.directory))
     # Copies can differ by design, so show the first that has what was asked for.
     errors = []
     for crd in candidates:
         try:
             version = _version(crd, version_name)
-            keys = _keys(crd, version, fields)
+            keys = _keys(crd.kind, published(version.schema or {}), fields)
         except CrddocError as error:
             errors.append(error)
         else:
-            return _explanation(comparison, crd, version, keys, live)
+            return _explanation(comparison, crd, version, keys, live, question.is_recursive)
     raise errors[0]
 
 
@@ -67,11 +81,11 @@ def _names(crd: Crd) -> list[str]:
 
 def _resource(crds: list[Crd], target: str) -> tuple[list[Crd], list[str]]:
     """The copies of the CRD that a target starts with, and the field names after it."""
-    first, *rest = re.sub(r"\[\]|\{\}", "", target).strip(".").split(".")
+    first, *rest = _field_names(target) or [""]
     named = [crd for crd in crds if first.lower() in _names(crd)]
     if not named:
         known = {name for crd in crds for name in _names(crd)}
-        hint = did_you_mean(first.lower(), known) if crds else ": this directory holds no CRD"
+        hint = did_you_mean(first.lower(), known) if crds else ": there is no CRD here"
         raise CrddocError(f"no kind is called {first!r}{hint}")
     for crd in sorted(named, key=lambda crd: -len(crd.group)):
         if rest[: crd.group.count(".") + 1] == crd.group.split("."):
@@ -98,67 +112,91 @@ def _preference(version: Version) -> tuple[Any, ...]:
     return bool(version.entry.get("served")), *rank
 
 
-def element_keys(node: Any) -> Keys:
+def _element_keys(node: Any) -> Keys:
     """The steps from a list or map to the values that it holds in the end."""
     keyword = next((key for key in ELEMENTS if isinstance(dig(node, key), dict)), None)
-    return (keyword, *element_keys(node[keyword])) if keyword else ()
+    return (keyword, *_element_keys(node[keyword])) if keyword else ()
 
 
-def _keys(crd: Crd, version: Version, fields: list[str]) -> Keys:
+def _keys(kind: str, root: Schema, fields: list[str]) -> Keys:
     keys: Keys = ()
     for field in fields:
-        where = crd.kind + schema_path(keys).rstrip(".")
-        keys += element_keys(dig(version.schema, *keys))
-        properties = dig(version.schema, *keys, "properties")
-        names = (
-            [n for n in properties if isinstance(properties[n], dict)]
-            if isinstance(properties, dict)
-            else []
-        )
-        name = (
-            field if field in names else next((n for n in names if n.lower() == field.lower()), "")
-        )
-        if not name:
+        where = kind + schema_path(keys).rstrip(".")
+        keys += _element_keys(dig(root, *keys))
+        properties = fields_of(dig(root, *keys))
+        names = [name for name, node in properties.items() if isinstance(node, dict)]
+        matching = [name for name in names if name.lower() == field.lower()]
+        if not matching:
             raise CrddocError(f"{where} has no field {field!r}{did_you_mean(field, names)}")
-        keys += ("properties", name)
+        keys += ("properties", field if field in matching else matching[0])
     return keys
 
 
 def _explanation(
-    comparison: Comparison, crd: Crd, version: Version, keys: Keys, live: list[LiveCopy]
+    comparison: Comparison,
+    crd: Crd,
+    version: Version,
+    keys: Keys,
+    live: list[LiveCopy],
+    is_recursive: bool,
 ) -> Explanation:
-    node, path = dig(version.schema, *keys), schema_path(keys)
+    path = schema_path(keys)
     [line] = crd.lines(crd.load(), [(*version.schema_keys, *keys, "description")])
-    place = Place(crd.file, line, path)
-    stale = [
+    shown = next((copy for copy in live if copy.crd is crd), None)
+    source, doubt = _source(comparison, shown, version, keys) if shown else (None, "")
+    found = [
         (copy.crd, mismatch)
         for copy in live
         for mismatch in copy.result.mismatches
-        if mismatch.spot == (version.name, path, "description")
+        if mismatch.version == version.name and _is_shown(mismatch.path, path, is_recursive)
     ]
-    source, doubt = None, ""
-    shown = next((copy for copy in live if copy.crd is crd), None)
-    if shown and (root := comparison.schema(shown, version.name)):
-        nodes = sites.trail(root, keys)
-        doubts = nodes[-1].doubts
-        if dig(nodes[0], *keys) is None:
-            doubt = doubts.unknown_type or doubts.unknown_fields
-        else:
-            source = sites.comment_site(nodes, node.get("description"), shown.options.release)
-            if nodes[-1].get("description") != node.get("description"):
-                doubt = doubts.unknown_type or doubts.keywords.get(
-                    "description", "a build step edits it"
-                )
-    expected = stale[0][1].expected if stale else ABSENT
+    own = {copy: mismatch for copy, mismatch in reversed(found) if mismatch.path == path}
+    drift = {mismatch.spot: mismatch for _, mismatch in found}
+    wording = drift.pop((version.name, path, "description"), None)
     return Explanation(
         crd.group,
         crd.kind,
         version.name,
-        str(keys[-1]) if keys else "",
-        node,
-        place,
-        source,
-        [Place(at.file, mismatch.line or at.line(mismatch.keys)) for at, mismatch in stale],
-        "" if expected is ABSENT else str(expected),
-        doubt,
+        field=str(keys[-1]) if keys else "",
+        node=dig(published(version.schema or {}), *keys),
+        place=Place(crd.file, line, path),
+        source=source,
+        doubt=doubt,
+        stale=sorted(Place(at.file, one.line or at.line(one.keys)) for at, one in own.items()),
+        expected=_text(wording.expected) if wording else None,
+        drift=list(drift.values()),
     )
+
+
+def _text(description: object) -> str:
+    return "" if description is ABSENT else str(description)
+
+
+def _is_shown(path: str, asked_for: str, is_recursive: bool) -> bool:
+    """Whether a path is that of the field itself, or of one that is listed under it."""
+    if not path:
+        return False
+    steps, above = _field_names(path), _field_names(asked_for)
+    is_within = steps[: len(above)] == above
+    return is_within and (is_recursive or len(steps) <= len(above) + 1)
+
+
+def _field_names(path: str) -> list[str]:
+    return list(filter(None, re.sub(r"\[\]|\{\}", "", path).split(".")))
+
+
+def _source(
+    comparison: Comparison, copy: LiveCopy, version: Version, keys: Keys
+) -> tuple[Site | None, str]:
+    """The comment behind a field, and why the field could not be checked."""
+    root, node = comparison.schema(copy, version.name), dig(version.schema, *keys)
+    if node is None:
+        return None, _SERVERS_OWN
+    if root is None or dig(root, *keys) is None:
+        return None, ""
+    nodes = sites.trail(root, keys)
+    site = sites.comment_site(nodes, node.get("description"), copy.options.release)
+    if nodes[-1].get("description") == node.get("description"):
+        return site, ""
+    doubts = nodes[-1].doubts
+    return site, doubts.unknown_type or doubts.keywords.get("description", "a build step edits it")

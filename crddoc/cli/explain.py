@@ -4,15 +4,18 @@ from argparse import ArgumentParser, Namespace
 
 from crddoc.cli.fetch import add_fetch_option, module_cache
 from crddoc.cli.output import write
+from crddoc.config import load_config
 from crddoc.engine.run import open_project
-from crddoc.explain import explain
+from crddoc.explain import Question, explain
+from crddoc.files.directory import open_directory
 from crddoc.render.explain_text import render_explanation
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("target", metavar="KIND[.field.path]", help="a kind, plural or short name, in any case")
-    add("path", nargs="?", default=".", metavar="PATH", help="where to look (default: .)")
+    add("path", nargs="?", metavar="PATH", help="where to look (default: the whole repository)")
+    add("--recursive", action="store_true", help="list the fields at every depth, without texts")
     add(
         "--api-version",
         "--version",
@@ -24,7 +27,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    project = open_project(arguments.path, modules=module_cache(arguments))
-    explanation = explain(project, arguments.target, arguments.api_version)
-    write(render_explanation(explanation, project.scope))
+    tree, directory = open_directory(arguments.path or ".")
+    scope = directory if arguments.path else load_config(tree, directory).directory
+    project = open_project(arguments.path or ".", (tree, scope), modules=module_cache(arguments))
+    question = Question(arguments.target, arguments.api_version, arguments.recursive, directory)
+    write(render_explanation(explain(project, question), directory, arguments.recursive))
     return 0

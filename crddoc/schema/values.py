@@ -22,7 +22,7 @@ from crddoc.schema.keywords import (
     is_on,
 )
 from crddoc.schema.strip import canonical
-from crddoc.schema.walk import Schema, subschemas
+from crddoc.schema.walk import Schema, with_subschemas
 
 UNKNOWN = "unknown"  # the keyword of a field that the server drops
 
@@ -59,12 +59,7 @@ def default_violations(node: Schema) -> list[Violation]:
 def _as_for_defaults(node: Schema) -> Schema:
     """A default is held to `type` and `anyOf` alone, even where the value is int-or-string."""
     plain = {keyword: value for keyword, value in node.items() if keyword != INT_OR_STRING}
-    for step, child in subschemas(node):
-        if step[0] == "properties":
-            plain["properties"] = plain["properties"] | {step[1]: _as_for_defaults(child)}
-        else:
-            plain[str(step[0])] = _as_for_defaults(child)
-    return plain
+    return with_subschemas(plain, _as_for_defaults)
 
 
 def _stored(

@@ -1,6 +1,6 @@
 """The nodes of a schema, found by position: a property may itself be named `description`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from crddoc.readers.yaml import Keys
@@ -20,6 +20,17 @@ def subschemas(node: Schema) -> Iterator[tuple[Keys, Schema]]:
     for keyword in ELEMENTS:
         if isinstance(child := node.get(keyword), dict):
             yield (keyword,), child
+
+
+def with_subschemas(node: Schema, change: Callable[[Schema], Schema]) -> Schema:
+    """A copy of a node, with a function applied to each node directly below it."""
+    copy = dict(node)
+    if isinstance(properties := node.get("properties"), dict):
+        copy["properties"] = dict(properties)
+    for step, child in subschemas(node):
+        holder = copy["properties"] if step[1:] else copy
+        holder[str(step[-1])] = change(child)
+    return copy
 
 
 def walk(node: Schema, keys: Keys = ()) -> Iterator[tuple[Keys, Schema]]:

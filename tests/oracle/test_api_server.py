@@ -6,13 +6,16 @@ CRDDOC_ORACLE_PAIRS=2000 asks for more random pairs. With `-s`, each test prints
 import copy
 import json
 import os
+import random
 from collections import Counter
 
 import pytest
 from helpers.api_server import running_server
+from helpers.diff_crds import make_crd
 from helpers.harness import crddoc
-from helpers.random_crds import RULES, random_pair, root_of, spec_of
+from helpers.random_crds import RULES, random_pair, root_of, schema, spec_of
 
+from crddoc.schema.keywords import EMBEDDED, PRESERVE_UNKNOWN, record
 from crddoc.schema.server.install import refusals
 from crddoc.schema.values import object_violations
 
@@ -188,3 +191,30 @@ def test_the_validator_accepts_the_objects_that_the_server_does(trial):
     assert disagreements == []
     print(f"{outcomes[True]} accepted and {outcomes[False]} rejected")
     assert min(outcomes[True], outcomes[False]) > PAIRS / 4
+
+
+def random_text(rng):
+    words = ["a", "word", "näive", "w" * 40, "w" * 75, "w" * 90, "\n", "\n\n", "  ", "\t", "\xa0"]
+    return " ".join(rng.choices(words, [30, 30, 5, 3, 1, 1, 3, 1, 2, 1, 1], k=rng.randint(1, 80)))
+
+
+def test_explain_prints_what_kubectl_does(server, tmp_path):
+    rng = random.Random(FIRST_SEED)
+    fields = {
+        "numbers": {"type": "number", "enum": [1.5, 12345678, 1000000, 2, 3]},
+        "objects": {"type": "object", "enum": [{"a": [1, True]}], PRESERVE_UNKNOWN: True},
+    }
+    while len(fields) < 60:
+        field = schema(rng, 3) | {"description": random_text(rng)}
+        if not server.refusal(make_crd(record(field=field))):
+            fields[f"field{len(fields)}"] = field
+    crd = make_crd(record(**fields), "manuals")
+    (tmp_path / "crd.json").write_text(json.dumps(crd))
+    server.install([crd])
+    # The texts of an embedded resource's own fields are the server's.
+    plain = [name for name, field in fields.items() if EMBEDDED not in json.dumps(field)]
+    questions = [["manual", "--recursive"], ["manual.spec"]]
+    questions += [[f"manual.spec.{name}"] for name in plain[:8]]
+    for question in questions:
+        ours = crddoc("explain", *question, cwd=tmp_path).stdout.partition("CRD:  ")[0]
+        assert ours == server.kubectl("explain", *question).stdout

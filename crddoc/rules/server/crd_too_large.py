@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,6 +16,8 @@ from crddoc.rules.crds.sites import kind_site, place_of_crd
 from crddoc.rules.rule import Rule
 from crddoc.schema.server.size import SizeLimit, crd_size, size_limits
 
+_INSTRUCTIONS = re.compile(r"(?i)(?:Makefile|(?:readme|install|upgrad)[^/]*\.md)$")
+
 
 def check(project: Project, comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
     yield from coverage.outcomes
@@ -29,9 +32,20 @@ def check(project: Project, comparison: Comparison, coverage: Coverage) -> Itera
 
 def _is_news(project: Project, copy: LiveCopy, limit: SizeLimit) -> bool:
     size = copy.result.size
-    if size < limit.near:
-        return False
-    return size <= limit.long_past or _was_within(project, copy, limit)
+    if size <= limit.size or not limit.is_lived_with:
+        return size >= limit.near
+    if _was_within(project, copy, limit):
+        return True
+    return size <= limit.long_past and not _applies_server_side(project)
+
+
+def _applies_server_side(project: Project) -> bool:
+    """Whether the project does so itself, or tells its users to."""
+    for path in filter(_INSTRUCTIONS.search, project.paths):
+        with suppress(ReadError):
+            if b"--server-side" in project.tree.read(path):
+                return True
+    return False
 
 
 def _was_within(project: Project, copy: LiveCopy, limit: SizeLimit) -> bool:

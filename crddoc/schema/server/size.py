@@ -1,7 +1,6 @@
 """How large a CRD is, and the limits that it meets on its way into a cluster."""
 
 import json
-import math
 from typing import Any, NamedTuple
 
 from crddoc.readers.yaml import as_mapping
@@ -22,7 +21,7 @@ class SizeLimit(NamedTuple):
 
     @property
     def long_past(self) -> float:
-        return self.size * (1 + _MARGIN) if self.is_lived_with else math.inf
+        return self.size * (1 + _MARGIN)
 
 
 ETCD = SizeLimit(1_572_864, "etcd's limit", "a cluster with default settings cannot store it")

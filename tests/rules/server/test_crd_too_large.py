@@ -67,3 +67,9 @@ def test_since_reports_the_change_that_crosses_a_limit_however_far(operator):
     for file in (TYPES, GREENHOUSES):
         operator.edit(file, "roof vents", "wall vents")
     assert findings(operator, "--since=HEAD") == []
+
+
+def test_a_project_that_applies_server_side_knows(operator):
+    grow(operator, 270_000)
+    operator.write("docs/installing.md", "Run `kubectl apply --server-side -f crds`.")
+    assert findings(operator) == []
