@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from crddoc.analyses import Before
+from crddoc.analyses import Before, Focus
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome
 from crddoc.project import Project
@@ -22,15 +22,21 @@ Identities = dict[tuple[str, str], str]
 
 
 def check(
-    project: Project, documentation: Documentation, before: Before[Documentation], pins: Pins
+    project: Project,
+    documentation: Documentation,
+    before: Before[Documentation],
+    pins: Pins,
+    focus: Focus,
 ) -> Iterator[Outcome]:
     yield from documentation.coverage
     unstamped = [(one.comment, one.unstamped) for one in documentation.assertions if one.unstamped]
     old = _identities(before.get()) if unstamped else {}
     for comment, claims in unstamped:
         claim, identity = _claim_to_report(comment, claims, old)
+        # Finding a pin takes time, and `--since` shows neither an old finding nor the base's.
+        is_shown = focus.findings is None and (comment.label, claim.sentence.text) not in old
         try:
-            advice = _advice(claim.component, pins, project.scope)
+            advice = _advice(claim.component, pins, project.scope) if is_shown else ""
         except ReadError as error:
             advice = ""
             yield error

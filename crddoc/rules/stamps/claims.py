@@ -8,12 +8,12 @@ from crddoc.readers.prose import ProseComment, Sentence, key_of
 from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.english import claim_patterns as english
 from crddoc.rules.stamps.english.claim_patterns import Force
-from crddoc.rules.stamps.english.patterns import first_match, matches
+from crddoc.rules.stamps.english.lexicon import PASSING
+from crddoc.rules.stamps.english.patterns import matches
 from crddoc.rules.stamps.known import HELM, OWN, UPSTREAM, Component, Nature
 from crddoc.rules.stamps.tagging import TaggedSentence
 
-# Behaviour that the writer expects to change, or that nobody would notice changing.
-_PASSING = re.compile(r"(?i)\b(?:currently|silently|yet|today)\b")
+_PASSING = re.compile(PASSING, re.IGNORECASE)
 _ISSUE = re.compile(r"/([\w.-]++)(?:#|/issues/)[0-9]")
 _SENTENCES_IN_REACH = 3
 
@@ -44,6 +44,8 @@ def claims_in(
         starts_with_label = index == 0 and here.words[0].lower == comment.label.lower()
         candidates = [one for one in _candidates(here, whole) if one[0] or not starts_with_label]
         found += [*_stated(here, candidates, following), *_cited(here, components)]
+        if whole and not here.names and matches(english.UNATTRIBUTED, here.whole):
+            found.append(Claim(here.sentence, whole, "names nobody", Force.HINT))
     found = [claim for claim in found if _counts(claim, comment)]
     found.sort(key=lambda claim: (not claim.is_urgent, claim.force is Force.HINT))
     distinct: dict[tuple[Sentence, Component], Claim] = {}
@@ -56,7 +58,7 @@ def _stated(
     here: TaggedSentence, candidates: list[Candidate], following: Sequence[TaggedSentence]
 ) -> Iterator[Claim]:
     for position, component, least in candidates:
-        row = first_match(english.CLAIM_PATTERNS, here.about(position))
+        row = english.CLAIM_PATTERNS.first_match(here.about(position))
         if row is None or row.meaning < least:
             continue
         nearby = (here, *following)
@@ -107,6 +109,6 @@ def _counts(claim: Claim, comment: ProseComment) -> bool:
 
 def _with_upstream_named(claims: list[Claim]) -> list[Claim]:
     """ "Upstream" is whichever component the comment makes another claim about."""
-    others = (claim.component for claim in claims if claim.component != UPSTREAM)
-    meant = next(others, UPSTREAM)
+    software = (one.component for one in claims if one.component.nature is Nature.SOFTWARE)
+    meant = next((component for component in software if component != UPSTREAM), UPSTREAM)
     return [one._replace(component=meant) if one.component == UPSTREAM else one for one in claims]

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from operator import add
 from typing import NamedTuple
 
 from crddoc.project import Project
 from crddoc.readers.prose import key_of
 from crddoc.rules.stamps import known
-from crddoc.rules.stamps.english.lexicon import CLASSES
+from crddoc.rules.stamps.english.lexicon import CLASSES, PASSING
 from crddoc.rules.stamps.english.words import Word
 from crddoc.rules.stamps.known import GENERIC, OWN, Component, Nature
 from crddoc.rules.stamps.pins.charts import ChartPins
@@ -20,8 +20,12 @@ _LONGEST_NAME = 4  # in words
 # "X operator" is other software than X, with versions of its own.
 _OFFSHOOTS = ("operator", "controller", "exporter", "csi", "cni")
 _OFFSHOOT = re.compile(f"(.+?)(?:ingress)?({'|'.join(_OFFSHOOTS)})")
-_OPERAND = re.compile(r"(?:cluster-api-provider-(.+)|(.+?)(?:-k8s|-kubernetes)?-operator)")
+_OPERAND = re.compile(
+    r"cluster-api-provider-(.+)|(.+?)(?:-(?:k8s|kubernetes|platform|cluster|on-k8s|operator))++"
+)
 _DETERMINERS = frozenset(CLASSES["DETERMINER"].split())
+_PLATFORM_KEYS = frozenset(map(str.encode, known.KUBERNETES.keys))
+_PASSING_OR_VERSION = re.compile(rf"{PASSING}|[0-9]\.[0-9]".encode(), re.IGNORECASE)
 _TO_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 
 
@@ -55,14 +59,21 @@ class Components:
             keys |= {name, owner + name, owner if name in ("api", "apis") else ""}
             # An owner's name may have a suffix that its products' names lack.
             keys.update(key + name for key in self._well_known if owner.startswith(key))
-        return keys - GENERIC - {""}
+        aliases = [self._well_known[key].keys for key in keys if key in self._well_known]
+        return keys.union(*aliases) - GENERIC - {""}
+
+    def _operands(self) -> Iterator[str]:
+        """X, for a repository such as `x-operator` or `x/operator`."""
+        for owner, name, _ in self._modules.own_homes:
+            if match := _OPERAND.fullmatch(name):
+                yield match[1] or match[2]
+            elif name == "operator":
+                yield owner
 
     def _learned(self) -> Iterator[Component]:
         """What the repository operates, requires and deploys."""
-        operands = (_OPERAND.fullmatch(home.name) for home in self._modules.own_homes)
-        names = [match[1] or match[2] for match in operands if match]
-        names += [*self._modules.names, *self._images.names, *self._charts.names]
-        for name in sorted(set(names)):
+        names = {*self._operands(), *self._modules.names, *self._images.names, *self._charts.names}
+        for name in sorted(names):
             stem, _, part = name.rpartition("-")
             is_own_part = part in GENERIC and key_of(stem) in self._own_keys
             if len(name) > 2 and key_of(name) not in GENERIC and not is_own_part:
@@ -88,14 +99,14 @@ class Components:
 
     @cached_property
     def _openings(self) -> set[str]:
-        """Every way in which a key starts."""
-        keys = (*self._by_key, *map(str.lower, known.KINDS))
-        return {key[:end] for key in keys for end in range(1, len(key) + 1)}
+        """Every way in which a key of several words may start."""
+        return {key[:end] for key in self._by_key for end in range(3, len(key) + 1)}
 
     @cached_property
     def _telling(self) -> tuple[set[bytes], set[bytes]]:
-        """The keys of the third parties, and the longer of their openings."""
-        keys = {key for key, found in self._by_key.items() if found.nature is not Nature.OWN}
+        """The keys of the third parties but Kubernetes, and the longer of their openings."""
+        quiet = (Nature.OWN, Nature.PLATFORM)
+        keys = {key for key, found in self._by_key.items() if found.nature not in quiet}
         keys |= {*map(str.lower, known.KINDS), *known.UPSTREAM.keys}
         openings = {key[:end] for key in keys for end in range(6, len(key))}
         return set(map(str.encode, keys)), set(map(str.encode, keys | openings))
@@ -104,32 +115,44 @@ class Components:
         """A quick test: whether a word is a third party's name, or two words start one."""
         keys, openings = self._telling
         words = text.translate(_TO_WORDS).split()
-        return not (keys.isdisjoint(words) and openings.isdisjoint(map(add, words, words[1:])))
+        if not (keys.isdisjoint(words) and openings.isdisjoint(map(add, words, words[1:]))):
+            return True
+        # Most comments that name Kubernetes have neither a passing claim nor a version.
+        return not _PLATFORM_KEYS.isdisjoint(words) and bool(_PASSING_OR_VERSION.search(text))
 
     def names_in(self, words: Sequence[Word]) -> Iterator[NameSpan]:
         """The longest names, from left to right. One may be the repository's own."""
-        keys = [_key(word.lower) for word in words]
+        keys = [word.key for word in words]
+        whole, openings = self._by_key, self._openings
+        starts = [
+            start
+            for start, pair in enumerate(map(add, keys, [*keys[1:], ""]))
+            if keys[start] in whole or pair in openings or _may_imply_name(words[start])
+        ]
         end = 0
-        for start, key in enumerate(keys):
-            may_start = key in self._openings or key.endswith(_OFFSHOOTS)
-            if start >= end and may_start and (span := self._at(words, keys, start)):
+        for start in starts:
+            if start >= end and (span := self._at(words, keys, start) or self._kind(words, start)):
                 end = span.end
                 yield span
 
     def _at(self, words: Sequence[Word], keys: list[str], start: int) -> NameSpan | None:
         for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
-            found = self.named("".join(keys[start:end])) if keys[end - 1] else None
-            if found and "" not in keys[start:end] and self._is_meant(words, start, end):
+            found = self.named("".join(keys[start:end])) if all(keys[start:end]) else None
+            if found and self._is_meant(words, start, end):
                 return NameSpan(start, end, found)
-        kind = self._by_key.get(known.KINDS.get(words[start].written, ""))
-        if kind and start and not words[start].is_quoted and not self._declares(words[start]):
-            return NameSpan(start, start + 1, kind)
         return None
+
+    def _kind(self, words: Sequence[Word], start: int) -> NameSpan | None:
+        """A controller that is named by a kind of its own."""
+        word = words[start]
+        if word.written not in known.KINDS or start == 0 or word.is_quoted or self._declares(word):
+            return None
+        return NameSpan(start, start + 1, self._by_key[known.KINDS[word.written]])
 
     def named(self, key: str) -> Component | None:
         if key in self._by_key:
             return self._by_key[key]
-        offshoot = _OFFSHOOT.fullmatch(key)
+        offshoot = _OFFSHOOT.fullmatch(key) if key.endswith(_OFFSHOOTS) else None
         kin = self._certain.get(offshoot[1]) if offshoot else None
         if not offshoot or not kin:
             return None
@@ -141,7 +164,9 @@ class Components:
     def _is_meant(self, words: Sequence[Word], start: int, end: int) -> bool:
         """Whether words that spell a name are more than ordinary words, or a field's name."""
         word = words[start]
-        if end - start > 1 or not word.written.isalnum():
+        if end - start > 1:
+            return self._is_meant_apart(word, words[end - 1])
+        if not word.written.isalnum():
             return True
         if word.is_quoted and not any(following.is_quoted for following in words[end : end + 1]):
             return False
@@ -151,6 +176,12 @@ class Components:
             return start == 0 or words[start - 1].lower not in _DETERMINERS
         return not self._declares(word)
 
+    def _is_meant_apart(self, first: Word, last: Word) -> bool:
+        """Whether several words are a name, unlike "the liveness probe" and "external DNS"."""
+        if not first.written.islower() or last.key in _OFFSHOOTS:
+            return True
+        return first.key + last.key in self._certain and first.key not in known.COMMON_NOUNS
+
     def _declares(self, word: Word) -> bool:
         return any(package.declares(word.written) for package in self._project.api.packages)
 
@@ -159,8 +190,6 @@ def _is_whole(stem: str, part: str) -> bool:
     return part in ("controller", "manager") and len(stem) > 2 and stem not in GENERIC
 
 
-def _key(word: str) -> str:
-    """A word's share of a key. An image's name counts without its registry; a path's does not."""
-    if word.count("/") > 1 and "." in word.partition("/")[0] and "://" not in word:
-        word = word.rpartition("/")[2]
-    return "" if "/" in word or "." in word else key_of(word)
+@cache
+def _may_imply_name(word: Word) -> bool:
+    return word.key.endswith(_OFFSHOOTS) or word.written in known.KINDS

@@ -66,7 +66,7 @@ _SOFTWARE = """
 _SERVICES = """
     AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, Azure, AKS, GCP|Google Cloud, GKE,
     Cloudflare, Let's Encrypt, GitHub, GitLab, Slack, PagerDuty, Opsgenie, Pushover, Telegram,
-    Discord, Jira, Datadog, Splunk
+    Discord, Jira, Datadog, Splunk, Hetzner, DigitalOcean, Linode, Scaleway, IBM Cloud
 """
 _KUBERNETES_PARTS = "kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl"
 
@@ -89,7 +89,7 @@ KINDS = {
 COMMON_NOUNS = vocabulary_of(
     """
     vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish spire
-    gatekeeper harbor flux ironic nova keystone dex
+    gatekeeper harbor flux ironic nova keystone dex external
     """
 )
 # Servers whose Go modules are clients and whose charts are packaging, each numbered on its own.

@@ -8,7 +8,7 @@ from crddoc.readers.prose import Sentence, key_of
 from crddoc.readers.versions import release_numbers
 from crddoc.rules.stamps.claims import Claim
 from crddoc.rules.stamps.english import stamp_patterns as english
-from crddoc.rules.stamps.english.patterns import first_match, matches
+from crddoc.rules.stamps.english.patterns import matches
 from crddoc.rules.stamps.english.stamp_patterns import Sense
 from crddoc.rules.stamps.known import KUBERNETES, OWN, Component, Nature
 from crddoc.rules.stamps.tagging import TaggedSentence
@@ -36,7 +36,7 @@ def stamps_in(tagged: Sequence[TaggedSentence], claims: Sequence[Claim]) -> list
         stamps += [*_versions(here, claims), *_dates(here, claims)]
     perishable: dict[Component, list[Stamp]] = {}
     for stamp in stamps:
-        if stamp.can_go_stale and not _is_a_minimum(stamp, claims):
+        if stamp.can_go_stale and not (_is_a_minimum(stamp, claims) or _is_past(stamp, tagged)):
             perishable.setdefault(stamp.component, []).append(stamp)
     latest = set(map(_latest, perishable.values()))
     return [stamp if stamp in latest else stamp._replace(sense=Sense.LASTING) for stamp in stamps]
@@ -51,6 +51,14 @@ def _is_a_minimum(stamp: Stamp, claims: Sequence[Claim]) -> bool:
     return "." not in stamp.version or (stamp.component == KUBERNETES and not is_claimed)
 
 
+def _is_past(stamp: Stamp, tagged: Sequence[TaggedSentence]) -> bool:
+    """Whether the comment goes on to speak of later releases."""
+    later = (one for one in tagged if one.sentence.start > stamp.sentence.start)
+    return stamp.sense is Sense.IMPLIED and any(
+        matches(english.SUPERSEDED, one.whole) for one in later
+    )
+
+
 def _latest(stamps: list[Stamp]) -> Stamp | None:
     """Of one component's stamps, the only one that can go stale."""
     checked = [stamp for stamp in stamps if stamp.sense is Sense.CHECKED]
@@ -62,7 +70,7 @@ def _latest(stamps: list[Stamp]) -> Stamp | None:
 
 def _versions(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
     for position in _numbers(here):
-        row = first_match(english.STAMP_PATTERNS, here.about(position))
+        row = english.STAMP_PATTERNS.first_match(here.about(position))
         if row is None or row.meaning is Sense.UNRELATED:
             continue
         named = _named_beside(here, position, row.meaning)
@@ -74,7 +82,8 @@ def _versions(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
 
 def _numbers(here: TaggedSentence) -> Iterator[int]:
     """The words that may be versions."""
-    for position, word in enumerate(here.words):
+    for position in here.positions_of("VERSION", "NUMBER"):
+        word = here.words[position]
         if not _VERSION.fullmatch(word.lower):
             continue
         if "." in word.lower or matches(english.MAJOR_VERSION, here.about(position)):
@@ -88,11 +97,13 @@ def _named_beside(here: TaggedSentence, position: int, sense: Sense) -> Componen
         return here.names.get(max((i for i in here.names if i < position), default=-1), OWN)
     if matches(english.NAMED_AFTER, context):
         return here.names[min(index for index in here.names if index > position)]
-    if not matches(english.LABELLED, context):
-        return None
-    # Software that nothing else names, or a protocol: only a check makes its number a stamp.
-    before = reversed(here.words[:position])
-    label = next((word.written for word in before if word.lower.removeprefix("version")[1:]), "")
+    return _labelled(here, position, sense) if matches(english.LABELLED, context) else None
+
+
+def _labelled(here: TaggedSentence, position: int, sense: Sense) -> Component | None:
+    """Software that nothing else names, or a protocol: only a check makes its number a stamp."""
+    before = (word for word in reversed(here.words[:position]) if word.lower != "version")
+    label = next((word.written for word in before if len(word.written) > 1), "")
     if sense is Sense.CHECKED:
         name = label.rpartition("/")[2]
         return Component(name, (key_of(name),))

@@ -40,8 +40,7 @@ def _descriptions(source: str, keys: dict[int, str]) -> Iterator[tuple[str, list
     for line, _, written in comments(source):
         text = written.lstrip("#").strip()
         annotation = _ANNOTATION.match(text)
-        is_adjacent = bool(lines) and lines[-1][1] == line - 1 and line - 1 not in keys
-        if annotation or not is_adjacent or line in keys:
+        if annotation or not _continues(lines, line, keys):
             if lines:
                 yield label, lines
             label, lines = "", []
@@ -52,3 +51,8 @@ def _descriptions(source: str, keys: dict[int, str]) -> Iterator[tuple[str, list
             lines.append((text, line))
     if lines:
         yield label, lines
+
+
+def _continues(lines: list[Located], line: int, keys: dict[int, str]) -> bool:
+    """A comment that trails a key stands alone."""
+    return bool(lines) and lines[-1][1] == line - 1 and keys.keys().isdisjoint((line - 1, line))

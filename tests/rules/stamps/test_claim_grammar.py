@@ -1,4 +1,5 @@
 import pytest
+from helpers.claimkit import operator
 
 from crddoc.rules.stamps.english.claim_patterns import CLAIM_PATTERNS, Force
 
@@ -92,6 +93,10 @@ CLAIMS = [
     ("NGINX", "This is supported only in NGINX Plus."),
     ("PostgreSQL", "PostgreSQL must be restarted for this to take effect."),
     ("AWS", "AWS limits names to 32 characters."),
+    ("NGINX", "If unset, the NGINX default 'combined' applies."),
+    ("Kafka", "It has been deprecated by Kafka."),
+    ("Kafka", "It holds Kafka settings. Unknown keys are silently ignored."),
+    ("EKS", "With EKS clusters the proxy is automatically installed."),
     ("widget", "Widget ignores it."),
     ("flywheel", "Flywheel ignores it."),
     ("camshaft", "If empty, camshaft waits a minute."),
@@ -152,6 +157,9 @@ MENTIONS = [
     "It is the format expected by Kafka.",
     "It should not be managed by Kafka.",
     "The server rejects it.",
+    "Changing it causes Kafka to restart.",
+    "The external DNS will lag behind.",
+    "It holds Kafka settings. Unknown keys are silently ignored by the operator.",
     "It joins Kafka to Redis. The server rejects an empty name.",
 ]
 
@@ -170,7 +178,7 @@ def test_mention(read, sentence):
     assert claimed(read, INTRO + sentence) == []
 
 
-@pytest.mark.parametrize("row", CLAIM_PATTERNS, ids=lambda row: row.name)
+@pytest.mark.parametrize("row", CLAIM_PATTERNS.rows, ids=lambda row: row.name)
 def test_each_row_is_the_first_to_match_its_example(read, row):
     found = [claim.pattern for claim in read(f"{INTRO}{row.example} It is not kept.").claims]
     assert found == ([] if row.meaning is Force.NONE else [row.name])
@@ -190,6 +198,21 @@ def test_the_quick_test_for_names_passes_every_claim(read):
 def test_the_plainest_claim_comes_first(read):
     text = "Mode is the time Kafka waits. It is not a limit. Kafka rejects zero."
     assert read(text).unstamped[0].sentence.text == "Kafka rejects zero."
+
+
+@pytest.mark.parametrize(
+    ("module", "subject", "is_claim"),
+    [
+        ("github.com/acme/millstone-kubernetes", "Millstone", True),
+        ("github.com/millstone/operator", "Millstone", True),
+        ("github.com/acme/cloudnative-pg", "CNPG", False),
+    ],
+)
+def test_what_a_repository_operates_is_a_third_party_and_its_alias_is_not(
+    repo, module, subject, is_claim
+):
+    operator(repo, f"{INTRO}{subject} rejects zero.").write("go.mod", f"module {module}\n")
+    assert len(repo.findings("claim-unstamped")) == is_claim
 
 
 def test_the_first_sentence_says_what_the_field_means(read):

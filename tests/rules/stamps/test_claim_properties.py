@@ -3,9 +3,13 @@
 import random
 from contextlib import suppress
 
+import pytest
+
 from crddoc.errors import ReadError
 from crddoc.files.directory import Directory
 from crddoc.rules.comments.temporary_wording import endless_notes, may_hold_note
+from crddoc.rules.stamps.english import claim_patterns, stamp_patterns
+from crddoc.rules.stamps.english.patterns import matches, symbol
 from crddoc.rules.stamps.pins.dockerfiles import read_dockerfile
 from crddoc.rules.stamps.pins.manifests import read_images
 from crddoc.rules.stamps.values_comments import read_values_comments
@@ -13,7 +17,7 @@ from crddoc.rules.stamps.values_comments import read_values_comments
 WORDS = """
     Redis upstream the HelmRelease sprocket-controller operator rejects ignored by in default is not
     will checked against as of version v1.5 1.19.x 16 >= + or later , . ( ) ` " 's : - if empty to
-    for now temporary hack TODO #1 https://redis.io/issues/1 é
+    for now temporary hack TODO #1 https://redis.io/issues/1 é there [ ] ' a/b/ / ** PG16 silently
 """
 LINES = """
 image:|- image: a/b:1|repository: a/b|tag: 1.2|name: b|newTag: v1|a:|- --image=q.io/a:1|---|- {
@@ -35,6 +39,13 @@ def test_any_words_give_sentences_of_the_comment(read):
         assert may_hold_note(f" {text}".encode()) or not list(endless_notes(text))
         seen += len(found)
     assert seen > 20
+
+
+@pytest.mark.parametrize("table", [claim_patterns, stamp_patterns])
+def test_the_patterns_outside_the_tables_use_known_words(table):
+    for name, pattern in vars(table).items():
+        if name.isupper() and isinstance(pattern, str):
+            assert matches(f"{pattern} | FOCUS", symbol("FOCUS")), name
 
 
 def test_any_lines_give_places_in_the_file(tmp_path):

@@ -280,6 +280,7 @@ def test_a_mistaken_pin_is_an_error(repo, file, pattern, cause):
         ),
         ("Millstone 1.2", {"versions.env": "MILLSTONE_TAG=v1.3.0\n"}, ("versions.env", 1)),
         ("Vault 1.12", {"test/e2e/Makefile": "VAULT_VERSION = 1.20.0\n"}, None),
+        ("Vault 1.12", {"examples/a/Makefile": "VAULT_VERSION = 1.20.0\n"}, None),
         ("Vault 1.12", {"Makefile": "VAULT_HELM_VERSION = 1.20.0\n"}, None),
         ("flywheel 0.9", {"Makefile": "FLYWHEEL_VERSION = 0.12.0\n"}, None),  # go.mod comes first
         ("KEDA 2.10", needing("keda", "^2.17.0"), ("c/Chart.yaml", 4)),
@@ -293,6 +294,7 @@ def test_a_mistaken_pin_is_an_error(repo, file, pattern, cause):
             (".gitmodules", 3),
         ),
         ("Kubernetes 1.26", {}, ("go.mod", 7)),
+        ("k8s 1.26", {"api/go.mod": "module a.io/b\nrequire k8s.io/api v0.31.0\n"}, ("go.mod", 7)),
         ("kubelet v1.26", {}, ("go.mod", 7)),
         ("Kubernetes 1.33", {"a.yaml": "image: alpine/k8s:1.35.0\n"}, None),
         ("Envoy 1.30", {"a.yaml": "image: envoy:distroless-v1.34.0\n"}, ("a.yaml", 1)),

@@ -60,6 +60,12 @@ def points(read, text):
         "sprocket-controller ignores it, at least in v1.5.0.",
         "sprocket-controller v1.5.0 does not support it yet.",
         "Per the sprocket-controller v1.5.0 docs, it is ignored.",
+        "It is ignored [sprocket-controller v1.5.0].",
+        "sprocket-controller currently (v1.5.0) ignores it.",
+        "Tested up to sprocket-controller v1.5.0.",
+        "Source: sprocket-controller v1.5.0.",
+        "sprocket-controller v1.5.0's default is ten.",
+        "In sprocket-controller v1.5.0, a removed route is still served.",
         "Needs sprocket-controller >= v1.1. Checked against sprocket-controller v1.5.0.",
     ],
 )
@@ -115,6 +121,13 @@ def test_point_stamp(read, text):
         "Only sprocket-controller 1.2 rejects it.",
         "sprocket-controller 1.2 requires it; later releases ignore it.",
         "sprocket-controller 1.2 crashes on it, so leave it empty there.",
+        "sprocket-controller 1.2 rejects it. Later releases accept it.",
+        "sprocket-controller 1.2 rejects it. This was fixed in 1.3.",
+        "sprocket-controller 1.2 predates it.",
+        "It does not exist in sprocket-controller 1.2.",
+        "In sprocket-controller 1.2, zero meant no limit.",
+        "Restores the behaviour of sprocket-controller 1.2.",
+        "Clusters running sprocket-controller 1.2 ignore it.",
         "This is a beta field in Kubernetes 1.21.",
         "As of Kubernetes 1.25, the feature is enabled by default.",
         "See https://example.com/checked/against/sprocket-controller/v1.2.0.",
@@ -124,7 +137,7 @@ def test_what_cannot_go_stale(read, text):
     assert points(read, text) == []
 
 
-@pytest.mark.parametrize("row", STAMP_PATTERNS, ids=lambda row: row.name)
+@pytest.mark.parametrize("row", STAMP_PATTERNS.rows, ids=lambda row: row.name)
 def test_each_row_is_the_first_to_match_its_example(read, row):
     found = [(stamp.pattern, stamp.sense) for stamp in read(row.example).stamps]
     assert found == ([] if row.meaning is Sense.UNRELATED else [(row.name, row.meaning)])

@@ -6,7 +6,7 @@ The first row that matches decides.
 from enum import IntEnum
 
 from crddoc.rules.stamps.english.lexicon import CLASSES
-from crddoc.rules.stamps.english.patterns import Pattern
+from crddoc.rules.stamps.english.patterns import Pattern, Table
 
 
 class Force(IntEnum):
@@ -27,9 +27,9 @@ _ITS_PART = "VERSION? (OWNS [WORD QUOTED SIGN]{1,4} | [PLAIN NAME]? [PART PARTS]
 _ASIDE = """(
     OPEN [^CLOSE]{0,10} CLOSE | COMMA ([ADVERB CONJUNCTION] | as of VERSION) COMMA
     | COMMA which | [and or] NAME
-)?"""
+)"""
 _ADVERBS = "(ADVERB | by default){0,3}"
-_SUBJECT = f"{_NAME} {_ITS_PART} {_ASIDE} {_ADVERBS}"
+_SUBJECT = f"{_NAME} {_ITS_PART} (ADVERB? {_ASIDE})? {_ADVERBS}"
 
 # What stands before the subject of any clause, and of one that asserts something.
 _CLAUSE = "([^PREPOSITION DETERMINER MODIFIER] | [as that] | PARTS of)"
@@ -68,7 +68,7 @@ _GIVES_VALUE = f"""
     | COMMA? [QUOTED NUMBER] | OPEN SIGN)
 """
 
-CLAIM_PATTERNS = (
+CLAIM_PATTERNS = Table(
     # Sentences that look like claims and are none.
     Pattern(
         "a condition",
@@ -118,7 +118,7 @@ CLAIM_PATTERNS = (
         DECISIVE,
         f"""{_CLAUSE} {_SUBJECT} (
                 IS ADVERB? (INABLE | NOT ADVERB? ABLE) | must (have | be RESTART)
-                | HAS (no | ARTICLE? WORD{{0,2}} [LIMIT FAULT default]))
+                | HAS (no | MODIFIER LACKS | ARTICLE? WORD{{0,2}} [LIMIT FAULT default]))
             | LIMIT WORD? that? {_NAME} ACTS | FOCUS LIMIT .{{1,4}} to NUMBER""",
     ),
     Pattern(
@@ -132,7 +132,7 @@ CLAIM_PATTERNS = (
         "is made to fail",
         "A negative value makes Redis crash.",
         DECISIVE,
-        f"""CAUSES {_SUBJECT} to? [DECIDE RESTART] | PREVENTS {_SUBJECT} from RUNNING
+        f"""CAUSES {_SUBJECT} to? DECIDE | PREVENTS {_SUBJECT} from RUNNING
             | (CAUSES ARTICLE? [DECIDE LIMIT] in | BREAKS) {_NAME} [PAUSE END]""",
     ),
     # It has a default or a fault.
@@ -142,6 +142,7 @@ CLAIM_PATTERNS = (
         DECISIVE,
         f"""FOCUS OWNS? [own MODIFIER PART]? (default | defaults (?! to)) {_GIVES_VALUE}
             | default WORD{{0,2}} ([of in from] | DONE [by in]) {_NAME} {_GIVES_VALUE}
+            | FOCUS default QUOTED
             | [default defaults] to the FOCUS WORD{{0,3}} (QUOTED | OPEN [QUOTED NUMBER])""",
     ),
     Pattern(
@@ -164,7 +165,7 @@ CLAIM_PATTERNS = (
         "is refused or ignored by",
         "The value is ignored by Kafka.",
         DECISIVE,
-        f"""{_NOT_SUPPOSED} (IS | WILL ADVERB? be | (?<= [START PAUSE])) {_ADVERBS}
+        f"""{_NOT_SUPPOSED} (IS | [WILL CAN HAS] ADVERB? BE | (?<= [START PAUSE])) {_ADVERBS}
             [DECIDED BROKEN INABLE] ({_BY} | {_ADVERBS} in {_NAME})
             | IS a? BROKEN [in on with for] {_NAME}""",
     ),
@@ -176,8 +177,21 @@ CLAIM_PATTERNS = (
                 (?<! SHOULD) (NOT | no longer) [ADVERB BE OPEN CLOSE]{{0,4}}
                     (DONE {_BY} | OFFERED {_ADVERBS} [in on with for] {_NAME})
                 | (no | NOT .{{0,2}}) EFFECT [in on with] (WORD from)? {_NAME}
-                | (only OFFERED | OFFERED only) [in by] {_NAME}
+                | (only OFFERED | OFFERED only) [in by at] (WORD{{1,2}} version of)? {_NAME}
                 | only .{{1,8}} IS OFFERED by {_NAME})""",
+    ),
+    Pattern(
+        "is not supported there",
+        "For Kafka, a wildcard is not supported.",
+        DECISIVE,
+        f"""[START PAUSE] [for in with on] WORD? {_NAME} [PART PARTS]? (?! .* OURSELVES)
+            COMMA? [^PAUSE]{{1,6}} IS (ADVERB? NOT ADVERB? OFFERED | SURPRISE (?! SET) DONE)""",
+    ),
+    Pattern(
+        "is its rule",
+        "As per Kafka, the name must be short.",
+        DECISIVE,
+        f"[START PAUSE] (as PREPOSITION | TRUE to) {_NAME} COMMA .* [SHOULD CAN LIMIT]",
     ),
     Pattern(
         "is filled in by",
@@ -262,6 +276,12 @@ CLAIM_PATTERNS = (
 DETAIL = f"(?= START [^OURSELVES]* END) .*? (?= {_NOT_SUPPOSED} (CAVEAT | defaults to NUMBER))"
 # Beside a link to an issue, this makes a claim.
 TROUBLE = "[DECIDE DECIDES DECIDED FAULT BROKEN NOT because OLD]"
+
+# These name nobody. They are claims about the one piece of software that the comment names.
+UNATTRIBUTED = """
+    (?! .* OURSELVES) START .*?
+    (silently [DECIDED DECIDES] | default CONDUCT is to | IS CUT [at to])
+"""
 
 # Other words than its name may stand for a component. To a proxy, "the upstream" is a server.
 UPSTREAM = """

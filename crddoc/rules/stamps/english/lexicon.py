@@ -3,12 +3,17 @@
 In a pattern, a name in capitals stands for a class, and a word in lower case for itself.
 """
 
+from functools import cache
+
 # These are matched as themselves.
 LITERALS = """
-    the a an it its this that which any all no not only and or but so to of in on at by as for with
-    from during under like is be has have must can will does default defaults longer own
-    least upstream true version when if because most how
+    the a it its this that which any all no only and or but so to of in on at by as for with from
+    during under like is be have must default defaults longer own least version when if because
+    most how silently up through since
 """
+
+# Behaviour that the writer expects to change, or that nobody would notice changing.
+PASSING = r"\b(?:currently|silently|yet|today)\b"
 
 _GRAMMAR = {
     "ARTICLE": "the a an",
@@ -80,6 +85,7 @@ _CLAIMS = {
     "WARNING": "note warning caution beware important nb",
     "BREAKS": "crash crashes break breaks",
     "RESTART": "restart restarted reload reloaded",
+    "CUT": "capped clamped truncated",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
     "CONDUCT": "behavior behaviour",
@@ -119,9 +125,10 @@ _STAMPS = {
     "CHECKED": """checked rechecked re-checked verified reverified re-verified tested retested
         re-tested validated confirmed observed reproduced measured seen reviewed audited tried
         inspected noted double-checked cross-checked spot-checked tested-with last-checked
-        last-verified benchmarked""",
+        last-verified benchmarked checked-against verified-against tested-against""",
     "TRUE": """true accurate correct current valid holds behaviour behavior describes reflects
-        written based determined established documented according up-to-date""",
+        written based determined established documented according up-to-date applies matches
+        matching source see""",
     "LINK": "against with on in for at of under using from to vs versus :",
     "AT": "on in against per by",
     "COMPARISON": ">= <= > < \u2265 \u2264 ^ ~",
@@ -135,15 +142,16 @@ _STAMPS = {
     "THROUGH": "to through thru - until \u2192",
     "HISTORY": """added introduced deprecated removed fixed renamed landed became gained shipped
         released graduated promoted was were did had been now longer anymore previously formerly
-        alpha beta ga""",
+        alpha beta ga meant appeared historically originally predates""",
     # History beside a version ("dropped in X 1.5"), but behaviour further off ("it is dropped").
     "CHANGED": """dropped changed replaced started stopped moved new upgrade upgrading upgraded
         migrate migrating adds introduces removes deprecates stable""",
-    "AVAILABLE": "available supported supports valid possible compatible works compatibility",
+    "AVAILABLE": """available supported supports valid possible compatible works compatibility
+        unsupported""",
     "OLD": """old older legacy earlier previous ancient outdated eol workaround around backward
-        mimics emulates unlike""",
+        mimics emulates restores unlike""",
     "PRESENT": "currently yet today",
-    "LACKS": "support lacks lack understand know implement",
+    "LACKS": "support lacks lack understand know implement exist",
     "INSTRUCTS": """if when unless use set enable disable choose needed keep kept leave prefer
         select""",
     "EXAMPLE": "e.g eg example like such i.e",
@@ -208,6 +216,16 @@ def classes_by_form(word: str) -> tuple[str, ...]:
     if word.endswith("s") and not word.endswith(_NOUN_ENDINGS) and word not in _NOT_VERBS:
         return ("WORD", "ACTS")
     return ("WORD", "PLAIN")
+
+
+@cache
+def listed_words() -> dict[str, frozenset[str]]:
+    """The classes of each word that is named above."""
+    classes = {word: {word} for word in LITERALS.split()}
+    for name, words in CLASSES.items():
+        for word in words.split():
+            classes.setdefault(word, set()).add(name)
+    return {word: frozenset([*names, *classes_by_form(word)]) for word, names in classes.items()}
 
 
 # What a word is by its form, or by its place in the sentence.

@@ -6,8 +6,8 @@ is asked about. To match one, each word is replaced by a character that stands f
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from crddoc.readers.versions import release_numbers
@@ -18,94 +18,14 @@ T = TypeVar("T")
 
 # How many words a pattern sees on either side, which keeps time linear in a sentence's length.
 _REACH = 24
-_ATOM = re.compile(r"\[(\^?)([^\]]+)\]|([A-Za-z_]+)|\s+")
+_ATOM = re.compile(r"\[[^\]]+\]|[A-Za-z_]+|\s+")
+_NAME = re.compile(r"[A-Za-z_]+")
 _MEANT_IN_QUOTES = ("true", "false", ":", "@", ">=", "init", "join", "install", "upgrade")
-_FORMS = ("", "word", "words", "worded", "wording", "wordly")  # one for each ending
+_LARGE_CLASSES = ("WORD", "PLAIN", "ACTS", "DONE", "ADVERB", "PAUSE", "PREPOSITION")
+_FORMS = ("the", "word", "words", "worded", "wording", "wordly")  # one for each ending
 
 
-class _Alphabet:
-    """One character for each combination of classes that some word has."""
-
-    def __init__(self) -> None:
-        self._characters: dict[frozenset[str], str] = {}
-        self._by_class: dict[str, str] = {}
-        classes = {word: {word} for word in lexicon.LITERALS.split()}
-        for name, words in lexicon.CLASSES.items():
-            for word in words.split():
-                classes.setdefault(word, set()).add(name)
-        self.listed = {
-            word: self.character([*names, *lexicon.classes_by_form(word)])
-            for word, names in classes.items()
-        }
-        for classes_of_form in map(lexicon.classes_by_form, _FORMS):
-            self.character(classes_of_form)
-        for name in lexicon.OTHER_CLASSES.split():
-            self.character([name])
-
-    def character(self, classes: Iterable[str]) -> str:
-        combination = frozenset(classes)
-        if combination not in self._characters:
-            character = self._characters[combination] = chr(len(self._characters))
-            for name in combination:
-                self._by_class[name] = self._by_class.get(name, "") + character
-        return self._characters[combination]
-
-    def members(self, names: str) -> str:
-        return re.escape("".join(self._by_class[name] for name in names.split()))
-
-
-_alphabet = cache(_Alphabet)
-
-
-def symbol(name: str) -> str:
-    """The character of a word that is in this one class, such as NAME."""
-    return _alphabet().character([name])
-
-
-def encode(words: Iterable[Word]) -> list[str]:
-    """The character of each word."""
-    return list(map(_character, words))
-
-
-@cache
-def _character(whole: Word) -> str:
-    written, word, is_quoted = whole
-    alphabet = _alphabet()
-    if release_numbers(word):
-        return symbol("NUMBER" if word.isdigit() else "VERSION")
-    if word[0].isdigit():
-        return symbol("NUMBER")
-    if is_quoted and word not in _MEANT_IN_QUOTES:
-        return symbol("QUOTED")
-    if word in alphabet.listed:
-        return alphabet.listed[word]
-    if "://" in word:
-        return symbol("URL")
-    if not word[0].isalpha():
-        return symbol("SIGN")
-    # A word with a capital is a noun, whatever it ends in.
-    return alphabet.character(lexicon.classes_by_form(word if word == written else "noun"))
-
-
-def around(characters: Sequence[str], focus: int) -> str:
-    """What a pattern is matched against, when it is asked about one word of a sentence."""
-    before = "".join(characters[max(focus - _REACH, 0) : focus])
-    after = "".join(characters[focus + 1 : focus + 1 + _REACH])
-    start = symbol("START") if focus <= _REACH else ""
-    return start + before + symbol("FOCUS") + after + symbol("END")
-
-
-def matches(pattern: str, characters: str) -> bool:
-    return _compiled(pattern).search(characters) is not None
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    def characters(atom: re.Match[str]) -> str:
-        negation, choices, name = atom.groups("")
-        return f"[{negation}{_alphabet().members(choices or name)}]" if choices or name else ""
-
-    return re.compile(_ATOM.sub(characters, pattern), re.DOTALL)
+Classes = frozenset[str]
 
 
 class Pattern(NamedTuple, Generic[T]):
@@ -117,5 +37,106 @@ class Pattern(NamedTuple, Generic[T]):
     words: str
 
 
-def first_match(table: Iterable[Pattern[T]], characters: str) -> Pattern[T] | None:
-    return next((row for row in table if matches(row.words, characters)), None)
+class Table(Generic[T]):
+    def __init__(self, *rows: Pattern[T]) -> None:
+        self.rows = rows
+        self._first_match = cache(self._search)  # many sentences differ only in their nouns
+
+    def first_match(self, characters: str) -> Pattern[T] | None:
+        return self._first_match(characters.translate(self._narrowing))
+
+    def _search(self, narrowed: str) -> Pattern[T] | None:
+        rows = (row for row in self.rows if self._alphabet.compile(row.words).search(narrowed))
+        return next(rows, None)
+
+    @cached_property
+    def _used(self) -> Classes:
+        return frozenset(_NAME.findall(" ".join(row.words for row in self.rows)))
+
+    @cached_property
+    def _alphabet(self) -> "_Alphabet":
+        """Of the classes that it uses. With up to 256 characters, `re` compiles twice as fast."""
+        return _Alphabet(classes & self._used for classes in _alphabet().characters)
+
+    @cached_property
+    def _narrowing(self) -> list[str]:
+        narrow = self._alphabet.characters
+        return [narrow[classes & self._used] for classes in _alphabet().characters]
+
+
+def matches(pattern: str, characters: str) -> bool:
+    return _alphabet().compile(pattern).search(characters) is not None
+
+
+def around(characters: str, focus: int) -> str:
+    """What a pattern is matched against, when it is asked about one word of a sentence."""
+    before = characters[max(focus - _REACH, 0) : focus]
+    after = characters[focus + 1 : focus + 1 + _REACH]
+    start = symbol("START") if focus <= _REACH else ""
+    return start + before + symbol("FOCUS") + after + symbol("END")
+
+
+@cache
+def symbol(*classes: str) -> str:
+    """The character of a word that is in just these classes."""
+    return _alphabet().characters[frozenset(classes)]
+
+
+@cache
+def character_of(word: Word) -> str:
+    lower = word.lower
+    if not lower.isalpha() and not lower.isdigit() and release_numbers(lower):
+        return symbol("VERSION")
+    if lower[0].isdigit():
+        return symbol("NUMBER")
+    if word.is_quoted and lower not in _MEANT_IN_QUOTES:
+        return symbol("QUOTED")
+    if lower in lexicon.listed_words():
+        return symbol(*lexicon.listed_words()[lower])
+    if "://" in lower:
+        return symbol("URL")
+    if not lower[0].isalpha():
+        return symbol("SIGN")
+    # A word with a capital is a noun, whatever it ends in.
+    return symbol(*lexicon.classes_by_form(lower if lower == word.written else "noun"))
+
+
+class _Alphabet:
+    """One character for each combination of classes."""
+
+    def __init__(self, combinations: Iterable[Classes]) -> None:
+        self.characters: dict[Classes, str] = {}
+        self._codes: dict[str, list[int]] = {}
+        for code, classes in enumerate(sorted(set(combinations), key=_large_classes_together)):
+            self.characters[classes] = chr(code)
+            for name in classes:
+                self._codes.setdefault(name, []).append(code)
+        self.compile = cache(self._compile)
+        self._choice = cache(self._choice_for)
+
+    def _compile(self, pattern: str) -> re.Pattern[str]:
+        return re.compile(_ATOM.sub(lambda atom: self._choice(atom[0]), pattern), re.DOTALL)
+
+    def _choice_for(self, atom: str) -> str:
+        """Such as `[a-cx]`, for `[ARTICLE it]`. Nothing for white space."""
+        codes = {code for name in _NAME.findall(atom) for code in self._codes[name]}
+        firsts = sorted(code for code in codes if code - 1 not in codes)
+        lasts = sorted(code for code in codes if code + 1 not in codes)
+        ranges = "".join(map(_range, firsts, lasts))
+        return ranges and f"[{'^' if '^' in atom else ''}{ranges}]"
+
+
+def _range(first: int, last: int) -> str:
+    return "-".join(re.escape(chr(code)) for code in sorted({first, last}))
+
+
+def _large_classes_together(classes: Classes) -> tuple[list[bool], list[str]]:
+    """A sort key that makes each large class one range, which compiles faster."""
+    return [name in classes for name in _LARGE_CLASSES], sorted(classes)
+
+
+@cache
+def _alphabet() -> _Alphabet:
+    by_form = map(lexicon.classes_by_form, _FORMS)
+    alone = ([name] for name in lexicon.OTHER_CLASSES.split())
+    return _Alphabet(map(frozenset, [*lexicon.listed_words().values(), *by_form, *alone]))

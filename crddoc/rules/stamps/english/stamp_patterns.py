@@ -5,7 +5,7 @@ Both stamp rules go by this one table, in which the first row that matches decid
 
 from enum import Enum, auto
 
-from crddoc.rules.stamps.english.patterns import Pattern
+from crddoc.rules.stamps.english.patterns import Pattern, Table
 
 
 class Sense(Enum):
@@ -25,9 +25,10 @@ _NAME = "DETERMINER? MODIFIER? (WORD{0,2} [NAME QUOTED] PART? OWNS? | WORD{1,2})
 _LIST = f"([VERSION NUMBER] [COMMA and or SIGN]{{1,2}} {_NAME}){{0,6}}"
 _VERSION = f"{_NAME} FILLER{{0,3}} {_LIST} FOCUS"
 _NAMED = f"DETERMINER? (NAME PART?)? FILLER{{0,3}} {_LIST} FOCUS"
+_PRESENT_TENSE = "([IS HAS WILL DOES CAN DECIDES default] | [NAME it this] ADVERB? ACTS)"
 _AS_OF = f"as [of at] {_VERSION}"
 
-STAMP_PATTERNS = (
+STAMP_PATTERNS = Table(
     Pattern(
         "a range",
         "Tested with Envoy 1.30 or later.",
@@ -58,8 +59,8 @@ STAMP_PATTERNS = (
         "checked against",
         "Checked against Envoy v1.30.",
         CHECKED,
-        f"CHECKED ([^BOUND HISTORY COMMA END]{{0,5}} LINK PAUSE? | COMMA)? {_VERSION} "
-        "| FOCUS OPEN? CHECKED [PAUSE END]",
+        f"CHECKED ([^BOUND HISTORY COMMA END]{{0,5}} LINK PAUSE? | COMMA | up to | through)? "
+        f"{_VERSION} | FOCUS OPEN? CHECKED [PAUSE END]",
     ),
     Pattern(
         "known to hold",
@@ -77,7 +78,7 @@ STAMP_PATTERNS = (
         "history",
         "Deprecated in Envoy 1.30.",
         LASTING,
-        f"HISTORY | CHANGED PREPOSITION{{0,2}} {_VERSION} | FOCUS CHANGED",
+        f"(?<! ARTICLE) HISTORY | CHANGED PREPOSITION{{0,2}} {_VERSION} | FOCUS CHANGED",
     ),
     Pattern(
         "not yet",
@@ -101,9 +102,10 @@ STAMP_PATTERNS = (
         "an old release",
         "Envoy 1.12 does not support it.",
         LASTING,
-        """[OLD FAULT] | ONWARDS [PARTS FILLER]
+        f"""[OLD FAULT] | ONWARDS [PARTS FILLER]
+            | DOES NOT LACKS in {_VERSION}
             | FOCUS (DOES NOT [LACKS have] | CAN NOT | HAS no | LACKS)
-            | ([only RELATIVE] | [^BE ADVERB] (?! DECIDED) DONE by) NAME FILLER? FOCUS""",
+            | ([only RELATIVE RUNNING] | [^BE ADVERB] (?! DECIDED) DONE by) NAME FILLER? FOCUS""",
     ),
     Pattern(
         "advice for one release",
@@ -114,14 +116,28 @@ STAMP_PATTERNS = (
         "| FOCUS COMMA? (INSTRUCTS | OURSELVES | .{0,3} SHOULD | only [PAUSE END])",
     ),
     Pattern(
+        "holds for",
+        "This describes Envoy 1.30.",
+        IMPLIED,
+        f"[^to] TRUE LINK? {_NAMED} | START {_NAME} version COLON FOCUS | OPEN {_NAMED} CLOSE",
+    ),
+    Pattern(
         "in this release",
         "In Envoy 1.30 it is ignored.",
         IMPLIED,
-        f"[^to] TRUE LINK? {_NAMED} | START {_NAME} version COLON FOCUS | AT {_VERSION} "
-        f"| START [with under at] {_VERSION} COMMA | OPEN {_NAMED} CLOSE "
-        "| FOCUS CLOSE? ADVERB? [ACTS DOES WILL CAN NOT CONDUCT]",
+        f"""FOCUS CLOSE? ADVERB? [ACTS DOES WILL CAN NOT CONDUCT OWNS]
+            | (?= .* {_PRESENT_TENSE}) (START [with under at] | .* AT) {_VERSION}""",
+    ),
+    Pattern(
+        "of one release",
+        "Mitigates a flaw in Envoy 1.30.",
+        LASTING,
+        f"AT {_VERSION}",
     ),
 )
+
+# Another sentence may say that the release has been left behind.
+SUPERSEDED = "ONWARDS [PARTS FILLER] | HISTORY [in since] NAME? VERSION | START CHANGED [to NAME]"
 
 # Whose version it is.
 _LINKS = "[FILLER COMPARISON]{0,4}"

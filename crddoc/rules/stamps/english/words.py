@@ -1,20 +1,28 @@
 """Splits a sentence into words and punctuation."""
 
 import re
+from functools import cache
 from typing import NamedTuple
+
+from crddoc.readers.prose import key_of
 
 _TOKEN = re.compile(
     r"""
     https?://[^\s)>]++
     | v?[0-9]++\.[0-9x.]*[0-9x](?=-v?[0-9]++\.)     # the first half of 1.2-1.4
     | [A-Za-z]++(?=[-/]v?[0-9]++\.[0-9])            # the name in envoy-1.30
+    | PG(?=[0-9]{2}\b)
     | \w++(?:[-./]\w++)*+ | 's\b | [<>=]= | \S
     """,
     re.VERBOSE,
 )
-_MARKUP = re.compile(r"\*\*|\[|\](?:\([^\s()]*+\))?")  # Markdown's bold and links
-_WRAPPED_NAME = re.compile(r"(?<=[a-z]-) (?=[a-z])")
+_LINK = re.compile(r"\[([^\[\]]*+)\]\([^\s()]*+\)")
+_WRAPPED_NAME = re.compile(r"-(?<=[a-z]-) (?=[a-z])")
+_SINGLE_QUOTED = re.compile(r"'(?<!\w')([\w./-]++)'")
 _SPELLED_OUT = {
+    "**": " ",
+    "[": "(",
+    "]": ")",
     "\u2019": "'",
     "\u201c": '"',
     "\u201d": '"',
@@ -24,27 +32,36 @@ _SPELLED_OUT = {
     "won't": "will not",
     "n't": " not",
 }
-_QUOTES = ("`", '"')
+_QUOTED = re.compile(r'(`[^`]*+`?|"[^"]*+"?)')
 
 
 class Word(NamedTuple):
     written: str
     lower: str
+    key: str  # its share of a name's key
     is_quoted: bool
 
 
 def words_of(sentence: str) -> list[Word]:
     """Without markup and quotation marks, and with contractions spelled out."""
+    sentence = _LINK.sub(r"\1", sentence) if "](" in sentence else sentence
     for short, spelled_out in _SPELLED_OUT.items():
         sentence = sentence.replace(short, spelled_out)
-    sentence = _WRAPPED_NAME.sub("", _MARKUP.sub(" ", sentence))
+    sentence = _WRAPPED_NAME.sub("-", sentence)
+    sentence = _SINGLE_QUOTED.sub(r"`\1`", sentence) if " '" in sentence else sentence
     words = []
-    open_quote = ""
-    for token in _TOKEN.findall(sentence):
-        if token == open_quote:
-            open_quote = ""
-        elif token in _QUOTES and not open_quote:
-            open_quote = token
-        else:
-            words.append(Word(token, token.lower(), bool(open_quote)))
+    # Splitting leaves the quotations at the odd places.
+    for index, part in enumerate(_QUOTED.split(sentence)):
+        is_quoted = index % 2 == 1
+        tokens = _TOKEN.findall(part.strip('`"'))
+        words += [_word(token, is_quoted) for token in tokens]
     return words
+
+
+@cache
+def _word(token: str, is_quoted: bool) -> Word:
+    """An image's name has a key, without its registry. A path or an address has none."""
+    host, *directories, name = token.split("/") if "/" in token else ("", token)
+    is_image = "." in host and bool(directories)
+    is_plain = "." not in name and (is_image or not host)
+    return Word(token, token.lower(), key_of(name) if is_plain else "", is_quoted)

@@ -27,7 +27,7 @@ class ChartPins:
 
     @cached_property
     def _names_by_file(self) -> dict[str, list[str]]:
-        paths = [path for path in self._files.paths if path.rpartition("/")[2] == MANIFEST]
+        paths = self._files.named(lambda name: name == MANIFEST)
         return dict(self._files.read(_search_names, paths))
 
     @cached_property

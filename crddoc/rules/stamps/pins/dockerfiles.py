@@ -20,8 +20,8 @@ class Dockerfile(NamedTuple):
     arguments: dict[str, Scalar]
 
 
-def is_dockerfile(path: str) -> bool:
-    name = path.rpartition("/")[2].lower()
+def is_dockerfile(name: str) -> bool:
+    name = name.lower()
     is_named = "dockerfile" in name or "containerfile" in name
     return is_named and not name.endswith((".md", ".go", "ignore", ".patch"))
 

@@ -13,7 +13,7 @@ from crddoc.rules.stamps.pins.charts import ChartPins
 from crddoc.rules.stamps.pins.dockerfiles import is_dockerfile, read_dockerfile
 from crddoc.rules.stamps.pins.manifests import Image, ImageHints, read_images, search_images
 from crddoc.rules.stamps.pins.modules import ModulePins
-from crddoc.rules.stamps.pins.pin import Pin, PinningFiles, is_sample
+from crddoc.rules.stamps.pins.pin import Pin, PinningFiles
 
 # A directory of CRDs, or a file that is named as controller-gen names one.
 _CRDS = re.compile(r"(?:^|/|-)crds?/|(?:^|/)[a-z][a-z0-9-]*+(?:\.[a-z][a-z0-9-]*+){2,}_\w+s\.yaml$")
@@ -36,7 +36,7 @@ class ImagePins:
 
     @cached_property
     def _hints(self) -> dict[str, ImageHints]:
-        paths = [path for path in self._files.paths if path.endswith((".yaml", ".yml"))]
+        paths = self._files.named(lambda name: name.endswith((".yaml", ".yml")))
         return dict(self._files.read(search_images, filter(self._may_deploy, paths)))
 
     def _may_deploy(self, path: str) -> bool:
@@ -44,7 +44,7 @@ class ImagePins:
         chart, templates, _ = path.partition("/templates/")
         if templates and self._charts.holder_of(chart) is not None:
             return False
-        return not (is_sample(path.rpartition("/")[2]) or _CRDS.search(path))
+        return not _CRDS.search(path)
 
     @cached_property
     def _references(self) -> set[str]:
@@ -67,9 +67,7 @@ class ImagePins:
 
     @cached_property
     def _in_dockerfiles(self) -> list[Image]:
-        paths = [path for path in self._files.paths if "ile" in path and is_dockerfile(path)]
-        paths = [path for path in paths if not is_sample(path.rpartition("/")[2])]
-        read = self._files.read(read_dockerfile, paths)
+        read = self._files.read(read_dockerfile, self._files.named(is_dockerfile))
         return [image for _, dockerfile in read for image in dockerfile.images]
 
     def _in_manifests(self, paths: Collection[str]) -> list[Image]:
@@ -87,14 +85,16 @@ class ImagePins:
     def pins_of(self, images: list[Image]) -> Iterator[Pin]:
         """An image that the repository rebuilds counts only where no original is deployed."""
         originals = [image for image in images if not self._is_rebuilt(image.name)]
-        for image in originals or filter(self._has_tag_of_original, images):
-            name, directory = software_of(image.name), parent(image.file)
-            if not image.tag and directory in self._charts.directories:
-                app = self._charts.app_of(directory)
-                if app and app.version:
-                    yield app._replace(name=name)
-            elif image.tag or "values" not in image.file.rpartition("/")[2]:
-                yield Pin(name, image.tag or "latest", image.file, image.line)
+        return filter(None, map(self._pin, originals or filter(self._has_tag_of_original, images)))
+
+    def _pin(self, image: Image) -> Pin | None:
+        name, (directory, _, file) = software_of(image.name), image.file.rpartition("/")
+        if image.tag:
+            return Pin(name, image.tag, image.file, image.line)
+        if directory in self._charts.directories:
+            app = self._charts.app_of(directory)
+            return app._replace(name=name) if app and app.version else None
+        return None if "values" in file else Pin(name, "latest", image.file, image.line)
 
     def _after_parent_chart(self, image: Image) -> Image:
         """A subchart's image as the values of the chart that holds it override it."""

@@ -83,6 +83,7 @@ def read_images(tree: Tree, path: str) -> list[Image]:
         with suppress(ReadError):  # some templates are YAML only once they are rendered
             for keys, scalars in mappings(text, path, line).items():
                 images += _whole_images(path, keys, scalars)
+                images += _kustomized_image(path, scalars)
                 images += _split_image(path, keys, scalars)
     return images
 
@@ -110,8 +111,11 @@ def tagged(text: str, file: str, line: int) -> Image | None:
 
 def _whole_images(file: str, keys: Keys, scalars: Scalars) -> Iterator[Image]:
     """`image: a/b:1`, `--image=q.io/a/b:1`, and `mainImage` beside `mainImageTag`."""
+    is_list = keys[-1:] == ("images",)
     for key, (text, line) in scalars.items():
-        is_image_key = key.endswith((*_IMAGE_KEYS, "repository")) or keys[-1:] == ("images",)
+        is_image_key = key.endswith((*_IMAGE_KEYS, "repository")) or is_list
+        if not is_image_key and "/" not in text:
+            continue
         # Only the registry may be left to a template.
         text = text.rpartition(PLACEHOLDER + "/")[2].rpartition("=")[2]
         if is_image_key and key != "image" and key + "Tag" in scalars:
@@ -127,21 +131,36 @@ def _has_registry(image: Image) -> bool:
     return bool(slash) and "." in host
 
 
-def _split_image(file: str, keys: Keys, scalars: Scalars) -> Iterator[Image]:
-    """An image whose name and tag have a key each."""
+def _kustomized_image(file: str, scalars: Scalars) -> Iterator[Image]:
     if "newTag" in scalars:
         old, new = (scalars.get(key, NO_SCALAR).text for key in ("name", "newName"))
         yield Image(new or old, scalars["newTag"].text, file, scalars["newTag"].line, (), old)
+
+
+def _split_image(file: str, keys: Keys, scalars: Scalars) -> Iterator[Image]:
+    """An image whose name and tag have a key each."""
+    is_block = str(keys[-1]).endswith(_IMAGE_KEYS) if keys else False
+    if not is_block and scalars.keys().isdisjoint(("image", "tag")):
         return
-    is_block = bool(keys) and str(keys[-1]).endswith(_IMAGE_KEYS)
-    if not (is_block or "image" in scalars or "tag" in scalars):
+    name, tag = _split_name(scalars, is_block), _split_tag(scalars)
+    if PLACEHOLDER in tag.text or "$" in tag.text:
         return
+    is_untagged_name = _REFERENCE.fullmatch(name.text) and not tagged(name.text, file, name.line)
+    is_override = is_block and tag.text and not name.text
+    if is_untagged_name or is_override:
+        yield Image(name.text, tag.text, file, (tag if tag.text else name).line, keys)
+
+
+def _split_name(scalars: Scalars, is_block: bool) -> Scalar:
+    """`name` is the image's only in a block that is all about the image."""
     name_keys = _NAME_KEYS if is_block and "image" not in scalars else _NAME_KEYS[:-1]
     parts = [scalars[key] for key in name_keys if key in scalars]
-    name = "/".join(part.text for part in parts)
-    tags = [scalars[key] for key in _TAG_KEYS if key in scalars and scalars[key].text]
-    tag, line = tags[0] if tags else ("", parts[-1].line if parts else 0)
-    is_untagged_name = _REFERENCE.fullmatch(name) and not tagged(name, file, line)
-    is_override = is_block and tag and not name
-    if (is_untagged_name or is_override) and PLACEHOLDER not in tag and "$" not in tag:
-        yield Image(name, tag.partition("@")[0] or (tag and DIGEST), file, line, keys)
+    return Scalar("/".join(part.text for part in parts), parts[-1].line) if parts else NO_SCALAR
+
+
+def _split_tag(scalars: Scalars) -> Scalar:
+    for key in _TAG_KEYS:
+        text, line = scalars.get(key, NO_SCALAR)
+        if text:
+            return Scalar(text.partition("@")[0] or DIGEST, line)
+    return NO_SCALAR

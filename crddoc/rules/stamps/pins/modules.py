@@ -50,7 +50,7 @@ class ModulePins:
     @cached_property
     def _mod_files(self) -> dict[str, ModFile]:
         above = [join(directory, "go.mod") for directory in ancestors(self._project.scope)]
-        listed = [path for path in self._files.paths if path.endswith("/go.mod")]
+        listed = self._files.named(lambda name: name == "go.mod")
         return dict(self._files.read(read_mod_file, [*above, *listed]))
 
     @cached_property

@@ -40,11 +40,23 @@ class PinningFiles:
         self._is_live = cache(self._is_live_directory)
 
     @cached_property
-    def paths(self) -> list[str]:
+    def _paths(self) -> list[str]:
         paths = [path for path in self._project.tree.paths() if self._is_live(parent(path))]
         if self._project.config.settings.exclude:
             return [path for path in paths if not self._project.config.excludes(path)]
         return paths
+
+    def named(self, is_wanted: Callable[[str], bool]) -> list[str]:
+        """The files that have such a name, but for tests and examples."""
+        wanted = [name for name in self._by_name if is_wanted(name) and not is_sample(name)]
+        return sorted(path for name in wanted for path in self._by_name[name])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in self._paths:
+            by_name.setdefault(path.rpartition("/")[2], []).append(path)
+        return by_name
 
     def _is_live_directory(self, directory: str) -> bool:
         if is_within(self._project.scope, directory):

@@ -51,6 +51,7 @@ class Pins:
         charts: ChartPins,
     ) -> None:
         self._project = project
+        self._modules = modules
         # The nearer a source is to what runs, the earlier it stands.
         self._sources: list[Source] = [
             images.of,
@@ -94,8 +95,14 @@ class Pins:
             for source in sources:
                 pins = [pin for pin in source(component.keys) if is_within(pin.file, directory)]
                 if pins:
-                    return pins
+                    return _of_outermost_module(pins) if source == self._modules.of else pins
         return []
+
+
+def _of_outermost_module(pins: list[Pin]) -> list[Pin]:
+    """The main module's requirements are what is built. Inner ones hold tools and API types."""
+    depth = min(pin.file.count("/") for pin in pins)
+    return [pin for pin in pins if pin.file.count("/") == depth]
 
 
 def _pinned(pins: list[Pin], precision: str) -> Pinned:

@@ -1,7 +1,7 @@
 """Versions under a name: `VAULT_VERSION`, `DefaultVaultVersion`, `vault.version`."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from crddoc.files.layout import is_in_tests
@@ -39,17 +39,15 @@ class VariablePins:
 
     @cached_property
     def _declared_everywhere(self) -> list[tuple[str, Declarations]]:
-        names = {path: path.rpartition("/")[2] for path in self._files.paths}
-        go = [
-            p for p, name in names.items() if name.startswith(_CONSTANT_FILES) and p[-3:] == ".go"
+        files = self._files
+        return [
+            *files.read(_read_constants, files.named(_may_hold_constants)),
+            *files.read(_read_arguments, files.named(is_dockerfile)),
         ]
-        docker = [path for path, name in names.items() if "ile" in name and is_dockerfile(name)]
-        go, docker = ([p for p in paths if not is_sample(names[p])] for paths in (go, docker))
-        return [*self._files.read(_read_constants, go), *self._files.read(_read_arguments, docker)]
 
     @cached_property
     def _values_files(self) -> list[tuple[str, set[str]]]:
-        paths = [path for path in self._files.paths if path.endswith("values.yaml")]
+        paths = self._files.named(lambda name: name.endswith("values.yaml"))
         return list(self._files.read(_search_version_keys, paths))
 
     def in_build(self, keys: Collection[str]) -> list[Pin]:
@@ -65,7 +63,7 @@ class VariablePins:
         by_kind = files_by_kind(tree)
         paths = [path for kind in _BUILD_FILES for path in by_kind.get(kind, ())]
         paths += [path for path in tree.paths() if path.endswith(".env")]
-        paths = [path for path in paths if not (is_in_tests(parent(path)) or config.excludes(path))]
+        paths = [path for path in paths if not (_is_in_samples(path) or config.excludes(path))]
         return list(self._files.read(_search_assignments, paths))
 
     def in_submodules(self, keys: Collection[str]) -> list[Pin]:
@@ -84,6 +82,14 @@ class VariablePins:
                 elif named and named[1] in keys and "$" not in value:
                     pins.append(Pin(named[1], value, path, line))
         return [*pins, *self._images.pins_of(images)]
+
+
+def _is_in_samples(path: str) -> bool:
+    return is_in_tests(parent(path)) or any(map(is_sample, parent(path).split("/")))
+
+
+def _may_hold_constants(name: str) -> bool:
+    return name.startswith(_CONSTANT_FILES) and name.endswith(".go")
 
 
 def _read_constants(tree: Tree, path: str) -> Declarations:
@@ -137,15 +143,12 @@ def _read_build_variables(tree: Tree, path: str) -> Declarations:
 
 
 def _read_submodules(tree: Tree, path: str) -> Declarations:
-    return list(_branches(tree.text(path)))
-
-
-def _branches(text: str) -> Iterator[tuple[str, Scalar]]:
-    first_line = 1
-    for section in text.split("[submodule"):
+    branches, first_line = [], 1
+    for section in tree.text(path).split("[submodule"):
         url = re.search(r"url\s*=.*/([\w.-]+)", section)
         branch = re.search(r"branch\s*=\s*(\S+)", section)
         if url and branch:
             line = first_line + section.count("\n", 0, branch.start())
-            yield url[1].removesuffix(".git") + ".version", Scalar(branch[1], line)
+            branches.append((url[1].removesuffix(".git") + ".version", Scalar(branch[1], line)))
         first_line += section.count("\n")
+    return branches
