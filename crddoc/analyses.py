@@ -15,6 +15,7 @@ from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 from crddoc.findings import Finding
 from crddoc.project import Project
+from crddoc.reach import EVERYTHING, Reach
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ class Focus:
         self.findings = findings  # None where every finding is wanted
 
 
-EVERYTHING = Focus(None)
+EVERY_FINDING = Focus(None)
 
 
 class Selection:
@@ -70,8 +71,13 @@ class Analyses:
     """The analyses of one project."""
 
     def __init__(
-        self, project: Project, selection: Selection | None = None, head: "Analyses | None" = None
+        self,
+        project: Project,
+        selection: Selection | None = None,
+        reach: Reach = EVERYTHING,
+        head: "Analyses | None" = None,
     ) -> None:
+        self.reach = reach
         self.selection = selection or Selection()
         self.project = project
         self.head = head or self
@@ -80,20 +86,20 @@ class Analyses:
     @cached_property
     def base(self) -> "Analyses | None":
         base = self.project.base
-        return Analyses(base, self.selection, head=self) if base else None
+        return Analyses(base, self.selection, self.reach, head=self) if base else None
 
     def get(self, wanted: type[T]) -> T:
-        found: T = self._provide(wanted, EVERYTHING)
+        found: T = self._provide(wanted, EVERY_FINDING)
         return found
 
-    def call(self, function: Callable[..., T], focus: Focus = EVERYTHING) -> T:
+    def call(self, function: Callable[..., T], focus: Focus = EVERY_FINDING) -> T:
         return function(**self._arguments(function, focus))
 
     def _arguments(self, function: Callable[..., Any], focus: Focus) -> dict[str, Any]:
         return {name: self._provide(wanted, focus) for name, wanted in _needs(function).items()}
 
     def _provide(self, wanted: Any, focus: Focus) -> Any:
-        given = {Project: self.project, Selection: self.selection, Focus: focus}
+        given = {Project: self.project, Selection: self.selection, Reach: self.reach, Focus: focus}
         if wanted in given:
             return given[wanted]
         if other_side := get_origin(wanted):  # Before or After

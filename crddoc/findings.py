@@ -83,6 +83,12 @@ class Obstacle(NamedTuple):
     reason: str
 
 
+class Unsettled(NamedTuple):
+    """The change has turned out to reach further than it seemed, so everything is checked."""
+
+    file: str
+
+
 class Tally(NamedTuple):
     """How many things were checked. The name is the unit, and a key of the JSON summary."""
 
@@ -102,7 +108,7 @@ class Note(NamedTuple):
 
 
 # A ReadError that a rule yields makes the run fail once everything else has been checked.
-Outcome = Finding | Skip | Unchecked | Obstacle | Tally | Note | ReadError
+Outcome = Finding | Skip | Unchecked | Obstacle | Unsettled | Tally | Note | ReadError
 
 
 def skip_unreadable(error: ReadError) -> Skip:
@@ -124,6 +130,8 @@ class Report(NamedTuple):
     obstacles: tuple[Obstacle, ...] = ()
     ignored: int = 0
     older: tuple[Finding, ...] = ()  # what --since holds back
+    is_narrowed: bool = False  # to what the change can reach
+    is_unsettled: bool = False
 
     @property
     def held_back(self) -> int:
@@ -138,7 +146,7 @@ class Report(NamedTuple):
 
     @property
     def checked_nothing(self) -> bool:
-        if self.findings or self.held_back or self.ignored:
+        if self.findings or self.held_back or self.ignored or self.is_narrowed:
             return False
         telling = [tally for tally in self.tallies.values() if tally.second_to not in self.tallies]
         return not any(tally.number for tally in telling)

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 # Told how many of how many steps of some long work are done.
 Progress = Callable[[int, int], None]
 
-_GROUP_MARKER = b"+groupName"
+GROUP_MARKER = b"+groupName"
+GO_GENERATE = b"//go:generate"
+
 _NOT_OWNED = ("/vendor/", "/node_modules/")
 
 
@@ -47,7 +49,7 @@ class Project:
         self.progress = progress
         self.modules = modules or ModuleCache()
         self.go = Workspace(tree, root, self.modules)
-        self._needles = frozenset([_GROUP_MARKER, *needles])
+        self.needles = frozenset([GROUP_MARKER, GO_GENERATE, *needles])
 
     @cached_property
     def base(self) -> "Project | None":
@@ -59,7 +61,7 @@ class Project:
             config = load_config(tree, scope)
         except CrddocError:
             config = self.config  # the change may be the one that mends it
-        return Project(tree, self.root, scope, config, needles=self._needles, modules=self.modules)
+        return Project(tree, self.root, scope, config, needles=self.needles, modules=self.modules)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -97,9 +99,9 @@ class Project:
 
     @cached_property
     def _go_search(self) -> tuple[dict[bytes, list[str]], list[ReadError]]:
-        hits: dict[bytes, list[str]] = {needle: [] for needle in self._needles}
+        hits: dict[bytes, list[str]] = {needle: [] for needle in self.needles}
         unreadable = []
-        search = _searcher(self._needles)
+        search = _searcher(self.needles)
         self.tree.warm(search, self.go_paths)
         for path in self.go_paths:
             try:
@@ -112,10 +114,15 @@ class Project:
         return hits, unreadable
 
     @cached_property
+    def api_directories(self) -> set[str]:
+        """Those that may hold a package with a group. Nothing is parsed."""
+        return set(map(parent, self.go_files_containing(GROUP_MARKER)))
+
+    @cached_property
     def api(self) -> ApiPackages:
         """The packages that have a group."""
         found = ApiPackages([], [])
-        directories = dict.fromkeys(map(parent, self.go_files_containing(_GROUP_MARKER)))
+        directories = dict.fromkeys(map(parent, self.go_files_containing(GROUP_MARKER)))
         self.go.prepare([path for path in self.go_paths if parent(path) in directories])
         for directory in directories:
             try:

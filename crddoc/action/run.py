@@ -50,7 +50,7 @@ def _run(inputs: Inputs) -> int:
     # The go.mod of a public repository has already told everyone the names of its modules.
     fetch = inputs.fetch or ("all" if is_public_repository() else None)
     project = open_project(inputs.path, base=base, modules=ModuleCache(fetch, announce=complain))
-    report = check(project, inputs.select, inputs.ignore)
+    report = check(project, inputs.select, inputs.ignore, whole=inputs.findings == "all")
     report = with_anchors(project, report)
     if inputs.findings == "all":
         report = with_older(project, report)

@@ -12,6 +12,9 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", default=".", metavar="PATH", help="the directory to check (default: .)")
     add("--since", metavar="REV", help="report only what the merge base with REV did not have")
+    add(
+        "--whole", action="store_true", help="with --since, also check what the change cannot reach"
+    )
     for option, text in (("--select", "run only these rules"), ("--ignore", "skip these rules")):
         add(option, metavar="IDS", type=_ids, action="extend", default=[], help=f"{text}, as a,b")
     add("--strict", action="store_true", help="also fail on warnings and on anything unchecked")
@@ -43,7 +46,7 @@ def run(arguments: Namespace) -> int:
             modules=module_cache(arguments),
             progress=progress,
         )
-        report = check(project, arguments.select, arguments.ignore)
+        report = check(project, arguments.select, arguments.ignore, arguments.whole)
     write(render(project, report, arguments), arguments.format)
     complain_of_failures(report)
     return report.exit_status(arguments.strict)

@@ -4,7 +4,7 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 
 from crddoc.cli.output import write
-from crddoc.rules.registry import RULES, rule_named
+from crddoc.rules.registry import RULES, refuse_unknown
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,7 +17,8 @@ def run(arguments: Namespace) -> int:
         rows = (f"{rule.id:{width}}  {rule.level:7}  {rule.summary}\n" for rule in RULES.values())
         write("".join(rows))
         return 0
-    rule = rule_named(arguments.id)
+    refuse_unknown(arguments.id)
+    rule = RULES[arguments.id]
     write(
         f"{rule.id} ({rule.level})\n{rule.summary}.\n\n{textwrap.fill(rule.why, 88)}\n\n"
         f"To silence it for one Go declaration:\n    //crddoc:ignore {rule.id} REASON\n"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from crddoc.analyses import EVERYTHING, Analyses, Focus
+from crddoc.analyses import EVERY_FINDING, Analyses, Focus
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome
 from crddoc.parallel import side_by_side
-from crddoc.project import Project
+from crddoc.reach import Input
 from crddoc.rules.registry import GROUPS
 from crddoc.rules.rule import Rule
 
@@ -21,7 +21,7 @@ class Outcomes(NamedTuple):
 
 
 def run_rules(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
-    groups = _groups(analyses.project, rules)
+    groups = _groups(analyses, rules)
     outcomes = Outcomes([], [])
     for part in side_by_side(lambda group: _on_both_sides(analyses, group), groups):
         outcomes.head.extend(part.head)
@@ -29,13 +29,15 @@ def run_rules(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
     return outcomes
 
 
-def _groups(project: Project, rules: Sequence[Rule]) -> list[Sequence[Rule]]:
+def _groups(analyses: Analyses, rules: Sequence[Rule]) -> list[Sequence[Rule]]:
     """The rules, divided among processes."""
-    if len(project.paths) < _FILES_WORTH_FORKING:
+    project = analyses.project
+    is_small_change = not (analyses.reach.is_everything or analyses.reach.has_input(Input.API))
+    if is_small_change or len(project.paths) < _FILES_WORTH_FORKING:
         return [rules]
     project.api  # noqa: B018 (most rules need it, so it is read before any fork)
     chosen = {rule.id: rule for rule in rules}
-    groups = ([chosen[rule.id] for rule in group if rule.id in chosen] for group in GROUPS)
+    groups = ([chosen[one.id] for one in group if one.id in chosen] for group in GROUPS)
     return list(filter(None, groups))
 
 
@@ -50,7 +52,7 @@ def _on_both_sides(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
 
 
 def outcomes_of(
-    analyses: Analyses, rules: Sequence[Rule], focus: Focus = EVERYTHING
+    analyses: Analyses, rules: Sequence[Rule], focus: Focus = EVERY_FINDING
 ) -> list[Outcome]:
     return [outcome for rule in rules for outcome in _run(analyses, rule, focus)]
 

@@ -4,29 +4,40 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TypeVar
 
+from crddoc.analyses import Analyses
 from crddoc.engine.ignores import Ignores
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
-from crddoc.findings import Finding, Note, Obstacle, Outcome, Report, Skip, Tally, Unchecked
-from crddoc.project import Project
+from crddoc.findings import (
+    Finding,
+    Note,
+    Obstacle,
+    Outcome,
+    Report,
+    Skip,
+    Tally,
+    Unchecked,
+    Unsettled,
+)
 from crddoc.rules.rule import Rule
 
 T = TypeVar("T")
 
 
-def make_report(project: Project, rules: Sequence[Rule], outcomes: list[Outcome]) -> Report:
+def make_report(analyses: Analyses, rules: Sequence[Rule], outcomes: list[Outcome]) -> Report:
     """Rules that share work repeat its outcomes, and each counts once."""
 
     def distinct(kind: type[T]) -> list[T]:
         return list(dict.fromkeys(outcome for outcome in outcomes if isinstance(outcome, kind)))
 
+    project, is_narrowed = analyses.project, not analyses.reach.is_everything
     failures = list({error.args: error for error in distinct(ReadError)}.values())
     failed_files = {error.file for error in failures}
     found = distinct(Finding)
     ignores = Ignores(project)
     kept = list(filter(None, map(ignores.apply, found)))
     # An ignore may be meant for what could not be read.
-    unused = [] if failures else list(ignores.unused([rule.id for rule in rules]))
+    unused = [] if failures else list(ignores.unused(rules, is_narrowed))
     return Report(
         scope=project.scope,
         findings=sorted(kept + unused, key=_reading_order),
@@ -38,6 +49,8 @@ def make_report(project: Project, rules: Sequence[Rule], outcomes: list[Outcome]
         failures=sorted(failures, key=lambda error: error.args),
         obstacles=tuple(distinct(Obstacle)),
         ignored=len(found) - len(kept),
+        is_narrowed=is_narrowed,
+        is_unsettled=bool(distinct(Unsettled)),
     )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from crddoc.analyses import Analyses, Selection
 from crddoc.config import load_config
 from crddoc.engine import directives
-from crddoc.engine.ignores import validate_ignores
+from crddoc.engine.ignores import UNUSED_IGNORE, validate_ignores
 from crddoc.engine.outcomes import run_rules
 from crddoc.engine.report import make_report, with_source_lines
 from crddoc.engine.selection import choose_rules
@@ -16,7 +16,9 @@ from crddoc.files.git import GitError, git, work_tree_base
 from crddoc.files.module_cache import ModuleCache
 from crddoc.findings import Outcome, Report, Unchecked, skip_unreadable
 from crddoc.project import Progress, Project
-from crddoc.rules.registry import RULES
+from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
+from crddoc.rules.registry import LISTINGS
+from crddoc.rules.rule import Rule
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes
@@ -36,7 +38,7 @@ def open_project(
     config = load_config(tree, scope)
     validate_ignores(config)
     changes = None if since is None and base is None else _changes(path, tree, since, base)
-    needles = [directives.NEEDLE, *(needle for rule in RULES.values() for needle in rule.needles)]
+    needles = [directives.NEEDLE, *(needle for one in LISTINGS.values() for needle in one.needles)]
     return Project(
         tree,
         tree.root,
@@ -65,16 +67,42 @@ def _why_untracked(path: str) -> str:
     return f"git tracks nothing in {path}"
 
 
-def check(project: Project, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
-    rules = choose_rules(project.config, select, ignore, since=project.changes is not None)
-    analyses = Analyses(project, Selection([rule.id for rule in rules]))
+def check(
+    project: Project, select: Sequence[str] = (), ignore: Sequence[str] = (), whole: bool = False
+) -> Report:
+    """With `--since`, only what the change can reach is checked, unless `whole` is set."""
+    reach = EVERYTHING if whole else _reach(project)
+    report = _check(project, choose_rules(project, select, ignore, reach), reach)
+    if report.is_narrowed and _needs_the_whole(report):
+        report = _check(project, choose_rules(project, select, ignore), EVERYTHING)
+    return with_source_lines(project.tree, report)
+
+
+def _reach(project: Project) -> Reach:
+    if project.changes is None:
+        return EVERYTHING
+    from crddoc.reach.tracing import reach_of
+
+    reach = reach_of(project, project.changes)
+    # A directive may name any rule, and only that rule can show whether it is in use.
+    has_directive = directives.NEEDLE in reach.needles
+    return reach._replace(inputs=ANY_INPUT) if has_directive else reach
+
+
+def _needs_the_whole(report: Report) -> bool:
+    """An ignore that has lost its finding may still have one beyond the reach."""
+    return report.is_unsettled or any(one.rule == UNUSED_IGNORE for one in report.findings)
+
+
+def _check(project: Project, rules: Sequence[Rule], reach: Reach) -> Report:
+    analyses = Analyses(project, Selection([rule.id for rule in rules]), reach)
     outcomes = run_rules(analyses, rules)
-    report = make_report(project, rules, [*_gaps_in_listing(project), *outcomes.head])
-    if project.changes and report.findings:
+    report = make_report(analyses, rules, [*_gaps_in_listing(project), *outcomes.head])
+    if project.changes and report.findings and not report.is_unsettled:
         from crddoc.engine.since import hold_back_old
 
         report = hold_back_old(analyses, rules, report, outcomes.base)
-    return with_source_lines(project.tree, report)
+    return report
 
 
 def _gaps_in_listing(project: Project) -> Iterator[Outcome]:

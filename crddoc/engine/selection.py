@@ -2,28 +2,30 @@
 
 from collections.abc import Sequence
 
-from crddoc.config import Config
-from crddoc.rules.registry import RULES, rule_named
+from crddoc.project import Project
+from crddoc.reach import EVERYTHING, Reach
+from crddoc.rules.registry import LISTINGS, RULES, refuse_unknown
 from crddoc.rules.rule import Rule
 
 
 def choose_rules(
-    config: Config, select: Sequence[str], ignore: Sequence[str], since: bool
+    project: Project, select: Sequence[str], ignore: Sequence[str], reach: Reach = EVERYTHING
 ) -> list[Rule]:
     """The rules to run, at their configured levels. The command line beats the configuration."""
+    config, since = project.config, project.changes is not None
     levels = config.settings.rules
     for names, where in ((levels, config.file), (select, "--select"), (ignore, "--ignore")):
         for name in names:
-            rule_named(name, where)
+            refuse_unknown(name, where)
 
-    def is_chosen(rule: Rule) -> bool:
-        if rule.id in ignore:
+    def is_chosen(rule_id: str) -> bool:
+        if rule_id in ignore:
             return False
         if select:
-            return rule.id in select
-        if rule.id in levels:
-            return levels[rule.id] != "off"
-        return since or not rule.follows_changes
+            return rule_id in select
+        if rule_id in levels:
+            return levels[rule_id] != "off"
+        return since or not RULES[rule_id].follows_changes
 
     def configured(rule: Rule) -> Rule:
         level = levels.get(rule.id, "off")
@@ -32,4 +34,5 @@ def choose_rules(
         # What turns out to be old goes back to being a warning.
         return rule._replace(level="error") if since and rule.new_is_error else rule
 
-    return [configured(rule) for rule in RULES.values() if is_chosen(rule)]
+    reached = [listing.id for listing in LISTINGS.values() if listing.is_in(reach)]
+    return [configured(RULES[rule_id]) for rule_id in reached if is_chosen(rule_id)]

@@ -29,12 +29,15 @@ def hold_back_old(
         # To learn whether the ignore matched something before, the base needs a full check.
         complete_rules = [rule for rule in rules if not rule.follows_changes]
         base_outcomes = outcomes_of(analyses.base, complete_rules)
-    base = make_report(analyses.base.project, complete_rules, base_outcomes)
+    base = make_report(analyses.base, complete_rules, base_outcomes)
     report = _subtract(head, base, changes)
     raised = {rule.id for rule in rules if rule.new_is_error}
     if base.failures:  # what looks new may have been in the part that could not be read
         report = report._replace(findings=_as_warnings(report.findings, raised))
-    return report._replace(older=tuple(_as_warnings(report.older, raised)))
+    older = _as_warnings(report.older, raised)
+    if report.is_narrowed:  # an ignore only seems unused, if its finding is beyond the reach
+        older = [finding for finding in older if finding.rule != UNUSED_IGNORE]
+    return report._replace(older=tuple(older))
 
 
 def _as_warnings(findings: Iterable[Finding], rules: Collection[str]) -> list[Finding]:

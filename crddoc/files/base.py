@@ -10,7 +10,7 @@ from crddoc.errors import ReadError
 from crddoc.files.directory import WorkTree
 from crddoc.files.git import git
 from crddoc.files.revision import MOST_LINKS, AbsentBlobError, Blob, Revision
-from crddoc.files.tree import Tree, ancestors, escapes, join, parent
+from crddoc.files.tree import Tree, ancestors, escapes, is_within, join, parent
 
 T = TypeVar("T")
 
@@ -75,6 +75,16 @@ class BaseTree(Tree):
 
     def warm(self, reader: Callable[[Tree, str], Any], paths: Sequence[str]) -> None:
         """The work tree has read nearly all of them already."""
+
+    def links_to(self, paths: Set[str]) -> set[str]:
+        """The other names that links give to some files."""
+        targets = {link: self._real(link) for link in self._links}
+        return {
+            link + path.removeprefix(target)
+            for link, target in targets.items()
+            for path in paths
+            if target and is_within(path, target)
+        }
 
     def _side(self, path: str) -> Tree:
         return self._old if path in self._changed else self._work

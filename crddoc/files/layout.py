@@ -28,3 +28,13 @@ def release_in_path(path: str) -> tuple[int, ...] | None:
     if numbers := re.findall(_RELEASE_NUMBER, re.sub(_CLUSTER_VERSION, "", path)):
         return tuple(int(part) for number in numbers for part in re.split("[._]", number))
     return () if "/releases/" in "/" + path else None
+
+
+def is_among_apis(directory: str) -> bool:
+    return not {"api", "apis"}.isdisjoint(directory.split("/"))
+
+
+def may_declare_versions(path: str) -> bool:
+    """Whether a Go file's name suggests constants that name other software's versions."""
+    name = path.rpartition("/")[2]
+    return name.endswith(".go") and name.startswith(("version", "default", "image", "const"))

@@ -65,7 +65,7 @@ def _needs_second_look(fixed: Fixed) -> bool:
 
 def _check(project: Project) -> Report:
     """A check that keeps every error, and the warnings of rules that repair."""
-    rules = choose_rules(project.config, (), (), since=False)
+    rules = choose_rules(project, (), ())
     others = [rule.id for rule in rules if not _matters(rule.id, rule.level)]
     report = check(project, ignore=others)
     findings = [finding for finding in report.findings if _matters(finding.rule, finding.level)]

@@ -154,4 +154,4 @@ def coverage_line(report: Report) -> str:
         *others,
         f"{plural(len({skip.file for skip in report.skipped}), 'file')} skipped",
     ]
-    return ", ".join(parts)
+    return ("Within reach of the change: " if report.is_narrowed else "") + ", ".join(parts)

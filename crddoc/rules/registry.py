@@ -1,47 +1,82 @@
-"""The rules. Each is one file here and one line in the list below."""
+"""The rules. Each is one file in its family's folder, and one line in the list below.
+
+A rule's code is imported on first use, so that a run pays only for the rules it needs.
+"""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import NamedTuple
 
 from crddoc.errors import CrddocError, did_you_mean
-from crddoc.rules.charts import values_doc_drift, values_undefined
-from crddoc.rules.comments import comment_leak, comment_wrong, field_undocumented, temporary_note
-from crddoc.rules.crds import (
-    crd_missing,
-    crd_orphaned,
-    description_drift,
-    field_drift,
-    generator_error,
-    marker_drift,
-)
-from crddoc.rules.examples import example_invalid
+from crddoc.reach import ANY_INPUT, Input, Reach
 from crddoc.rules.rule import Rule
-from crddoc.rules.sanitisers import sanitisation_list
-from crddoc.rules.server import crd_invalid, crd_too_large
-from crddoc.rules.stamps import claim_unstamped, stamp_stale
+from crddoc.rules.sanitisers import NEEDLES as SANITISER_NEEDLES
+
+
+class Listing(NamedTuple):
+    """What is known of a rule without importing it."""
+
+    id: str
+    family: str
+    # With --since it runs if the change touches one of these, or a Go file with one of its needles.
+    reads: Input = ANY_INPUT
+    # Byte strings to look for in every Go file, in the one search that all rules share.
+    needles: tuple[bytes, ...] = ()
+
+    def is_in(self, reach: Reach) -> bool:
+        return reach.has_input(self.reads) or not reach.needles.isdisjoint(self.needles)
+
+
+_KINDS = Input.API | Input.CRD
+_COMMENTS = Input.API | Input.CHART | Input.VERSIONS
 
 # Rules that share work stand together, for each group may run in a process of its own.
 GROUPS = (
     (
-        description_drift.RULE,
-        field_drift.RULE,
-        marker_drift.RULE,
-        crd_missing.RULE,
-        crd_orphaned.RULE,
-        generator_error.RULE,
-        crd_invalid.RULE,
-        crd_too_large.RULE,
-        comment_leak.RULE,
-        comment_wrong.RULE,
-        field_undocumented.RULE,
-        example_invalid.RULE,
+        Listing("description-drift", "crds", _KINDS),
+        Listing("field-drift", "crds", _KINDS),
+        Listing("marker-drift", "crds", _KINDS),
+        Listing("crd-missing", "crds", _KINDS),
+        Listing("crd-orphaned", "crds", _KINDS),
+        Listing("generator-error", "crds", _KINDS),
+        Listing("crd-invalid", "server", _KINDS),
+        Listing("crd-too-large", "server", _KINDS),
+        Listing("comment-leak", "comments", Input.API),
+        Listing("comment-wrong", "comments", Input.API),
+        Listing("field-undocumented", "comments", Input.API),
+        Listing("example-invalid", "examples", Input.CRD | Input.MANIFEST),
     ),
-    (sanitisation_list.RULE,),
-    (claim_unstamped.RULE, stamp_stale.RULE, temporary_note.RULE),
-    (values_doc_drift.RULE, values_undefined.RULE),
+    (Listing("sanitisation-list", "sanitisers", Input.CODE | Input.PAGE, SANITISER_NEEDLES),),
+    (
+        Listing("claim-unstamped", "stamps", _COMMENTS),
+        Listing("stamp-stale", "stamps", _COMMENTS, SANITISER_NEEDLES),
+        Listing("temporary-note", "comments", Input.CODE),
+    ),
+    (
+        Listing("values-doc-drift", "charts", Input.CHART | Input.MANIFEST),
+        Listing("values-undefined", "charts", Input.CHART),
+    ),
 )
-RULES = {rule.id: rule for group in GROUPS for rule in group}
+LISTINGS = {listing.id: listing for group in GROUPS for listing in group}
 
 
-def rule_named(name: str, where: str = "") -> Rule:
-    if name not in RULES:
-        hint = did_you_mean(name, RULES) or "; `crddoc rules` lists them"
+class _Rules(Mapping[str, Rule]):
+    def __getitem__(self, rule_id: str) -> Rule:
+        module = f"crddoc.rules.{LISTINGS[rule_id].family}.{rule_id.replace('-', '_')}"
+        rule: Rule = import_module(module).RULE
+        return rule
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(LISTINGS)
+
+    def __len__(self) -> int:
+        return len(LISTINGS)
+
+
+RULES = _Rules()
+
+
+def refuse_unknown(name: str, where: str = "") -> None:
+    if name not in LISTINGS:
+        hint = did_you_mean(name, LISTINGS) or "; `crddoc rules` lists them"
         raise CrddocError(f"{where and where + ': '}unknown rule {name!r}{hint}")
-    return RULES[name]

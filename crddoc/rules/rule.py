@@ -13,8 +13,6 @@ class Rule(NamedTuple):
     why: str  # a short paragraph for `crddoc rules ID` and SARIF
     # Its annotated parameters say what it needs: see `crddoc.analyses`.
     check: Callable[..., Iterable[Outcome]]
-    # Byte strings to look for in every Go file, in the one search that all rules share.
-    needles: tuple[bytes, ...] = ()
     # Runs only with --since, or when selected or given a level. With --since it must keep to
     # the lines that the change touched, for nothing is subtracted from what it finds.
     follows_changes: bool = False

@@ -240,7 +240,7 @@ def test_a_checkout_that_another_user_owns(reworded):
     step = reworded.run(
         "push", {"before": NO_COMMIT}, {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}, base="HEAD"
     )
-    assert (step.status, step.outputs["held-back"]) == (0, "3"), step.log
+    assert (step.status, step.outputs["verdict"]) == (0, "identical"), step.log
 
 
 @pytest.fixture

@@ -106,7 +106,7 @@ def test_the_merge_base_is_used_and_not_the_tip(stale):
     write_widgets(stale)
     stale.commit("Regenerate")
     stale.git("switch", "--quiet", "topic")
-    assert since(stale, "main") == ([], 1)
+    assert since(stale, "main", "--whole") == ([], 1)
 
 
 def test_an_unfinished_merge_is_not_blamed_for_the_other_side(stale):
@@ -116,7 +116,7 @@ def test_an_unfinished_merge_is_not_blamed_for_the_other_side(stale):
     stale.git("switch", "--quiet", "topic")
     stale.commit("Diverge")
     stale.git("merge", "--no-commit", "main")
-    assert since(stale, "main") == ([], 2)
+    assert since(stale, "main", "--whole") == ([], 2)
 
 
 def test_of_two_alike_the_added_one_is_new(stale):
@@ -162,7 +162,7 @@ def test_a_linked_work_tree(stale, tmp_path):
     linked = Repo(tmp_path / "linked")
     reword(linked)
     assert since(linked) == ([".spec.colour"], 1)
-    assert since(stale) == ([], 1)
+    assert since(stale, "HEAD", "--whole") == ([], 1)
 
 
 def test_an_unchanged_link_to_a_changed_file(repo):

@@ -9,6 +9,7 @@ from crddoc.files.layout import is_in_tests
 from crddoc.files.tree import ancestors, join, parent
 from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
+from crddoc.reach import Reach
 from crddoc.readers.helm.charts import MANIFEST, Chart
 
 
@@ -53,11 +54,14 @@ class Charts:
         below = paths[bisect_left(paths, prefix) : bisect_left(paths, after)]
         return [path.removeprefix(prefix) for path in below]
 
-    def check_each(self, check: Callable[[Chart], Iterable[Outcome]]) -> Iterator[Outcome]:
-        """Check each chart, so that a broken one does not stop the others."""
-        for chart in self.left_out:
+    def check_each(
+        self, check: Callable[[Chart], Iterable[Outcome]], reach: Reach
+    ) -> Iterator[Outcome]:
+        """Check each chart within reach, so that a broken one does not stop the others."""
+        for chart in self._reached(self.left_out, reach):
             yield Skip(chart.file(MANIFEST), "a vendored subchart")
-        for chart in self.own:
+        charts = self._reached(self.own, reach)
+        for chart in charts:
             # A test's chart may be broken on purpose.
             is_fixture = is_in_tests(chart.directory, self._project.scope)
             for outcome in _outcomes(check, chart):
@@ -65,8 +69,13 @@ class Charts:
                     yield skip_unreadable(outcome)
                 else:
                     yield outcome
-        if self.own:
-            yield Tally("charts", len(self.own))
+        if charts:
+            yield Tally("charts", len(charts))
+
+    def _reached(self, charts: list[Chart], reach: Reach) -> list[Chart]:
+        """A subchart takes values from the chart around it."""
+        touched = {chart.directory for chart in self.all if reach.has_directory(chart.directory)}
+        return [chart for chart in charts if not touched.isdisjoint(ancestors(chart.directory))]
 
 
 def _outcomes(check: Callable[[Chart], Iterable[Outcome]], chart: Chart) -> Iterator[Outcome]:

@@ -4,6 +4,7 @@ from functools import cached_property
 from crddoc.files.tree import Tree
 from crddoc.findings import Outcome, Skip, skip_unreadable
 from crddoc.project import Project
+from crddoc.reach import EVERYTHING, Reach
 from crddoc.readers.helm.charts import SCHEMA, Chart, optional_text, read_schema
 from crddoc.readers.helm.values import read_values
 from crddoc.rules.charts.discover import Charts
@@ -22,7 +23,7 @@ _BY_HAND = "hand-written: not generated from the comments in values.yaml"
 
 
 def check(
-    project: Project, charts: Charts, embedded: EmbeddedSchemas, layouts: Layouts
+    project: Project, charts: Charts, embedded: EmbeddedSchemas, layouts: Layouts, reach: Reach
 ) -> Iterator[Outcome]:
     def check_chart(chart: Chart) -> Iterator[Outcome]:
         if not chart.values:
@@ -32,7 +33,8 @@ def check(
         else:
             yield from _Documents(project.tree, chart, embedded, layouts).check()
 
-    return charts.check_each(check_chart)
+    # An embedded schema may be that of any chart.
+    return charts.check_each(check_chart, EVERYTHING if embedded.are_in(reach.files) else reach)
 
 
 class _Documents:

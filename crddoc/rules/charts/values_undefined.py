@@ -5,6 +5,7 @@ from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree
 from crddoc.findings import Finding, Outcome
 from crddoc.project import Project
+from crddoc.reach import Reach
 from crddoc.readers.helm.charts import Chart, is_ignored
 from crddoc.readers.helm.mentions import ValuePath
 from crddoc.readers.helm.templates import Template, read_template
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
     from crddoc.rules.charts.undefined.flow import UndefinedUse
 
 
-def check(project: Project, charts: Charts) -> Iterator[Outcome]:
-    return charts.check_each(lambda chart: _check_chart(project.tree, charts, chart))
+def check(project: Project, charts: Charts, reach: Reach) -> Iterator[Outcome]:
+    return charts.check_each(lambda chart: _check_chart(project.tree, charts, chart), reach)
 
 
 def _check_chart(tree: Tree, charts: Charts, chart: Chart) -> list[Finding | ReadError]:

@@ -28,7 +28,7 @@ def check(
     project: Project, shipping: Shipping, written: Written, selection: Selection
 ) -> Iterator[Outcome]:
     yield Tally("packages", len(project.api.packages), second_to="crds")
-    for origin in suspects(project):
+    for origin in suspects(project, shipping.reach):
         if isinstance(origin, ReadError):
             yield skip_unreadable(origin)
             continue

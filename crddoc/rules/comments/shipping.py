@@ -13,10 +13,11 @@ from crddoc.controllergen.release import NEWEST
 from crddoc.controllergen.text import description
 from crddoc.errors import ReadError
 from crddoc.project import Project
+from crddoc.reach import EVERYTHING, Input, Reach
 from crddoc.readers.go.packages import Package
 from crddoc.rules.crds.comparer import Comparer
 from crddoc.rules.crds.comparison import Results
-from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.inventory import Inventory, Unit
 from crddoc.rules.crds.model import CopyResult
 from crddoc.rules.crds.sites import documenting, is_own
 
@@ -69,7 +70,9 @@ class Shipping:
         comparer: Comparer,
         inventory: After[Inventory],
         results: After[Results],
+        reach: Reach,
     ) -> None:
+        self.reach = reach.widened_by(Input.REMOVAL)
         self._project = project
         self._comparer = comparer
         self._inventory = inventory
@@ -95,7 +98,7 @@ class Shipping:
     def _reached_from(self, package: Package) -> dict[Key, Shipped]:
         reached: dict[Key, Shipped] = {}
         seen: set[int] = set()
-        for crd in self.crds_of(package):
+        for crd in self._crds_of(package, self.reach):
             for node in _own_nodes(list(crd.schemas.values()), seen):
                 for origin in filter(is_own, node.origins):
                     if (key := _key_of(origin)) not in reached:
@@ -103,12 +106,15 @@ class Shipping:
                     reached[key].nodes.append(node)
         return reached
 
-    def _crds_of(self, package: Package) -> list[GeneratedCrd]:
+    def _crds_of(self, package: Package, reach: Reach = EVERYTHING) -> list[GeneratedCrd]:
+        if not reach.has_directory(package.directory):
+            return []
         options = self._options_of(package) if self._commits_crds else Options(NEWEST)
         if options is None:
             return []
         try:
-            return self._comparer.generator.generate(options, [package.directory]).crds()
+            run = self._comparer.generator.generate(options, [package.directory])
+            return [crd for kind in run.kinds if reach.has_kind(*kind) and (crd := run.crd(*kind))]
         except ReadError:
             return []  # the drift rules report it
 
@@ -119,7 +125,12 @@ class Shipping:
 
     def _options_of(self, package: Package) -> Options | None:
         """Those of its copy with the fullest descriptions. None if no CRD comes from it."""
-        results = self._results.get().of(self._inventory.get().units_in([package.group]))
+        units = self._inventory.get().units_in([package.group])
+        reached = [unit for unit in units if self.reach.has_kind(unit.group, unit.kind)]
+        return self._fullest(package, reached) or self._fullest(package, units)
+
+    def _fullest(self, package: Package, units: list[Unit]) -> Options | None:
+        results = self._results.get().of(units)
         makings = [result.making for result in results.values() if isinstance(result, CopyResult)]
         options = [one.options for one in makings if package.directory in one.packages.values()]
         return min(

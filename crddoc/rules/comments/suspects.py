@@ -8,6 +8,7 @@ from crddoc.controllergen.nodes import Origin
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
+from crddoc.reach import Reach
 from crddoc.readers.go.outline import outline
 from crddoc.readers.go.walk import declared_in, members
 from crddoc.rules.comments.misspelled_markers import corrected_marker
@@ -40,13 +41,12 @@ def _is_suspect_file(tree: Tree, path: str) -> bool:
     return bool(tree.memo(outline, path).type_names) and is_suspect(tree.source(path))
 
 
-def suspects(project: Project) -> Iterator[Origin | ReadError]:
+def suspects(project: Project, reach: Reach) -> Iterator[Origin | ReadError]:
     """In packages with a group, and in those beside them that hold shared types."""
     directories = {package.directory for package in project.api.packages}
     shared = tuple({root[0] for at in directories if (root := _API_ROOT.match(at + "/"))})
-    paths = [
-        path for path in project.go_paths if parent(path) in directories or path.startswith(shared)
-    ]
+    reached = filter(reach.has_file, project.go_paths)
+    paths = [path for path in reached if parent(path) in directories or path.startswith(shared)]
     project.tree.warm(_is_suspect_file, paths)
     for path in paths:
         try:

@@ -38,7 +38,7 @@ class Written:
             for key, shipped in self._shipping.reached_from(package).items():
                 earlier = merged.get(key)
                 merged[key] = earlier.plus(shipped) if earlier else shipped
-        checked = set(self._project.go_paths)
+        checked = set(filter(self._shipping.reach.has_file, self._project.go_paths))
         files = {key.file for key in merged} & checked
         written = {path for path in files if self._project.tree.memo(is_written, path)}
         return [shipped for key, shipped in merged.items() if key.file in written]

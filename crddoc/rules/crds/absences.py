@@ -40,7 +40,7 @@ class Absences:
         """Every kind with no CRD at all is here, with or without a set that lacks it."""
         kinds = self._served.by_key
         found: dict[KindKey, list[Absence]] = {key: [] for key in kinds if not kinds[key].copies}
-        for crd_set in self._sets:
+        for crd_set in self._sets if kinds else ():
             for key, level in self._lacking_from(crd_set):
                 found.setdefault(key, []).append(Absence(crd_set, level))
         return found

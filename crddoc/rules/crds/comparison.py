@@ -9,6 +9,7 @@ from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
 from crddoc.files.tree import parent
 from crddoc.parallel import parallel_map
+from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.yaml import Keys
 from crddoc.rules.crds import sites
@@ -127,8 +128,9 @@ class Comparison:
     """The project's CRDs, compared with their Go."""
 
     def __init__(
-        self, inventory: Inventory, comparer: Comparer, results: Results, focus: Focus
+        self, inventory: Inventory, comparer: Comparer, results: Results, reach: Reach, focus: Focus
     ) -> None:
+        self._reach = reach
         self._inventory = inventory
         self._comparer = comparer
         self._results = results
@@ -136,8 +138,9 @@ class Comparison:
 
     @cached_property
     def units(self) -> list[Unit]:
-        """Those that are wanted: all, or with a focus the ones that can lead to its findings."""
-        units, findings = list(self._inventory.units.values()), self._focus.findings
+        """Those within reach; with a focus, only the ones that can lead to its findings."""
+        units = [unit for key, unit in self._inventory.units.items() if self._reach.has_kind(*key)]
+        findings = self._focus.findings
         if findings is None or any(one.rule in _RULES_OF_WHOLE_KINDS for one in findings):
             return units
         names = {place.subject for finding in findings for place in finding.faults}

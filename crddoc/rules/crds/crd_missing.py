@@ -4,7 +4,6 @@ from crddoc.findings import Finding, Outcome, Place
 from crddoc.phrasing import listed
 from crddoc.rules.crds.absences import Absence, Absences
 from crddoc.rules.crds.additions import Additions
-from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.advice import how_to_regenerate
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
@@ -80,5 +79,4 @@ RULE = Rule(
         "Without the CRD no cluster serves the kind, and an operator that watches it cannot start."
     ),
     check=check,
-    needles=(GO_GENERATE,),
 )

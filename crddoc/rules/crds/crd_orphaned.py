@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from crddoc.edits import DeleteCrd, Edit, RemoveValue
 from crddoc.findings import Finding, Outcome
 from crddoc.rules.crds.orphans import Orphan, Orphans
-from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.causes import Cause, excerpt_of
 from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.crds.sets import Kustomizations
@@ -71,5 +70,4 @@ RULE = Rule(
         "that no controller reads."
     ),
     check=check,
-    needles=(GO_GENERATE,),
 )

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome
-from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.rule import Rule
@@ -38,6 +37,5 @@ RULE = Rule(
         "of the controller-gen release that wrote the CRD."
     ),
     check=check,
-    needles=(GO_GENERATE,),
     repairs=True,
 )

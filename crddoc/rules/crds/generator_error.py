@@ -1,20 +1,25 @@
 from collections.abc import Iterator, Sequence
 
+from crddoc.controllergen.release import NEWEST
 from crddoc.controllergen.remarks import Rejection
 from crddoc.controllergen.unreadable import unreadable_markers
-from crddoc.findings import Finding, Outcome
+from crddoc.files.tree import parent
+from crddoc.findings import Finding, Outcome, Unsettled
 from crddoc.project import Project
+from crddoc.reach import Reach
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.locations import stated_release
 from crddoc.rules.crds.model import LiveCopy
-from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.rule import Rule
 
 
-def check(project: Project, comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
+def check(
+    project: Project, comparison: Comparison, coverage: Coverage, reach: Reach
+) -> Iterator[Outcome]:
     yield from coverage.outcomes
     sources = comparison.sources
+    yield from _beyond_the_kinds(project, sources, reach)
     in_kinds = [rejection for copy in sources for rejection in copy.result.rejections]
     for rejection in dict.fromkeys([*in_kinds, *_in_unused_types(project, sources)]):
         yield Finding(
@@ -38,6 +43,16 @@ def _in_unused_types(project: Project, sources: Sequence[LiveCopy]) -> Iterator[
         yield from unreadable_markers([project.go.package(directory)], release)
 
 
+def _beyond_the_kinds(
+    project: Project, sources: Sequence[LiveCopy], reach: Reach
+) -> Iterator[Unsettled]:
+    """A changed package in which no kind was reached. Its CRDs would say which release reads it."""
+    compared = {directory for copy in sources for directory in copy.packages.values()}
+    changed = project.api_directories & set(map(parent, reach.files))
+    packages = [project.go.package(directory) for directory in changed - compared]
+    return (Unsettled(one.file) for one in unreadable_markers(packages, NEWEST))
+
+
 RULE = Rule(
     id="generator-error",
     level="error",
@@ -48,5 +63,4 @@ RULE = Rule(
         "and the next person to regenerate finds the build broken."
     ),
     check=check,
-    needles=(GO_GENERATE,),
 )

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from crddoc.findings import Finding, Outcome
-from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.rule import Rule
@@ -52,6 +51,5 @@ RULE = Rule(
         "into the YAML by hand is lost at the next regeneration."
     ),
     check=check,
-    needles=(GO_GENERATE,),
     repairs=True,
 )

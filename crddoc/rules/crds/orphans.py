@@ -7,6 +7,7 @@ from typing import NamedTuple
 from crddoc.errors import ReadError
 from crddoc.files.layout import release_in_path
 from crddoc.files.tree import parent
+from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.choosing.binding import kinds_named
 from crddoc.rules.crds.choosing.frozen import is_in_retired_api
@@ -31,7 +32,9 @@ class Orphans:
         results: Results,
         comparison: Comparison,
         earlier: Earlier,
+        reach: Reach,
     ) -> None:
+        self._reach = reach
         self._inventory = inventory
         self._project = inventory.project
         self._recipes = recipes
@@ -41,6 +44,8 @@ class Orphans:
 
     @cached_property
     def found(self) -> list[Orphan]:
+        if not self._reach.is_everything:
+            return []  # a change that adds or removes a kind or a CRD reaches everything
         by_name: dict[str, list[Crd]] = {}
         for crd in filter(self._has_no_go, self._inventory.crds):
             by_name.setdefault(crd.name, []).append(crd)

@@ -8,6 +8,7 @@ from crddoc.controllergen.plurals import plural_of
 from crddoc.controllergen.release import NEWEST
 from crddoc.errors import ReadError
 from crddoc.files.layout import is_in_tests
+from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.choosing.plans import Planner
 from crddoc.rules.crds.comparer import Comparer
@@ -55,7 +56,9 @@ class ServedKinds:
         comparison: Comparison,
         orphans: Orphans,
         earlier: Earlier,
+        reach: Reach,
     ) -> None:
+        self._reach = reach
         self._inventory = inventory
         self._project = inventory.project
         self._recipes = recipes
@@ -69,6 +72,8 @@ class ServedKinds:
     @cached_property
     def by_key(self) -> dict[KindKey, ServedKind]:
         """A repository may hold several projects, each a module, with the same kinds."""
+        if not self._reach.is_everything:
+            return {}  # a change that adds or removes a kind or a CRD reaches everything
         declared: dict[KindKey, list[GoKind]] = {}
         for group in self._inventory.groups:
             for kind in self._results.go_kinds(group):

@@ -1,33 +1,41 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from crddoc.errors import ReadError
 from crddoc.findings import Outcome, Tally
 from crddoc.parallel import parallel_map
-from crddoc.project import Project
-from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.comparison import Comparison, Results
+from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.reporting.coverage import Coverage
+from crddoc.rules.examples.objects import Examples
 from crddoc.rules.rule import Rule
 
 
-def check(project: Project, comparison: Comparison) -> Iterator[Outcome]:
-    copies = defaultdict(list)
-    for copy in comparison.copies:
-        copies[copy.crd.group, copy.crd.kind].append(copy.crd)
-    yield Tally("crds", len({copy.crd.name for copy in comparison.copies}))
-    from crddoc.rules.examples.objects import find_examples
-
-    examples, skipped = find_examples(project, copies.keys())
+def check(
+    inventory: Inventory,
+    coverage: Coverage,
+    comparison: Comparison,
+    results: Results,
+    examples: Examples,
+) -> Iterator[Outcome]:
+    yield from (one for one in coverage.outcomes if isinstance(one, Tally | ReadError))
+    by_kind, skipped = examples.find()
     yield from skipped
-    if not examples:
+    if not by_kind:
         return
     from crddoc.rules.examples.findings import findings_of
 
-    kinds = sorted(examples)  # a kind is the unit of work, for loading its CRD is the cost
+    units = [inventory.units[kind] for kind in sorted(by_kind)]
+    copies = defaultdict(list)
+    for crd, _ in comparison.live_among(results.of(units)):
+        copies[crd.group, crd.kind].append(crd)
+    kinds = list(copies)  # a kind is the unit of work, for loading its CRD is the cost
     weights = [len(copies[kind][0].document.source) for kind in kinds]
     for found in parallel_map(
-        lambda kind: findings_of(examples[kind], copies[kind]), kinds, weights
+        lambda kind: findings_of(by_kind[kind], copies[kind]), kinds, weights
     ):
         yield from found
-    yield Tally("examples", sum(map(len, examples.values())))
+    yield Tally("examples", sum(len(by_kind[kind]) for kind in kinds))
 
 
 RULE = Rule(

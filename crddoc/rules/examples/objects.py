@@ -2,21 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from itertools import product
 from textwrap import dedent
 from typing import Any, NamedTuple
 
+from crddoc.analyses import Focus
 from crddoc.errors import MissingFileError, ReadError
-from crddoc.files.tree import Tree
 from crddoc.findings import Skip, skip_unreadable
 from crddoc.project import Project
+from crddoc.reach import Input, Reach
 from crddoc.readers.crd.discover import SUFFIXES, is_chart_template, read_crds
 from crddoc.readers.markdown.code import code_blocks
 from crddoc.readers.yaml import Keys, Positions, as_list, comments, dig, load, split_documents
+from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.examples import intent
 
 GroupKind = tuple[str, str]
 
+_GROUP = re.compile(rb"""apiVersion["']?: *["']?([a-z0-9.-]+)/""")
+_KIND = re.compile(rb"""kind["']?: *["']?(\w+)""")
 _HERE_DOCUMENT = re.compile(r"""(?ms)<<-? *["']?(\w+)["']?[^\n]*\n(.*?)^\s*\1\b""")
 _PROMPT = re.compile(r"(?m)^\$ .*")
 # A line that stands for lines left out: `...`, `- ...`, `[...]`, `<snip>` and the like.
@@ -55,47 +60,65 @@ class Example(NamedTuple):
         return any(intent.is_disowned(comment.text) for comment in comments(self.text))
 
 
-def find_examples(
-    project: Project, kinds: Collection[GroupKind]
-) -> tuple[dict[GroupKind, list[Example]], list[Skip]]:
-    """The examples of some kinds, and the files that could not be searched."""
-    groups = {group for group, _ in kinds}
-    paths = [path for path in project.paths if path.endswith(SUFFIXES + intent.PAGES)]
-    examples, skipped = defaultdict(list), []
-    for path in paths if kinds else ():
-        if intent.is_set_aside(path, project.scope):
-            continue
-        try:
-            for example in _examples_in(project.tree, path, groups):
-                if (kind := (example.group, example.kind)) in kinds:
-                    examples[kind].append(example)
-        except MissingFileError:
-            continue
-        except ReadError as error:
-            skipped.append(skip_unreadable(error))
-    return examples, skipped
+class Examples:
+    def __init__(self, project: Project, inventory: Inventory, reach: Reach, focus: Focus) -> None:
+        self._project = project
+        self._inventory = inventory
+        self._reach = reach
+        self._focus = focus
+
+    def find(self) -> tuple[dict[GroupKind, list[Example]], list[Skip]]:
+        """Those of the project's own kinds, and the files that could not be searched."""
+        project, reach = self._project, self._reach
+        own = self._wanted_kinds()
+        changed = {kind for kind in own if reach.has_input(Input.CRD) and reach.has_kind(*kind)}
+        examples, skipped = defaultdict(list), []
+        for path in project.paths:
+            kinds = own if reach.has_file(path) else changed
+            if not (kinds and path.endswith(SUFFIXES + intent.PAGES)):
+                continue
+            try:
+                for example in _examples_in(project, path, kinds):
+                    examples[example.group, example.kind].append(example)
+            except MissingFileError:
+                continue
+            except ReadError as error:
+                skipped.append(skip_unreadable(error))
+        return examples, skipped
+
+    def _wanted_kinds(self) -> set[GroupKind]:
+        units, findings = self._inventory.units, self._focus.findings
+        if findings is None:
+            return set(units)
+        names = {place.subject for finding in findings for place in finding.faults}
+        return {key for key in units if any(crd.name in names for crd in units[key].copies)}
 
 
-def _examples_in(tree: Tree, path: str, groups: Collection[str]) -> Iterator[Example]:
+def _examples_in(project: Project, path: str, kinds: set[GroupKind]) -> Iterator[Example]:
     """What cannot be read as YAML is taken for a sketch or a template, and passed over."""
+    tree = project.tree
+    if intent.is_set_aside(path, project.scope):
+        return
     # The largest files are CRDs, and whoever compares those reports the ones that are broken.
     if path.endswith(SUFFIXES) and any(tree.memo(read_crds, path)):
         return
     if tree.is_link(path):  # its target is found under its own name
         return
     source = tree.source(path)
-    if not _mentions(source, groups) or is_chart_template(tree, path):
+    if not _mentions(source, kinds) or is_chart_template(tree, path):
         return
     text = source.decode(errors="replace")
     for stream, line in _streams_of_page(text) if path.endswith(intent.PAGES) else [(text, 1)]:
         for document, offset in split_documents(stream.encode()):
-            if _mentions(document, groups):
-                yield from _objects(path, document.decode(), line + offset - 1)
+            if _mentions(document, kinds):
+                objects = _objects(path, document.decode(), line + offset - 1)
+                yield from (one for one in objects if (one.group, one.kind) in kinds)
 
 
-def _mentions(source: bytes, groups: Collection[str]) -> bool:
-    named = re.findall(rb"""apiVersion["']?: *["']?([a-z0-9.-]+)/""", source)
-    return any(group.decode() in groups for group in named)
+def _mentions(source: bytes, kinds: set[GroupKind]) -> bool:
+    groups = set(map(bytes.decode, _GROUP.findall(source)))
+    names = set(map(bytes.decode, _KIND.findall(source))) if groups else ()
+    return not kinds.isdisjoint(product(groups, names))
 
 
 def _streams_of_page(text: str) -> Iterator[tuple[str, int]]:

@@ -12,9 +12,7 @@ from crddoc.project import Project
 from crddoc.readers.go.comments import Located, prose
 from crddoc.readers.go.syntax import line_of
 from crddoc.readers.go.toplevel import Declaration, top_level
-
-# A Go file that has none of these holds no sanitiser.
-NEEDLES = (b"saniti", b"Saniti")
+from crddoc.rules.sanitisers import NEEDLES
 
 _README_ENDINGS = (".md", ".markdown", ".MD", "README")
 _DIRECTIVE = r"//[ \t]*crddoc:saniti[sz]er\b"

@@ -11,7 +11,7 @@ from crddoc.files.tree import parent
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.rules.rule import Rule
-from crddoc.rules.sanitisers.discover import NEEDLES, Listed, Sanitisers
+from crddoc.rules.sanitisers.discover import Listed, Sanitisers
 from crddoc.rules.sanitisers.mirror import Mirrors
 
 if TYPE_CHECKING:
@@ -89,5 +89,4 @@ RULE = Rule(
         "purpose, and a step listed with no code behind it is a promise that nothing keeps."
     ),
     check=check,
-    needles=NEEDLES,
 )

@@ -6,7 +6,6 @@ from crddoc.project import Project
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.locations import is_aside
 from crddoc.rules.crds.model import LiveCopy, Objection, Site
-from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.rule import Rule
 
@@ -71,5 +70,4 @@ RULE = Rule(
         "Regenerating changes nothing, so the first sign is that the CRD cannot be installed."
     ),
     check=check,
-    needles=(GO_GENERATE,),
 )

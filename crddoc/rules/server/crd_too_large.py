@@ -10,7 +10,6 @@ from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.locations import is_aside
 from crddoc.rules.crds.model import LiveCopy
-from crddoc.rules.crds.recipes.recipes import GO_GENERATE
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.crds.sites import kind_site, place_of_crd
 from crddoc.rules.rule import Rule
@@ -97,5 +96,4 @@ RULE = Rule(
         "cluster cannot store it."
     ),
     check=check,
-    needles=(GO_GENERATE,),
 )

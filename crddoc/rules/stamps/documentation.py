@@ -11,6 +11,7 @@ from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Note, Outcome, Place, Tally, skip_unreadable
 from crddoc.project import Project
+from crddoc.reach import Input, Reach
 from crddoc.readers.go.declarations import Field
 from crddoc.readers.go.generated import generator_of
 from crddoc.readers.go.packages import Package
@@ -45,7 +46,11 @@ class FileAssertions(NamedTuple):
 class Documentation:
     """Only comments that name a third party, or seem to record a check, are parsed and read."""
 
-    def __init__(self, project: Project, charts: Charts, components: Components) -> None:
+    def __init__(
+        self, project: Project, charts: Charts, components: Components, reach: Reach
+    ) -> None:
+        # These decide which words are the names of components.
+        self._reach = reach.widened_by(Input.VERSIONS | Input.REMOVAL)
         self._project = project
         self._charts = charts
         self._components = components
@@ -83,7 +88,7 @@ class Documentation:
     def _files(self) -> dict[str, FileAssertions | ReadError]:
         files: dict[str, FileAssertions | ReadError] = {}
         values = [chart.values for chart in self._charts.own if chart.values]
-        for path in [*values, *_type_paths(self._project)]:
+        for path in [*values, *_type_paths(self._project, self._reach)]:
             try:
                 files[path] = (
                     self._read_go(path) if path.endswith(".go") else self._read_values(path)
@@ -168,9 +173,10 @@ def _directory_name(path: str) -> str:
     return parent(path).rpartition("/")[2].replace("-", "")
 
 
-def _type_paths(project: Project) -> list[str]:
-    checked = set(project.go_paths)
-    packages = (package for package in project.api.packages if not _is_unserved(package))
+def _type_paths(project: Project, reach: Reach) -> list[str]:
+    checked = set(filter(reach.has_file, project.go_paths))
+    reached = (one for one in project.api.packages if not checked.isdisjoint(one.type_paths))
+    packages = (package for package in reached if not _is_unserved(package))
     return [path for package in packages for path in package.type_paths if path in checked]
 
 

@@ -7,7 +7,6 @@ from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked
 from crddoc.project import Project
 from crddoc.readers.prose import ProseComment
 from crddoc.rules.rule import Rule
-from crddoc.rules.sanitisers.discover import NEEDLES as SANITISER_NEEDLES
 from crddoc.rules.stamps.documentation import Documentation, SanitiserStamps
 from crddoc.rules.stamps.pins.configured import configuration_mistakes
 from crddoc.rules.stamps.pins.resolve import Pinned, Pins
@@ -73,5 +72,4 @@ RULE = Rule(
         "check the comment again."
     ),
     check=check,
-    needles=SANITISER_NEEDLES,
 )

@@ -1,7 +1,7 @@
 """Finds copies of a chart's schema that manifests hold as strings, and the chart of each."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -19,6 +19,7 @@ from crddoc.rules.charts.drift.schemas import EmbeddedSchema, is_generated, name
 from crddoc.rules.charts.generators.output import TITLE
 from crddoc.schema.walk import Schema
 
+_MANIFESTS = (".yaml", ".yml")
 _LEAST_LIKENESS = 0.6
 _TITLE_ENTRY = re.compile(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
 
@@ -30,6 +31,12 @@ class EmbeddedSchemas:
 
     def of(self, chart: Chart) -> list[EmbeddedSchema]:
         return self._by_chart.get(chart, [])
+
+    def are_in(self, paths: Iterable[str]) -> bool:
+        """Whether any of some files may hold one."""
+        tree = self._project.tree
+        manifests = [path for path in paths if path.endswith(_MANIFESTS) and tree.is_file(path)]
+        return any(_TITLE_ENTRY.search(tree.read(path)) for path in manifests)
 
     @cached_property
     def skipped(self) -> list[Skip]:
@@ -65,7 +72,7 @@ class EmbeddedSchemas:
     @cached_property
     def _found(self) -> list[EmbeddedSchema | ReadError]:
         foreign = tuple(chart.directory + "/" for chart in self._charts.left_out)
-        manifests = [path for path in self._project.paths if path.endswith((".yaml", ".yml"))]
+        manifests = [path for path in self._project.paths if path.endswith(_MANIFESTS)]
         found: list[EmbeddedSchema | ReadError] = []
         for path in manifests:
             if path.endswith(MANIFEST) or path.startswith(foreign):

@@ -5,7 +5,7 @@ from itertools import filterfalse, islice
 from typing import TYPE_CHECKING
 
 from crddoc.files.tree import parent
-from crddoc.project import Project
+from crddoc.project import GO_GENERATE, Project
 from crddoc.readers.crd.discover import SUFFIXES, read_crds
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.recipes.flow import Whereabouts, follow
@@ -14,8 +14,6 @@ from crddoc.rules.crds.recipes.overlays import Overlays
 
 if TYPE_CHECKING:
     from crddoc.rules.crds.recipes.crd_build import CrdBuild
-
-GO_GENERATE = b"//go:generate"  # a rule that uses Recipes declares it among its needles
 
 
 class Recipes:

@@ -9,6 +9,7 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Note, Obstacle, Outcome, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.phrasing import listed
+from crddoc.reach import Reach
 from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.choosing.binding import API_VERSION
@@ -19,6 +20,7 @@ from crddoc.rules.crds.locations import generator_of, is_in_bases
 from crddoc.rules.crds.model import LeftOut, Result, Standing
 from crddoc.rules.crds.orphans import Orphans
 from crddoc.rules.crds.recipes.recipes import Recipes
+from crddoc.rules.crds.reporting.standings import Standings
 from crddoc.rules.crds.served import ServedKinds
 
 _NOTHING_COMPARED = "no CRD was compared with its Go"
@@ -33,7 +35,11 @@ class Coverage:
         comparison: Comparison,
         orphans: Orphans,
         served: ServedKinds,
+        standings: Standings,
+        reach: Reach,
     ) -> None:
+        self._standings = standings
+        self._reach = reach
         self._inventory = inventory
         self._project = inventory.project
         self._recipes = recipes
@@ -55,6 +61,7 @@ class Coverage:
             *(Unchecked(reason, nodes) for reason, nodes in unchecked.items()),
             *self._notes(),
             *(map(Obstacle, self._why_nothing_is_compared()) if not copies else ()),
+            *self._standings.changed(),
             Tally("crds", len({copy.crd.name for copy in copies})),
             Tally("compared", sum(copy.result.compared for copy in copies)),
         ]
@@ -62,6 +69,8 @@ class Coverage:
     def _left_out(self) -> Iterator[Outcome]:
         orphans = {crd for orphan in self._orphans.found for crd in orphan.copies}
         for crd in self._inventory.crds:
+            if not self._reach.has_kind(crd.group, crd.kind):
+                continue
             result = self._comparison.results.get(crd) or self._outside_the_units(crd)
             if isinstance(result, ReadError):
                 yield result
@@ -125,6 +134,8 @@ class Coverage:
 
     def _why_nothing_is_compared(self) -> Iterator[str]:
         """Nothing, if the project has no API of its own, or if findings say what is wrong."""
+        if not self._reach.is_everything:
+            return
         results = self._comparison.results.values()
         is_switched_off = any(
             isinstance(one, LeftOut) and one.standing is Standing.CONFIGURED for one in results

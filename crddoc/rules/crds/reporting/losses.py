@@ -11,7 +11,6 @@ from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
-from crddoc.rules.crds.inputs import Inputs
 from crddoc.rules.crds.model import CopyResult, LeftOut, LiveCopy, Result, Standing
 from crddoc.rules.crds.reporting.unseen import bumped_modules, changed_nodes
 from crddoc.rules.crds.sites import place_of_crd
@@ -21,12 +20,9 @@ _ADVICE = "Regenerate the CRDs. If they are up to date, say how this one is made
 
 
 class Losses:
-    def __init__(
-        self, project: Project, comparison: Comparison, inputs: Inputs, earlier: Earlier
-    ) -> None:
+    def __init__(self, project: Project, comparison: Comparison, earlier: Earlier) -> None:
         self._project = project
         self._comparison = comparison
-        self._inputs = inputs
         self._earlier = earlier
 
     def findings(self) -> Iterator[Finding]:
@@ -37,8 +33,6 @@ class Losses:
         unseen: list[Finding] = []
         for unit in self._comparison.units:
             doubtful = [crd for crd in unit.copies if _may_be_a_loss(results[crd], changed)]
-            if not doubtful or not self._inputs.reach(changed, unit):
-                continue
             has_changed_copy = any(crd.file in changed for crd in unit.copies)
             for crd in doubtful:
                 result = results[crd]

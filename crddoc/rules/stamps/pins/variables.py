@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from crddoc.files.layout import is_in_tests
+from crddoc.files.layout import is_in_tests, may_declare_versions
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
 from crddoc.readers.go.syntax import unquote
@@ -16,7 +16,6 @@ from crddoc.rules.stamps.pins.images import ImagePins, software_of
 from crddoc.rules.stamps.pins.manifests import Image, Scalar, mappings, tagged
 from crddoc.rules.stamps.pins.pin import Pin, PinningFiles, is_sample
 
-_CONSTANT_FILES = ("version", "default", "image", "const")
 _BUILD_FILES = ("make", "script", "workflow", "taskfile", "mise", "justfile")
 # What is left of a variable's key is the key of the software.
 _VERSION_VARIABLE = re.compile(r"(?:default)?(.+?)(?:default|image)?(?:version|ver|release|tag)")
@@ -41,7 +40,7 @@ class VariablePins:
     def _declared_everywhere(self) -> list[tuple[str, Declarations]]:
         files = self._files
         return [
-            *files.read(_read_constants, files.named(_may_hold_constants)),
+            *files.read(_read_constants, files.named(may_declare_versions)),
             *files.read(_read_arguments, files.named(is_dockerfile)),
         ]
 
@@ -86,10 +85,6 @@ class VariablePins:
 
 def _is_in_samples(path: str) -> bool:
     return is_in_tests(parent(path)) or any(map(is_sample, parent(path).split("/")))
-
-
-def _may_hold_constants(name: str) -> bool:
-    return name.startswith(_CONSTANT_FILES) and name.endswith(".go")
 
 
 def _read_constants(tree: Tree, path: str) -> Declarations:

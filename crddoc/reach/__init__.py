@@ -1,0 +1,71 @@
+"""What a change can reach, so that `--since` need not check the rest.
+
+The registry says which sorts of `Input` each rule reads, and a rule that reads none of the changed
+sorts is not even imported. A rule that does run asks for the `Reach`, and passes over the kinds,
+charts and files that are not in it. A rule that does not ask is slower, and never wrong.
+
+`tracing` works the reach out. Whatever it does not understand reaches everything.
+"""
+
+from enum import Flag, auto
+from typing import NamedTuple
+
+from crddoc.files.tree import is_within
+
+
+class Input(Flag):
+    """The sorts of thing that a change can touch."""
+
+    API = auto()  # a Go type that kinds may be made of
+    REMOVAL = auto()  # such a type, or a field, that is gone although any comment may name it
+    CODE = auto()  # any Go but tests
+    CRD = auto()
+    MANIFEST = auto()  # any other Kubernetes object, in a file or on a page
+    CHART = auto()  # any file of a chart
+    PAGE = auto()
+    VERSIONS = auto()  # whatever may name a version of other software
+
+
+NO_INPUT = Input(0)
+ANY_INPUT = ~NO_INPUT
+
+
+class Reach(NamedTuple):
+    """It may hold too much, and never too little. Both sides of `--since` share one."""
+
+    inputs: Input = NO_INPUT
+    files: frozenset[str] = frozenset()
+    kinds: frozenset[tuple[str, str]] = frozenset()  # a group or "", and a name in lower case
+    needles: frozenset[bytes] = frozenset()  # those that a changed Go file has or had
+    is_everything: bool = False
+
+    def has_input(self, sorts: Input) -> bool:
+        return bool(self.inputs & sorts)
+
+    def has_file(self, path: str) -> bool:
+        """Whether a file changed, or declares a Go type that holds or is held by a changed one."""
+        return self.is_everything or path in self.files
+
+    def has_directory(self, directory: str) -> bool:
+        return self.is_everything or any(is_within(path, directory) for path in self.files)
+
+    def has_kind(self, group: str, name: str) -> bool:
+        """Whether a copy of the kind's CRD changed, or a Go type that the kind is made of."""
+        spellings = (group, name.lower()), ("", name.lower())
+        return self.is_everything or not self.kinds.isdisjoint(spellings)
+
+    def widened_by(self, sorts: Input) -> "Reach":
+        """For work on which these sorts of input bear as a whole."""
+        return EVERYTHING if self.has_input(sorts) else self
+
+    def joined(self, other: "Reach") -> "Reach":
+        return Reach(
+            self.inputs | other.inputs,
+            self.files | other.files,
+            self.kinds | other.kinds,
+            self.needles | other.needles,
+            self.is_everything or other.is_everything,
+        )
+
+
+EVERYTHING = Reach(ANY_INPUT, is_everything=True)

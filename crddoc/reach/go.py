@@ -1,0 +1,42 @@
+"""What a change to Go files can reach."""
+
+import re
+
+from crddoc.files.changes import Changes
+from crddoc.files.layout import may_declare_versions
+from crddoc.files.tree import Tree, parent
+from crddoc.project import GO_GENERATE, GROUP_MARKER, Project
+from crddoc.reach import EVERYTHING, Input, Reach
+from crddoc.reach.declarations import touched_types
+from crddoc.reach.type_graph import TypeGraph
+
+# Go that takes part in the build names the generator, or the module that it comes from.
+_BUILD_LINE = re.compile(rb"%b.*|controller-(?:gen|tools).*" % GO_GENERATE)
+
+
+def reach_of_go(project: Project, changes: Changes, paths: list[str]) -> Reach:
+    """Raises ReadError."""
+    graph = TypeGraph(project)
+    reach = Reach()
+    for path in paths:
+        directory = parent(path)
+        old, new = _source(changes.base_tree, path), _source(changes.work, path)
+        if _BUILD_LINE.findall(old) != _BUILD_LINE.findall(new) or _is_gone(project, directory):
+            return EVERYTHING
+        needles = frozenset(needle for needle in project.needles if needle in old + new)
+        sorts = Input.CODE | Input.VERSIONS if may_declare_versions(path) else Input.CODE
+        reach = reach.joined(Reach(sorts, needles=needles))
+        if GROUP_MARKER in needles or graph.has_directory(directory):
+            if (touched := touched_types(changes, path, project.go.package(directory))) is None:
+                return EVERYTHING
+            reach = reach.joined(graph.reach_of(directory, touched))
+    return reach
+
+
+def _source(tree: Tree, path: str) -> bytes:
+    return tree.source(path) if tree.is_file(path) else b""
+
+
+def _is_gone(project: Project, directory: str) -> bool:
+    """An import of a deleted package leads nowhere, so its users cannot be found."""
+    return not any(path.endswith(".go") for path in project.tree.files_in(directory))
