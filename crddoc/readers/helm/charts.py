@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from crddoc.errors import MissingFileError
+from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, ancestors, join, parent
 from crddoc.readers.yaml import dig, load, load_json
 
@@ -27,6 +27,15 @@ def is_chart(tree: Tree, directory: str) -> bool:
 def chart_around(tree: Tree, path: str) -> str | None:
     """The directory of the innermost chart that holds a file."""
     return next((each for each in ancestors(parent(path)) if is_chart(tree, each)), None)
+
+
+def chart_name(tree: Tree, directory: str) -> str:
+    """Empty if the manifest has none, or cannot be read."""
+    path = join(directory, MANIFEST)
+    try:
+        return str(dig(load(tree.text(path), path), "name") or "")
+    except ReadError:
+        return ""
 
 
 def read_bytes(tree: Tree, path: str) -> bytes:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from crddoc.files.tree import join, parent
 from crddoc.findings import Level
-from crddoc.project import Project
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
-from crddoc.rules.crds.locations import is_aside
+from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.recipes.recipes import generated_name
 from crddoc.rules.crds.served import KindKey, ServedKind, ServedKinds
 from crddoc.rules.crds.sets import CrdSet, Kustomizations, sets_of
@@ -23,13 +22,13 @@ class Absence(NamedTuple):
 class Absences:
     def __init__(
         self,
-        project: Project,
+        inventory: Inventory,
         comparison: Comparison,
         served: ServedKinds,
         kustomizations: Kustomizations,
         earlier: Earlier,
     ) -> None:
-        self._project = project
+        self._inventory = inventory
         self._comparison = comparison
         self._served = served
         self._kustomizations = kustomizations
@@ -48,7 +47,7 @@ class Absences:
     @cached_property
     def _sets(self) -> list[CrdSet]:
         copies = self._comparison.copies
-        return [*sets_of(self._project.tree, copies), *self._kustomizations.sets(copies)]
+        return [*sets_of(self._inventory.project.tree, copies), *self._kustomizations.sets(copies)]
 
     def _held_by(self, crd_set: CrdSet) -> set[KindKey]:
         return set(map(self._served.key_of, crd_set.members))
@@ -86,7 +85,7 @@ class Absences:
         return all(kind and self._is_sent_by_build(kind, crd_set) for kind in members)
 
     def _belongs_elsewhere(self, key: KindKey, kind: ServedKind, crd_set: CrdSet) -> bool:
-        if is_aside(crd_set.members[0].crd.file, self._project.scope):
+        if self._inventory.is_aside(crd_set.members[0].crd):
             return not crd_set.is_generators_output or bool(kind.copies)
         if crd_set.form == "kustomization":
             file = file_beside(crd_set, kind, self._served)

@@ -20,7 +20,7 @@ from crddoc.rules.crds.comparing.committed import Committed
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
 from crddoc.rules.crds.comparing.trial import Trial, generate
 from crddoc.rules.crds.inventory import Inventory, Unit
-from crddoc.rules.crds.locations import generator_of, is_aside, is_in_config, stated_release, writes
+from crddoc.rules.crds.locations import generator_of, is_in_config, writes
 from crddoc.rules.crds.model import (
     CopyResult,
     LeftOut,
@@ -98,7 +98,7 @@ class Comparer:
             not any(writes(run, crd.file) for run in self._recipes.runs),
             not generator_of(crd),
             not is_in_config(crd),
-            is_aside(crd.file, self._project.scope),
+            self._inventory.is_aside(crd),
         )
 
     def is_vouched_for(self, crd: Crd) -> bool:
@@ -157,7 +157,7 @@ class Comparer:
         if self.is_vouched_for(crd):
             return True
         is_own_kind = any(self.is_vouched_for(one) or is_in_config(one) for one in (crd, *siblings))
-        return is_own_kind and not is_aside(crd.file, self._project.scope)
+        return is_own_kind and not self._inventory.is_aside(crd)
 
     def _summary(self, trial: Trial, inferred: dict[str, str]) -> CopyResult:
         crd, plan, ledger = trial.committed.crd, trial.plan, trial.ledger
@@ -180,7 +180,7 @@ class Comparer:
             objections=self._admission.objections(trial),
             size=self._admission.size_of(crd, trial.committed.body),
         )
-        if plan.run or stated_release(crd):
+        if plan.run or generator_of(crd):
             result = result._replace(rejections=_certain_rejections(trial))
         if self.is_vouched_for(crd):
             return result

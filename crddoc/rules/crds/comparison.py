@@ -20,14 +20,12 @@ from crddoc.rules.crds.go_kinds import kinds_declared_in
 from crddoc.rules.crds.inventory import Inventory, Unit
 from crddoc.rules.crds.locations import generator_of, is_aside
 from crddoc.rules.crds.model import (
-    Agreement,
     CopyResult,
     GoKind,
     LeftOut,
     LiveCopy,
     Result,
     Site,
-    Standing,
 )
 from crddoc.schema.server.install import Whereabouts
 
@@ -82,34 +80,16 @@ class Results:
                 self._go_kinds[unit.group] = go_kinds
 
     def _aliens_in(self, directory: str, group: str) -> dict[Crd, LeftOut]:
-        """The CRDs that the Go does not generate, of one group in one directory.
-
-        They count together, because a stub may cover one of its kinds whole.
-        """
+        """The CRDs that the Go does not generate, of one group in one directory."""
         units = self._inventory.units_in([group])
         self._compare(units)
         copies = [crd for unit in units for crd in unit.copies]
         family = {crd: self._compared[crd] for crd in copies if parent(crd.file) == directory}
-        compared = {crd: one for crd, one in family.items() if isinstance(one, CopyResult)}
-        unvouched = {crd: one for crd, one in compared.items() if one.agreement.nodes}
-        has_plain_stub = any(_is_stub(result) for result in family.values())
-        if has_plain_stub or stubs.is_stub(
-            Agreement.total(r.agreement for r in unvouched.values())
-        ):
-            packages = {one for r in unvouched.values() for one in r.making.packages.values()}
-            return dict.fromkeys(unvouched, stubs.left_out_as_stub(packages))
-        by_hand = {crd: one for crd, one in unvouched.items() if one.looks_hand_written}
+        if of_stubs := stubs.made_for_stubs(family):
+            return of_stubs
         if is_aside(directory + "/", self._inventory.project.scope):
-            why = LeftOut(Standing.BY_HAND, "it is a test's or an example's own stand-in")
-            return {crd: why for crd, result in by_hand.items() if result.mismatches}
-        if stubs.are_far_from_their_go(list(by_hand.values())) and not any(
-            map(generator_of, copies)
-        ):
-            why = LeftOut(
-                Standing.BY_HAND, "it is far from the Go, and not in a generator's layout"
-            )
-            return dict.fromkeys(by_hand, why)
-        return {}
+            return stubs.stand_ins(family)
+        return {} if any(map(generator_of, copies)) else stubs.written_by_hand(family)
 
 
 def _family(crd: Crd) -> tuple[str, str]:
@@ -118,10 +98,6 @@ def _family(crd: Crd) -> tuple[str, str]:
 
 def _may_be_alien(result: Result) -> bool:
     return isinstance(result, CopyResult) and bool(result.mismatches and result.agreement.nodes)
-
-
-def _is_stub(result: Result) -> bool:
-    return isinstance(result, LeftOut) and result.standing is Standing.STUB
 
 
 class Comparison:

@@ -1,3 +1,5 @@
+"""The rule for a kind with no CRD, or a set that lacks one."""
+
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome, Place

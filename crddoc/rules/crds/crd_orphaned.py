@@ -1,3 +1,5 @@
+"""The rule for a generated CRD whose Go is gone."""
+
 from collections.abc import Iterator
 
 from crddoc.edits import DeleteCrd, Edit, RemoveValue

@@ -1,3 +1,5 @@
+"""The rule for a description that its comment does not generate."""
+
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome

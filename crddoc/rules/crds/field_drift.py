@@ -1,3 +1,5 @@
+"""The rule for a field or version on one side only."""
+
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome

@@ -1,3 +1,5 @@
+"""The rule for Go that controller-gen rejects."""
+
 from collections.abc import Iterator, Sequence
 
 from crddoc.controllergen.release import NEWEST

@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from posixpath import commonpath
 from typing import NamedTuple
 
 from crddoc.config import Config, CrdSetting
+from crddoc.files.layout import is_in_tests
+from crddoc.files.tree import parent
 from crddoc.project import Project
 from crddoc.readers.crd.discover import SUFFIXES, CrdFile, read_crds
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Package
+from crddoc.rules.crds.locations import is_aside
 
 
 class Unit(NamedTuple):
@@ -69,6 +73,13 @@ class Inventory:
     def units_in(self, groups: Sequence[str]) -> list[Unit]:
         wanted = set(groups)
         return [unit for unit in self.units.values() if unit.group in wanted]
+
+    def is_aside(self, crd: Crd) -> bool:
+        """Whether nobody installs from a copy. `examples/` around its Go too does not count."""
+        scope = self.project.scope
+        shared = (commonpath([one.directory, crd.file]) for one in self.groups.get(crd.group, []))
+        home = max([scope, *shared], key=len)
+        return is_in_tests(parent(crd.file), scope) or is_aside(crd.file, home)
 
     def setting_for(self, crd: Crd) -> CrdSetting:
         """What the configuration says about a copy. Later tables win, key by key."""

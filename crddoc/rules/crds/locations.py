@@ -2,9 +2,8 @@
 
 from crddoc.controllergen.release import Release, parse_release
 from crddoc.files.layout import is_test_directory
-from crddoc.files.tree import Tree, ancestors, parent
+from crddoc.files.tree import parent
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd
-from crddoc.readers.helm.charts import is_chart
 from crddoc.rules.crds.recipes.model import GeneratorRun
 
 _FOR_READING = frozenset(
@@ -43,8 +42,3 @@ def is_aside(path: str, scope: str) -> bool:
     """Whether a file lies among tests, documents or examples, from which nobody installs."""
     directories = parent(path).removeprefix(scope).split("/")
     return any(name in _FOR_READING or is_test_directory(name) for name in directories)
-
-
-def chart_of(tree: Tree, path: str) -> str | None:
-    """The directory of the chart that holds a file."""
-    return next((above for above in ancestors(parent(path)) if is_chart(tree, above)), None)

@@ -1,3 +1,5 @@
+"""The rule for any other keyword or setting that the Go does not generate."""
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -14,7 +14,7 @@ from crddoc.rules.crds.choosing.frozen import is_in_retired_api
 from crddoc.rules.crds.comparison import Comparison, Results
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.inventory import Inventory
-from crddoc.rules.crds.locations import generator_of, is_aside, is_in_bases, writes
+from crddoc.rules.crds.locations import generator_of, is_in_bases, writes
 from crddoc.rules.crds.model import GoKind, LeftOut, Standing
 from crddoc.rules.crds.recipes.recipes import Recipes
 
@@ -78,7 +78,7 @@ class Orphans:
         if not crd.kind or self._inventory.setting_for(crd).check is False:
             return False
         is_archived = is_in_retired_api(crd) or release_in_path(crd.file) is not None
-        is_kept = is_archived or is_aside(crd.file, self._project.scope)
+        is_kept = is_archived or self._inventory.is_aside(crd)
         return not is_kept or self._is_in_output(crd) or parent(crd.file) in self._live_generators
 
     def _is_in_output_with_own_group(self, crd: Crd) -> bool:

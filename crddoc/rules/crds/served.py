@@ -128,17 +128,21 @@ class ServedKinds:
     def _has_crd_elsewhere(self, group: str, lower_name: str) -> bool:
         """Whether there is one that was not compared: frozen, excluded, broken or out of sight."""
         for crd in self._crds_everywhere.get((group, lower_name), ()):
-            result = self._comparison.results.get(crd)
-            is_for_other_versions = (
-                isinstance(result, LeftOut) and result.standing is Standing.NO_GO
-            )
-            if not is_for_other_versions:
+            if self._may_serve(crd):
                 return True
         stem = f"_{lower_name[:-1]}"  # of the file's name, whatever the plural ends in
         broken = self._inventory.everywhere.found.broken
         unread = [*self._project.tree.not_checked_out(), *(one.error.file for one in broken)]
         is_named = any(stem in path and not path.endswith(".go") for path in unread)
         return is_named or any(lower_name.encode() in one.source.lower() for one in broken)
+
+    def _may_serve(self, crd: Crd) -> bool:
+        """One for other versions does not, nor does an old or hand-written one that is aside."""
+        result = self._comparison.results.get(crd)
+        standing = result.standing if isinstance(result, LeftOut) else None
+        if standing in (Standing.FROZEN, Standing.BY_HAND):
+            return not self._inventory.is_aside(crd)
+        return standing is not Standing.NO_GO
 
     @cached_property
     def _crds_everywhere(self) -> dict[tuple[str, str], list[Crd]]:

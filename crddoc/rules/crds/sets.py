@@ -8,10 +8,10 @@ from crddoc.edits import Excerpt
 from crddoc.files.tree import Tree, join, parent
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
+from crddoc.readers.helm.charts import chart_around
 from crddoc.readers.yaml import Keys, dig
 from crddoc.readers.yaml.data import as_list
 from crddoc.readers.yaml.loader import split_documents
-from crddoc.rules.crds.locations import chart_of
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.recipes.kustomize import KUSTOMIZATION_NAMES, read_kustomization
 
@@ -47,7 +47,7 @@ def sets_of(tree: Tree, copies: list[LiveCopy]) -> list[CrdSet]:
 
 
 def _home_of(tree: Tree, crd: Crd) -> tuple[SetForm, str]:
-    if (chart := chart_of(tree, crd.file)) is not None:
+    if (chart := chart_around(tree, crd.file)) is not None:
         return "chart", chart
     return ("directory", parent(crd.file)) if has_own_file(tree, crd) else ("bundle", crd.file)
 

@@ -42,11 +42,6 @@ def trail(root: Node, keys: Keys) -> list[Node]:
     return nodes
 
 
-def label(origin: Origin) -> str:
-    owner = origin.owner.decl.name
-    return f"{owner}.{origin.decl.label}" if isinstance(origin.decl, Field) else owner
-
-
 def is_own(origin: Origin) -> bool:
     return not origin.owner.package.module
 
@@ -58,7 +53,7 @@ def site(origin: Origin, nodes: Sequence[Node], first: int = 0, last: int = 0) -
         users = (at for node in reversed(nodes) for at in _users(node, module) if is_own(at))
         origin, first, last = next(users), 0, 0
     line = origin.decl.line
-    return Site(origin.owner.file.path, line + first, line + last, label(origin), module)
+    return Site(origin.owner.file.path, line + first, line + last, origin.label, module)
 
 
 def _users(node: Node, module: str) -> list[Origin]:

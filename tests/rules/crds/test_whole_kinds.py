@@ -224,3 +224,57 @@ def test_the_build_decides_between_two_packages(operator):
     operator.edit("Makefile", "./...", "./api/...")
     reword(operator)
     assert [finding["file"] for finding in drift(operator)["findings"]] == [TYPES]
+
+
+def test_of_each_chart_the_newest_is_checked(operator):
+    for name, version in (("garden", "1.1.0"), ("garden", "1.2.0"), ("crds", "0.3.0")):
+        operator.write(f"charts/{name}-{version}/Chart.yaml", f"name: {name}\n")
+        shutil.copytree(operator.root / BASES, operator.root / f"charts/{name}-{version}/crds")
+    reword(operator)
+    [finding] = drift(operator)["findings"]
+    charts = {place["file"].split("/")[1] for place in finding["related"]}
+    assert charts == {"crd", "garden-1.2.0", "crds-0.3.0"}
+
+
+def test_a_project_under_examples_ships_its_own_chart(operator):
+    generate_hoses(operator)
+    as_chart(operator, [GREENHOUSES, SPRINKLERS])
+    for name in ("api", "config", "chart", "go.mod"):
+        (operator.root / "examples").mkdir(exist_ok=True)
+        (operator.root / name).rename(operator.root / "examples" / name)
+    assert found(operator) == [MISSING]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("releases/v1.0.0.yaml", "", ""),
+        ("docs/old.yaml", "v0.21.0", "v0.14.0"),
+        ("test/old.yaml", "k8s.io/v1", "k8s.io/v1beta1"),
+    ],
+)
+def test_an_old_copy_does_not_stand_in_for_a_deleted_crd(operator, path, old, new):
+    operator.write(path, operator.read(SPRINKLERS).replace(old, new).encode())
+    (operator.root / SPRINKLERS).unlink()
+    assert MISSING in found(operator)
+
+
+@pytest.mark.parametrize("gone", ["api", "api/v1/*_types.go"])
+def test_own_crds_with_no_go_at_all_never_pass(operator, gone):
+    with_build(operator)
+    operator.edit("Makefile", BASES, "deploy")
+    (operator.root / BASES).rename(operator.root / "deploy")
+    operator.write("chart/Chart.yaml", CHART)
+    operator.write("chart/values.yaml", "replicas: 1\n")
+    operator.commit()
+    operator.git("rm", "-r", gone, "api/v1beta1")
+    assert 0 not in [operator.check(*since)["status"] for since in ((), ("--since=HEAD",))]
+
+
+def test_a_label_is_compared_where_the_generator_writes_into_a_charts_templates(operator):
+    with_build(operator)
+    operator.edit("Makefile", BASES, "chart/templates")
+    operator.write("chart/Chart.yaml", CHART)
+    (operator.root / BASES).rename(operator.root / "chart/templates")
+    EDITS["label"](operator)
+    assert found(operator) == [("error", "marker-drift")]

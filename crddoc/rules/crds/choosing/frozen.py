@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from crddoc.files.layout import release_in_path
 from crddoc.readers.crd.model import Crd
+from crddoc.readers.helm.charts import chart_around, chart_name
 from crddoc.rules.crds.choosing.binding import nearest
 from crddoc.rules.crds.inventory import Inventory, Unit
-from crddoc.rules.crds.locations import chart_of, generator_of, is_aside, stated_release, writes
+from crddoc.rules.crds.locations import generator_of, stated_release, writes
 from crddoc.rules.crds.recipes.recipes import Recipes
 
 _Numbers = tuple[int, ...]
@@ -46,26 +47,30 @@ class Frozen:
         numbered = [crd for crd in copies if numbers[crd] is not None]
         if not numbered:
             return
-        # The newest chart is what users install, unless some chart has no number in its path.
-        in_charts = [crd for crd in copies if self._is_in_shipped_chart(crd)]
-        live = {*_newest(copies, numbers), *_newest(in_charts, numbers)}
+        # Of each chart, users install the newest.
+        series = [copies, *self._by_chart(copies)]
+        live = {crd for releases in series for crd in _newest(releases, numbers)}
         for crd in numbered:
             if crd not in live and not self._is_written_by_the_generator(crd):
                 yield crd, "its path names a release"
 
-    def _is_in_shipped_chart(self, crd: Crd) -> bool:
-        if is_aside(crd.file, self._project.scope) or "/releases/" in "/" + crd.file:
-            return False
-        return chart_of(self._project.tree, crd.file) is not None
+    def _by_chart(self, copies: Sequence[Crd]) -> list[list[Crd]]:
+        """The copies in shipped charts, by the chart's name."""
+        tree = self._project.tree
+        by_name = defaultdict(list)
+        for crd in copies:
+            is_shipped = not (self._inventory.is_aside(crd) or "/releases/" in "/" + crd.file)
+            if is_shipped and (chart := chart_around(tree, crd.file)) is not None:
+                by_name[chart_name(tree, chart)].append(crd)
+        return list(by_name.values())
 
     def _is_written_by_the_generator(self, crd: Crd) -> bool:
         return any(writes(run, crd.file) for run in self._recipes.runs)
 
     def _from_older_generator(self, copies: Sequence[Crd]) -> Iterator[tuple[Crd, str]]:
         """Projects keep old copies in proposals and upgrade tests. Any other copy is checked."""
-        scope = self._project.scope
         annotated = [crd for crd in copies if generator_of(crd)]
-        shipped = [crd for crd in annotated if not is_aside(crd.file, scope)]
+        shipped = [crd for crd in annotated if not self._inventory.is_aside(crd)]
         if not annotated:
             return
         current = max(shipped or annotated, key=_release_or_oldest)

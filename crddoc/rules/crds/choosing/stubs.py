@@ -3,7 +3,7 @@
 Either the Go is a client's stub of a third party's CRD, or the CRD was written by hand.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 
 from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import listed
@@ -11,13 +11,15 @@ from crddoc.readers.crd.model import Crd
 from crddoc.readers.yaml import dig
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.comparing.trial import Trial
-from crddoc.rules.crds.model import Agreement, CopyResult, LeftOut, Standing
+from crddoc.rules.crds.model import Agreement, CopyResult, LeftOut, Result, Standing
 from crddoc.schema.walk import walk
 
 _SEVERAL = 3
 _MANY_FIELDS = 10  # more than anyone removes from a type without regenerating
 _MANY_CAUSES = 20
-_DWARFING_RATIO = 5
+_SHARE_BY_CHANCE = 0.1  # of a stub's comments may equal the real ones
+_SHARE_LEFT_OUT = 1 / 3  # of its own size, at least, is what a stub leaves out
+_DWARFING_RATIO = 5  # nodes of the CRD for each of the Go
 _OPENING = 40  # characters of a description, few enough to be on its first line
 
 
@@ -44,10 +46,10 @@ def _own_nodes(root: Node | None) -> list[tuple[tuple[str | int, ...], Node]]:
 def is_stub(agreement: Agreement) -> bool:
     """Rewording every comment is drift, and so is removing some fields. A stub shows both."""
     nodes, matching, other, extra_fields, extra_nodes = agreement
-    if matching * 10 > matching + other:
+    if matching > (matching + other) * _SHARE_BY_CHANCE:
         return False
     if other >= _SEVERAL:
-        return extra_fields >= _SEVERAL and extra_nodes * 3 >= nodes
+        return extra_fields >= _SEVERAL and extra_nodes >= nodes * _SHARE_LEFT_OUT
     # With no text to go by, the fields must be much further apart.
     return extra_fields >= _MANY_FIELDS and extra_nodes >= nodes
 
@@ -70,10 +72,36 @@ def dwarfs_its_go(crd: Crd, root: Node) -> bool:
     return bool(openings) and not any(opening.encode() in source for opening in openings)
 
 
-def are_far_from_their_go(results: Sequence[CopyResult]) -> bool:
-    """Whether more differs than anyone would have left unregenerated."""
-    causes = {mismatch.site for result in results for mismatch in result.mismatches}
-    return len(causes) >= _MANY_CAUSES
+def made_for_stubs(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
+    """The CRDs of one group and directory count together, for a stub may cover one kind whole."""
+    unvouched = _unvouched(family)
+    standings = {one.standing for one in family.values() if isinstance(one, LeftOut)}
+    agreement = Agreement.total(one.agreement for one in unvouched.values())
+    if Standing.STUB not in standings and not is_stub(agreement):
+        return {}
+    packages = {package for one in unvouched.values() for package in one.making.packages.values()}
+    return dict.fromkeys(unvouched, left_out_as_stub(packages))
+
+
+def stand_ins(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
+    """Among tests and examples, any hand-written CRD that differs."""
+    why = LeftOut(Standing.BY_HAND, "it is a test's or an example's own stand-in")
+    unvouched = _unvouched(family).items()
+    return {crd: why for crd, one in unvouched if one.looks_hand_written and one.mismatches}
+
+
+def written_by_hand(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
+    """Elsewhere, more must differ than anyone would have left unregenerated."""
+    by_hand = {crd: one for crd, one in _unvouched(family).items() if one.looks_hand_written}
+    causes = {mismatch.site for one in by_hand.values() for mismatch in one.mismatches}
+    why = LeftOut(Standing.BY_HAND, "it is far from the Go, and not in a generator's layout")
+    return dict.fromkeys(by_hand, why) if len(causes) >= _MANY_CAUSES else {}
+
+
+def _unvouched(family: Mapping[Crd, Result]) -> dict[Crd, CopyResult]:
+    """The compared copies of which nothing says that they are generated here."""
+    compared = {crd: one for crd, one in family.items() if isinstance(one, CopyResult)}
+    return {crd: one for crd, one in compared.items() if one.agreement.nodes}
 
 
 def left_out_as_stub(directories: Iterable[str]) -> LeftOut:

@@ -91,7 +91,8 @@ class DefinitionComparison:
     def compare_metadata(self) -> None:
         """Labels and annotations that markers set. A copy may well have others."""
         committed = self._committed
-        if committed.is_template or not generator_of(committed.crd):
+        may_be_templated = committed.is_template and not self._is_exact
+        if may_be_templated or not generator_of(committed.crd):
             return
         site = self._marked_site("metadata")
         for section in ("labels", "annotations"):

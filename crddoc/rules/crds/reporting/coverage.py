@@ -16,7 +16,7 @@ from crddoc.rules.crds.choosing.binding import API_VERSION
 from crddoc.rules.crds.choosing.inferences import INFERENCES
 from crddoc.rules.crds.comparison import Comparison, Results
 from crddoc.rules.crds.inventory import Inventory
-from crddoc.rules.crds.locations import generator_of, is_in_bases
+from crddoc.rules.crds.locations import generator_of, is_in_bases, writes
 from crddoc.rules.crds.model import LeftOut, Result, Standing
 from crddoc.rules.crds.orphans import Orphans
 from crddoc.rules.crds.recipes.recipes import Recipes
@@ -150,14 +150,19 @@ class Coverage:
         kinds = [
             kind.name for group in self._inventory.groups for kind in self._results.go_kinds(group)
         ]
-        own_crds = [crd.file for crd in self._inventory.crds if is_in_bases(crd)]
+        own_crds = [crd.file for crd in self._inventory.crds if self._looks_own(crd)]
         hint = "`crddoc check --verbose` lists what was skipped"
         if kinds:
             names = listed([*kinds[:3], *(["others"] if kinds[3:] else [])])
             off = "if no CRD is committed, switch the rules for CRDs off in crddoc.toml"
             yield f"{_NOTHING_COMPARED}, although the Go declares {names}; {hint}; {off}"
         elif own_crds:
-            yield f"{_NOTHING_COMPARED}: no package has a +groupName for {own_crds[0]}; {hint}"
+            yield f"{_NOTHING_COMPARED}: no Go kind was found for {own_crds[0]}; {hint}"
+
+    def _looks_own(self, crd: Crd) -> bool:
+        runs = (run for run in self._recipes.runs if not run.reads_other_modules)
+        is_output = is_in_bases(crd) or any(writes(run, crd.file) for run in runs)
+        return is_output or (bool(generator_of(crd)) and crd.group in self._inventory.groups)
 
     def _directory_with_both(self) -> str:
         """Where the checked directory has only the CRDs or only their Go: one that has both."""
