@@ -42,6 +42,5 @@ def run(arguments: Namespace) -> int:
 def _print_patch(fixed: Fixed) -> None:
     from crddoc.render.fix_patch import render_patch
 
-    for repair in fixed.repairs:
-        for rewrite in repair.rewrites:
-            write(render_patch(rewrite), "patch")
+    for rewrite in fixed.rewrites:
+        write(render_patch(rewrite), "patch")

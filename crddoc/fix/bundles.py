@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from crddoc.fix.saved import SavedFile
 from crddoc.fix.splice import Splice
-from crddoc.readers.crd.discover import crds_in, declares_crd, mentions_crd
+from crddoc.readers.crd.discover import KIND, crds_in, declares_crd, mentions_crd
 from crddoc.readers.crd.model import Document
 from crddoc.readers.helm.actions import ACTION, role_of
 from crddoc.readers.helm.masking import mask_actions
+from crddoc.readers.yaml import dig
 
 _SEPARATOR = "---\n"
 _CONTENT = re.compile(r"(?m)^(?!---\s|\.\.\.\s) *+[^\s#].*+\n?")
@@ -57,6 +58,19 @@ def has_content(text: str) -> bool:
     return bool(_CONTENT.search(masked + "\n")) or any(action.prints for action in actions)
 
 
+def _order_of(names: list[str]) -> Callable[[str], Any]:
+    """The key that some CRDs are sorted by. If there is none, all names are equal."""
+    return next((key for key in _ORDERS if names == sorted(names, key=key)), lambda name: 0)
+
+
+def index_among(items: list[Any], name: str) -> int:
+    """Where a CRD goes among the items of a List."""
+    crds = (pair for pair in enumerate(items) if dig(pair[1], "kind") == KIND)
+    names = {index: str(dig(crd, "metadata", "name")) for index, crd in crds}
+    order = _order_of(list(names.values()))
+    return next((index for index in names if order(names[index]) > order(name)), max(names) + 1)
+
+
 class Bundle:
     def __init__(self, saved: SavedFile, leaving: set[int]) -> None:
         """`leaving` has the first lines of the documents that are being deleted."""
@@ -72,8 +86,7 @@ class Bundle:
 
     def additions(self, texts: dict[str, str]) -> list[Splice]:
         """Add documents, given by their CRDs' names: in order, if the others have one."""
-        names = [member.name for member in self._members]
-        order = next((key for key in _ORDERS if names == sorted(names, key=key)), lambda name: 0)
+        order = _order_of([member.name for member in self._members])
         return [self._addition(name, texts[name], order) for name in sorted(texts, key=order)]
 
     def _addition(self, name: str, text: str, order: Callable[[str], Any]) -> Splice:

@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from crddoc.edits import DataEdit, Edit, InsertItem, SetValue
+from crddoc.edits import DataEdit, InsertItem, SetValue
 from crddoc.schema.compare import ABSENT
+
+# Nouns, by the key that holds what an edit changes, and by its own key.
+_MEMBERS: dict[str | int, str] = {"properties": "field", "versions": "version"}
+_KEYWORDS: dict[str | int, str] = {"description": "description", "properties": "field"}
 
 
 def edited(data: Any, edits: Sequence[DataEdit], depth: int = 0) -> Any:
@@ -35,15 +39,11 @@ def _edited_list(items: list[Any], below: dict[Any, list[DataEdit]], depth: int)
     return [item for item in result if item is not ABSENT]
 
 
-def noun_of(edit: Edit) -> str:
+def noun_of(edit: DataEdit) -> str:
     """What a reader would call the thing that an edit changes."""
-    if not isinstance(edit, DataEdit):
-        return "CRD"
     holder, key = ("", "", *edit.keys)[-2:]
+    if edit.keys == ("items", key):  # of a List
+        return "CRD"
     if holder in _MEMBERS:
         return _MEMBERS[holder]
     return _KEYWORDS.get(key, "value")
-
-
-_MEMBERS: dict[str | int, str] = {"properties": "field", "versions": "version"}
-_KEYWORDS: dict[str | int, str] = {"description": "description", "properties": "field"}

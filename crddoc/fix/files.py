@@ -88,6 +88,7 @@ class _Editor:
         self._saved = SavedFile(tree, file)
         self._edits = edits
         self._splices: list[Splice] = []
+        self._counted: list[str] = []  # a noun for each thing that the splices change
         self._data_edits: dict[Excerpt, list[DataEdit]] = {}
         self._joining: dict[str, str] = {}  # the text of each CRD that joins this bundle
         self._result = Applied([], [], [])
@@ -132,20 +133,27 @@ class _Editor:
         except UnsafeChangeError as error:
             line = document.positions.line(edits[0].keys)
             raise refusal(excerpt.file, str(error), line) from None
-        self._splices += [splice.moved(offset) for splice in splices]
         self._result.crds.extend(_changed_crds(old, new))
+        is_renamed = dig(old, "metadata", "name") != dig(new, "metadata", "name")
+        own_file = self._own_file(document, Renaming(old, new)) if is_renamed else ""
+        if own_file:  # the generator would leave the old one too
+            self._add_file(own_file, [splice.moved(offset) for splice in splices])
+        else:
+            self._splices += [splice.moved(offset) for splice in splices]
+            self._counted += map(noun_of, edits)
 
     def _copy(self, edit: CopyCrd) -> None:
         start, document = self._saved.offset_of(edit.sibling), _document(edit.sibling)
         data = document.parse().data
         body = body_like(dig(data, *edit.sibling_keys), edit)
+        name = body["metadata"]["name"]
         try:
             if edit.sibling_keys:
-                self._later(InsertItem(edit.sibling, ("items", len(data["items"])), body))
+                index = bundles.index_among(data["items"], name)
+                self._later(InsertItem(edit.sibling, ("items", index), body))
             else:
                 self._add_document(document, start, body)
         except UnsafeChangeError as error:
-            name = body["metadata"]["name"]
             self._result.omissions.append(f"{name} was not added beside {document.file}: {error}")
         else:
             self._result.crds.append((None, edit.body))
@@ -154,12 +162,17 @@ class _Editor:
         """In a file of its own, or else in the sibling's."""
         text = text_like(sibling, body, self._respeller(sibling))
         if own_file := self._own_file(sibling, Renaming(sibling.parse().data, body)):
-            whole = spliced(self._saved.text, [Splice(start, start + len(sibling.text), text)])
-            self._result.rewrites.append(self._saved.sibling(own_file, whole))
+            self._add_file(own_file, [Splice(start, start + len(sibling.text), text)])
         elif sibling.is_json:
             raise UnsafeChangeError("that file is not named after its CRD, and JSON has no bundles")
         else:
             self._joining[body["metadata"]["name"]] = text[slice(*bundles.own_span(text))]
+            self._counted.append("CRD")
+
+    def _add_file(self, file: str, splices: list[Splice]) -> None:
+        """A changed copy of this one."""
+        text = spliced(self._saved.text, splices)
+        self._result.rewrites.append(self._saved.sibling(file, text))
 
     def _own_file(self, sibling: Document, names: Renaming) -> str:
         """A name for a new file, if the sibling has a file to itself that is named after it."""
@@ -174,6 +187,7 @@ class _Editor:
             self._later(RemoveValue(edit.document, edit.keys))
             return
         self._splices.append(_removal(self._saved, edit.document))
+        self._counted.append("CRD")
         self._result.crds.append((_document(edit.document).parse().data, None))
 
     def _respeller(self, document: Document) -> Respeller:
@@ -188,8 +202,8 @@ class _Editor:
         if deletes and _is_emptied(self._saved, self._splices):
             return self._saved.deletion()
         named = tuple(edit.what for edit in self._edits if isinstance(edit, ReplaceText))
-        counted = tuple(noun_of(edit) for edit in self._edits if not isinstance(edit, ReplaceText))
-        return self._saved.rewrite(self._splices)._replace(counted=counted, named=named)
+        rewrite = self._saved.rewrite(self._splices)
+        return rewrite._replace(counted=tuple(self._counted), named=named)
 
 
 def _changed_crds(old: Any, new: Any) -> Iterator[tuple[Body | None, Body | None]]:

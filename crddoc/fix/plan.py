@@ -1,7 +1,7 @@
 """Decides what `crddoc fix` would write. It writes nothing."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,12 +26,6 @@ class Repair(NamedTuple):
     diffs: list[CrdDiff]
     omissions: list[str]  # each says which new CRD could not be added, and why
 
-    @property
-    def is_doubtful(self) -> bool:
-        """Whether a check may still fail after it."""
-        kinds = {change.kind for diff in self.diffs for change in diff.changes}
-        return bool(self.omissions) or "crd-invalid" in kinds
-
 
 class Plan(NamedTuple):
     repairs: list[Repair]
@@ -55,9 +49,17 @@ def plan_repairs(project: Project, edits: Iterable[Edit]) -> Plan:
     results = parallel_map(repair, names, [_weight(files[name]) for name in names])
     in_order = [result for _, result in sorted(zip(names, results, strict=True))]
     return Plan(
-        [result for result in in_order if isinstance(result, Repair)],
+        list(_each_file_once(result for result in in_order if isinstance(result, Repair))),
         [result for result in in_order if isinstance(result, ReadError)],
     )
+
+
+def _each_file_once(repairs: Iterable[Repair]) -> Iterator[Repair]:
+    """Through a link, two repairs may come to the same file."""
+    taken: set[str] = set()
+    for repair in repairs:
+        yield repair._replace(rewrites=[one for one in repair.rewrites if one.file not in taken])
+        taken.update(rewrite.file for rewrite in repair.rewrites)
 
 
 def proposals(project: Project, findings: Iterable[Finding]) -> dict[Finding, list[Rewrite]]:

@@ -1,28 +1,40 @@
 """One run of `crddoc fix`: check, repair, and say what is left."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc.edits import DeleteCrd
 from crddoc.engine.run import check
 from crddoc.engine.selection import choose_rules
-from crddoc.errors import ReadError
 from crddoc.findings import Finding, Report
 from crddoc.project import Project
 from crddoc.rules.registry import RULES
 
 if TYPE_CHECKING:
+    from crddoc.diff.result import CrdDiff
     from crddoc.fix.plan import Repair
+    from crddoc.fix.saved import Rewrite
+
+# The rules that may have something new to say after a kind of change.
+_CONSEQUENCES = {"crd-invalid": ["crd-invalid"], "names-changed": ["crd-missing", "crd-orphaned"]}
 
 
 class Fixed(NamedTuple):
-    repairs: "list[Repair]"  # made, or with `--diff` only planned
-    report: Report  # of the last check, with the refused files among its failures
+    report: Report  # with the refused files among its failures
     left: list[Finding]
+    repairs: "Sequence[Repair]" = ()  # made, or with `--diff` only planned
+
+    @property
+    def rewrites(self) -> "list[Rewrite]":
+        return [rewrite for repair in self.repairs for rewrite in repair.rewrites]
+
+    @property
+    def diffs(self) -> "list[CrdDiff]":
+        return [diff for repair in self.repairs for diff in repair.diffs]
 
     @property
     def omissions(self) -> list[str]:
-        return [omission for repair in self.repairs for omission in repair.omissions]
+        return sorted({omission for repair in self.repairs for omission in repair.omissions})
 
     @property
     def exit_status(self) -> int:
@@ -31,44 +43,48 @@ class Fixed(NamedTuple):
 
 
 def fix(open_project: Callable[[], Project], prune: bool, dry_run: bool) -> Fixed:
-    project = open_project()
-    report = _check(project)
+    first = _round(open_project(), RULES, prune, dry_run)
+    rules = _rules_in_doubt(first)
+    if dry_run or first.report.failures or not rules:
+        return first
+    second = _round(open_project(), rules, prune, dry_run)
+    report = first.report._replace(failures=second.report.failures)
+    return Fixed(report, second.left, [*first.repairs, *second.repairs])
+
+
+def _round(project: Project, rules: Collection[str], prune: bool, dry_run: bool) -> Fixed:
+    report = _check(project, rules)
     taken = [finding for finding in report.findings if prune or not needs_pruning(finding)]
-    repairs, refusals = _repair(project, taken, dry_run)
+    edits = [edit for finding in taken for edit in finding.edits]
+    if not edits:
+        return Fixed(report, report.findings)
+
+    from crddoc.fix.plan import plan_repairs
+    from crddoc.fix.write import carry_out
+
+    plan = plan_repairs(project, edits)
+    if not dry_run:
+        plan = carry_out(project.root, plan)
     repaired = set(filter(_has_whole_repair, taken))
     left = [finding for finding in report.findings if finding not in repaired]
-    fixed = Fixed(repairs, report._replace(failures=report.failures + refusals), left)
-    if dry_run or refusals or not _needs_second_look(fixed):
-        return fixed
-    report = _check(open_project())
-    return Fixed(repairs, report, report.findings)
+    return Fixed(report._replace(failures=report.failures + plan.refusals), left, plan.repairs)
 
 
-def _repair(
-    project: Project, findings: list[Finding], dry_run: bool
-) -> "tuple[list[Repair], list[ReadError]]":
-    edits = [edit for finding in findings for edit in finding.edits]
-    if not edits:
-        return [], []
-    from crddoc.fix.plan import plan_repairs
-
-    repairs, refusals = plan_repairs(project, edits)
-    if dry_run:
-        return repairs, refusals
-    return [_written(project.root, repair, refusals) for repair in repairs], refusals
+def _rules_in_doubt(fixed: Fixed) -> set[str]:
+    """What was written may have cured or moved a finding that had no edit, or caused a new one."""
+    if not fixed.rewrites:
+        return set()
+    rules = {finding.rule for finding in fixed.left}
+    changes = (change for diff in fixed.diffs for change in diff.changes)
+    return rules.union(*(_CONSEQUENCES.get(change.kind, ()) for change in changes))
 
 
-def _needs_second_look(fixed: Fixed) -> bool:
-    """What was written may have cured a finding that had no edit, or caused a new one."""
-    return any(fixed.left or repair.is_doubtful for repair in fixed.repairs)
-
-
-def _check(project: Project) -> Report:
-    """A check that keeps every error, and the warnings of rules that repair."""
+def _check(project: Project, wanted: Collection[str]) -> Report:
+    """The errors of some rules, and the warnings that can be repaired or should have been."""
     rules = choose_rules(project, (), ())
-    others = [rule.id for rule in rules if not _matters(rule.id, rule.level)]
+    others = [one.id for one in rules if one.id not in wanted or not _matters(one.id, one.level)]
     report = check(project, ignore=others)
-    findings = [finding for finding in report.findings if _matters(finding.rule, finding.level)]
+    findings = [one for one in report.findings if one.edits or _matters(one.rule, one.level)]
     return report._replace(findings=findings)
 
 
@@ -84,17 +100,3 @@ def _has_whole_repair(finding: Finding) -> bool:
     """Whether it has edits, and they leave none of its faults out."""
     places = {edit.place for edit in finding.edits}
     return None in places or (bool(places) and places.issuperset(finding.faults))
-
-
-def _written(root: str, repair: "Repair", refusals: list[ReadError]) -> "Repair":
-    """Write a repair's files, and give it back without those that were refused."""
-    from crddoc.fix.write import write_file
-
-    done = []
-    for rewrite in repair.rewrites:
-        try:
-            write_file(root, rewrite)
-            done.append(rewrite)
-        except ReadError as error:
-            refusals.append(error)
-    return repair._replace(rewrites=done, diffs=repair.diffs if done else [])

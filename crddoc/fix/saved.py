@@ -98,8 +98,9 @@ class SavedFile:
         return Rewrite(self.file, self._saved, [Splice(0, len(self._saved), "")], deletes=True)
 
     def sibling(self, file: str, text: str) -> Rewrite:
-        """A new file with this one's line ends."""
-        return new_file(file, text.replace("\n", self._line_end(0)))
+        """A new file with this one's byte order mark and line ends."""
+        mark = _BYTE_ORDER_MARK if self._saved.startswith(_BYTE_ORDER_MARK) else ""
+        return new_file(file, mark + text.replace("\n", self._line_end(0)))
 
     def _line_end(self, position: int) -> str:
         """That of the line at a position; for an unended last line, that of the one before."""

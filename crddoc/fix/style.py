@@ -129,7 +129,7 @@ def _best(style: Style, habit: str, choices: tuple[Any, ...], samples: list[_Sam
 
 def _entries(text: str) -> Iterator[re.Match[str]]:
     """A chart's CRD may have a hand-written head, so its schema is what counts."""
-    start = max(0, text.find("versions:"))
+    start = text.rfind("\n", 0, max(0, text.find("versions:"))) + 1
     return _ENTRY.finditer(text, start, start + _WINDOW)
 
 

@@ -6,12 +6,29 @@ import signal
 import stat
 from collections.abc import Iterator
 
+from crddoc.errors import ReadError
+from crddoc.fix.plan import Plan
 from crddoc.fix.saved import CHANGED_MEANWHILE, Rewrite, refusal
 
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-def write_file(root: str, rewrite: Rewrite) -> None:
+def carry_out(root: str, plan: Plan) -> Plan:
+    """Write a plan's files, and give back the plan as it went."""
+    repairs, refusals = [], list(plan.refusals)
+    for repair in plan.repairs:
+        written = []
+        for rewrite in repair.rewrites:
+            try:
+                _write_file(root, rewrite)
+                written.append(rewrite)
+            except ReadError as error:
+                refusals.append(error)
+        repairs.append(repair._replace(rewrites=written, diffs=repair.diffs if written else []))
+    return Plan(repairs, refusals)
+
+
+def _write_file(root: str, rewrite: Rewrite) -> None:
     """Raises ReadError, with the file as it was. The rewrite's path goes through no link."""
     path = os.path.join(root, rewrite.file)
     try:

@@ -70,7 +70,7 @@ def _meaning(result: Result) -> str:
     text = f"{plural(len(changes), 'change')} beyond descriptions in {crds} ({', '.join(parts)})."
     if not result.base_has_crds:
         text += " The base has no CRD."
-    if all(crd.base_digest == crd.head_digest for crd in changed):
+    if all(crd.base_digest and crd.base_digest == crd.head_digest for crd in changed):
         text += " Even so, the stripped schemas are identical."
     return text
 

@@ -17,22 +17,21 @@ _PLACES_SHOWN = 5
 
 def summary_lines(fixed: Fixed, dry_run: bool) -> Iterator[str]:
     scope = fixed.report.scope
-    rewrites = [rewrite for repair in fixed.repairs for rewrite in repair.rewrites]
     if not dry_run:
-        yield from (_written(rewrite, scope) for rewrite in rewrites)
+        yield from (_written(rewrite, scope) for rewrite in fixed.rewrites)
     yield from fixed.omissions
     for finding in fixed.left:
         yield from _left(finding, scope)
     yield from unchecked_lines(fixed.report, verbose=False)
-    if diffs := [diff for repair in fixed.repairs for diff in repair.diffs]:
-        from crddoc.render.fix_verdict import verdict_lines
-
-        yield from verdict_lines(diffs)
     if fixed.left:
         yield f"{plural(len(fixed.left), 'finding')} could not be fixed."
-    elif not rewrites and fixed.exit_status == 0:
+    elif not fixed.rewrites and fixed.exit_status == 0:
         unsure = " in what could be checked" if fixed.report.unchecked else ""
         yield f"Nothing needs fixing{unsure}."
+    if fixed.diffs:
+        from crddoc.render.fix_verdict import verdict_lines
+
+        yield from verdict_lines(fixed.diffs)
 
 
 def _written(rewrite: "Rewrite", scope: str) -> str:

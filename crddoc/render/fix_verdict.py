@@ -15,11 +15,13 @@ _NEEDS_MORE_GENERATED = (
     "field-removed",
     "type-changed",
     "version-added",
+    "version-removed",
     "crd-added",
+    "crd-removed",
 )
 _REMINDER = (
-    "The types changed. Deepcopy code and RBAC still come from controller-gen "
-    "(usually `make generate manifests`)."
+    "Deepcopy code and RBAC still come from controller-gen: "
+    "if you changed the types, run it too (usually `make generate`)."
 )
 
 

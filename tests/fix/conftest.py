@@ -1,4 +1,8 @@
+import shutil
+
 import pytest
+from helpers.fixing import run_fix
+from helpers.harness import Repo
 
 MAKEFILE = """\
 CONTROLLER_GEN = go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0
@@ -25,13 +29,19 @@ META = """
 """
 
 
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("built")).copy("operator")
+    repo.write("Makefile", MAKEFILE.encode())
+    repo.write("vendor/modules.txt", "# k8s.io/apimachinery v0.29.15\n")
+    repo.write("vendor/k8s.io/apimachinery/pkg/apis/meta/v1/types.go", META)
+    run_fix(repo)
+    repo.commit()
+    return repo.root
+
+
 @pytest.fixture
-def built(operator):
+def built(built_once, repo):
     """The example operator with a build and every type's source, in sync and committed."""
-    operator.write("Makefile", MAKEFILE.encode())
-    operator.write("vendor/modules.txt", "# k8s.io/apimachinery v0.29.15\n")
-    operator.write("vendor/k8s.io/apimachinery/pkg/apis/meta/v1/types.go", META)
-    done = operator.run("fix")
-    assert done.returncode == 0, done.stdout + done.stderr
-    operator.commit()
-    return operator
+    shutil.copytree(built_once, repo.root, dirs_exist_ok=True)
+    return repo

@@ -18,6 +18,7 @@ from helpers.example import (
     reword,
     spec_of,
 )
+from helpers.fixing import assert_patch_does_the_same
 from helpers.harness import ENVIRONMENT
 from helpers.random_go import random_comment
 
@@ -120,15 +121,8 @@ def test_diff_prints_a_patch_that_git_applies_and_writes_nothing(operator):
         operator.write(f"a dir/ö {path}", LAYOUTS[path](operator.read(GREENHOUSES)).encode())
     reword(operator)
     operator.edit(SHARED, "\t// Minutes is how long the valve stays open.\n", "")
-    operator.commit()
-    command = [sys.executable, "-m", "crddoc", "fix", "--diff"]
-    patch = subprocess.run(command, cwd=operator.root, env=ENVIRONMENT, capture_output=True).stdout
-    assert operator.git("status", "--porcelain") == ""
-    subprocess.run(["git", "apply"], input=patch, cwd=operator.root, check=True)
-    applied = operator.git("diff")
-    operator.git("checkout", ".")
-    fixed(operator)
-    assert operator.git("diff") == applied
+    assert_patch_does_the_same(operator)
+    assert "wall vents" in operator.read("a dir/ö crlf.yaml")
 
 
 def test_ignored_frozen_and_linked_files_are_left_alone(operator):

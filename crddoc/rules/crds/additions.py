@@ -53,10 +53,10 @@ class Additions:
                 one.form != "kustomization" and one.holds_path(path) for one in sets.values()
             )
             if writes(run, path) and not is_in_a_set and not self._project.tree.is_file(path):
-                edits.append(self._first_file(kind, path, run))
+                edits.append(self.first_file(kind, path, run))
         return () if None in edits else tuple(filter(None, edits))
 
-    def _first_file(self, kind: ServedKind, path: str, run: GeneratorRun) -> Edit | None:
+    def first_file(self, kind: ServedKind, path: str, run: GeneratorRun) -> Edit | None:
         """For an output directory that holds no CRD yet."""
         releases = (copy.options.release for copy in kind.copies)
         options = self._planner.options_of(run, run.release or next(releases, NEWEST))
@@ -74,7 +74,7 @@ class Additions:
         body = self._body(kind, path, sibling.options, sibling.result.making.run)
         if body is None:
             return None
-        if sibling.result.making.is_untouched and is_named_by_generator:
+        if is_named_by_generator and _is_as_generated(sibling):
             return CreateCrd(path, body, sibling.options.header, place)
         metadata = self._comparer.regenerate(sibling).body["metadata"]
         return CopyCrd(excerpt_of(sibling.crd), sibling.crd.keys, body, metadata, place)
@@ -118,7 +118,20 @@ class Additions:
             return None
 
 
-def _peculiarity(copy: LiveCopy, kind: ServedKind) -> tuple[bool, bool, int]:
+def _is_as_generated(copy: LiveCopy) -> bool:
+    """Not even a licence or a formatter has been over it."""
+    document = copy.crd.document
+    has_other_header = document.first_line > 1 and not copy.options.header
+    has_own_layout = b"\n  versions:\n  - " in document.source
+    return copy.result.making.is_untouched and has_own_layout and not has_other_header
+
+
+def _peculiarity(copy: LiveCopy, kind: ServedKind) -> tuple[int, ...]:
     """Sorts first the sibling that is the best pattern for a new CRD."""
     document = copy.crd.document
-    return copy.crd.group != kind.group, b" conversion:" in document.source, len(document.actions)
+    return (
+        copy.crd.group != kind.group,
+        b" conversion:" in document.source,
+        len(copy.result.making.applied),
+        len(document.actions),
+    )

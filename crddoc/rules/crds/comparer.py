@@ -7,6 +7,7 @@ from functools import cached_property
 from crddoc.controllergen.generate import ControllerGen, GeneratedCrd
 from crddoc.controllergen.remarks import Rejection
 from crddoc.errors import ReadError
+from crddoc.files.tree import parent
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared
 from crddoc.readers.yaml.indentation import MOST_SEARCHES
@@ -59,7 +60,10 @@ class Comparer:
         """A result for each of the unit's copies."""
         left_out = self._left_out(unit)
         live = self._live(unit, left_out)
-        return [left_out.get(crd) or self._result(crd, live) for crd in unit.copies]
+        results = [left_out.get(crd) or self._result(crd, live) for crd in unit.copies]
+        return [
+            _superseded(*pair, live) or pair[1] for pair in zip(unit.copies, results, strict=True)
+        ]
 
     def prepare(self, units: Sequence[Unit]) -> None:
         """Read the build, and build the schemas that comparing these will most likely need."""
@@ -186,6 +190,20 @@ class Comparer:
             return result
         is_by_hand = not generator_of(crd) and trial.committed.looks_hand_written
         return result._replace(agreement=stubs.agreement_of(trial), looks_hand_written=is_by_hand)
+
+
+def _superseded(crd: Crd, result: Result, live: Sequence[Crd]) -> LeftOut | None:
+    """A kind with a new plural has a new file, and the old one is left over beside it."""
+    mismatches = result.mismatches if isinstance(result, CopyResult) else []
+    names = [f"{one.expected}.{crd.group}" for one in mismatches if one.keyword == "plural"]
+    for other in live if names else ():
+        if (
+            other.name in names
+            and other.name != crd.name
+            and parent(other.file) == parent(crd.file)
+        ):
+            return LeftOut(Standing.NO_GO, f"{crd.kind} is now served as {other.name}")
+    return None
 
 
 def _blaming_build(trial: Trial) -> list[Mismatch]:

@@ -6,15 +6,21 @@ from crddoc.findings import Finding, Outcome, Place
 from crddoc.phrasing import listed
 from crddoc.rules.crds.absences import Absence, Absences
 from crddoc.rules.crds.additions import Additions
+from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.reporting.advice import how_to_regenerate
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.crds.served import ServedKind, ServedKinds
+from crddoc.rules.crds.sets import Kustomizations
 from crddoc.rules.rule import Rule
 
 
 def check(
-    report: DriftReport, served: ServedKinds, absences: Absences, additions: Additions
+    report: DriftReport,
+    served: ServedKinds,
+    absences: Absences,
+    additions: Additions,
+    kustomizations: Kustomizations,
 ) -> Iterator[Outcome]:
     yield from report.outcomes("crd-missing", _describe)
     for key, all_absences in absences.by_kind.items():
@@ -25,6 +31,11 @@ def check(
             yield _finding(kind, errors, served, additions)
         if warnings:
             yield _doubtful(kind, warnings)
+    for kind in served.by_key.values():
+        for path, run in served.emptied_output(kind).items():
+            is_listed = any(path in listed for listed in kustomizations.resources.values())
+            finding = _without_original(kind, path, run, additions)
+            yield finding._replace(level="error" if is_listed else "warning")
 
 
 def _describe(cause: Cause) -> Finding:
@@ -48,6 +59,21 @@ def _finding(
     site = kind.versions[-1].site
     identity = (kind.group, kind.name)
     return Finding(site.file, site.line, message, identity, tuple(places), advice, edits=edits)
+
+
+def _without_original(
+    kind: ServedKind, path: str, run: GeneratorRun, additions: Additions
+) -> Finding:
+    edit = additions.first_file(kind, path, run)
+    site = kind.versions[-1].site
+    return Finding(
+        site.file,
+        site.line,
+        f"the CRD of {kind.name} is missing from {run.output}, where the generator writes it",
+        identity=(kind.group, kind.name, "only copies"),
+        advice=f"{how_to_regenerate(run)}, and commit the file or add it to .gitignore.",
+        edits=(edit,) if edit else (),
+    )
 
 
 def _doubtful(kind: ServedKind, absences: list[Absence]) -> Finding:

@@ -8,6 +8,7 @@ from crddoc.controllergen.plurals import plural_of
 from crddoc.controllergen.release import NEWEST
 from crddoc.errors import ReadError
 from crddoc.files.layout import is_in_tests
+from crddoc.files.tree import parent
 from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.choosing.plans import Planner
@@ -109,6 +110,23 @@ class ServedKinds:
             for run in reversed(self.runs_for(kind))
             for path in self._recipes.destinations(run, file_name)
         }
+
+    def emptied_output(self, kind: ServedKind) -> dict[str, GeneratorRun]:
+        """The generator's own file of a kind that has only copies, if its directory has no CRD."""
+        if not kind.copies or any(copy.is_source for copy in kind.copies):
+            return {}
+        runs = self.runs_for(kind)
+        if any(run.output in self._crd_directories for run in runs):
+            return {}
+        for run in runs:
+            path = self._recipes.own_file(run, generated_name(kind.crd_name))
+            if path and self._would_be_committed(path) and not self._project.tree.is_file(path):
+                return {path: run}
+        return {}
+
+    @cached_property
+    def _crd_directories(self) -> set[str]:
+        return {parent(crd.file) or "." for crd in self._inventory.everywhere.crds}
 
     def files_of(self, kind: ServedKind) -> list[str]:
         """The files that hold a CRD of a kind, compared or not."""

@@ -29,6 +29,7 @@ class Plan(NamedTuple):
     knows_release: bool = False  # a pin or an annotation names it
     has_twin: bool = False  # another package could be the source just as well
     follows_build: bool = True  # the run's pin and options hold, whatever the copy looks like
+    is_seen_to_arrive: bool = True  # the build itself takes the run's output to the copy
 
 
 class _Route(NamedTuple):
@@ -80,7 +81,7 @@ class Planner:
 
     def _plan(self, crd: Crd, route: _Route, siblings: Sequence[Crd]) -> Plan:
         run, recipe, is_known = route
-        writer = run if is_known else None
+        writer = run if is_known or self._awaits_new_pin(crd, run, siblings) else None
         releases = (
             writer.release if writer else None,
             stated_release(crd),
@@ -95,7 +96,14 @@ class Planner:
         configured = self._configured(self._inventory.setting_for(crd))
         knows_release = bool(release) or "release" in configured
         options = options._replace(**configured)
-        return Plan({}, options, frozenset(configured), recipe, writer, knows_release)
+        plan = Plan({}, options, frozenset(configured), recipe, writer, knows_release)
+        return plan._replace(is_seen_to_arrive=is_known)
+
+    def _awaits_new_pin(self, crd: Crd, run: GeneratorRun | None, siblings: Sequence[Crd]) -> bool:
+        """Whether the pin has left the generator's file behind, and with it a copy as recent."""
+        if not (run and run.release and siblings and run in self._recipes.of(siblings[0]).runs):
+            return False
+        return stated_release(crd) == stated_release(siblings[0]) != run.release
 
     def options_of(self, run: GeneratorRun | None, release: Release) -> Options:
         """Options that cannot be read are left to be inferred."""

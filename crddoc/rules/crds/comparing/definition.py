@@ -152,14 +152,17 @@ class DefinitionComparison:
             actual = theirs.entry.get(setting, ABSENT)
             if self._agree((*ours.keys, setting), expected, actual):
                 continue
-            repair = Repair((*theirs.keys, setting), expected)
+            repairs = [Repair((*theirs.keys, setting), expected)]
+            if setting == "additionalPrinterColumns":  # they come and go with `subresources: {}`
+                subresources = ours.entry.get("subresources", ABSENT)
+                if _is_empty(subresources) and _is_empty(theirs.entry.get("subresources")):
+                    repairs.append(Repair((*theirs.keys, "subresources"), subresources))
             if setting in _SWITCHES and ABSENT in (expected, actual):
                 expected, actual = expected is True, actual is True
             keyword = _MARKER_KEYWORDS.get(setting, setting)
             site = sites.setting_site(kind, keyword, actual, self._release)
-            self._add(
-                "marker-drift", site, ours.name, repair.keys, setting, expected, actual, [repair]
-            )
+            keys = (*theirs.keys, setting)
+            self._add("marker-drift", site, ours.name, keys, setting, expected, actual, repairs)
 
     def _compare(self, keys: Keys, keyword: str, site: Site) -> None:
         expected = _value_at(self._expected, keys)

@@ -59,7 +59,7 @@ class Trial:
     def is_understood(self) -> bool:
         """Whether every step from the Go to the copy is known."""
         run = self.plan.run
-        if run is None or run.has_unknown_options:
+        if run is None or run.has_unknown_options or not self.plan.is_seen_to_arrive:
             return False
         return not (self.plan.recipe.doubts or self.edited.unread)
 

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import filterfalse, islice
 from typing import TYPE_CHECKING
 
-from crddoc.files.tree import parent
+from crddoc.files.tree import join, parent
 from crddoc.project import GO_GENERATE, Project
 from crddoc.readers.crd.discover import SUFFIXES, read_crds
 from crddoc.readers.crd.model import Crd
@@ -61,6 +61,13 @@ class Recipes:
         own_files = [path for path in reached if _is_named_after(path, file_name)]
         lasting = [path for path in own_files if path not in whereabouts.removed]
         return list(islice(filterfalse(self._project.tree.would_ignore, lasting), 1))
+
+    def own_file(self, run: GeneratorRun, file_name: str) -> str:
+        """The file that a run itself writes, unless the build removes it again."""
+        whereabouts = self._followed(file_name)
+        path = join(run.output, file_name)
+        is_kept = path in whereabouts.reached_by(run) and path not in whereabouts.removed
+        return path if is_kept else ""
 
     def _is_like_committed_files(self, path: str, file_name: str) -> bool:
         """Whether a file is a committed bundle, or one CRD's among those of others."""
