@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from crddoc.readers.yaml import Keys, Positions, dig, load_json, load_manifests
 from crddoc.readers.yaml.data import existing_keys
 from crddoc.readers.yaml.indentation import search_lines
 from crddoc.readers.yaml.json_text import looks_like_json
+from crddoc.readers.yaml.repeats import load_sharing_repeats
 from crddoc.schema.walk import Schema
 
 GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
@@ -127,11 +129,12 @@ def _overlap(head: dict[str, Any], tail: dict[str, Any]) -> set[str]:
 # Copies of one CRD usually differ only above `versions`, so they share one parse of the rest.
 @lru_cache(maxsize=32)
 def _load_versions(source: bytes) -> dict[str, Any] | None:
-    try:
-        [tail] = load_manifests("spec:" + decode(source, ""), "")[:1]
-    except ReadError:
-        return None  # parsing the whole document gives the right line, or undoes Helm
-    return tail if isinstance(tail["spec"], dict) else None
+    """None where only a parse of the whole document gives the right line, or undoes Helm."""
+    with suppress(ReadError):
+        tail: dict[str, Any] = load_sharing_repeats("spec:" + decode(source, ""))
+        if isinstance(dig(tail, "spec"), dict):
+            return tail
+    return None
 
 
 class Version(NamedTuple):

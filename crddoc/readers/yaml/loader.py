@@ -65,7 +65,7 @@ def split_documents(source: bytes) -> Iterator[tuple[bytes, int]]:
 
 def load_all(text: str, file: str, first_line: int = 1) -> list[Any]:
     """Every document in a stream. Keys are their own text, and the last of a repeated key wins."""
-    return _documents(_Builder(text, file, first_line), text, file, first_line)
+    return _Builder(text, file, first_line).documents()
 
 
 def load(text: str, file: str, first_line: int = 1) -> Any:
@@ -81,35 +81,35 @@ def load_manifests(
     There a key such as `y` or `off` is named "true" or "false", and a merge with `<<` overwrites
     the keys above it.
     """
-    builder = _ManifestBuilder(text, file, first_line)
+    builder = ManifestBuilder(text, file, first_line)
     builder.may_repeat_keys = may_repeat_keys
-    return _documents(builder, text, file, first_line)
-
-
-def _documents(builder: "_Builder", text: str, file: str, first_line: int) -> list[Any]:
-    try:
-        return [
-            builder.node(builder.next_event(), 0)
-            for event in iter(builder.next_event, None)
-            if type(event) is DocumentStartEvent
-        ]
-    except yaml.MarkedYAMLError as error:
-        line = first_line + (error.problem_mark.line if error.problem_mark else 0)
-        cause = ", ".join(filter(None, (error.problem, error.context)))
-        raise ReadError(file, line, f"invalid YAML: {cause}") from None
-    except yaml.reader.ReaderError as error:
-        line = first_line + text.encode().count(b"\n", 0, error.position)
-        raise ReadError(file, line, f"invalid YAML: {error.reason}") from None
+    return builder.documents()
 
 
 class _Builder:
     def __init__(self, text: str, file: str, first_line: int) -> None:
         self.next_event: Callable[[], Any] = CParser(text).get_event
+        self._text = text
         self._file = file
         self._first_line = first_line
-        self._anchors: dict[str, Any] = {}
+        self.anchors: dict[str, Any] = {}
         self._aliased_nodes = 0
         self._aliased_text = 0
+
+    def documents(self) -> list[Any]:
+        try:
+            return [
+                self.node(self.next_event(), 0)
+                for event in iter(self.next_event, None)
+                if type(event) is DocumentStartEvent
+            ]
+        except yaml.MarkedYAMLError as error:
+            line = self._first_line + (error.problem_mark.line if error.problem_mark else 0)
+            cause = ", ".join(filter(None, (error.problem, error.context)))
+            raise ReadError(self._file, line, f"invalid YAML: {cause}") from None
+        except yaml.reader.ReaderError as error:
+            line = self._first_line + self._text.encode().count(b"\n", 0, error.position)
+            raise ReadError(self._file, line, f"invalid YAML: {error.reason}") from None
 
     def node(self, event: Any, depth: int) -> Any:
         kind = type(event)
@@ -127,7 +127,7 @@ class _Builder:
             while type(item := self.next_event()) is not SequenceEndEvent:
                 value.append(self.node(item, depth + 1))
         if event.anchor is not None:
-            self._anchors[event.anchor] = value
+            self.anchors[event.anchor] = value
         return value
 
     def _mapping(self, depth: int) -> dict[str, Any]:
@@ -167,9 +167,9 @@ class _Builder:
         return merged
 
     def _alias(self, event: Any, depth: int) -> Any:
-        if event.anchor not in self._anchors:
+        if event.anchor not in self.anchors:
             raise self._error(event, f"invalid YAML: unknown or circular alias *{event.anchor}")
-        value = self._anchors[event.anchor]
+        value = self.anchors[event.anchor]
         level = [value]
         while level:
             self._aliased_nodes += len(level)
@@ -194,7 +194,7 @@ class _Builder:
         return ReadError(self._file, self._first_line + event.start_mark.line, cause)
 
 
-class _ManifestBuilder(_Builder):
+class ManifestBuilder(_Builder):
     may_repeat_keys = False
 
     def __init__(self, text: str, file: str, first_line: int) -> None:
