@@ -40,13 +40,15 @@ def same_value(old: Any, new: Any) -> bool:
 
 
 def _same_booleans(old: Any, new: Any) -> bool:
-    if old is new or type(old) is str:
+    if old is new:
         return True
-    if isinstance(old, dict):
-        return all(_same_booleans(value, new[key]) for key, value in old.items())
-    if isinstance(old, list):
-        return all(map(_same_booleans, old, new))
-    return isinstance(old, bool) == isinstance(new, bool)
+    if not isinstance(old, (dict, list)):
+        return isinstance(old, bool) == isinstance(new, bool)
+    # This runs for every node of a schema, and most values are texts, which need no call.
+    for key, value in old.items() if isinstance(old, dict) else enumerate(old):
+        if type(value) is not str and not _same_booleans(value, new[key]):
+            return False
+    return True
 
 
 def differences(

@@ -9,6 +9,7 @@ from crddoc.readers.crd.model import Document
 from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds.recipes.changes import EditedPlace, carry_over, is_borne_out
 from crddoc.rules.crds.recipes.model import LaterEdit, UnreadableEditError
+from crddoc.rules.crds.recipes.unedited import UneditedSchemas
 
 # What a filter or a patch raises when the data has another shape than it takes for granted.
 _MISFITS = (
@@ -38,8 +39,10 @@ def apply_edits(
     committed file, nothing speaks against any.
     """
     refuted: list[LaterEdit] = []
+    # A stated edit needs no evidence, so it is made wherever it applies.
+    unedited = UneditedSchemas(None if any(edit.is_stated for edit in edits) else committed)
     while True:
-        editing = _Editing(expected, committed)
+        editing = _Editing(expected, committed, unedited)
         for edit in edits:
             if edit not in refuted:
                 editing.apply(edit)
@@ -55,11 +58,14 @@ def apply_edits(
 
 
 class _Editing:
-    def __init__(self, expected: dict[str, Any], committed: dict[str, Any] | None) -> None:
+    def __init__(
+        self, expected: dict[str, Any], committed: dict[str, Any] | None, unedited: UneditedSchemas
+    ) -> None:
         self.crd = expected
         self.applied: list[tuple[LaterEdit, list[EditedPlace]]] = []
         self.unread: list[tuple[LaterEdit, str]] = []
         self._committed = committed
+        self._unedited = unedited
         self._text = ""  # the file, while one text editor follows another
 
     def apply(self, edit: LaterEdit) -> None:
@@ -87,9 +93,11 @@ class _Editing:
         if edit.language in ("sed", "sed -E", "perl"):
             from crddoc.controllergen.goyaml import file_text
 
-            before = self._text or file_text(self.crd)
+            before = self._text or file_text(self._unedited.taken_from(self.crd))
             self._text = _edited_text(edit, before)
-            return self.crd if self._text == before else _read_back(self._text)
+            if self._text == before:
+                return self.crd
+            return self._unedited.restored_to(_read_back(self._text))
         self._text = ""
         if edit.language in ("yq", "jq"):
             from crddoc.rules.crds.recipes.edits.jq import filtered

@@ -30,14 +30,32 @@ class _Sed:
         # For each range that is open, its first line. `0,/x/` is open from the start.
         self._open = {n: 0 for n, command in enumerate(commands) if command.addresses[:1] == (0,)}
         self._work = 0
+        self._has_acted = False  # in this cycle, other than by `s`
+        self._goes_by_text_alone = all(
+            isinstance(address, TextPattern)
+            for command in commands
+            for address in command.addresses
+        )
 
     def run(self) -> str:
+        # A CRD has most of its lines many times, and a script leaves nearly all of them alone.
+        left_alone: set[str] = set()
         while self._number < len(self._lines):
-            self._space, self._index, self._has_substituted = self._read(), 0, False
-            while self._index < len(self._commands) and self._space is not None:
-                self._step(self._commands[self._index])
-            self._print()
+            line = self._read()
+            if line in left_alone and not self._open:
+                self._output.append(line)
+            elif not self._cycle(line) and self._goes_by_text_alone:
+                left_alone.add(line)
         return "\n".join(self._output) + "\n"
+
+    def _cycle(self, line: str) -> bool:
+        """Run the script on a line. False if that did nothing, outside every range."""
+        self._has_acted = bool(self._open)
+        self._space, self._index, self._has_substituted = line, 0, False
+        while self._index < len(self._commands) and self._space is not None:
+            self._step(self._commands[self._index])
+        self._print()
+        return self._has_acted or self._has_substituted or bool(self._open)
 
     def _read(self) -> str:
         self._number += 1
@@ -55,6 +73,7 @@ class _Sed:
             raise UnreadableEditError("it takes too many steps")
         is_selected = self._is_selected(command.addresses) != command.is_negated
         if is_selected and command.letter in _ACTIONS:
+            self._has_acted |= command.letter != "s"
             _ACTIONS[command.letter](self, command)
         elif command.letter == "{" and not is_selected:
             self._index = self._jumps[self._index]
