@@ -26,7 +26,7 @@ from crddoc.controllergen.validation import REFERENCE, apply_markers
 from crddoc.errors import ReadError
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.standard import STANDARD_LIBRARY
-from crddoc.readers.go.types import Unresolved, string_constants
+from crddoc.readers.go.types import Unresolved, scope_of, string_constants
 from crddoc.schema.walk import ELEMENTS, Schema
 
 # Stands in for a type that is still being expanded.
@@ -198,9 +198,9 @@ class Builder:
             self._remarks.reject(origin, message, _CONFLICT_REMEDY)
 
     def _field(self, origin: Origin, description: str, markers: MarkerSet) -> Node:
-        """Fields of one file that have the same type and markers share all but their text."""
+        """Fields that have the same type and markers share all but their text."""
         owner, field = origin
-        key = (owner.package, owner.file.path, field.type, markers.effect)
+        key = (scope_of(owner, field.type), field.type, markers.effect)
         if (node := self._field_types.get(key)) is None:
             start = len(self._remarks)
             is_schemaless = VALIDATION + "Schemaless" in markers.names

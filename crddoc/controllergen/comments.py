@@ -8,6 +8,7 @@ from crddoc.controllergen.markers import (
     FIELD,
     ITEMS,
     LIST_MAP_KEYS,
+    MARKERS,
     RULES,
     TYPE,
     VALIDATION,
@@ -35,6 +36,8 @@ _PRESENCE = {
 _POSSIBLE_MARKER = re.compile(
     r"kubebuilder:(?!object|rbac|webhook|scaffold|ac:)|k8s:(?![\w-]*-gen)"
 )
+# How the markers start that mean something here. The others are for other generators.
+_MEANINGFUL = ("openshift:", *{name.partition(":")[0] for name in MARKERS})
 # Go's unstable sort leaves equal items in their order up to this many.
 _STABLY_SORTED = 12
 
@@ -77,7 +80,7 @@ class Comments:
         return text
 
     def _markers(self, doc: Doc, target: str) -> MarkerSet:
-        key = (target, *[text for text, _ in doc.markers])
+        key = (target, *[text for text, _ in doc.markers if text.startswith(_MEANINGFUL)])
         if key not in self._marker_sets:
             self._marker_sets[key] = _marker_set(doc, target, self._options)
         return self._marker_sets[key]

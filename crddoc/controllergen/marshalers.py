@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crddoc import limits
 from crddoc.controllergen.known import MARSHALERS, OBJECT_META, TYPE_META
-from crddoc.readers.go.packages import Declared
+from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.types import (
     Unresolved,
     definitions,
@@ -18,11 +18,14 @@ JSON, TEXT = "MarshalJSON", "MarshalText"
 
 # An embedded type: its declaration, or for one that the generator has built in, its method.
 _Embedded = Declared | str | Unresolved
+_Key = tuple[Package, str]
+
+_PLAIN: dict[_Key, bool] = {}
 
 
 def marshaler_of(declared: Declared) -> str | Unresolved:
     """The method that the generator goes by, if the type has one: JSON before TEXT."""
-    if not declared.package.marshalers and _inherits_nothing(declared):
+    if _is_plain(declared):
         return ""
     has_json = has_method(declared, JSON)
     if has_json is True:
@@ -34,10 +37,8 @@ def marshaler_of(declared: Declared) -> str | Unresolved:
 
 def has_method(declared: Declared, method: str) -> bool | Unresolved:
     """Unresolved when only an embedded type with no source could have it."""
-    if _inherits_nothing(declared):
-        return (declared.decl.name, method) in declared.package.marshalers
     level: list[_Embedded] = [declared]
-    seen: set[tuple[str, str]] = set()
+    seen: set[_Key] = set()
     unresolved: list[Unresolved] = []
     for _ in range(limits.NESTING):
         if holders := [member for member in level if _declares(member, method)]:
@@ -51,22 +52,28 @@ def has_method(declared: Declared, method: str) -> bool | Unresolved:
     return min(unresolved, key=lambda cause: cause.reason) if unresolved else False
 
 
-def _key(declared: Declared) -> tuple[str, str]:
-    return declared.file.path, declared.decl.name
+def _key(declared: Declared) -> _Key:
+    return declared.package, declared.decl.name
 
 
-def _inherits_nothing(declared: Declared) -> bool:
-    expr = declared.decl.type
-    if expr.kind == "name":
-        return is_predeclared(declared, expr)
-    return all(field.name for field in expr.fields)
+def _is_plain(member: _Embedded) -> bool:
+    """Whether it surely has neither method, as is true of nearly every type."""
+    if not isinstance(member, Declared):
+        return False
+    if (key := _key(member)) not in _PLAIN:
+        _PLAIN[key] = False  # what a cycle comes back to
+        has_own = _declares(member, JSON) or _declares(member, TEXT)
+        _PLAIN[key] = not has_own and all(map(_is_plain, _embedded_in(member)))
+    return _PLAIN[key]
 
 
 def _embedded_in(declared: Declared) -> Iterator[_Embedded]:
     struct = underlying(declared)
     for field in struct.decl.type.fields:
+        if field.name:
+            continue
         expr = field.type.element or field.type
-        if field.name or expr.kind != "name" or is_predeclared(struct, expr):
+        if expr.kind != "name" or is_predeclared(struct, expr):
             continue
         name = imported_name(struct, expr)
         if name in MARSHALERS:
@@ -78,9 +85,11 @@ def _embedded_in(declared: Declared) -> Iterator[_Embedded]:
 def _declares(member: _Embedded, method: str) -> bool:
     if not isinstance(member, Declared):
         return member == method
+    if not member.decl.is_alias:  # a defined type inherits no methods
+        return (member.decl.name, method) in member.package.marshalers
     for holder in definitions(member):
         if (holder.decl.name, method) in holder.package.marshalers:
             return True
-        if not holder.decl.is_alias:  # a defined type inherits no methods
+        if not holder.decl.is_alias:
             break
     return False

@@ -1,6 +1,7 @@
 """The types that one Go file declares, as plain data."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,9 +9,17 @@ from tree_sitter import Node
 
 from crddoc import limits
 from crddoc.errors import ReadError
-from crddoc.files.tree import Tree
+from crddoc.files.tree import Tree, decode
 from crddoc.readers.go.comments import Doc, Located, read_doc
-from crddoc.readers.go.syntax import Syntax, line_of, parse_without_code, unquote
+from crddoc.readers.go.struct_lines import Hollowed, Line, hollow_out
+from crddoc.readers.go.syntax import (
+    Syntax,
+    line_of,
+    parse_source,
+    parse_without_code,
+    unquote,
+    without_code,
+)
 from crddoc.readers.go.toplevel import Declaration, Import, top_level_of
 
 _COMPOSITES = ("pointer", "slice", "array", "map", "parenthesized")
@@ -89,26 +98,59 @@ def read_go_file(tree: Tree, path: str) -> GoFile:
 
 
 def read_types(source: bytes, path: str, lines_before: int = 0) -> GoFile:
-    top = top_level_of(parse_without_code(source, path), path)
-    reader = _TypeReader(top.syntax, path, lines_before)
+    decode(source, path)
+    hollowed = hollow_out(without_code(source.replace(b"\r", b"")))
+    with suppress(ReadError):  # the whole source tells where, and whether anything is wrong
+        if _learn_shapes(hollowed, path):
+            file = _read(parse_source(hollowed.source, path), hollowed.bodies, path, lines_before)
+            if not hollowed.bodies:  # any that no type has taken was in a comment or a string
+                return file
+    return _read(parse_without_code(source, path), {}, path, lines_before)
+
+
+def _read(syntax: Syntax, bodies: dict[int, list[Line]], path: str, lines_before: int) -> GoFile:
+    top = top_level_of(syntax, path, ("type", "func"))
+    reader = _TypeReader(syntax, bodies, path, lines_before)
     types = {found.name: reader.read(found) for found in top.declarations if found.kind == "type"}
     methods = {(found.receiver, found.name) for found in top.declarations if found.receiver}
     return GoFile(path, top.package, top.imports, types, methods, top.package_markers)
 
 
-# A field's names, type, tag and length, by its text. Generated APIs repeat each many times.
+# A field's names, type, tag and length.
 _Shape = tuple[list[str], TypeExpr, str, int]
-_SHAPES: dict[bytes, _Shape] = {}
-_MOST_SHAPES = 100_000
+_SHAPES: dict[bytes, _Shape] = {}  # by a line that starts with the field
+_TYPES: dict[bytes, TypeExpr] = {}  # by their text
+
+
+def _learn_shapes(hollowed: Hollowed, path: str) -> bool:
+    """Parse the lines that no earlier file had. False unless each is exactly one field."""
+    lines = [code for body in hollowed.bodies.values() for _, code in body if code not in _SHAPES]
+    if not (lines := list(dict.fromkeys(lines))):
+        return True
+    syntax = parse_source(b"type _ struct {\n%b\n}" % b"\n".join(lines), path)
+    struct = syntax.root.children[0].children[1].children[1]
+    fields = _field_nodes(struct.children[1])
+    extents = [(*field.start_point, field.end_point[0]) for field in fields]
+    if extents != [(row, 0, row) for row in range(1, len(lines) + 1)]:
+        return False
+    reader = _TypeReader(syntax, {}, path, 0)
+    _SHAPES.update(zip(lines, [reader.shape(field, 1) for field in fields], strict=True))
+    return True
+
+
+def _field_nodes(body: Node) -> list[Node]:
+    return [node for node in body.named_children if node.type == "field_declaration"]
 
 
 class _TypeReader:
-    def __init__(self, syntax: Syntax, path: str, lines_before: int) -> None:
-        self._lines_before = lines_before
+    def __init__(
+        self, syntax: Syntax, bodies: dict[int, list[Line]], path: str, lines_before: int
+    ) -> None:
         self._syntax = syntax
         self._source = syntax.source
+        self._bodies = bodies
         self._path = path
-        self._seen: dict[bytes, TypeExpr] = {}
+        self._lines_before = lines_before
 
     def read(self, found: Declaration) -> TypeDecl:
         expr = self._type(found.node.child_by_field_name("type") or found.node, 0)
@@ -124,14 +166,14 @@ class _TypeReader:
         if kind == "struct":
             return TypeExpr(kind, fields=self._fields(node.named_children[-1], depth + 1))
         text = self._source[node.start_byte : node.end_byte]
-        if (expr := self._seen.get(text)) is None:
+        if (expr := _TYPES.get(text)) is None:
             expr = (
                 self._composite(node, kind, depth)
                 if kind in _COMPOSITES
                 else self._name(node, kind)
             )
             if b"{" not in text:  # fields carry their own lines
-                self._seen[text] = expr
+                _TYPES[text] = expr
         return expr
 
     def _composite(self, node: Node, kind: str, depth: int) -> TypeExpr:
@@ -149,26 +191,19 @@ class _TypeReader:
         return TypeExpr("name" if kind == "type_identifier" else "unsupported", syntax.text(node))
 
     def _fields(self, body: Node, depth: int) -> tuple[Field, ...]:
-        source = self._source
+        line = line_of(body) + self._lines_before
+        if (lines := self._bodies.pop(body.start_byte, None)) is not None:
+            return _fields_on(lines, line)
         fields: list[Field] = []
         end = body.start_byte + 1
-        for node in body.named_children:
-            if node.type != "field_declaration":
-                continue
-            start, stop = node.start_byte, node.end_byte
-            text = source[start:stop]
-            if (shape := _SHAPES.get(text)) is None:
-                shape = self._shape(node, depth)
-                if b"{" not in text and len(_SHAPES) < _MOST_SHAPES:  # fields carry their own lines
-                    _SHAPES[text] = shape
-            names, type_expr, tag, length = shape
-            gap, end = source[end:start], start + length
-            line, opens_block = node.start_point[0] + 1 + self._lines_before, not fields
-            for name in names:
-                fields.append(Field(name, type_expr, tag, line, gap, opens_block))
+        for node in _field_nodes(body):
+            names, type_expr, tag, length = self.shape(node, depth)
+            gap, end = self._source[end : node.start_byte], node.start_byte + length
+            line, opens_block = line_of(node) + self._lines_before, not fields
+            fields += [Field(name, type_expr, tag, line, gap, opens_block) for name in names]
         return tuple(fields)
 
-    def _shape(self, node: Node, depth: int) -> _Shape:
+    def shape(self, node: Node, depth: int) -> _Shape:
         parts = [part for part in node.named_children if not part.is_extra]
         start, end = node.start_byte, parts[-1].end_byte
         tag = self._tag(parts.pop()) if self._source[end - 1] in b'`"' else ""
@@ -182,3 +217,16 @@ class _TypeReader:
             return unquote(self._syntax.text(node))
         except ValueError as error:
             raise ReadError(self._path, line_of(node), f"Go syntax error: {error}") from None
+
+
+def _fields_on(lines: list[Line], line: int) -> tuple[Field, ...]:
+    """Those of a struct that was hollowed out, and that opens on some line."""
+    fields: list[Field] = []
+    trailing = b""
+    for gap, code in lines:
+        names, type_expr, tag, length = _SHAPES[code]
+        line, opens_block = line + gap.count(b"\n"), not fields
+        for name in names:
+            fields.append(Field(name, type_expr, tag, line, trailing + gap, opens_block))
+        trailing = code[length:]
+    return tuple(fields)

@@ -20,6 +20,9 @@ _TYPE_ONLY = (
 _NEW_OF_A_VALUE = rb"\bnew\((?!%b)" % _TYPE_ONLY
 # As gofmt lays one out: its signature, and the indented lines up to the closing brace.
 _FUNCTION = re.compile(rb"(\nfunc .*+(?:(?<=[(,])\n[\t)].*+)*+(?<=\{)\n)((?:\t.*\n|\n)*+)(?=\}\n)")
+_FUNCTION_IN_A_COMMENT = re.compile(
+    rb"\n[ \t]*+/\*(?:[^*\n/]++|/(?!\*)|\*(?!/)|\n(?!func ))*+\nfunc "
+)
 _ESCAPED = re.compile(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')
 
 
@@ -71,11 +74,16 @@ def parse_without_code(source: bytes, path: str) -> Syntax:
 
     Lines keep their numbers.
     """
-    emptied = _FUNCTION.sub(lambda found: found[1] + b"\n" * found[2].count(b"\n"), source)
     try:
-        return parse_source(emptied, path)
+        return parse_source(without_code(source), path)
     except ReadError:
         return parse_source(source, path)  # what looked like a function may have been a string
+
+
+def without_code(source: bytes) -> bytes:
+    if b"/*" in source and _FUNCTION_IN_A_COMMENT.search(source):
+        return source
+    return _FUNCTION.sub(lambda found: found[1] + b"\n" * found[2].count(b"\n"), source)
 
 
 @cache

@@ -1,8 +1,8 @@
 """The top level of a Go file: its package, imports and declarations, with their comments."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple, get_args
 
 from tree_sitter import Node
 
@@ -79,7 +79,9 @@ def top_level(tree: Tree, path: str) -> TopLevel:
     return top_level_of(parse(tree, path), path)
 
 
-def top_level_of(syntax: Syntax, path: str) -> TopLevel:
+def top_level_of(
+    syntax: Syntax, path: str, wanted: Collection[str] = get_args(Keyword)
+) -> TopLevel:
     package = ""
     imports: list[Import] = []
     declarations: list[Declaration] = []
@@ -92,7 +94,7 @@ def top_level_of(syntax: Syntax, path: str) -> TopLevel:
         gap = syntax.source[end : node.start_byte]
         markers += _free_markers(gap, line_of(node), starts_file=not end)
         end = node.end_byte
-        if kind in _KEYWORDS:
+        if _KEYWORDS.get(kind) in wanted:
             declarations += _declarations(syntax, node, _KEYWORDS[kind], gap)
         elif kind == "import_declaration":
             imports += _imports(syntax, node)

@@ -1,6 +1,6 @@
 """Follows the names of types across files and packages."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from crddoc import limits
@@ -42,6 +42,17 @@ def is_predeclared(context: Declared, expr: TypeExpr) -> bool:
     return (
         expr.name in PREDECLARED and not expr.qualifier and not context.package.declares(expr.name)
     )
+
+
+def scope_of(context: Declared, expr: TypeExpr) -> Hashable:
+    """What the meaning of a written type depends on. In equal scopes it is the same type."""
+    while expr.element and (expr.key is None or is_predeclared(context, expr.key)):
+        expr = expr.element
+    if is_predeclared(context, expr):
+        return None
+    if expr.qualifier and (path := imported_name(context, expr)[0]):
+        return context.package.loader, path
+    return context.package, context.file.path
 
 
 def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
@@ -93,7 +104,7 @@ def definitions(declared: Declared) -> Iterator[Declared]:
 
 
 def underlying(declared: Declared) -> Declared:
-    return list(definitions(declared))[-1]
+    return list(definitions(declared))[-1] if declared.decl.type.kind == "name" else declared
 
 
 class Constant(NamedTuple):
