@@ -108,7 +108,7 @@ class BaseTree(Tree):
                 path = join(real, name)
             if path not in self._links:
                 return path
-            path = join(parent(path), self._target(path))
+            path = join(parent(path), self.link_text(path))
         return None
 
     def _real_directory(self, directory: str) -> str | None:
@@ -117,7 +117,5 @@ class BaseTree(Tree):
             self._real_directories[directory] = self._real(directory)
         return self._real_directories[directory]
 
-    def _target(self, link: str) -> str:
-        if link in self._changed:
-            return os.fsdecode(self._old.blob(link))
-        return os.readlink(os.path.join(self._work.root, link))
+    def link_text(self, link: str) -> str:
+        return self._side(link).link_text(link)

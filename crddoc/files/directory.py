@@ -95,6 +95,9 @@ class Directory(Tree):
     def is_link(self, path: str) -> bool:
         return os.path.islink(self._prefix + path)
 
+    def link_text(self, link: str) -> str:
+        return os.readlink(self._prefix + link)
+
     def _is_plain(self, path: str) -> bool:
         """Whether a path stays under the root, as long as its last step is no link."""
         is_name = "\0" not in path and not path.endswith("/..") and not escapes(path)

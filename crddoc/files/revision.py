@@ -66,6 +66,9 @@ class Revision(Tree):
     def is_link(self, path: str) -> bool:
         return path in self.blobs and self.blobs[path].mode == _LINK_MODE
 
+    def link_text(self, link: str) -> str:
+        return fsdecode(self.blob(link))
+
     def read(self, path: str) -> bytes:
         return self.blob(self.target(path))
 
@@ -75,7 +78,7 @@ class Revision(Tree):
         for _ in range(MOST_LINKS):
             if not self.is_link(target):
                 return target
-            target = join(parent(target), fsdecode(self.blob(target)))
+            target = join(parent(target), self.link_text(target))
             if escapes(target):
                 raise ReadError(path, 0, "it leads out of the repository, and was not followed")
         raise ReadError(path, 0, "a loop of symbolic links")

@@ -40,6 +40,10 @@ class Tree(ABC):
     def read(self, path: str) -> bytes:
         """The exact bytes. Raises ReadError, and never follows a link out of the tree."""
 
+    def link_text(self, link: str) -> str:
+        """The target that a link names, as it is written."""
+        return ""
+
     def unlisted(self) -> list[ReadError]:
         """The directories that `paths` could not look into. Whoever lists a tree reports these."""
         return []

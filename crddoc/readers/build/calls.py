@@ -1,9 +1,10 @@
-"""Follows the commands that start others: scripts, make, `bash -c`, `find -exec` and xargs."""
+"""Follows the commands that start others: scripts, make, `go generate`, `find` and xargs."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from crddoc.files.tree import join
 from crddoc.readers.build.commands import BuildLine, Command, Words, split_arguments
@@ -15,6 +16,9 @@ from crddoc.readers.build.shell import Shell
 from crddoc.readers.build.shell_variables import Environment
 from crddoc.readers.build.text import UNKNOWN, absolute, resolve
 from crddoc.readers.build.trace import Trace
+
+if TYPE_CHECKING:
+    from crddoc.readers.build.tasks import Task
 
 
 class Calls:
@@ -77,6 +81,11 @@ class Calls:
                 self.shell(trace, make.directory, environment).run(
                     text, origin._replace(entry=entry)
                 )
+
+    def run_task(self, task: "Task", path: str, trace: Trace) -> None:
+        for snippet in task.snippets:
+            shell = self.shell(trace, snippet.directory, snippet.environment.get)
+            shell.run(snippet.text, task.start_of(snippet, path))
 
     def _output_of(self, directory: str, text: str) -> str:
         """What make's `$(shell ...)` gives."""
@@ -165,6 +174,19 @@ class Calls:
         yield name not in self._running[:-1]
         self._running.pop()
 
+    def _go(self, command: Command, shell: Shell) -> bool:
+        """`go generate` of single packages. The lines of all packages are jobs of their own too."""
+        if command.arguments[:1] != ("generate",):
+            return False
+        from crddoc.readers.build.tasks import read_tasks
+
+        for package in split_arguments(command.arguments[1:]).operands:
+            for path in self._reading.glob(join(command.path(package), "*.go")):
+                with self._entered(path) as is_new:
+                    for task in self._reading.tree.memo(read_tasks, path) if is_new else ():
+                        self.run_task(task, path, shell.trace)
+        return True
+
     def _find(self, command: Command, shell: Shell) -> bool:
         words = command.arguments
         if "-delete" in words:
@@ -205,6 +227,7 @@ def _for_each(
 _FOLLOWERS: dict[str, Callable[[Calls, Command, Shell], bool]] = {
     "bash": Calls._bash,
     "make": Calls._make,
+    "go": Calls._go,
     "find": Calls._find,
     "xargs": Calls._xargs,
 }

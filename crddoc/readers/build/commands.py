@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
-from crddoc.readers.build.text import UNKNOWN_PART, resolve
+from crddoc.readers.build.text import UNKNOWN_PART, is_wholly_unknown, resolve
 
 Words = tuple[str, ...]
 
@@ -13,8 +13,11 @@ Words = tuple[str, ...]
 _WRAPPERS = frozenset(["env", "exec", "sudo", "time", "nice", "builtin"])
 _GO_FLAGS_WITH_VALUES = frozenset(["-C", "-modfile", "-mod", "-tags", "-ldflags"])
 _DOCKER_FLAGS_WITH_VALUES = frozenset(
-    ["-v", "--volume", "-w", "--workdir", "-u", "--user", "-e", "--env", "--security-opt"]
+    {"-v", "--volume", "-w", "--workdir", "-u", "--user", "-e", "--env", "--security-opt"}
+    | {"--mount", "--name", "--net", "--network", "--platform", "--entrypoint"}
 )
+# What a container is told to run. Without one of these, its image is named after its program.
+_RUN_IN_CONTAINERS = frozenset(["bash", "make", "go", "controller-gen", "kustomize", "yq", "jq"])
 # What follows a program's name in `yq-v4.44.1`, `yq_linux_amd64`, `yq:4` or `$(YQ_BINARY)`.
 _DECORATION = re.compile(r"(?:[@:]|-v?[0-9]|-⟦|-(?:linux|darwin|bin|binary|cmd|path|exec)\b).*")
 _SYNONYMS = {"gsed": "sed", "gojq": "jq", "gmake": "make", "podman": "docker", "sh": "bash"}
@@ -42,6 +45,7 @@ class Command(NamedTuple):
     origin: BuildLine
     input: str = ""
     output: str = ""  # it is appended to: a `>` first empties it, with a command of no words
+    may_be_skipped: bool = False  # by a `continue` earlier in its loop
 
     @property
     def program(self) -> str:
@@ -89,8 +93,25 @@ def _started_by(words: Words) -> Words | None:
         if rest[:1] in (("run",), ("tool",)):
             return _after_flags(rest[1:], _GO_FLAGS_WITH_VALUES)
     if program == "docker" and rest[:1] == ("run",):
-        return _after_flags(rest[1:], _DOCKER_FLAGS_WITH_VALUES)
+        return _in_container(rest[1:])
     return None
+
+
+def _in_container(words: Words) -> Words:
+    """What `docker run` starts, with the paths that its mounts have outside."""
+    inside = _after_flags(words, _DOCKER_FLAGS_WITH_VALUES)
+    flags = split_arguments(words[: len(words) - len(inside)], "-v --volume")
+    for mount in flags.values("-v", "--volume"):
+        outer, inner, *_ = [*mount.split(":"), ""]
+        if inner.startswith("/"):
+            path = re.compile(rf"(?<![^\s=]){re.escape(inner.rstrip('/'))}(?![^\s/])")
+            inside = tuple(outer.join(path.split(word)) for word in inside)
+    # Variables that hold more flags, or the image, may stand before the command.
+    command = tuple(dropwhile(is_wholly_unknown, inside))
+    for candidate in (command[1:], command):
+        if candidate and program_name(candidate[0]) in _RUN_IN_CONTAINERS:
+            return candidate
+    return inside
 
 
 def _after_flags(words: Words, with_values: frozenset[str]) -> Words:

@@ -32,7 +32,12 @@ def found_by(command: Command) -> list[str]:
     depth = "" if values.get("-maxdepth") == "1" else "**/"
     if values.get("-type") == "d" or "-regex" in words:
         return [UNKNOWN]
-    return [f"{directory.rstrip('/')}/{depth}{name}" for directory in words[:tests]]
+    return [
+        start
+        if name == "*" and start.endswith(("/*", ".yaml"))
+        else f"{start.rstrip('/')}/{depth}{name}"
+        for start in words[:tests]
+    ]
 
 
 def _operands(command: Command) -> list[str]:

@@ -127,9 +127,7 @@ class BuildReader:
         for task in self._tree.memo(read_tasks, path):
             if self._subject.is_wanted(task.text):
                 trace = Trace(self.reading)
-                for snippet in task.snippets:
-                    shell = self._calls.shell(trace, snippet.directory, snippet.environment.get)
-                    shell.run(snippet.text, task.start_of(snippet, path))
+                self._calls.run_task(task, path, trace)
                 yield trace.commands
 
     def _script_jobs(self, path: str) -> Iterator[Job]:

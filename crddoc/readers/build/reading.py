@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import count
 
 from crddoc import limits
-from crddoc.files.tree import Tree, ancestors, escapes, parent
+from crddoc.files.tree import Tree, ancestors, escapes, join, parent
 from crddoc.readers.build.subject import Subject
 from crddoc.readers.build.text import absolute, glob_pattern, has_wildcard, resolve
 
@@ -38,6 +38,19 @@ class Reading:
 
     def is_directory(self, path: str) -> bool:
         return not path or bool(self._starting_with(path + "/")[:1])
+
+    def through_links(self, path: str) -> str:
+        """The path that git lists for one that leads through a link to a directory."""
+        for link in filter(self._is_listed_link, ancestors(path)):
+            target = join(parent(link), self.tree.link_text(link))
+            if target and self.is_directory(target):
+                return target + path.removeprefix(link)
+        return path
+
+    def _is_listed_link(self, path: str) -> bool:
+        paths = self.tree.paths()
+        index = bisect_left(paths, path)
+        return path in paths[index : index + 1] and self.tree.is_link(path)
 
     def glob(self, pattern: str) -> list[str]:
         """The files and directories of the tree that a path with wildcards matches."""

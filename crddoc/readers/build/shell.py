@@ -296,7 +296,12 @@ class Shell:
         words = self._words(node.children_by_field_name("value")) or (UNKNOWN,)
         for item in [each for word in words for each in self._directories(word) or [word]]:
             self.assign(name, item)
-            self._all(node.children_by_field_name("body"))
+            self._loop_body(node)
+
+    def _loop_body(self, loop: Node) -> None:
+        outer = self.trace.may_skip
+        self._all(loop.children_by_field_name("body"))
+        self.trace.may_skip = outer
 
     def _directories(self, word: str) -> list[str]:
         """The directories that a glob matches. Unlike generated files, they are all there."""
@@ -312,7 +317,7 @@ class Shell:
         for line in self.input_lines() if reads else [UNKNOWN]:
             self.assign(reads[1] if reads else "_", line)
             with self._changed(input=""):
-                self._all(node.children_by_field_name("body"))
+                self._loop_body(node)
 
     def input_lines(self) -> list[str]:
         text = self.trace.text_of(self.input)
@@ -328,6 +333,9 @@ class Shell:
             self.directory = command.path(words[0])
         elif self._earlier_directories:
             *self._earlier_directories, self.directory = self._earlier_directories
+
+    def _continue(self, command: Command) -> None:
+        self.trace.may_skip = True
 
     def _shift(self, command: Command) -> None:
         if arguments := self.variables.arguments:
@@ -362,5 +370,6 @@ _BUILTINS: dict[str, Callable[[Shell, Command], None]] = {
     **dict.fromkeys([":", "set", "true", "exit", "return", "trap"], lambda shell, command: None),
     **dict.fromkeys(["mapfile", "readarray"], Shell._mapfile),
     "eval": lambda shell, command: shell.run(" ".join(command.arguments), command.origin),
+    "continue": Shell._continue,
     "shift": Shell._shift,
 }

@@ -21,10 +21,13 @@ class Trace:
         self.assignments: list[Variable] = []
         self.called: set[object] = set()  # functions and make targets
         self.depth = 0  # of statements within statements, through functions and scripts too
+        self.may_skip = False  # the loop that is being walked has met a `continue`
         self._pipes: dict[str, str] = {}  # what was printed to each
         self._to_empty: set[str] = set()
 
     def add(self, command: Command) -> None:
+        if self.may_skip:
+            command = command._replace(may_be_skipped=True)
         if command.output in self._to_empty:
             self._to_empty.remove(command.output)
             self.commands.append(command._replace(words=(), input=""))

@@ -75,7 +75,8 @@ class Orphans:
             result = self._comparison.results.get(crd)
             if not (isinstance(result, LeftOut) and result.standing is Standing.NO_GO):
                 return False
-        if not crd.kind or self._inventory.setting_for(crd).check is False:
+        # Of a package with no group the generator writes CRDs too, which nobody can install.
+        if not (crd.kind and crd.group) or self._inventory.setting_for(crd).check is False:
             return False
         is_archived = is_in_retired_api(crd) or release_in_path(crd.file) is not None
         is_kept = is_archived or self._inventory.is_aside(crd)

@@ -10,6 +10,7 @@ from helpers.example import (
     SPRINKLERS,
     TYPES,
     load,
+    places,
     save,
     spec_of,
     use_golden,
@@ -162,6 +163,7 @@ def test_a_command_that_writes_no_crd_is_no_run(operator, command):
             [f"chart/crds/{HOSES}"],
         ),
         ([f"cp {GREENHOUSES} chart/crds/"], []),
+        ([f"for f in {BASES}/*; do grep -q x $$f && continue; cp $$f chart/crds/; done"], []),
         ([f"cp {BASES}/*.yaml chart/crds/", f"rm chart/crds/{HOSES}"], []),
         ([f"cat {BASES}/*.yaml > all.yaml"], ["all.yaml"]),
         ([f"yq 'select(.spec.scope == \"Cluster\")' {BASES}/*.yaml > all.yaml"], []),
@@ -361,3 +363,44 @@ def test_an_edit_is_followed_through_a_temporary_file_in_a_loop(operator):
     build(operator, GENERATE, loop)
     drop_maximum(operator)
     assert drifted(operator) == []
+
+
+def test_a_build_is_followed_into_containers_and_through_links(operator):
+    (operator.root / "out").symlink_to(BASES)
+    run = "docker run --rm -v $(CURDIR):/src:rw -e A=b $(MORE) example/builder"
+    generate = f"{run} sh -c 'controller-gen@v0.20.1 crd paths=/src/api/... output:dir=out'"
+    build(operator, generate, "for f in $$(find out/*); do sed -i /maximum:.12/d $$f; done")
+    drop_maximum(operator)
+    [finding] = operator.check()["findings"]
+    assert "pins controller-gen v0.20.1" in finding["message"]
+    assert ".spec.vents" not in dict(places(finding)).values()
+
+
+def test_a_new_kind_is_followed_into_files_that_yq_names(operator):
+    operator.write("split/sprinklers.garden.example.com.yaml", operator.read(SPRINKLERS).encode())
+    split = """yq -s '"split/" + .metadata.name + ".yaml"'"""
+    build(operator, f"controller-gen crd paths=./... output:stdout | {split}")
+    recipes = recipes_of(operator)
+    assert recipes.destinations(recipes.runs[0], HOSES) == ["split/hoses.garden.example.com.yaml"]
+
+
+def test_a_program_behind_go_generate_is_named_in_the_advice(operator):
+    operator.write("hack/crds/main.go", "//go:generate go run main.go\npackage main\n")
+    build(operator, GENERATE, "go generate ./hack/crds")
+    drop_maximum(operator)
+    [finding] = operator.check()["findings"]
+    assert "at hack/crds/main.go:1 may change this file" in finding["advice"]
+
+
+@pytest.mark.parametrize(
+    ("step", "outcome"), [("python3 hack/shrink.py", (0, True)), ("ls", (1, False))]
+)
+def test_a_minimal_copy_may_leave_its_spec_open_if_a_program_rewrites_it(operator, step, outcome):
+    crd = load(operator)
+    spec_of(crd).clear()
+    spec_of(crd).update({"type": "object", "x-kubernetes-preserve-unknown-fields": True})
+    operator.write("minimal/crd.yaml", json.dumps(crd, indent=1))
+    operator.write("hack/shrink.py", "")
+    build(operator, GENERATE, f"cp {GREENHOUSES} minimal/crd.yaml", f"{step} minimal/crd.yaml")
+    done = operator.run("check")
+    assert (done.returncode, "leaves `spec` or `status` open" in done.stdout) == outcome

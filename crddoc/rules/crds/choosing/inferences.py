@@ -4,15 +4,18 @@ Each inference gives a trial that explains the copy better, or None. They are tr
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crddoc.controllergen.channels import TAG_HANDLINGS
 from crddoc.controllergen.kinds import crd_markers
+from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds.choosing import descriptions, releases
+from crddoc.rules.crds.choosing.plans import is_source
 from crddoc.rules.crds.comparing.committed import has_api_version
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
 from crddoc.rules.crds.comparing.trial import Trial
 from crddoc.rules.crds.locations import generator_of, is_in_bases
+from crddoc.rules.crds.model import Mismatch
 from crddoc.schema.compare import ABSENT, FIELD
 
 
@@ -79,6 +82,31 @@ def _settings_by_hand(trial: Trial) -> Trial | None:
     return trial.excusing(settings, "only the schema is generated, and the rest is kept by hand")
 
 
+def _left_open(trial: Trial) -> Trial | None:
+    """Projects ship "minimal" CRDs where the full ones are too large for `kubectl apply`."""
+    if not trial.plan.recipe.doubts or is_source(trial.plan, trial.committed.crd):
+        return None
+    opened = {
+        (*version.schema_keys, *keys)
+        for version in trial.committed.versions
+        for keys in ((), ("properties", "spec"), ("properties", "status"))
+        if _is_open(dig(version.schema, *keys))
+        and not _is_open(dig(trial.generated.schemas.get(version.name), *keys))
+    }
+    excused = [one for one in trial.mismatches if any(_opens(one, node) for node in opened)]
+    return trial.excusing(excused, "a step of the build leaves `spec` or `status` open")
+
+
+def _is_open(node: Any) -> bool:
+    return bool(dig(node, "x-kubernetes-preserve-unknown-fields"))
+
+
+def _opens(mismatch: Mismatch, node: Keys) -> bool:
+    """Whether it is a keyword of the node, or something below that the copy lacks."""
+    is_below = mismatch.keys[: len(node)] == node
+    return mismatch.keys[:-1] == node or (is_below and mismatch.actual is ABSENT)
+
+
 # These choose the generator's options. Everything is still compared.
 OF_OPTIONS = (
     Inference(
@@ -99,6 +127,11 @@ OF_EXCEPTIONS = (
         "stripped-descriptions",
         "a subtree or a field name has none left, not even a dependency's",
         descriptions.stripped,
+    ),
+    Inference(
+        "left-open",
+        "a program of the build rewrites the copy, and its `spec` or `status` takes any field",
+        _left_open,
     ),
     Inference("kept-versions", "a version with no Go is unserved or hand-written", _kept_versions),
     Inference(

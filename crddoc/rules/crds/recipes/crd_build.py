@@ -75,14 +75,19 @@ class CrdBuild:
     def _steps(self, command: Command, job: Job, taken_outputs: Collection[str]) -> list[FileStep]:
         call = GeneratorCall(command)
         if not call.writes_crds:
-            return steps_of(command, self._reader.reading)
+            return list(map(self._through_links, steps_of(command, self._reader.reading)))
         run = call.run(self._modules)
+        run = run._replace(output=self._reader.reading.through_links(run.output))
         if run.output in taken_outputs:
             return []
         if pin := self._pins.of(command, job):
             run = run._replace(version=pin.version, pin=pin.origin)
         self.runs[command] = run
         return generation_steps(run, command)
+
+    def _through_links(self, step: FileStep) -> FileStep:
+        real = self._reader.reading.through_links
+        return step._replace(source=real(step.source), target=real(step.target))
 
     def _is_belied(self, step: FileStep) -> bool:
         """A removal that would take committed files too is undone later, or has conditions."""

@@ -13,6 +13,7 @@ from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.text import UNKNOWN, is_wholly_unknown
 from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.readers.yaml import load
+from crddoc.rules.crds.recipes.flow import GROUP, PLURAL
 from crddoc.rules.crds.recipes.model import Language, LaterEdit, UnreadStep
 
 _YQ_VERBS = ("e", "eval", "ea", "eval-all")
@@ -24,6 +25,7 @@ _PYTHON_YQ_FLAGS = frozenset(["-y", "-Y", "--yaml-output", "--yaml-roundtrip"])
 _KEEPS_DOCUMENTS = (
     r"\.$|del\b|with\b|walk\b|sort_keys|(?!select)[^|]*[^=!<>]=[^=]|(?!select)[^|]*\|="
 )
+_NAMES = {".metadata.name": f"{PLURAL}.{GROUP}", ".spec.group": GROUP, ".spec.names.plural": PLURAL}
 _TWO_VALUES = ("--arg", "--argjson", "--slurpfile", "--rawfile")
 
 
@@ -85,7 +87,9 @@ def _script_and_files(arguments: Arguments) -> tuple[str, list[str]]:
 def _split_files(expression: str) -> str:
     """The files that `--split-exp '"crds/" + .metadata.name'` names, as a glob."""
     terms = [term.strip() for term in expression.split("+")]
-    glob = "".join(term.strip('"') if term.startswith('"') else "*" for term in terms)
+    glob = "".join(
+        term.strip('"') if term.startswith('"') else _NAMES.get(term, "*") for term in terms
+    )
     return expression and (glob if glob.endswith(SUFFIXES) else glob + ".yml")
 
 

@@ -18,8 +18,9 @@ T = TypeVar("T")
 _MOST_ROUNDS = 4
 _MOST_FILES = 500  # that one CRD is followed into; `cp -r a a/b` would never end
 
-# Stands in a target for `<group>_<plural>.yaml`, the name that the generator gives a CRD's file.
-OWN_NAME = "⟪name⟫"
+# These stand in a target for the parts of a CRD's name.
+GROUP, PLURAL = "⟪group⟫", "⟪plural⟫"
+OWN_NAME = f"{GROUP}_{PLURAL}.yaml"  # the name that the generator gives its file
 
 
 class FileStep(NamedTuple):
@@ -99,7 +100,7 @@ class _Walk:
 
     def __init__(self, job: FileJob, file_name: str, found: Whereabouts) -> None:
         self._job = job
-        self._file_name = file_name
+        self._group, _, self._plural = file_name.removesuffix(".yaml").partition("_")
         self._found = found
         self._files = dict(found.files)
         self._written: dict[str, History] = {}
@@ -125,7 +126,7 @@ class _Walk:
             self._put(step, carried_over(step.source, step.target, path), history)
 
     def _put(self, step: FileStep, target: str, history: History) -> None:
-        path = target.replace(OWN_NAME, self._file_name)
+        path = target.replace(GROUP, self._group).replace(PLURAL, self._plural)
         earlier = self._files.get(path)
         if not earlier and len(self._files) > _MOST_FILES:
             return

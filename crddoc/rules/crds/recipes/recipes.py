@@ -123,4 +123,5 @@ def generated_name(crd_name: str) -> str:
 
 
 def _is_named_after(path: str, file_name: str) -> bool:
-    return file_name.removesuffix(".yaml") in path
+    group, _, plural = file_name.removesuffix(".yaml").partition("_")
+    return f"{group}_{plural}" in path or f"{plural}.{group}" in path

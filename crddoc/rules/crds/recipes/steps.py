@@ -31,7 +31,16 @@ def steps_of(command: Command, reading: Reading) -> list[FileStep]:
     if command.program in _BYSTANDERS:
         return []
     steps = _PROGRAMS.get(command.program, _unread)(command, reading)
+    if command.may_be_skipped:
+        steps = map(_for_some_files, steps)
     return [step if step.action == "remove" else _with_globs(step) for step in steps]
+
+
+def _for_some_files(step: FileStep) -> FileStep:
+    """A copy that a loop may skip leaves what is there, and is not sure to take every CRD."""
+    if step.action not in ("write", "append") or step.source == step.target:
+        return step
+    return step._replace(action="append", is_selective=True)
 
 
 def _with_globs(step: FileStep) -> FileStep:
@@ -186,7 +195,8 @@ def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
         yield from (FileStep("touch", glob, changes=changes) for glob in globs)
         return
     yield from (FileStep("write", glob, glob, changes) for glob in globs)
-    yield FileStep("touch", _BELOW, changes=changes)  # it may know by itself where the CRDs are
+    if not any("crd" in path for path in paths):  # then it may know by itself where they are
+        yield FileStep("touch", _BELOW, changes=changes)
 
 
 def _is_own_program(command: Command, reading: Reading) -> bool:

@@ -7,6 +7,8 @@ from crddoc.rules.crds.recipes.edits.patterns import TextPattern
 from crddoc.rules.crds.recipes.edits.sed_syntax import LAST_LINE, Address, SedCommand, SedParser
 from crddoc.rules.crds.recipes.model import UnreadableEditError
 
+_ROUNDS = 100
+
 
 def sed_edited(script: str, text: str, is_extended: bool) -> str:
     commands = SedParser(script, is_extended).commands()
@@ -29,13 +31,14 @@ class _Sed:
         self._has_substituted = False
         # For each range that is open, its first line. `0,/x/` is open from the start.
         self._open = {n: 0 for n, command in enumerate(commands) if command.addresses[:1] == (0,)}
-        self._work = 0
         self._has_acted = False  # in this cycle, other than by `s`
         self._goes_by_text_alone = all(
             isinstance(address, TextPattern)
             for command in commands
             for address in command.addresses
         )
+        # Even a loop over all lines takes each command only a few times for each.
+        self._work_left = min(_ROUNDS * len(commands) * len(lines), limits.EDIT_STEPS)
 
     def run(self) -> str:
         # A CRD has most of its lines many times, and a script leaves nearly all of them alone.
@@ -68,8 +71,8 @@ class _Sed:
         self._appended = []
 
     def _step(self, command: SedCommand) -> None:
-        self._work += 1 + len(self._text) // 10_000
-        if self._work > limits.EDIT_STEPS:
+        self._work_left -= 1 + len(self._text) // 10_000
+        if self._work_left < 0:
             raise UnreadableEditError("it takes too many steps")
         is_selected = self._is_selected(command.addresses) != command.is_negated
         if is_selected and command.letter in _ACTIONS:
