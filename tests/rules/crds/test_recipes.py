@@ -72,6 +72,14 @@ def recipes_of(repo):
             "tools/go.mod:2",
         ),
         (
+            {
+                "Makefile": f"gen:\n\thack/install.sh\n\tbin/gen {OPTIONS}",
+                "hack/install.sh": f'V=${{V:-0.14.0}}\nretry "go install {PACKAGE}@v$V"',
+            },
+            "v0.14.0",
+            "hack/install.sh:2",
+        ),
+        (
             {"hack/gen.sh": f"go tool -modfile=tools.mod {GENERATE}", "tools.mod": TOOLS_MODULE},
             "v0.18.0",
             "tools.mod:5",

@@ -18,6 +18,8 @@ from crddoc.rules.crds.locations import generator_of, is_in_bases
 from crddoc.rules.crds.model import Mismatch
 from crddoc.schema.compare import ABSENT, FIELD
 
+_KEEPS_ANY_FIELD = "x-kubernetes-preserve-unknown-fields"
+
 
 class Inference(NamedTuple):
     name: str
@@ -90,15 +92,18 @@ def _left_open(trial: Trial) -> Trial | None:
         (*version.schema_keys, *keys)
         for version in trial.committed.versions
         for keys in ((), ("properties", "spec"), ("properties", "status"))
-        if _is_open(dig(version.schema, *keys))
-        and not _is_open(dig(trial.generated.schemas.get(version.name), *keys))
+        if _was_opened(
+            dig(version.schema, *keys), dig(trial.generated.schemas, version.name, *keys)
+        )
     }
     excused = [one for one in trial.mismatches if any(_opens(one, node) for node in opened)]
     return trial.excusing(excused, "a step of the build leaves `spec` or `status` open")
 
 
-def _is_open(node: Any) -> bool:
-    return bool(dig(node, "x-kubernetes-preserve-unknown-fields"))
+def _was_opened(node: Any, generated: Any) -> bool:
+    if not dig(node, _KEEPS_ANY_FIELD):
+        return False
+    return not (dig(generated, _KEEPS_ANY_FIELD) and dig(node, "properties"))
 
 
 def _opens(mismatch: Mismatch, node: Keys) -> bool:

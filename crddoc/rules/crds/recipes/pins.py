@@ -12,7 +12,7 @@ from typing import NamedTuple
 from crddoc.files.layout import is_in_tests
 from crddoc.files.tree import ancestors, is_within, join, parent, shared_depth
 from crddoc.readers.build.commands import BuildLine, Command
-from crddoc.readers.build.files import build_text
+from crddoc.readers.build.files import build_text, script_text
 from crddoc.readers.build.make import Make
 from crddoc.readers.build.outputs import module_file
 from crddoc.readers.build.reader import BuildReader, Job
@@ -68,6 +68,7 @@ class GeneratorPins:
             yield self._installed_in(make)
             yield variables
             yield (pin for file in make.files for pin in self._written_in(file))
+            yield (pin for path in self._install_scripts(make) for pin in self._in_script(path))
         yield self._in_tool_lists(command.directory)
         yield self._in_nearest_tool_modules(command.directory)
         if "/" not in command.invocation[0]:
@@ -115,6 +116,22 @@ class GeneratorPins:
             return [GeneratorPin(version, origin) for version in _versions_in(text)]
         commands = self._reader.job_of(text, origin, directory)
         return [pin for command in commands for pin in self._installed_by(command)]
+
+    def _install_scripts(self, make: Make) -> Iterator[str]:
+        """Those that name the generator's package, and that a Makefile names in turn."""
+        makefiles = "".join(self._tree.memo(build_text, file) for file in make.files)
+        for path in self._reader.files.get("script", []):
+            is_named = path.rpartition("/")[2] in makefiles and is_within(path, make.directory)
+            if is_named and _PACKAGE in self._tree.memo(script_text, path):
+                yield path
+
+    def _in_script(self, path: str) -> Iterator[GeneratorPin]:
+        """The command that installs it may be an argument of a function such as `retry`."""
+        text = self._tree.memo(script_text, path)
+        for command in self._reader.job_of(text, BuildLine(path, 1), parent(path)):
+            words = " ".join(command.words)
+            if f"install {_PACKAGE}@" in words and command.program != "echo":
+                yield GeneratorPin("".join(_versions_in(words)[:1]), command.origin)
 
     def _in_variables(self, make: Make) -> Iterator[GeneratorPin]:
         """Such as `CONTROLLER_TOOLS_VERSION`, which may be looked up in a `go.mod`."""
