@@ -6,5 +6,6 @@
 3. `comparing` generates the CRD, applies the edits, and lists the mismatches with their repairs.
 4. `comparison` does so for every unit, and `reporting` turns the results into findings.
 
-`crd_missing` and `crd_orphaned` look for whole CRDs that should be there, or should not.
+`kinds` looks for whole CRDs that should be there, or should not.
+`earlier` asks the base of `--since`.
 """

@@ -4,20 +4,26 @@ from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome, Place
 from crddoc.phrasing import listed
-from crddoc.rules.crds.absences import Absence, Absences
-from crddoc.rules.crds.additions import Additions
+from crddoc.rules.crds.kinds.absences import Absence, Absences
+from crddoc.rules.crds.kinds.additions import Additions
+from crddoc.rules.crds.kinds.intent import Intent
+from crddoc.rules.crds.kinds.model import ServedKind
+from crddoc.rules.crds.kinds.outputs import Outputs
+from crddoc.rules.crds.kinds.served import ServedKinds
+from crddoc.rules.crds.kinds.sets import Kustomizations
+from crddoc.rules.crds.model import GoKind
 from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.reporting.advice import how_to_regenerate
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
-from crddoc.rules.crds.served import ServedKind, ServedKinds
-from crddoc.rules.crds.sets import Kustomizations
 from crddoc.rules.rule import Rule
 
 
 def check(
     report: DriftReport,
     served: ServedKinds,
+    intent: Intent,
+    outputs: Outputs,
     absences: Absences,
     additions: Additions,
     kustomizations: Kustomizations,
@@ -28,14 +34,17 @@ def check(
         errors = [one for one in all_absences if one.level == "error"]
         warnings = [one for one in all_absences if one.level == "warning"]
         if errors or not kind.copies:
-            yield _finding(kind, errors, served, additions)
+            yield _finding(kind, errors, outputs, additions)
         if warnings:
             yield _doubtful(kind, warnings)
     for kind in served.by_key.values():
-        for path, run in served.emptied_output(kind).items():
+        for path, run in outputs.emptied_output(kind).items():
             is_listed = any(path in listed for listed in kustomizations.resources.values())
             finding = _without_original(kind, path, run, additions)
             yield finding._replace(level="error" if is_listed else "warning")
+    for version in served.declared:
+        if overlooking := intent.run_that_overlooks(version):
+            yield _overlooked(version, overlooking)
 
 
 def _describe(cause: Cause) -> Finding:
@@ -43,7 +52,7 @@ def _describe(cause: Cause) -> Finding:
 
 
 def _finding(
-    kind: ServedKind, absences: list[Absence], served: ServedKinds, additions: Additions
+    kind: ServedKind, absences: list[Absence], outputs: Outputs, additions: Additions
 ) -> Finding:
     places = [_place(kind, absence) for absence in absences]
     sets = [absence.crd_set for absence in absences]
@@ -54,7 +63,7 @@ def _finding(
         advice = f"Add it beside the others{or_fix}. Until then it is not installed with them."
     else:
         message = f"the kind {kind.name} has no CRD"
-        regenerate = how_to_regenerate(next(iter(served.runs_for(kind)), None))
+        regenerate = how_to_regenerate(next(iter(outputs.runs_for(kind)), None))
         advice = f"{regenerate}{or_fix}, and commit the new file."
     site = kind.versions[-1].site
     identity = (kind.group, kind.name)
@@ -86,6 +95,18 @@ def _doubtful(kind: ServedKind, absences: list[Absence]) -> Finding:
         identity=(kind.group, kind.name, "may be meant"),
         related=tuple(_place(kind, absence) for absence in absences),
         advice="Add it there, unless it is left out on purpose.",
+        level="warning",
+    )
+
+
+def _overlooked(kind: GoKind, run: GeneratorRun) -> Finding:
+    return Finding(
+        kind.site.file,
+        kind.site.line,
+        f"{kind.name} in {kind.directory} gets no CRD, for the generator does not read its package",
+        identity=(kind.group, kind.name, "not read"),
+        related=(Place(run.origin.file, run.origin.line, "the generator's paths"),),
+        advice="Add the package to the generator's `paths=`, unless it is not to be served yet.",
         level="warning",
     )
 

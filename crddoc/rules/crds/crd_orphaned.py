@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from crddoc.edits import DeleteCrd, Edit, RemoveValue
 from crddoc.findings import Finding, Outcome
-from crddoc.rules.crds.orphans import Orphan, Orphans
+from crddoc.rules.crds.kinds.orphans import Orphan, Orphans
+from crddoc.rules.crds.kinds.sets import Kustomizations
 from crddoc.rules.crds.reporting.causes import Cause, excerpt_of
 from crddoc.rules.crds.reporting.report import DriftReport
-from crddoc.rules.crds.sets import Kustomizations
 from crddoc.rules.crds.sites import place_of_crd
 from crddoc.rules.rule import Rule
 

@@ -10,7 +10,7 @@ from crddoc.rules.crds.choosing.frozen import Frozen
 from crddoc.rules.crds.comparer import Comparer
 from crddoc.rules.crds.comparison import Results
 from crddoc.rules.crds.inventory import Inventory, Unit
-from crddoc.rules.crds.model import CopyResult, LiveCopy
+from crddoc.rules.crds.model import CopyResult, GoKind, LiveCopy
 
 
 class BaseComparison:
@@ -66,13 +66,22 @@ class Earlier:
 
     def lacked_kind(self, group: str, name: str) -> bool:
         """Whether it is this change that adds a kind to the Go."""
-        if not any(path.endswith(".go") for path in self.changed_paths):
-            return False
-        base = self._before.get()
+        return self._directories_of(group, name) == []
+
+    def lacked_version(self, kind: GoKind) -> bool:
+        directories = self._directories_of(kind.group, kind.name)
+        return directories is not None and kind.directory not in directories
+
+    def _directories_of(self, group: str, name: str) -> list[str] | None:
+        """The packages that declared a kind. None if no Go changed, or it cannot be told."""
+        has_go_changes = any(path.endswith(".go") for path in self.changed_paths)
+        if not has_go_changes or (base := self._before.get()) is None:
+            return None
         try:
-            return base is not None and not kinds_named(base.inventory.groups.get(group, []), name)
+            kinds = kinds_named(base.inventory.groups.get(group, []), name)
         except ReadError:
-            return False
+            return None
+        return [kind.package.directory for kind in kinds]
 
     def files_with(self, group: str, name: str) -> list[str]:
         """The files that held a kind's CRD."""

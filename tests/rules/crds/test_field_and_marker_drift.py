@@ -185,7 +185,8 @@ def test_an_excluded_crd_is_not_missing(operator):
 )
 def test_a_changed_marker_is_reported_where_it_stands(operator, old, new, line, words):
     operator.edit(TYPES, old, new)
-    finding = only(operator, "marker-drift")
+    [finding] = drift(operator, "--ignore=generator-error")["findings"]
+    assert finding["rule"] == "marker-drift"
     assert (finding["file"], finding["line"]) == (TYPES, operator.line(TYPES, line))
     assert words in finding["message"]
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from helpers.example import BASES, GREENHOUSES, SPRINKLERS, TYPES, drift, reword
-from helpers.forgotten import EDITS, SPRINKLER, add_group, add_kind
+from helpers.forgotten import EDITS, SPRINKLER, add_kind
 
 GENERATE = f"controller-gen crd paths=./... output:crd:dir={BASES}"
 HOSES = f"{BASES}/garden.example.com_hoses.yaml"
@@ -98,11 +98,14 @@ def test_a_crd_of_a_group_with_no_go_may_be_a_third_partys(operator, group, rele
     assert found(operator) == []
 
 
-def test_a_kind_outside_the_generators_paths_needs_no_crd(operator):
+@pytest.mark.parametrize("edit", ["group-added", "version-added"])
+def test_a_kind_outside_the_generators_paths_is_mentioned_only_when_it_is_added(operator, edit):
     with_build(operator)
     operator.edit("Makefile", "./...", "./api/v1 paths=./api/v1beta1")
-    add_group(operator)
+    operator.commit()
+    EDITS[edit](operator)
     assert found(operator) == []
+    assert found(operator, "--since=HEAD") == [("warning", "crd-missing")]
 
 
 def as_chart(operator, files, directory="chart/crds"):

@@ -14,14 +14,14 @@ from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.choosing.binding import API_VERSION
 from crddoc.rules.crds.choosing.inferences import INFERENCES
-from crddoc.rules.crds.comparison import Comparison, Results
+from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.kinds.orphans import Orphans
+from crddoc.rules.crds.kinds.served import ServedKinds
 from crddoc.rules.crds.locations import generator_of, is_in_bases, writes
 from crddoc.rules.crds.model import LeftOut, Result, Standing
-from crddoc.rules.crds.orphans import Orphans
 from crddoc.rules.crds.recipes.recipes import Recipes
 from crddoc.rules.crds.reporting.standings import Standings
-from crddoc.rules.crds.served import ServedKinds
 
 _NOTHING_COMPARED = "no CRD was compared with its Go"
 
@@ -31,7 +31,6 @@ class Coverage:
         self,
         inventory: Inventory,
         recipes: Recipes,
-        results: Results,
         comparison: Comparison,
         orphans: Orphans,
         served: ServedKinds,
@@ -43,7 +42,6 @@ class Coverage:
         self._inventory = inventory
         self._project = inventory.project
         self._recipes = recipes
-        self._results = results
         self._comparison = comparison
         self._orphans = orphans
         self._served = served
@@ -147,9 +145,11 @@ class Coverage:
             return
         if self._served.by_key or any(orphan.is_certain for orphan in self._orphans.found):
             return
-        kinds = [
-            kind.name for group in self._inventory.groups for kind in self._results.go_kinds(group)
-        ]
+        yield from self._unmatched()
+
+    def _unmatched(self) -> Iterator[str]:
+        """The kinds, or else the own CRDs, for which the other side was not found."""
+        kinds = [kind.name for kind in self._served.declared]
         own_crds = [crd.file for crd in self._inventory.crds if self._looks_own(crd)]
         hint = "`crddoc check --verbose` lists what was skipped"
         if kinds:

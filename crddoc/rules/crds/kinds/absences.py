@@ -9,9 +9,11 @@ from crddoc.findings import Level
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.kinds.model import KindKey, ServedKind
+from crddoc.rules.crds.kinds.outputs import Outputs
+from crddoc.rules.crds.kinds.served import ServedKinds
+from crddoc.rules.crds.kinds.sets import CrdSet, Kustomizations, sets_of
 from crddoc.rules.crds.recipes.recipes import generated_name
-from crddoc.rules.crds.served import KindKey, ServedKind, ServedKinds
-from crddoc.rules.crds.sets import CrdSet, Kustomizations, sets_of
 
 
 class Absence(NamedTuple):
@@ -25,12 +27,14 @@ class Absences:
         inventory: Inventory,
         comparison: Comparison,
         served: ServedKinds,
+        outputs: Outputs,
         kustomizations: Kustomizations,
         earlier: Earlier,
     ) -> None:
         self._inventory = inventory
         self._comparison = comparison
         self._served = served
+        self._outputs = outputs
         self._kustomizations = kustomizations
         self._earlier = earlier
 
@@ -77,7 +81,7 @@ class Absences:
     def _is_sent_by_build(self, kind: ServedKind, crd_set: CrdSet) -> bool:
         if crd_set.form == "kustomization":
             return False
-        return any(map(crd_set.holds_path, self._served.destinations(kind)))
+        return any(map(crd_set.holds_path, self._outputs.destinations(kind)))
 
     def _is_filled_by_build(self, crd_set: CrdSet) -> bool:
         """Whether the build is seen to put every member there, and so decides what belongs."""
@@ -88,7 +92,7 @@ class Absences:
         if self._inventory.is_aside(crd_set.members[0].crd):
             return not crd_set.is_generators_output or bool(kind.copies)
         if crd_set.form == "kustomization":
-            file = file_beside(crd_set, kind, self._served)
+            file = file_beside(crd_set, kind, self._outputs)
             return not file or self._kustomizations.mentions(crd_set.path, file)
         if crd_set.is_generators_output:
             return any(copy.is_source for copy in kind.copies)
@@ -133,18 +137,18 @@ class Absences:
         """A bundle that kustomize builds lacks whatever its kustomization has forgotten."""
         for crd_set in self._sets:
             file = (
-                file_beside(crd_set, kind, self._served) if crd_set.form == "kustomization" else ""
+                file_beside(crd_set, kind, self._outputs) if crd_set.form == "kustomization" else ""
             )
             if file and not self._kustomizations.mentions(crd_set.path, file):
                 return True
         return False
 
 
-def file_beside(kustomization: CrdSet, kind: ServedKind, served: ServedKinds) -> str:
+def file_beside(kustomization: CrdSet, kind: ServedKind, outputs: Outputs) -> str:
     """The file of a kind that lies, or will lie, beside those that a kustomization lists."""
     if kind.copies:
         files = [copy.crd.file for copy in kind.copies]
     else:
         directory = parent(kustomization.members[0].crd.file)
-        files = list(served.destinations(kind)) or [join(directory, generated_name(kind.crd_name))]
+        files = list(outputs.destinations(kind)) or [join(directory, generated_name(kind.crd_name))]
     return next(filter(kustomization.holds_path, files), "")

@@ -12,18 +12,19 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import join, parent
 from crddoc.findings import Place
 from crddoc.project import Project
-from crddoc.rules.crds.absences import file_beside
 from crddoc.rules.crds.choosing.plans import Planner
 from crddoc.rules.crds.comparer import Comparer
 from crddoc.rules.crds.comparing.repairs import plain
+from crddoc.rules.crds.kinds.absences import file_beside
+from crddoc.rules.crds.kinds.model import ServedKind
+from crddoc.rules.crds.kinds.outputs import Outputs
+from crddoc.rules.crds.kinds.sets import CrdSet, Kustomizations
 from crddoc.rules.crds.locations import writes
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.recipes.apply import apply_edits
 from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.recipes.recipes import Recipes, generated_name
 from crddoc.rules.crds.reporting.causes import excerpt_of
-from crddoc.rules.crds.served import ServedKind, ServedKinds
-from crddoc.rules.crds.sets import CrdSet, Kustomizations
 
 _FEWEST_SORTED = 3  # fewer entries may be in order by chance
 
@@ -35,20 +36,20 @@ class Additions:
         recipes: Recipes,
         planner: Planner,
         comparer: Comparer,
-        served: ServedKinds,
+        outputs: Outputs,
         kustomizations: Kustomizations,
     ) -> None:
         self._project = project
         self._recipes = recipes
         self._planner = planner
         self._comparer = comparer
-        self._served = served
+        self._outputs = outputs
         self._kustomizations = kustomizations
 
     def edits(self, kind: ServedKind, sets: Mapping[Place, CrdSet]) -> tuple[Edit, ...]:
         """None at all if one of the CRDs cannot be worked out in full."""
         edits = [self._joining(kind, crd_set, place) for place, crd_set in sets.items()]
-        for path, run in self._served.destinations(kind).items():
+        for path, run in self._outputs.destinations(kind).items():
             is_in_a_set = any(
                 one.form != "kustomization" and one.holds_path(path) for one in sets.values()
             )
@@ -65,7 +66,7 @@ class Additions:
 
     def _joining(self, kind: ServedKind, crd_set: CrdSet, place: Place) -> Edit | None:
         if crd_set.form == "kustomization":
-            return self._entry(crd_set, file_beside(crd_set, kind, self._served), place)
+            return self._entry(crd_set, file_beside(crd_set, kind, self._outputs), place)
         sibling = min(crd_set.members, key=lambda copy: _peculiarity(copy, kind))
         path = join(parent(sibling.crd.file), generated_name(kind.crd_name))
         is_named_by_generator = sibling.crd.file.endswith(generated_name(sibling.crd.name))

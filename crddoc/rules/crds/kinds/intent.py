@@ -1,0 +1,101 @@
+"""Whether a Go kind that has no CRD is meant to have one."""
+
+import re
+from collections.abc import Collection
+
+from crddoc.files.layout import is_in_tests
+from crddoc.project import Project
+from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.earlier import Earlier
+from crddoc.rules.crds.kinds.model import ServedKind
+from crddoc.rules.crds.kinds.orphans import Orphans
+from crddoc.rules.crds.kinds.outputs import Outputs
+from crddoc.rules.crds.locations import generator_of
+from crddoc.rules.crds.model import GoKind, LiveCopy
+from crddoc.rules.crds.recipes.model import GeneratorRun
+
+_API_ROOT = re.compile(r"(?:^|.*/)apis?(?=/|$)")
+
+
+class Intent:
+    def __init__(
+        self,
+        project: Project,
+        comparison: Comparison,
+        outputs: Outputs,
+        orphans: Orphans,
+        earlier: Earlier,
+    ) -> None:
+        self._project = project
+        self._comparison = comparison
+        self._outputs = outputs
+        self._orphans = orphans
+        self._earlier = earlier
+
+    def is_to_serve(self, kind: ServedKind) -> bool:
+        """The build decides if it is understood. Otherwise the kinds around this one do."""
+        if any(map(self._outputs.would_be_committed, self._outputs.destinations(kind))):
+            return True
+        neighbours = self._neighbours(kind.directories)
+        if any(map(self._outputs.is_seen_to_be_built, neighbours)):
+            return False  # the build leaves it out, or deletes it
+        return any(self._stands_among_served(version, neighbours) for version in kind.versions)
+
+    def run_that_overlooks(self, kind: GoKind) -> GeneratorRun | None:
+        """The run that makes the CRDs around a kind which the change adds, and not its own."""
+        if not (kind.is_marked and self._earlier.changed_paths):
+            return None
+        if not self._outputs.is_never_read(kind) or self._is_in_tests(kind):
+            return None
+        neighbours = self._neighbours([kind.directory])
+        if _in_package(kind, neighbours) or not self._earlier.lacked_version(kind):
+            return None
+        return next(iter(_runs_of(neighbours)), None)
+
+    def _neighbours(self, directories: Collection[str]) -> list[LiveCopy]:
+        """The live copies of the kinds in the same package, or else under the same `api/`."""
+        firsts = [copies[0] for copies in self._comparison.copies_by_kind.values()]
+        in_package = [copy for copy in firsts if set(copy.packages.values()) & set(directories)]
+        roots = set(map(self._api_root, directories))
+        under_root = (
+            copy for copy in firsts if roots & set(map(self._api_root, copy.packages.values()))
+        )
+        return in_package or list(under_root)
+
+    def _api_root(self, directory: str) -> tuple[str | None, str]:
+        match = _API_ROOT.match(directory)
+        return self._project.go.module_directory(directory), match[0] if match else directory
+
+    def _stands_among_served(self, kind: GoKind, neighbours: list[LiveCopy]) -> bool:
+        if any(run.covers(kind.directory) is False for run in _runs_of(neighbours)):
+            return False
+        in_package = _in_package(kind, neighbours)
+        # controller-gen itself needs no marker, but a struct may be just a part of another kind.
+        needs_marker = kind.is_field_type or not _any_names_the_generator(in_package)
+        if needs_marker and not kind.is_marked:
+            return False
+        if in_package or self._takes_an_orphans_place(kind):
+            return True
+        if self._is_in_tests(kind) or not neighbours:
+            return False
+        is_stock = _any_names_the_generator(neighbours)
+        return is_stock or self._earlier.lacked_kind(kind.group, kind.name)
+
+    def _is_in_tests(self, kind: GoKind) -> bool:
+        return is_in_tests(kind.directory, self._project.scope)
+
+    def _takes_an_orphans_place(self, kind: GoKind) -> bool:
+        crds = (orphan.copies[0] for orphan in self._orphans.found if orphan.is_certain)
+        return any(kind.group == crd.group or kind.name == crd.kind for crd in crds)
+
+
+def _in_package(kind: GoKind, copies: list[LiveCopy]) -> list[LiveCopy]:
+    return [copy for copy in copies if kind.directory in copy.packages.values()]
+
+
+def _runs_of(copies: list[LiveCopy]) -> list[GeneratorRun]:
+    return [copy.result.making.run for copy in copies if copy.result.making.run]
+
+
+def _any_names_the_generator(copies: list[LiveCopy]) -> bool:
+    return any(generator_of(copy.crd) for copy in copies)
