@@ -8,6 +8,7 @@ from typing import NamedTuple
 from crddoc.controllergen.kinds import is_skipped, roots
 from crddoc.controllergen.text import shipped_lines
 from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.layout import is_among_apis
 from crddoc.files.tree import parent
 from crddoc.findings import Note, Outcome, Place, Tally, skip_unreadable
 from crddoc.project import Project
@@ -175,9 +176,25 @@ def _directory_name(path: str) -> str:
 
 def _type_paths(project: Project, reach: Reach) -> list[str]:
     checked = set(filter(reach.has_file, project.go_paths))
-    reached = (one for one in project.api.packages if not checked.isdisjoint(one.type_paths))
+    apis = [*project.api.packages, *_shared_packages(project, checked)]
+    reached = (one for one in apis if not checked.isdisjoint(one.type_paths))
     packages = (package for package in reached if not _is_unserved(package))
     return [path for package in packages for path in package.type_paths if path in checked]
+
+
+def _shared_packages(project: Project, checked: set[str]) -> Iterator[Package]:
+    """Those among the APIs that have no group, and whose types ship through one that has."""
+    waiting = list(project.api.packages)
+    wanted = set(filter(is_among_apis, set(map(parent, checked))))
+    wanted -= {package.directory for package in waiting}
+    seen = {package.directory for package in waiting}
+    while wanted and waiting:
+        for package in waiting.pop().own_imports:
+            if package.directory not in seen and is_among_apis(package.directory):
+                seen.add(package.directory)
+                wanted.discard(package.directory)
+                waiting.append(package)
+                yield package
 
 
 def _is_unserved(package: Package) -> bool:

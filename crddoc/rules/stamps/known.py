@@ -61,12 +61,24 @@ _SOFTWARE = """
     Talos|Talos Linux, QEMU, libvirt, KubeVirt|virt-operator, Ironic, vSphere|vCenter,
     OpenStack|Nova|Neutron|Octavia|Cinder|Keystone, Cluster API|CAPI|cluster-api-controller,
     cluster-autoscaler, Karpenter, KEDA, Knative, OpenShift|OCP, OLM, helm-controller,
-    kustomize-controller, source-controller
+    kustomize-controller, source-controller, k0s, k3s, RKE2, Kine, Rancher, Gardener, Crossplane,
+    Argo Workflows, Argo Rollouts, Kueue, Volcano, YuniKorn, KServe, Kubeflow, Triton, Slurm, Dask,
+    PyTorch, TensorFlow, Hadoop|HDFS, HBase, Hive, NiFi, Superset, Debezium, RocketMQ, EMQX,
+    Mosquitto, CouchDB, ArangoDB, Aerospike, YugabyteDB, TimescaleDB, Citus, PostGIS, StarRocks,
+    Vertica, SQL Server, SQLite, RocksDB, Dragonfly, KeyDB, Ignite, APISIX, Tyk, Caddy, Squid,
+    Tomcat, WildFly, WebLogic, Antrea, Flannel, Submariner, Tailscale, PowerDNS,
+    Kuma, Dapr, Temporal, Pyroscope, Promtail, Alloy, Kiali, Graylog, Zabbix, Gitea, SonarQube,
+    Artifactory, Nexus, SOPS, Sigstore, Teleport, Authentik, OpenLDAP, BuildKit, Kaniko, Podman,
+    Firecracker, gVisor, Kata, Bottlerocket, Flatcar, ESXi, Proxmox, CloudStack, Nutanix,
+    Portworx, OpenEBS, GlusterFS, Lustre, JuiceFS, Alluxio, ZFS, Ganesha, Samba
 """
 _SERVICES = """
-    AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, Azure, AKS, GCP|Google Cloud, GKE,
-    Cloudflare, Let's Encrypt, GitHub, GitLab, Slack, PagerDuty, Opsgenie, Pushover, Telegram,
-    Discord, Jira, Datadog, Splunk, Hetzner, DigitalOcean, Linode, Scaleway, IBM Cloud
+    AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, RDS, SQS, SNS, DynamoDB, Kinesis,
+    CloudWatch, Azure, AKS, GCP|Google|Google Cloud|Compute Engine|GCE, GKE, GCS, BigQuery,
+    IBM Cloud, Hetzner, DigitalOcean, Linode, Scaleway, Cloudflare, Akamai, Let's Encrypt,
+    GitHub, GitLab,
+    Bitbucket, Slack, PagerDuty, Opsgenie, Pushover, Telegram, Discord, Jira, Datadog, Splunk,
+    Dynatrace, New Relic, MongoDB Atlas|Atlas, Konnect, Aiven, Snowflake, Okta, Auth0, OpenAI
 """
 _KUBERNETES_PARTS = "kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl"
 
@@ -89,7 +101,8 @@ KINDS = {
 COMMON_NOUNS = vocabulary_of(
     """
     vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish spire
-    gatekeeper harbor flux ironic nova keystone dex external
+    gatekeeper harbor flux ironic nova keystone dex external volcano triton hive superset ignite
+    caddy squid flannel temporal alloy nexus teleport atlas snowflake rancher gardener
     """
 )
 # Servers whose Go modules are clients and whose charts are packaging, each numbered on its own.
@@ -113,7 +126,7 @@ GENERIC = vocabulary_of(
     registry release retry router runner runtime scheduler sdk secret server service sidecar
     snapshot source static storage sync system template test text time tools types ui util utils
     uuid version web webhook worker yaml json http grpc oauth2 crypto protobuf semver jwt pause
-    dns sql tls xds reference spec run units cert gpu vgpu
+    dns sql tls xds reference spec run units cert gpu vgpu kind cni csi
     """
 )
 

@@ -157,6 +157,7 @@ MENTIONS = [
     "It is the format expected by Kafka.",
     "It should not be managed by Kafka.",
     "The server rejects it.",
+    "It is overridden by the Kafka configuration.",
     "Changing it causes Kafka to restart.",
     "The external DNS will lag behind.",
     "It holds Kafka settings. Unknown keys are silently ignored by the operator.",

@@ -5,6 +5,16 @@ OLD = "sprocket-controller ignores an empty mode."
 NEW = "sprocket-controller rejects an unknown\nmode."
 
 
+def test_a_package_without_a_group_is_read_if_an_api_uses_it(repo):
+    shared = types_file("Redis rejects zero.").replace(b"// +groupName=example.com", b"")
+    operator(repo, "Mode is the mode.")
+    for directory in ("api/shared", "api/unused", "internal"):
+        repo.write(f"{directory}/types.go", shared)
+    paths = [f'"github.com/acme/widget-operator/{name}"' for name in ("api/shared", "internal")]
+    repo.edit(TYPES, "package v1", f"package v1\nimport ({'; '.join(paths)})")
+    assert [one["file"] for one in repo.findings("claim-unstamped")] == ["api/shared/types.go"]
+
+
 def test_one_finding_on_the_claiming_sentence_with_the_deployed_version(repo):
     report = operator(repo, f"Mode is the mode.\n+optional\n\n{NEW} {OLD}").check("--select", RULE)
     [finding] = report["findings"]

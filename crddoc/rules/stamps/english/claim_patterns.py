@@ -23,6 +23,7 @@ NONE, HINT, PLAIN, DECISIVE = Force
 # The phrases that several rows share.
 
 _NAME = "DETERMINER? (WORD OWNS)? MODIFIER{0,2} FOCUS"  # "the embedded X"
+_WHOLE_NAME = f"{_NAME} (?! [PART PARTS]* (?! [PART PARTS DOING]) [PLAIN PLURAL])"  # not "X config"
 _ITS_PART = "VERSION? (OWNS [WORD QUOTED SIGN]{1,4} | [PLAIN NAME]? [PART PARTS]{1,2})?"
 _ASIDE = """(
     OPEN [^CLOSE]{0,10} CLOSE | COMMA ([ADVERB CONJUNCTION] | as of VERSION) COMMA
@@ -35,7 +36,7 @@ _SUBJECT = f"{_NAME} {_ITS_PART} (ADVERB? {_ASIDE})? {_ADVERBS}"
 _CLAUSE = "([^PREPOSITION DETERMINER MODIFIER] | [as that] | PARTS of)"
 _STATEMENT = """(
     [START PAUSE CONJUNCTION EXPLAINING UNSET SET SWITCHED SURPRISE WARNING QUOTED NUMBER default]
-    | REPORTING that | PAUSE as | PARTS of
+    | REPORTING that | PAUSE as | PARTS of | START to PLAIN WORD{1,2}
 )"""
 _SAME_CLAUSE = "[^PAUSE SUPPOSING EXPLAINING RELATIVE CONJUNCTION]"
 # A main clause up to its verb. A condition before it ends at a comma, or has a verb of its own.
@@ -55,11 +56,12 @@ _VERB = f"""(
 )"""
 _DECIDES = f"""(
     (?! defaults | LIMIT) DECIDES (?! of | END) | defaults (it | DETERMINER WORD)? to
-    | [WILL CAN DOES] {_ADVERBS} DECIDE
+    | [WILL CAN DOES] {_ADVERBS} DECIDE | DECIDES [SUPPOSING PARTICLE]
     | (?<= [PARTS CLOSE NAME]) (?! default | LIMIT) DECIDE | DECIDE [DETERMINER it]
 )"""
 _BY = f"""
-    (PARTICLE | PREPOSITION {_SAME_CLAUSE}{{1,3}})? {_ADVERBS} by (all? WORD{{1,2}} like)? {_NAME}
+    (PARTICLE | PREPOSITION {_SAME_CLAUSE}{{1,3}})? {_ADVERBS} by (all? WORD{{1,2}} like)?
+    {_WHOLE_NAME}
 """
 _VALUE = "([QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END])"
 _GIVES_VALUE = f"""
@@ -82,6 +84,13 @@ CLAIM_PATTERNS = Table(
         "It has a limit so Kafka cannot starve its neighbours.",
         NONE,
         f"([WORD QUOTED] so | so that) {_NAME}",
+    ),
+    Pattern(
+        "a definition",
+        "It is the role that Kafka assumes to read the bucket.",
+        NONE,
+        f"""(?! REPORTING) [WORD QUOTED] that {_NAME} {_ITS_PART} WILL? [DECIDE DECIDES]
+            (to | PAUSE? END)""",
     ),
     Pattern(
         "a default that is not given",
@@ -135,6 +144,19 @@ CLAIM_PATTERNS = Table(
         f"""CAUSES {_SUBJECT} to? DECIDE | PREVENTS {_SUBJECT} from RUNNING
             | (CAUSES ARTICLE? [DECIDE LIMIT] in | BREAKS) {_NAME} [PAUSE END]""",
     ),
+    Pattern(
+        "is the reason",
+        "Open the port, because Kafka is a cluster of peers.",
+        DECISIVE,
+        f"""EXPLAINING {_NAME} PLAIN? [PART PARTS PLURAL]? (IS | HAS | PLAIN [DETERMINER it])
+            | because {_SUBJECT} {_VERB}""",
+    ),
+    Pattern(
+        "needs something",
+        "This requires Vault to have a licence.",
+        DECISIVE,
+        f"(?= DECIDES) BOUND {_NAME} (EDITION | to have)",
+    ),
     # It has a default or a fault.
     Pattern(
         "its default",
@@ -144,6 +166,13 @@ CLAIM_PATTERNS = Table(
             | default WORD{{0,2}} ([of in from] | DONE [by in]) {_NAME} {_GIVES_VALUE}
             | FOCUS default QUOTED
             | [default defaults] to the FOCUS WORD{{0,3}} (QUOTED | OPEN [QUOTED NUMBER])""",
+    ),
+    Pattern(
+        "its setting applies",
+        "If unset, Vault's own address is used.",
+        DECISIVE,
+        f"""{_IF_UNSET} COMMA? {_NAME} OWNS (?! .{{0,2}} [default defaults])
+            WORD{{1,3}} (IS | WILL be) SET""",
     ),
     Pattern(
         "the same default",
@@ -158,15 +187,15 @@ CLAIM_PATTERNS = Table(
         "its fault",
         "This avoids a bug in Redis.",
         DECISIVE,
-        f"FOCUS OWNS? PART? FAULT | FAULT [in of with] {_NAME}",
+        f"FOCUS OWNS? PART? FAULT | FAULT [in of with] {_NAME} | FAILURE from {_NAME}",
     ),
     # The passive.
     Pattern(
         "is refused or ignored by",
         "The value is ignored by Kafka.",
         DECISIVE,
-        f"""{_NOT_SUPPOSED} (IS | [WILL CAN HAS] ADVERB? BE | (?<= [START PAUSE])) {_ADVERBS}
-            [DECIDED BROKEN INABLE] ({_BY} | {_ADVERBS} in {_NAME})
+        f"""{_NOT_SUPPOSED} (IS | [WILL HAS] ADVERB? BE | (?<= [START PAUSE])) {_ADVERBS}
+            [DECIDED BROKEN INABLE] ({_BY} | {_ADVERBS} in {_WHOLE_NAME})
             | IS a? BROKEN [in on with for] {_NAME}""",
     ),
     Pattern(
@@ -177,7 +206,7 @@ CLAIM_PATTERNS = Table(
                 (?<! SHOULD) (NOT | no longer) [ADVERB BE OPEN CLOSE]{{0,4}}
                     (DONE {_BY} | OFFERED {_ADVERBS} [in on with for] {_NAME})
                 | (no | NOT .{{0,2}}) EFFECT [in on with] (WORD from)? {_NAME}
-                | (only OFFERED | OFFERED only) [in by at] (WORD{{1,2}} version of)? {_NAME}
+                | (only OFFERED | OFFERED only) [in by at on] (WORD{{1,2}} version of)? {_NAME}
                 | only .{{1,8}} IS OFFERED by {_NAME})""",
     ),
     Pattern(
@@ -185,7 +214,7 @@ CLAIM_PATTERNS = Table(
         "For Kafka, a wildcard is not supported.",
         DECISIVE,
         f"""[START PAUSE] [for in with on] WORD? {_NAME} [PART PARTS]? (?! .* OURSELVES)
-            COMMA? [^PAUSE]{{1,6}} IS (ADVERB? NOT ADVERB? OFFERED | SURPRISE (?! SET) DONE)""",
+            COMMA? [^PAUSE it]{{1,6}} IS (ADVERB? NOT ADVERB? OFFERED | SURPRISE (?! SET) DONE)""",
     ),
     Pattern(
         "is its rule",
@@ -199,7 +228,7 @@ CLAIM_PATTERNS = Table(
         DECISIVE,
         f"""{_IF_UNSET} .* BE ADVERB? (?! [SET CHOSEN]) DONE {_BY}
             | BE ADVERB? (?! [SET CHOSEN]) DONE {_BY} {_ITS_PART} {_IF_UNSET}
-            | defaults to a WORD DONE {_BY}""",
+            | defaults to a WORD DONE by {_NAME}""",
     ),
     Pattern(
         "is done by",
@@ -222,18 +251,12 @@ CLAIM_PATTERNS = Table(
         f"{_STATEMENT} {_SUBJECT} {_VERB}",
     ),
     Pattern(
-        "is the reason",
-        "Open the port, because Kafka is a cluster of peers.",
-        PLAIN,
-        f"EXPLAINING {_NAME} PLAIN? [PART PARTS PLURAL]? (IS | HAS | PLAIN [DETERMINER it])",
-    ),
-    Pattern(
         "holds there",
         "With Vault, the lease is empty for root tokens.",
         PLAIN,
         f"""[START PAUSE that] ([in with on under] | for (?= .{{2,5}} [LIMIT default]))
             {_NAME} VERSION? [PART PARTS]? (COMMA | (?= ARTICLE))
-            (?! .{{0,2}} OURSELVES) [DETERMINER it PLURAL] [^PAUSE SHOULD]{{0,5}}
+            (?! .{{0,2}} OURSELVES | .* by this) [DETERMINER PLURAL] [^PAUSE SHOULD]{{0,5}}
             [IS WILL ACTS HAS DOES]""",
     ),
     Pattern(
@@ -248,7 +271,7 @@ CLAIM_PATTERNS = Table(
         "Loki label names must not contain a dot.",
         PLAIN,
         f"""{_STATEMENT} FOCUS PLAIN? [PLURAL ACTS]
-            (must | CAN [NOT only] | IS ADVERB? (NOT DONE | [DECIDED INABLE]))""",
+            (must (?! be SET) | CAN [NOT only] | IS ADVERB? (NOT DONE | [DECIDED INABLE]))""",
     ),
     Pattern(
         "a warning",
@@ -267,7 +290,7 @@ CLAIM_PATTERNS = Table(
         "is told to",
         "It tells Kafka to compact the topic.",
         HINT,
-        f"""([TELLS CAUSES] | to PLAIN for) {_SUBJECT} to PLAIN
+        f"""([TELLS CAUSES] | to PLAIN for) {_SUBJECT} to (?! RESTART) PLAIN
             | CAUSES {_NAME} PLAIN [DETERMINER it]""",
     ),
 )
@@ -278,10 +301,7 @@ DETAIL = f"(?= START [^OURSELVES]* END) .*? (?= {_NOT_SUPPOSED} (CAVEAT | defaul
 TROUBLE = "[DECIDE DECIDES DECIDED FAULT BROKEN NOT because OLD]"
 
 # These name nobody. They are claims about the one piece of software that the comment names.
-UNATTRIBUTED = """
-    (?! .* OURSELVES) START .*?
-    (silently [DECIDED DECIDES] | default CONDUCT is to | IS CUT [at to])
-"""
+UNATTRIBUTED = "(?! .* OURSELVES) START .*? (silently [DECIDED DECIDES] | IS CUT [at to])"
 
 # Other words than its name may stand for a component. To a proxy, "the upstream" is a server.
 UPSTREAM = """

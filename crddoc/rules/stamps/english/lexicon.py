@@ -20,7 +20,7 @@ _GRAMMAR = {
     "DETERMINER": "the a an this these those its their each every any all no our some most",
     "PRONOUN": "it they them itself both either neither none you we one",
     "PREPOSITION": """about across against as at between by during for from in inside into of on
-        onto over per through to under using via with within without than towards behind""",
+        onto over per through to under using via with within without than towards behind vs""",
     "PARTICLE": "up down out off back away",
     "CONJUNCTION": "and or but so then yet also thus hence therefore however instead",
     # What follows one of these is supposed or asked about, not asserted.
@@ -86,6 +86,8 @@ _CLAIMS = {
     "BREAKS": "crash crashes break breaks",
     "RESTART": "restart restarted reload reloaded",
     "CUT": "capped clamped truncated",
+    "FAILURE": "failure failures error errors",
+    "EDITION": "enterprise",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
     "CONDUCT": "behavior behaviour",
@@ -105,7 +107,8 @@ _CLAIMS = {
         assigned acknowledged referenced followed prefixed written run executed made
         monitored watched discovered offered controlled powered hosted maintained recommended
         described documented identified called trusted known shared requested added applied
-        allowed accepted understood recognized recognised needed enabled disabled""",
+        allowed accepted understood recognized recognised needed enabled disabled
+        turned matched resolved""",
     # Verbs with which a comment says what a field is.
     "DESCRIBES": """defines specifies describes contains holds represents configures indicates
         references refers controls provides declares identifies denotes carries means exists""",

@@ -97,6 +97,8 @@ def character_of(word: Word) -> str:
         return symbol("URL")
     if not lower[0].isalpha():
         return symbol("SIGN")
+    if word.written.isupper():  # "the X CNI" and "X DRS" are parts of X
+        return symbol(*lexicon.listed_words()["api"])
     # A word with a capital is a noun, whatever it ends in.
     return symbol(*lexicon.classes_by_form(lower if lower == word.written else "noun"))
 
