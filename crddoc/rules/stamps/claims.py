@@ -10,12 +10,18 @@ from crddoc.rules.stamps.english import claim_patterns as english
 from crddoc.rules.stamps.english.claim_patterns import Force
 from crddoc.rules.stamps.english.lexicon import PASSING
 from crddoc.rules.stamps.english.patterns import matches
-from crddoc.rules.stamps.known import HELM, OWN, UPSTREAM, Component, Nature
+from crddoc.rules.stamps.known import HELM, UPSTREAM, Component, Nature
 from crddoc.rules.stamps.tagging import TaggedSentence
 
 _PASSING = re.compile(PASSING, re.IGNORECASE)
 _ISSUE = re.compile(r"/([\w.-]++)(?:#|/issues/)[0-9]")
 _SENTENCES_IN_REACH = 3
+_LEAST_FORCE = {
+    Nature.SOFTWARE: Force.HINT,
+    Nature.SERVICE: Force.DIRECT,
+    Nature.FOUNDATION: Force.DECISIVE,
+    Nature.PLATFORM: Force.DECISIVE,
+}
 
 # The position of a word that stands for a third party, and the force that a claim then needs.
 Candidate = tuple[int, Component, Force]
@@ -71,7 +77,7 @@ def _candidates(here: TaggedSentence, whole: Component | None) -> Iterator[Candi
         if position in here.names:
             yield position, here.names[position], Force.HINT
         elif word.lower == "upstream" and matches(english.UPSTREAM, here.about(position)):
-            yield position, UPSTREAM, Force.PLAIN
+            yield position, UPSTREAM, Force.INDIRECT
         elif whole and word.lower in english.STAND_INS and _stands_in(here, position):
             yield position, whole, Force.DECISIVE
 
@@ -92,7 +98,7 @@ def _cited(here: TaggedSentence, components: Components) -> Iterator[Claim]:
     for name in _ISSUE.findall(here.sentence.text):
         component = components.named(key_of(name))
         if component and matches(english.TROUBLE, here.whole):
-            yield Claim(here.sentence, component, "has an issue", Force.PLAIN)
+            yield Claim(here.sentence, component, "has an issue", Force.INDIRECT)
 
 
 def _counts(claim: Claim, comment: ProseComment) -> bool:
@@ -100,11 +106,9 @@ def _counts(claim: Claim, comment: ProseComment) -> bool:
     nature = claim.component.nature
     if claim.component == HELM and not comment.file.endswith(".go"):
         nature = Nature.PLATFORM  # to a chart
-    if nature is Nature.SOFTWARE:
-        return True
-    if claim.component is OWN or claim.force < Force.DECISIVE:
+    if nature is Nature.PLATFORM and not claim.is_urgent:
         return False
-    return nature is not Nature.PLATFORM or claim.is_urgent
+    return nature in _LEAST_FORCE and claim.force >= _LEAST_FORCE[nature]
 
 
 def _with_upstream_named(claims: list[Claim]) -> list[Claim]:

@@ -11,8 +11,8 @@ class Nature(Enum):
     """It decides how much of what is said of a component counts as a claim."""
 
     SOFTWARE = auto()  # any behaviour
+    SERVICE = auto()  # what it is said outright to do; having no releases, it is stamped by date
     FOUNDATION = auto()  # only failing, ignoring, defaulting and the like
-    SERVICE = auto()  # the same, and with no releases it is stamped with a date
     PLATFORM = auto()  # only what is said to hold "currently", "not yet" or "silently"
     OWN = auto()  # the repository itself: nothing
 

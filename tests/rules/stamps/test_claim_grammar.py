@@ -97,6 +97,9 @@ CLAIMS = [
     ("Kafka", "It has been deprecated by Kafka."),
     ("Kafka", "It holds Kafka settings. Unknown keys are silently ignored."),
     ("EKS", "With EKS clusters the proxy is automatically installed."),
+    ("Slack", "If the token expires, Slack sends a notice."),
+    ("Kafka", "If the topic is compacted Kafka will keep the last value."),
+    ("Vault", "It is short due to the Vault metadata limit."),
     ("widget", "Widget ignores it."),
     ("flywheel", "Flywheel ignores it."),
     ("camshaft", "If empty, camshaft waits a minute."),
@@ -157,6 +160,7 @@ MENTIONS = [
     "It is the format expected by Kafka.",
     "It should not be managed by Kafka.",
     "The server rejects it.",
+    "The generation is updated by the API server.",
     "It is overridden by the Kafka configuration.",
     "Changing it causes Kafka to restart.",
     "The external DNS will lag behind.",
@@ -183,7 +187,7 @@ def test_mention(read, sentence):
 def test_each_row_is_the_first_to_match_its_example(read, row):
     found = [claim.pattern for claim in read(f"{INTRO}{row.example} It is not kept.").claims]
     assert found == ([] if row.meaning is Force.NONE else [row.name])
-    assert bool(read(INTRO + row.example).claims) == (row.meaning >= Force.PLAIN)
+    assert bool(read(INTRO + row.example).claims) == (row.meaning >= Force.INDIRECT)
 
 
 def test_the_stamp_that_is_advised_covers_every_claim(read):

@@ -14,11 +14,12 @@ class Force(IntEnum):
 
     NONE = 0
     HINT = 1  # a claim only if the comment goes on to give a caveat or a default
-    PLAIN = 2
-    DECISIVE = 3  # failing, ignoring, defaulting, not doing
+    INDIRECT = 2
+    DIRECT = 3  # the component is the subject
+    DECISIVE = 4  # failing, ignoring, defaulting, not doing
 
 
-NONE, HINT, PLAIN, DECISIVE = Force
+NONE, HINT, INDIRECT, DIRECT, DECISIVE = Force
 
 # The phrases that several rows share.
 
@@ -37,6 +38,7 @@ _CLAUSE = "([^PREPOSITION DETERMINER MODIFIER] | [as that] | PARTS of)"
 _STATEMENT = """(
     [START PAUSE CONJUNCTION EXPLAINING UNSET SET SWITCHED SURPRISE WARNING QUOTED NUMBER default]
     | REPORTING that | PAUSE as | PARTS of | START to PLAIN WORD{1,2}
+    | START [if when] [^PAUSE]{2,8} [DONE ACTS DOING]
 )"""
 _SAME_CLAUSE = "[^PAUSE SUPPOSING EXPLAINING RELATIVE CONJUNCTION]"
 # A main clause up to its verb. A condition before it ends at a comma, or has a verb of its own.
@@ -142,6 +144,7 @@ CLAIM_PATTERNS = Table(
         "A negative value makes Redis crash.",
         DECISIVE,
         f"""CAUSES {_SUBJECT} to? DECIDE | PREVENTS {_SUBJECT} from RUNNING
+            | RESULTS in {_SUBJECT} DOING
             | (CAUSES ARTICLE? [DECIDE LIMIT] in | BREAKS) {_NAME} [PAUSE END]""",
     ),
     Pattern(
@@ -187,7 +190,8 @@ CLAIM_PATTERNS = Table(
         "its fault",
         "This avoids a bug in Redis.",
         DECISIVE,
-        f"FOCUS OWNS? PART? FAULT | FAULT [in of with] {_NAME} | FAILURE from {_NAME}",
+        f"""FOCUS OWNS? PART? FAULT | FAULT [in of with] {_NAME} | FAILURE from {_NAME}
+            | (DUE to | because of) {_NAME} OWNS? WORD{{0,3}} [LIMIT FAULT]""",
     ),
     # The passive.
     Pattern(
@@ -233,7 +237,7 @@ CLAIM_PATTERNS = Table(
     Pattern(
         "is done by",
         "Idle topics are compacted by Kafka.",
-        PLAIN,
+        INDIRECT,
         f"""({_NOT_SUPPOSED} | it) (IS | WILL ADVERB? be) {_ADVERBS} PLAIN?
             (?! [ARRANGED CHOSEN]) DONE {_BY}""",
     ),
@@ -247,13 +251,13 @@ CLAIM_PATTERNS = Table(
     Pattern(
         "does",
         "Kafka shuffles partitions at start-up.",
-        PLAIN,
+        DIRECT,
         f"{_STATEMENT} {_SUBJECT} {_VERB}",
     ),
     Pattern(
         "holds there",
         "With Vault, the lease is empty for root tokens.",
-        PLAIN,
+        INDIRECT,
         f"""[START PAUSE that] ([in with on under] | for (?= .{{2,5}} [LIMIT default]))
             {_NAME} VERSION? [PART PARTS]? (COMMA | (?= ARTICLE))
             (?! .{{0,2}} OURSELVES | .* by this) [DETERMINER PLURAL] [^PAUSE SHOULD]{{0,5}}
@@ -262,28 +266,28 @@ CLAIM_PATTERNS = Table(
     Pattern(
         "never happens there",
         "It is never refreshed in Kafka.",
-        PLAIN,
+        INDIRECT,
         f"""START [^OURSELVES SHOULD SUPPOSING]* IS ADVERB? NOT DONE [in during] {_NAME}
             {_ITS_PART} [PAUSE END]""",
     ),
     Pattern(
         "sets a rule",
         "Loki label names must not contain a dot.",
-        PLAIN,
+        INDIRECT,
         f"""{_STATEMENT} FOCUS PLAIN? [PLURAL ACTS]
             (must (?! be SET) | CAN [NOT only] | IS ADVERB? (NOT DONE | [DECIDED INABLE]))""",
     ),
     Pattern(
         "a warning",
         "Note: this exposes the password in the Kafka UI.",
-        PLAIN,
+        INDIRECT,
         f"""START WARNING [COLON that] [^OURSELVES SHOULD SUPPOSING]* [ACTS WILL NOT]
             [^OURSELVES SHOULD SUPPOSING PAUSE]* [in by] {_NAME}""",
     ),
     Pattern(
         "its conduct",
         "Zero restores Kafka's default behaviour.",
-        PLAIN,
+        INDIRECT,
         "FOCUS OWNS? (default CONDUCT | CONDUCT [to of is]) | [to of] how FOCUS ACTS",
     ),
     Pattern(

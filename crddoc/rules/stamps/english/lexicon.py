@@ -27,7 +27,7 @@ _GRAMMAR = {
     "SUPPOSING": """if when whenever whether unless until once before after while where how what
         why ensure ensures ensuring""",
     "EXPLAINING": "because since meaning otherwise although though whereas else",
-    "REPORTING": "note noting means mean aware fact mind implies is given",
+    "REPORTING": "note noting means mean meaning aware fact mind implies is given",
     "RELATIVE": "that which who whose",
     "IS": "is are gets get",
     "BE": "is are be been being gets get was were",
@@ -88,6 +88,8 @@ _CLAIMS = {
     "CUT": "capped clamped truncated",
     "FAILURE": "failure failures error errors",
     "EDITION": "enterprise",
+    "RESULTS": "result results resulting",
+    "DUE": "due owing",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
     "CONDUCT": "behavior behaviour",
