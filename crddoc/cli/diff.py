@@ -33,6 +33,9 @@ def configure(parser: ArgumentParser) -> None:
     add("--path", action="append", default=[], help="compare only this file or directory")
     add("--exclude", action="append", default=[], metavar="PATTERN", help="as in .gitignore")
     add("--patch", action="store_true", help="print the unified diff of the stripped forms")
+    add(
+        "--no-go", action="store_true", help="read only the CRDs: no Go lines, stale or frozen CRDs"
+    )
     add("--format", choices=("text", "json", "github", "markdown"), default="text")
     add("-v", "--verbose", action="store_true", help="list every file and every place of a text")
 
@@ -42,7 +45,7 @@ def run(arguments: Namespace) -> int:
         raise CrddocError("--patch does not go with --format github")
     sides = open_sides(arguments.base, arguments.head, arguments.path, arguments.exclude)
     with progress_bar() as progress:
-        result = diff(sides, arguments.patch, progress)
+        result = diff(sides, arguments.patch, progress, with_go=not arguments.no_go)
     _refuse_empty_sides(sides, result)
     if arguments.patch and arguments.format == "text":
         write("".join(dict.fromkeys(crd.patch for crd in result.crds)), "patch")

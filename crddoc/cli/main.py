@@ -77,7 +77,8 @@ def _set_up() -> None:
         if (stream := getattr(sys, name)) is None:  # it was closed, as by `2>&-`
             setattr(sys, name, io.StringIO())
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            # With Windows' line ends, a patch would no longer apply.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 class _Parser(argparse.ArgumentParser):

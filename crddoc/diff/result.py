@@ -129,13 +129,13 @@ class CrdDiff(NamedTuple):
         return (self.head_files or self.base_files)[0]
 
 
-class StaleCrd(NamedTuple):
-    """A CRD of the head that is not what its Go generates, with the first thing that shows it."""
+class Drift(NamedTuple):
+    """One way in which the head's CRDs are not what its Go generates."""
 
-    name: str
     file: str
-    go: GoLine
+    line: int
     message: str
+    crds: list[str]
 
 
 class FrozenCopy(NamedTuple):
@@ -153,7 +153,7 @@ class Result(NamedTuple):
     base_has_crds: bool  # changed or not
     head_has_crds: bool
     unused_accepts: list[Accept]
-    stale: Sequence[StaleCrd] = ()
+    stale: Sequence[Drift] = ()
     frozen: Sequence[FrozenCopy] = ()
     go_failure: str = ""  # why the Go has told nothing
 

@@ -16,6 +16,7 @@ from crddoc.diff.documents import (
     looks_complete,
     names_in,
 )
+from crddoc.diff.go import Go
 from crddoc.diff.result import KINDS, VERDICTS, Change, CrdDiff, Result
 from crddoc.diff.sides import Side, Sides, against_work_tree
 from crddoc.errors import CrddocError, ReadError, did_you_mean
@@ -37,24 +38,37 @@ def diff_against_work_tree(changes: Changes, scope: str, config: Config) -> Resu
 
 
 def diff(
-    sides: Sides, patch: bool = False, progress: Callable[[int, int], None] = lambda *_: None
+    sides: Sides,
+    patch: bool = False,
+    progress: Callable[[int, int], None] = lambda *_: None,
+    with_go: bool = True,
 ) -> Result:
     """Raises CrddocError if any changed file cannot be read: there is no partial verdict."""
     accepts = _checked_accepts(sides.config)
     documents = ChangedDocuments(sides)
     if documents.failures:
         raise _unreadable(documents.failures, sides)
-    grouping = _Grouping(documents)
+    go = Go(sides, with_go)
+    grouping = _Grouping(documents, go)
     groups = grouping.groups()
     compare = partial(_compare, limits=size_limits(sides.config.settings.size_budget), patch=patch)
     outcomes = parallel_map(compare, groups, _weights(groups), progress)
     if failures := grouping.failures + [text for text in outcomes if isinstance(text, str)]:
         raise _no_verdict(failures)
-    crds = [_accepted(crd, accepts) for found in outcomes for crd in cast(list[CrdDiff], found)]
+    stale = go.drift({(crd.group, crd.kind) for group in groups for _, crd in group.head})
+    found = (crd for outcome in outcomes for crd in cast(list[CrdDiff], outcome))
+    crds = [_accepted(go.traced(crd), accepts) for crd in found]
     crds.sort(key=lambda crd: -VERDICTS.index(crd.verdict))
-    base_has, head_has = _which_have_crds(groups, documents)
-    labels = sides.base.label, sides.head.label
-    return Result(*labels, crds, base_has, head_has, _unused(accepts, crds))
+    return Result(
+        sides.base.label,
+        sides.head.label,
+        crds,
+        *_which_have_crds(groups, documents),
+        _unused(accepts, crds),
+        stale,
+        go.frozen,
+        go.failure,
+    )
 
 
 def _weights(groups: list[NameGroup]) -> list[int]:
@@ -77,7 +91,8 @@ def _unused(accepts: list[Accept], crds: list[CrdDiff]) -> list[Accept]:
 class _Grouping:
     """Sorts the CRDs of the changed documents by name."""
 
-    def __init__(self, documents: ChangedDocuments) -> None:
+    def __init__(self, documents: ChangedDocuments, go: Go) -> None:
+        self._go = go
         self._documents = documents
         self._groups: dict[str, NameGroup] = {}
         self.failures: list[str] = []
@@ -106,7 +121,7 @@ class _Grouping:
     def _add(self, source: SideDocument, side: str, only: set[str] | None = None) -> None:
         for crd in self._crds(source):
             name = re.sub(f"{PLACEHOLDER}+", "{{…}}", crd.name or f"{crd.kind}.{crd.group}")
-            if only is None or name in only:
+            if (only is None or name in only) and not self._go.sets_aside(source, crd):
                 group = self._groups.setdefault(name, NameGroup(name, [], [], []))
                 (group.head if side == "head" else group.base).append((source, crd))
 

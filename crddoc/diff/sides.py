@@ -1,6 +1,7 @@
 """Turns BASE and HEAD into two sets of files."""
 
 import os
+import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -42,8 +43,18 @@ class Side(NamedTuple):
         """Whether the user pointed at a file or a directory, and so expects CRDs there."""
         return bool(self.typed or self.scope) and not self.follows_other
 
+    @property
+    def has_go(self) -> bool:
+        is_tree = isinstance(self.tree, Directory | Revision)
+        return is_tree and any(path.endswith(".go") for path in self.tree.paths())
+
+    def key_of(self, path: str) -> str | None:
+        return path[len(self.scope) :].lstrip("/") if is_within(path, self.scope) else None
+
     def shown(self, path: str) -> str:
-        return join(self.typed, path[len(self.scope) :].lstrip("/")) if self.typed else path
+        if not self.typed:
+            return path
+        return join(self.typed, posixpath.relpath("/" + path, "/" + self.scope))
 
     def prefetch(self, paths: Iterable[str]) -> None:
         if isinstance(self.tree, Revision):
@@ -58,6 +69,7 @@ class Sides(NamedTuple):
     changed: Collection[str] | None  # the paths that git does not vouch for; None for all
     within: Sequence[str] = ()  # the keys to narrow to
     exclude: Sequence[str] = ()
+    work: WorkTree | None = None  # of the repository that the revisions are from
 
     def selects(self, key: str) -> bool:
         if self.within and not any(is_within(key, prefix) for prefix in self.within):
@@ -120,7 +132,8 @@ def against_work_tree(changes: Changes, scope: str, config: Config) -> Sides:
     old_scope = changes.old_directory(scope)
     base = _revision(changes.work.root, changes.base, changes.base[:12], old_scope)
     head = Side("the work tree", _UnsparseWorkTree(changes.work.root), scope)
-    return Sides(base, head, config, scope, changes.paths if old_scope == scope else None)
+    changed = changes.paths if old_scope == scope else None
+    return Sides(base, head, config, scope, changed, work=changes.work)
 
 
 def open_sides(
@@ -134,7 +147,7 @@ def open_sides(
     old, new = _narrowed(old, new), _narrowed(new, old)
     config, anchor = here.config(new)
     prefixes = [here.prefix(path, old, new) for path in within]
-    return Sides(old, new, config, anchor, _changed(old, new), prefixes, exclude)
+    return Sides(old, new, config, anchor, _changed(old, new), prefixes, exclude, here.work)
 
 
 def _range(here: "_Here", base: str, head: str | None) -> tuple[Side, Side] | None:

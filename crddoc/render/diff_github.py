@@ -36,9 +36,8 @@ def annotations(result: Result, fail_on: str, on_lost: bool = False) -> Iterator
         if entry.change.kind == "description-lost":
             level = "error" if entry.change.fails(fail_on, on_lost) else "warning"
             yield _annotation(level, entry, f"the description was lost\n{entry.change.old}")
-    for crd in result.stale:
-        text = f"{crd.name} is stale in {crd.file}: {crd.message}"
-        yield Annotation("warning", text, crd.go.file, crd.go.line, title="stale CRD")
+    for drift in result.stale:
+        yield Annotation("warning", drift.message, drift.file, drift.line, title="stale CRD")
 
 
 def _annotation(level: _Level, entry: Entry, text: str) -> Annotation:

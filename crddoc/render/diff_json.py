@@ -17,7 +17,7 @@ def render_json(result: Result, with_patch: bool = False) -> str:
         "descriptions": wording_counts(result.crds),
         "crds": [_crd(crd) | ({"patch": crd.patch} if with_patch else {}) for crd in result.crds],
         "changes": list(map(_entry, entries(result.crds))),
-        "stale": [crd._asdict() | {"go": crd.go._asdict()} for crd in result.stale],
+        "stale": [drift._asdict() for drift in result.stale],
         "frozen": [copy._asdict() for copy in result.frozen],
         "go_failure": result.go_failure or None,
         "unused_accepts": [accept._asdict() for accept in result.unused_accepts],

@@ -7,10 +7,19 @@ from crddoc.diff.entries import Entry, entries, wordings
 from crddoc.diff.result import Change, CrdDiff, Result
 from crddoc.readers.prose import sentences
 from crddoc.render import diff_summary as summary
-from crddoc.render.markdown import SUMMARY_BYTES, changed_words, code, code_block, escape, fit, size
+from crddoc.render.markdown import (
+    SUMMARY_BYTES,
+    changed_words,
+    code,
+    code_block,
+    escape,
+    fit,
+    prose,
+    size,
+)
 from crddoc.render.style import plural
 
-_PLACES_SHOWN = 3
+_KINDS_SHOWN = 4
 _LINES_PER_BLOCK = 100  # a block is kept or left out whole
 _DEPRECATED = re.compile(r"(?im)^\W*deprecated\b|\bdeprecated:|\b(?:is|are|been|now) deprecated\b")
 
@@ -44,7 +53,7 @@ def _blocks(result: Result) -> Iterator[str]:
     for entry in entries(result.crds) + wordings(result.crds):
         title = _section_of(entry)
         sections[title].append(f"- {_subject(entry)}: {_text(entry, title)}{_go(entry)}\n")
-    stale = [f"- {escape(summary.stale_line(crd))}\n" for crd in result.stale]
+    stale = [f"- {prose(summary.stale_line(drift))}\n" for drift in result.stale]
     yield from _section("Stale CRDs", stale)
     for title, lines in sections.items():
         is_all_there_is = result.verdict == "descriptions-only"
@@ -92,20 +101,17 @@ def _deprecation(change: Change) -> str:
 
 
 def _subject(entry: Entry) -> str:
-    """Where a change shows, as in: **Widget**, **Gadget** v1 `.spec.size`."""
-    titles: dict[str, list[str]] = {}
-    for crd, change in entry.across_versions:
-        version = escape(change.version) * change.is_in_schema
-        path = code(change.path or crd.name)
-        titles.setdefault(f"{version} {path}".strip(), []).append(f"**{escape(crd.title)}**")
-    places = [f"{_few(kinds, ', ', 'kind')} {where}" for where, kinds in titles.items()]
-    return _few(places, "; ", "place")
-
-
-def _few(texts: list[str], separator: str, noun: str) -> str:
-    shown = separator.join(texts[:_PLACES_SHOWN])
-    hidden = len(texts[_PLACES_SHOWN:])
-    return f"{shown} and {plural(hidden, f'more {noun}')}" if hidden else shown
+    """Where a change shows, as in: **Widget** v1, **Gadget** v2 `.spec.size` and 2 more places."""
+    places = entry.across_versions
+    path = min((change.path for _, change in places), key=len)
+    there = [place for place in places if place.change.path == path][:_KINDS_SHOWN]
+    kinds = ", ".join(
+        f"**{escape(crd.title)}**" + f" {escape(change.version)}" * change.is_in_schema
+        for crd, change in there
+    )
+    subject = f"{kinds} {code(path or there[0].crd.name)}"
+    hidden = len(places) - len(there)
+    return f"{subject} and {plural(hidden, 'more place')}" if hidden else subject
 
 
 def _text(entry: Entry, section: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from crddoc.diff.entries import Entry, entries
-from crddoc.diff.result import VERDICTS, Change, CrdDiff, GoLine, Result, StaleCrd
+from crddoc.diff.result import VERDICTS, Change, CrdDiff, Drift, GoLine, Result
 from crddoc.phrasing import LONGEST_QUOTE
 from crddoc.render.style import plural
 
@@ -47,9 +47,10 @@ def headline(result: Result) -> str:
     if result.frozen:
         files = plural(len({copy.file for copy in result.frozen}), "file")
         sentences.append(f"That leaves out the frozen copies in {files}.")
-    if stale := len({crd.name for crd in result.stale}):
-        verb = "is" if stale == 1 else "are"
-        sentences.append(f"But {plural(stale, 'CRD')} {verb} stale: regenerate, and compare again.")
+    if result.stale:
+        sentences.append("But the head's CRDs are stale: regenerate, and compare again.")
+    elif result.go_failure:
+        sentences.append("But the head's CRDs may be stale.")
     return " ".join(sentences)
 
 
@@ -95,14 +96,14 @@ def loss_warning(result: Result) -> str:
     return f"{plural(lost, 'description')} LOST: kubectl explain will show nothing there."
 
 
-def stale_line(crd: StaleCrd) -> str:
-    return f"{crd.name} is stale in {crd.file}: {crd.go.file}:{crd.go.line}: {crd.message}"
+def stale_line(drift: Drift) -> str:
+    return f"{drift.file}:{drift.line}: {drift.message}"
 
 
 def remarks(result: Result) -> Iterator[str]:
     """What has no part in the verdict."""
     if result.go_failure:
-        yield f"The Go could not be read, so the CRDs may be stale: {result.go_failure}"
+        yield f"The Go could not be read: {result.go_failure}"
     for accept in result.unused_accepts:
         place = " ".join(filter(None, (accept.crd, accept.version, accept.path)))
         yield f"The accepted change {accept.kind} at {place} matches nothing here."

@@ -41,8 +41,8 @@ class _Writer:
     def _closing(self) -> Iterator[str]:
         result, style = self._result, self._style
         yield from self._first(list(map(style, summary.remarks(result))), _MANY, "remark")
-        stale = [style(summary.stale_line(crd), "yellow") for crd in result.stale]
-        yield from self._first(stale, _MANY, "stale CRD")
+        stale = [style(f"stale: {summary.stale_line(one)}", "yellow") for one in result.stale]
+        yield from self._first(stale, _MANY, "stale place")
         if counts := summary.wording_line(result):
             yield counts
         if loss := summary.loss_warning(result):

@@ -31,7 +31,10 @@ class Admission:
         return crd_size(body) if may_matter and "crd-too-large" in self._selection else 0
 
     def objections(self, trial: Trial) -> tuple[Objection, ...]:
-        return tuple(self._objections(trial)) if "crd-invalid" in self._selection else ()
+        is_part = trial.options.gates is not None  # to be merged with those of other gates
+        if is_part or "crd-invalid" not in self._selection:
+            return ()
+        return tuple(self._objections(trial))
 
     def _objections(self, trial: Trial) -> Iterator[Objection]:
         expected, is_template = trial.edited.expected, trial.committed.is_template

@@ -152,24 +152,35 @@ def behind(generated: GeneratedCrd, where: Whereabouts) -> Site:
     if root is None or where.node is None:
         return _behind_setting(generated, where)
     nodes = trail(root, where.node)
-    if dig(root, *where.node) is None:
-        return struct_site(nodes)  # which lacks the field, or is of a type that is not known
     keyword = str(dig(list(where.rest), 0) or "")
+    if dig(root, *where.node) is None:
+        return _through_absent_module(struct_site(nodes), nodes[-1])
     if keyword == "description":
-        return blame(root, where.node, keyword, release)
+        comment = blame(root, where.node, keyword, release)
+        return comment if keyword in nodes[-1] else _through_absent_module(comment, nodes[-1])
     others = _other_items(nodes[-1], where.rest)
     marker = marker_site(nodes, keyword, others, release) if keyword else None
     return marker or declaration_site(nodes)
 
 
+def _through_absent_module(user: Site, node: Node) -> Site:
+    """A node's site, which names the module of its type if that is not on disk."""
+    causes = node.doubts.unresolved if node.doubts.unknown_type else ()
+    module = next((cause.absent.module for cause in causes if cause.absent), "")
+    return user._replace(module=user.module or module)
+
+
 def _behind_setting(generated: GeneratedCrd, where: Whereabouts) -> Site:
-    kind = generated.versions.get(where.version) or generated.kinds[0]
-    keyword = next((_SETTINGS[key] for key in where.rest if key in _SETTINGS), None)
-    if keyword is None:
-        return kind_site(kind)
+    release = generated.options.release
+    keyword = next((_SETTINGS[key] for key in where.rest if key in _SETTINGS), "")
     entries = (one.entry for one in versions(generated.body) if one.name == where.version)
     others = _other_items(next(entries, {}), where.rest)
-    return setting_site(kind, keyword, others, generated.options.release)
+    own = generated.versions.get(where.version)
+    kinds = [own] if own else generated.kinds
+    for kind in reversed(kinds if keyword else ()):  # of several versions' markers, the last wins
+        if marker := unreflected(crd_markers(kind, release), keyword, others, release):
+            return kind_site(kind, marker)
+    return kind_site(kinds[0])
 
 
 def _other_items(holder: dict[str, Any], keys: Keys) -> list[Any]:

@@ -48,9 +48,13 @@ class Whereabouts(NamedTuple):
 
 
 def whereabouts(crd: dict[str, Any], keys: Keys) -> Whereabouts:
+    return whereabouts_in(str(dig(crd, *keys[:3], "name")), keys)
+
+
+def whereabouts_in(version: str, keys: Keys) -> Whereabouts:
+    """`version` names the one that the keys lead into, if they do."""
     if keys[:2] != ("spec", "versions") or len(keys) < 3:
         return Whereabouts("", key_path(keys).lstrip("."), None, keys)
-    version = str(dig(crd, *keys[:3], "name"))
     if keys[3:5] != _SCHEMA:
         return Whereabouts(version, f"spec.versions[{version}]{key_path(keys[3:])}", None, keys[3:])
     node, rest = _split_at_node(keys[5:])

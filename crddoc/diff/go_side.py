@@ -1,0 +1,154 @@
+"""One side of a diff as `check` sees it: its frozen copies, its drift, and its Go lines."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from crddoc.analyses import Analyses, Selection
+from crddoc.config import load_config
+from crddoc.diff.result import Change, CrdDiff, Drift, GoLine
+from crddoc.diff.sides import Side, Sides
+from crddoc.engine import directives
+from crddoc.engine.outcomes import outcomes_of
+from crddoc.engine.report import make_report
+from crddoc.engine.selection import choose_rules
+from crddoc.files.changes import Changes
+from crddoc.files.directory import Directory
+from crddoc.files.revision import Revision
+from crddoc.files.tree import Tree, parent
+from crddoc.findings import Finding
+from crddoc.project import Project
+from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
+from crddoc.readers.crd.discover import SUFFIXES
+from crddoc.readers.go.packages import Package
+from crddoc.rules.crds.choosing.frozen import Frozen
+from crddoc.rules.crds.comparison import Comparison, Results
+from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.model import LiveCopy
+from crddoc.schema.server.install import whereabouts_in
+
+Kind = tuple[str, str]  # a group and a name
+
+_DRIFT_RULES = ("description-drift", "field-drift", "marker-drift", "crd-missing", "crd-orphaned")
+_MADE_AFTER_GENERATING = (
+    "conversion-changed",
+    "copy-added",
+    "helm-action-changed",
+    "metadata-changed",
+)
+
+
+class GoSide:
+    """Methods raise CrddocError where `check` would fail."""
+
+    def __init__(self, side: Side, sides: Sides) -> None:
+        self._side = side
+        self._sides = sides
+        self._project = _project_of(side, sides)
+        levels = self._project.config.settings.rules
+        self._rule_ids = [rule for rule in _DRIFT_RULES if levels.get(rule) != "off"]
+        self._analyses = Analyses(self._project, Selection(self._rule_ids), Reach())
+        self._inventory = self._analyses.get(Inventory)
+        self._frozen: dict[Kind, dict[str, str]] = {}
+
+    def why_frozen(self, kind: Kind, file: str) -> str:
+        """Nothing, too, if no live copy is being compared: then the frozen ones were asked for."""
+        if kind not in self._frozen:
+            self._frozen[kind] = self._frozen_files(kind)
+        return self._frozen[kind].get(file, "")
+
+    def _frozen_files(self, kind: Kind) -> dict[str, str]:
+        unit = self._inventory.units.get(kind) if self._project.api.packages else None
+        if unit is None:
+            return {}
+        frozen = self._analyses.get(Frozen).copies_of(unit)
+        has_live_copy = any(
+            crd not in frozen and self._is_compared(crd.file) for crd in unit.copies
+        )
+        return {crd.file: reason for crd, reason in frozen.items() if has_live_copy}
+
+    def _is_compared(self, path: str) -> bool:
+        key = self._side.key_of(path)
+        return key is not None and self._sides.selects(key)
+
+    def drift(self, changed_crds: Collection[Kind], changed_go: Collection[str]) -> list[Drift]:
+        """The errors that `check` finds in the kinds whose CRD or whose Go has changed."""
+        groups = self._groups_made_of(set(map(parent, changed_go)))
+        if not (groups or any(group in self._inventory.groups for group, _ in changed_crds)):
+            return []
+        self._analyses.reach = self._reach(changed_crds, groups)
+        rules = choose_rules(self._project, self._rule_ids, ()) if self._rule_ids else []
+        report = make_report(self._analyses, rules, outcomes_of(self._analyses, rules))
+        for failure in report.failures:
+            raise failure
+        errors = [finding for finding in report.findings if finding.level == "error"]
+        return [self._as_drift(finding) for finding in errors if self._concerns_the_diff(finding)]
+
+    def _groups_made_of(self, directories: set[str]) -> set[str]:
+        groups = self._inventory.groups.items() if directories else ()
+        return {group for group, packages in groups if directories & _with_imports(packages)}
+
+    def _reach(self, changed_crds: Collection[Kind], groups: set[str]) -> Reach:
+        with_crd = {(unit.group, unit.kind) for unit in self._inventory.units_in(list(groups))}
+        go_kinds = self._analyses.get(Results).go_kinds
+        in_go = {(group, kind.name) for group in groups for kind in go_kinds(group)}
+        if with_crd != in_go:
+            return EVERYTHING  # only a whole check can tell whether a CRD is missing or left over
+        kinds = frozenset((group, name.lower()) for group, name in (*with_crd, *changed_crds))
+        return Reach(ANY_INPUT, kinds=kinds)
+
+    def _concerns_the_diff(self, finding: Finding) -> bool:
+        files = [place.file for place in finding.faults]
+        return finding.rule in _DRIFT_RULES and (not files or any(map(self._is_compared, files)))
+
+    def _as_drift(self, finding: Finding) -> Drift:
+        names = sorted({place.subject for place in finding.faults})
+        return Drift(self._side.shown(finding.file), finding.line, finding.message, names)
+
+    def traced(self, crd: CrdDiff) -> CrdDiff:
+        """The same, with the Go line of each change. `drift` comes first."""
+        copies = (self._live_copies.get((crd.name, file)) for file in crd.head_files)
+        copy = next(filter(None, copies), None)
+        if copy is None:
+            return crd
+        return crd._replace(changes=[self._traced(change, copy) for change in crd.changes])
+
+    @cached_property
+    def _live_copies(self) -> dict[tuple[str, str], LiveCopy]:
+        copies = self._analyses.get(Comparison).copies
+        return {(copy.crd.name, self._side.shown(copy.crd.file)): copy for copy in copies}
+
+    def _traced(self, change: Change, copy: LiveCopy) -> Change:
+        if change.kind in _MADE_AFTER_GENERATING:
+            return change
+        site = self._analyses.get(Comparison).site_behind(
+            copy, whereabouts_in(change.version, change.keys)
+        )
+        go = GoLine(self._side.shown(site.file), site.line, site.label, site.module)
+        return change._replace(go=go)
+
+
+def _project_of(side: Side, sides: Sides) -> Project:
+    """The Go lies outside the directory of the CRDs, so all that is configured together counts."""
+    assert isinstance(side.tree, Directory | Revision)
+    config = load_config(side.tree, side.scope) if side.typed else sides.config
+    tree = _in_bulk(side.tree, side.commit, sides) if isinstance(side.tree, Revision) else side.tree
+    return Project(tree, side.tree.root, config.directory, config, needles=[directives.NEEDLE])
+
+
+def _in_bulk(revision: Revision, commit: str, sides: Sides) -> Tree:
+    """A revision from which many files can be read. Those that did not change lie on disk."""
+    if sides.work:
+        return Changes(sides.work, commit).base_tree
+    revision.prefetch(path for path in revision.blobs if path.endswith((".go", *SUFFIXES)))
+    return revision
+
+
+def _with_imports(packages: Iterable[Package]) -> set[str]:
+    """The directories of some packages, and of those of the repository's own that they import."""
+    pending, found = list(packages), set()
+    while pending:
+        package = pending.pop()
+        if package.directory not in found:
+            found.add(package.directory)
+            pending += package.own_imports
+    return found
