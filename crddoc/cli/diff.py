@@ -57,7 +57,8 @@ def run(arguments: Namespace) -> int:
 def _refuse_empty_sides(sides: Sides, result: Result) -> None:
     """A revision may have no CRD yet, or none any more. An empty file or pipe is a mistake."""
     base_is_missing = sides.base.is_named and not result.base_has_crds
-    head_is_missing = sides.head.typed and not result.head_has_crds
+    is_own_history = sides.base.commit and not sides.head.typed
+    head_is_missing = sides.head.is_named and not is_own_history and not result.head_has_crds
     if not result.has_crds:
         place = f"{result.base} or in {result.head}"
     elif base_is_missing or head_is_missing:

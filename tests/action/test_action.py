@@ -325,7 +325,7 @@ def test_a_schema_change_is_reported_and_fails_only_when_asked(hosted):
     assert (step.status, step.outputs["verdict"], step.commands) == (0, "breaking", [])
     assert ".spec.colour" in step.summary
     step = hosted.run_pull_request(fail_on_schema="breaking")
-    assert (step.status, step.places) == (1, [(CRD, hosted.clone.line(CRD, "maxLength"))])
+    assert (step.status, step.places) == (1, [(GO, hosted.clone.line(GO, "MaxLength"))])
 
 
 def test_a_repository_with_charts_and_no_crds(hosted):

@@ -14,6 +14,7 @@ from helpers.api_server import running_server
 from helpers.diff_crds import make_crd
 from helpers.harness import crddoc
 from helpers.random_crds import RULES, random_pair, root_of, schema, spec_of
+from helpers.refused_crds import REFUSED
 
 from crddoc.schema.keywords import EMBEDDED, PRESERVE_UNKNOWN, record
 from crddoc.schema.server.install import refusals
@@ -191,6 +192,10 @@ def test_the_validator_accepts_the_objects_that_the_server_does(trial):
     assert disagreements == []
     print(f"{outcomes[True]} accepted and {outcomes[False]} rejected")
     assert min(outcomes[True], outcomes[False]) > PAIRS / 4
+
+
+def test_the_server_refuses_what_the_quick_tests_say_it_does(server):
+    assert [case for case, crd in REFUSED.items() if not server.refusal(crd)] == []
 
 
 def random_text(rng):
