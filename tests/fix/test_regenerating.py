@@ -232,3 +232,13 @@ def test_a_new_file_is_not_modelled_on_one_that_the_build_edits(built):
     built.write(GREENHOUSES, as_yq(re.sub(" *format: .*\n", "", built.read(GREENHOUSES))).encode())
     run_fix(built)
     assert built.read(HOSES) == expected
+
+
+def test_copies_follow_a_rewrite_that_leaves_little_of_the_old_types(built):
+    fields = (f'\t// Old {n}.\n\tF{n} bool `json:"f{n},omitempty"`\n' for n in range(60))
+    built.edit(SPRINKLER_TYPES, RADIUS, "".join(fields))
+    run_fix(built)
+    lay_copies(built)
+    built.write(SPRINKLER_TYPES, HOSE.replace("Hose", "Sprinkler"))
+    run_fix(built)
+    assert_copies_follow(built)

@@ -10,6 +10,7 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared
+from crddoc.readers.yaml import dig
 from crddoc.readers.yaml.indentation import MOST_SEARCHES
 from crddoc.rules.crds.admission import Admission
 from crddoc.rules.crds.choosing import stubs
@@ -18,7 +19,7 @@ from crddoc.rules.crds.choosing.frozen import Frozen
 from crddoc.rules.crds.choosing.inferences import OF_EXCEPTIONS, OF_OPTIONS, infer
 from crddoc.rules.crds.choosing.plans import Planner, as_the_copy_looks, is_source
 from crddoc.rules.crds.comparing.committed import Committed
-from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
+from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS, VERSIONS
 from crddoc.rules.crds.comparing.trial import Trial, generate
 from crddoc.rules.crds.inventory import Inventory, Unit
 from crddoc.rules.crds.locations import generator_of, is_in_config, writes
@@ -114,13 +115,24 @@ class Comparer:
         runs = self._recipes.of(crd).runs
         return any(run.covers(directory) for run in runs for directory in directories)
 
+    def _mirrors_own_file(self, crd: Crd, siblings: list[Crd]) -> bool:
+        """Whether a copy has the versions of the generator's file, however far the Go has moved."""
+        if not (siblings and self.is_vouched_for(siblings[0])):
+            return False
+        with suppress(ReadError):  # which that file's own comparison reports
+            return bool(dig(crd.load(), *VERSIONS) == dig(siblings[0].load(), *VERSIONS))
+        return False
+
     def _result(self, crd: Crd, live: Sequence[Crd]) -> Result:
         try:
             kinds = self._binder.candidates(crd)
             if not kinds:
                 return LeftOut(Standing.NO_GO, f"no Go kind {crd.kind} in the group {crd.group}")
             siblings = [other for other in live if other is not crd]
-            return self._plain_stub(crd, kinds) or self._compare_copy(crd, kinds, siblings)
+            stub = self._plain_stub(crd, kinds)
+            if stub and not self._mirrors_own_file(crd, siblings):
+                return stub
+            return self._compare_copy(crd, kinds, siblings)
         except ReadError as error:
             return error
 
@@ -150,7 +162,7 @@ class Comparer:
                 break
         best, inferred = min(tried, key=lambda pair: len(pair[0].mismatches))
         final, exceptions = infer(best, OF_EXCEPTIONS)
-        result = self._summary(final, inferred | exceptions)
+        result = self._summary(final, inferred | exceptions, siblings)
         for caution in (_twin_caution(best, [trial for trial, _ in tried]), _bare_caution(result)):
             if caution:
                 result.unchecked[caution] += 0
@@ -163,7 +175,7 @@ class Comparer:
         is_own_kind = any(self.is_vouched_for(one) or is_in_config(one) for one in (crd, *siblings))
         return is_own_kind and not self._inventory.is_aside(crd)
 
-    def _summary(self, trial: Trial, inferred: dict[str, str]) -> CopyResult:
+    def _summary(self, trial: Trial, inferred: dict[str, str], siblings: list[Crd]) -> CopyResult:
         crd, plan, ledger = trial.committed.crd, trial.plan, trial.ledger
         making = Making(
             packages={
@@ -186,7 +198,7 @@ class Comparer:
         )
         if plan.run or generator_of(crd):
             result = result._replace(rejections=_certain_rejections(trial))
-        if self.is_vouched_for(crd):
+        if self.is_vouched_for(crd) or self._mirrors_own_file(crd, siblings):
             return result
         is_by_hand = not generator_of(crd) and trial.committed.looks_hand_written
         return result._replace(agreement=stubs.agreement_of(trial), looks_hand_written=is_by_hand)
