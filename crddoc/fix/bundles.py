@@ -1,9 +1,10 @@
 """Where a CRD goes in a file of several documents, and what leaves the file with it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from crddoc.edits import Excerpt
 from crddoc.fix.saved import SavedFile
 from crddoc.fix.splice import Splice
 from crddoc.readers.crd.discover import KIND, crds_in, declares_crd, mentions_crd
@@ -27,6 +28,7 @@ class Member(NamedTuple):
     """A CRD of a bundle, and its own text."""
 
     name: str
+    first_line: int  # of its document
     start: int
     end: int
 
@@ -71,42 +73,52 @@ def index_among(items: list[Any], name: str) -> int:
     return next((index for index in names if order(names[index]) > order(name)), max(names) + 1)
 
 
-class Bundle:
-    def __init__(self, saved: SavedFile, leaving: set[int]) -> None:
-        """`leaving` has the first lines of the documents that are being deleted."""
-        self._text = saved.text
-        self._members = []
-        for excerpt, offset in saved.documents():
-            document = Document(excerpt.file, excerpt.source, excerpt.first_line)
-            is_crd = mentions_crd(document) and declares_crd(document)
-            if is_crd and excerpt.first_line not in leaving:
-                start, end = own_span(document.text)
-                crds = crds_in(document)
-                self._members += [Member(crd.name, offset + start, offset + end) for crd in crds]
-
-    def additions(self, texts: dict[str, str]) -> list[Splice]:
-        """Add documents, given by their CRDs' names: in order, if the others have one."""
-        order = _order_of([member.name for member in self._members])
-        return [self._addition(name, texts[name], order) for name in sorted(texts, key=order)]
-
-    def _addition(self, name: str, text: str, order: Callable[[str], Any]) -> Splice:
-        text = text.removesuffix("\n") + "\n"
-        earlier = [member for member in self._members if order(member.name) <= order(name)]
-        if not earlier:
-            first = self._members[0].start
-            return Splice(first, first, text + self._separator)
-        end = earlier[-1].end
-        if self._text.endswith("\n", 0, end):
-            return Splice(end, end, self._separator + text)
-        return Splice(end, end, "\n" + self._separator + text.removesuffix("\n"))
-
-    @property
-    def _separator(self) -> str:
-        between = _PLAIN_SEPARATOR.match(self._text, self._members[0].end)
-        return between[0] if between else _SEPARATOR
+def regrouped(saved: SavedFile, leaving: list[Excerpt], joining: dict[str, str]) -> list[Splice]:
+    """Take some documents out of a file, and add others, given by their CRDs' names."""
+    removals = [_removal(one.source.decode()).moved(saved.offset_of(one)) for one in leaving]
+    if not joining:
+        return removals
+    members = list(_members(saved))
+    gone = {excerpt.first_line for excerpt in leaving}
+    staying = [member for member in members if member.first_line not in gone]
+    if staying:
+        return removals + list(_additions(saved.text, staying, joining))
+    # The new ones take the place of the first that leaves.
+    start, end = own_span(leaving[0].source.decode())
+    text = _SEPARATOR.join(_ended(joining[name]) for name in sorted(joining))
+    return [Splice(start, end, text).moved(saved.offset_of(leaving[0])), *removals[1:]]
 
 
-def removal(text: str) -> Splice:
+def _members(saved: SavedFile) -> Iterator[Member]:
+    for excerpt, offset in saved.documents():
+        document = Document(excerpt.file, excerpt.source, excerpt.first_line)
+        if mentions_crd(document) and declares_crd(document):
+            start, end = own_span(document.text)
+            for crd in crds_in(document):
+                yield Member(crd.name, excerpt.first_line, offset + start, offset + end)
+
+
+def _additions(bundle: str, members: list[Member], texts: dict[str, str]) -> Iterator[Splice]:
+    """In order, if the members have one."""
+    order = _order_of([member.name for member in members])
+    between = _PLAIN_SEPARATOR.match(bundle, members[0].end)
+    separator = between[0] if between else _SEPARATOR
+    for name in sorted(texts, key=order):
+        text = _ended(texts[name])
+        ends = [member.end for member in members if order(member.name) <= order(name)]
+        if not ends:
+            yield Splice(members[0].start, members[0].start, text + separator)
+        elif bundle.endswith("\n", 0, ends[-1]):
+            yield Splice(ends[-1], ends[-1], separator + text)
+        else:
+            yield Splice(ends[-1], ends[-1], "\n" + separator + text.removesuffix("\n"))
+
+
+def _ended(text: str) -> str:
+    return text.removesuffix("\n") + "\n"
+
+
+def _removal(text: str) -> Splice:
     """What takes a document out of its bundle, and leaves what it shares with its neighbours."""
     start, end = own_span(text)
     has_own_head = text.startswith("---") and not ACTION.search(text, 0, start)

@@ -63,15 +63,11 @@ def _generated(tree: Tree, edit: CreateCrd, edits: Sequence[Edit]) -> Applied:
         return Applied([new_file(edit.file, text)], [(None, edit.body)], [])
     saved = SavedFile(tree, edit.file)
     orphans = [other.document for other in edits if isinstance(other, DeleteCrd)]
-    if not _is_emptied(saved, [_removal(saved, orphan) for orphan in orphans]):
+    if not _is_emptied(saved, bundles.regrouped(saved, orphans, {})):
         raise refusal(edit.file, IN_THE_WAY)
     old = _document(orphans[0]).parse().data if orphans else None
     rewrite = saved.rewrite([Splice(0, len(saved.text), text)])._replace(counted=("CRD",))
     return Applied([rewrite], [(old, edit.body)], [])
-
-
-def _removal(saved: SavedFile, excerpt: Excerpt) -> Splice:
-    return bundles.removal(_document(excerpt).text).moved(saved.offset_of(excerpt))
 
 
 def _is_emptied(saved: SavedFile, splices: list[Splice]) -> bool:
@@ -91,6 +87,7 @@ class _Editor:
         self._counted: list[str] = []  # a noun for each thing that the splices change
         self._data_edits: dict[Excerpt, list[DataEdit]] = {}
         self._joining: dict[str, str] = {}  # the text of each CRD that joins this bundle
+        self._leaving: list[Excerpt] = []
         self._result = Applied([], [], [])
 
     def apply(self) -> Applied:
@@ -105,9 +102,7 @@ class _Editor:
                 self._later(edit)
         for excerpt, edits in self._data_edits.items():
             self._change_data(excerpt, edits)
-        if self._joining:
-            leaving = {e.document.first_line for e in self._edits if isinstance(e, DeleteCrd)}
-            self._splices += bundles.Bundle(self._saved, leaving).additions(self._joining)
+        self._splices += bundles.regrouped(self._saved, self._leaving, self._joining)
         if self._splices:
             self._result.rewrites.append(self._rewrite())
         return self._result
@@ -163,11 +158,15 @@ class _Editor:
         text = text_like(sibling, body, self._respeller(sibling))
         if own_file := self._own_file(sibling, Renaming(sibling.parse().data, body)):
             self._add_file(own_file, [Splice(start, start + len(sibling.text), text)])
-        elif sibling.is_json:
+        elif sibling.is_json and (self._joining or not self._is_leaving(sibling)):
             raise UnsafeChangeError("that file is not named after its CRD, and JSON has no bundles")
         else:
             self._joining[body["metadata"]["name"]] = text[slice(*bundles.own_span(text))]
             self._counted.append("CRD")
+
+    def _is_leaving(self, document: Document) -> bool:
+        deletions = (edit for edit in self._edits if isinstance(edit, DeleteCrd))
+        return any(edit.document.source == document.source for edit in deletions)
 
     def _add_file(self, file: str, splices: list[Splice]) -> None:
         """A changed copy of this one."""
@@ -186,7 +185,7 @@ class _Editor:
         if edit.keys:
             self._later(RemoveValue(edit.document, edit.keys))
             return
-        self._splices.append(_removal(self._saved, edit.document))
+        self._leaving.append(edit.document)
         self._counted.append("CRD")
         self._result.crds.append((_document(edit.document).parse().data, None))
 
@@ -198,8 +197,7 @@ class _Editor:
         return is_chart_template(self._tree, self._saved.file)
 
     def _rewrite(self) -> Rewrite:
-        deletes = any(isinstance(edit, DeleteCrd) for edit in self._edits)
-        if deletes and _is_emptied(self._saved, self._splices):
+        if self._leaving and _is_emptied(self._saved, self._splices):
             return self._saved.deletion()
         named = tuple(edit.what for edit in self._edits if isinstance(edit, ReplaceText))
         rewrite = self._saved.rewrite(self._splices)

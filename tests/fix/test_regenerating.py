@@ -17,6 +17,7 @@ from helpers.fixing import (
 )
 
 SPRINKLER_TYPES = "api/v1/sprinkler_types.go"
+KUSTOMIZATION = "config/crd/kustomization.yaml"
 RADIUS = '\tRadius int32 `json:"radius,omitempty"`\n'
 SCOPE = "// +kubebuilder:resource:scope=Cluster\n"
 IN_RADIUS = "in metres.\n                format: int32\n"
@@ -205,12 +206,12 @@ def test_a_new_kind_is_listed_in_the_kustomization(built):
         - bases/garden.example.com_greenhouses.yaml
         # +kubebuilder:scaffold:crdkustomizeresource
     """
-    built.write("config/crd/kustomization.yaml", listing)
+    built.write(KUSTOMIZATION, listing)
     built.commit()
     built.write(HOSE_TYPES, HOSE)
     run_fix(built)
     entries = "greenhouses.yaml\n- bases/garden.example.com_hoses.yaml\n# +kubebuilder"
-    assert entries in built.read("config/crd/kustomization.yaml")
+    assert entries in built.read(KUSTOMIZATION)
     assert restores_all(built)
 
 
@@ -242,3 +243,15 @@ def test_copies_follow_a_rewrite_that_leaves_little_of_the_old_types(built):
     built.write(SPRINKLER_TYPES, HOSE.replace("Hose", "Sprinkler"))
     run_fix(built)
     assert_copies_follow(built)
+
+
+def test_a_renamed_group_takes_the_place_of_the_old_one_everywhere(built):
+    listing = "resources:\n- ./bases/{0}_greenhouses.yaml\n- ./bases/{0}_sprinklers.yaml\n"
+    built.write(KUSTOMIZATION, listing.format("garden.example.com"))
+    lay_copies(built)
+    for path in ("api/v1/doc.go", "api/v1beta1/types.go"):
+        built.edit(path, "groupName=garden", "groupName=farm")
+    run_fix(built, "--prune")
+    assert built.read(KUSTOMIZATION) == listing.format("farm.example.com")
+    assert_copies_follow(built)
+    assert not list(built.root.glob("**/*garden.example.com*"))

@@ -118,13 +118,13 @@ def copies_of(repo):
         "dist/windows.yaml": as_windows("".join(files.values())),
     }
     for name, text in files.items():
-        plural = name.removesuffix(".yaml").partition("_")[2]
+        group, plural = name.removesuffix(".yaml").split("_")
         copies |= {
             f"chart/templates/crd-{plural}.yaml": as_template(text),
             f"plain-chart/crds/{name}": "# Copyright The Garden Authors.\n" + text,
             f"bundle/manifests/{name}": as_operator_sdk(text),
             f"jsonnet/{plural}-crd.json": as_json(text),
-            f"windows/{plural}.garden.example.com.yaml": as_windows(text),
+            f"windows/{plural}.{group}.yaml": as_windows(text),
         }
     return copies
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crddoc.edits import Edit
 from crddoc.findings import Finding, Outcome, Place
 from crddoc.phrasing import listed
 from crddoc.rules.crds.kinds.absences import Absence, Absences
@@ -11,6 +12,7 @@ from crddoc.rules.crds.kinds.model import ServedKind
 from crddoc.rules.crds.kinds.outputs import Outputs
 from crddoc.rules.crds.kinds.served import ServedKinds
 from crddoc.rules.crds.kinds.sets import Kustomizations
+from crddoc.rules.crds.kinds.successions import Successions
 from crddoc.rules.crds.model import GoKind
 from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.reporting.advice import how_to_regenerate
@@ -26,6 +28,7 @@ def check(
     outputs: Outputs,
     absences: Absences,
     additions: Additions,
+    successions: Successions,
     kustomizations: Kustomizations,
 ) -> Iterator[Outcome]:
     yield from report.outcomes("crd-missing", _describe)
@@ -38,6 +41,8 @@ def check(
         if warnings:
             yield _doubtful(kind, warnings)
     for kind in served.by_key.values():
+        if edits := tuple(successions.edits(kind)):
+            yield _not_in_predecessors_place(kind, edits)
         for path, run in outputs.emptied_output(kind).items():
             is_listed = any(path in listed for listed in kustomizations.resources.values())
             finding = _without_original(kind, path, run, additions)
@@ -68,6 +73,19 @@ def _finding(
     site = kind.versions[-1].site
     identity = (kind.group, kind.name)
     return Finding(site.file, site.line, message, identity, tuple(places), advice, edits=edits)
+
+
+def _not_in_predecessors_place(kind: ServedKind, edits: tuple[Edit, ...]) -> Finding:
+    site = kind.versions[-1].site
+    return Finding(
+        site.file,
+        site.line,
+        f"the CRD of {kind.name} is missing where the one that it replaces is installed from",
+        identity=(kind.group, kind.name, "successor"),
+        related=tuple(edit.place for edit in edits if edit.place),
+        advice="Add it beside the old one, or run `crddoc fix`.",
+        edits=edits,
+    )
 
 
 def _without_original(

@@ -1,12 +1,11 @@
 """The edits that give a kind its missing CRD, in the generator's directory and in each set."""
 
-import posixpath
 from collections.abc import Mapping
 from typing import Any
 
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.options import Options
-from crddoc.controllergen.release import NEWEST
+from crddoc.controllergen.release import NEWEST, Release
 from crddoc.edits import CopyCrd, CreateCrd, Edit, InsertItem
 from crddoc.errors import ReadError
 from crddoc.files.tree import join, parent
@@ -60,9 +59,15 @@ class Additions:
     def first_file(self, kind: ServedKind, path: str, run: GeneratorRun) -> Edit | None:
         """For an output directory that holds no CRD yet."""
         releases = (copy.options.release for copy in kind.copies)
-        options = self._planner.options_of(run, run.release or next(releases, NEWEST))
-        body = self._body(kind, path, options, run)
-        return CreateCrd(path, body, options.header) if body else None
+        body = self.body_from(run, kind, path, next(releases, None))
+        return CreateCrd(path, body, self._planner.options_of(run, NEWEST).header) if body else None
+
+    def body_from(
+        self, run: GeneratorRun, kind: ServedKind, path: str, release: Release | None
+    ) -> dict[str, Any] | None:
+        """The CRD as a run makes it for a file. The release counts where the build pins none."""
+        options = self._planner.options_of(run, run.release or release or NEWEST)
+        return self._body(kind, path, options, run)
 
     def _joining(self, kind: ServedKind, crd_set: CrdSet, place: Place) -> Edit | None:
         if crd_set.form == "kustomization":
@@ -87,7 +92,7 @@ class Additions:
         crds = [index for index, one in enumerate(listed) if one in files]
         is_sorted = len(crds) >= _FEWEST_SORTED and listed == sorted(listed)
         index = sum(one < path for one in listed) if is_sorted else crds[-1] + 1
-        entry = posixpath.relpath(path, parent(file) or ".")
+        entry = self._kustomizations.spelled(file, path)
         return InsertItem(self._kustomizations.excerpt(file), ("resources", index), entry, place)
 
     def _body(
@@ -95,6 +100,8 @@ class Additions:
     ) -> dict[str, Any] | None:
         generated = self._generated(kind, options, run)
         if generated is None or not generated.is_complete:
+            if run and writes(run, path):
+                return None
             # A copy that agrees with the Go as far as could be told has the rest.
             same = (one for one in kind.copies if one.options == options)
             return next((one.crd.load() for one in same if not one.result.mismatches), None)

@@ -1,5 +1,6 @@
 """The sets in which CRDs are shipped: charts, bundles, directories and kustomizations."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -42,11 +43,11 @@ def sets_of(tree: Tree, copies: list[LiveCopy]) -> list[CrdSet]:
     """Each copy is in one chart, bundle or directory."""
     sets: dict[tuple[SetForm, str], list[LiveCopy]] = {}
     for copy in copies:
-        sets.setdefault(_home_of(tree, copy.crd), []).append(copy)
+        sets.setdefault(home_of(tree, copy.crd), []).append(copy)
     return [CrdSet(form, path, members) for (form, path), members in sets.items()]
 
 
-def _home_of(tree: Tree, crd: Crd) -> tuple[SetForm, str]:
+def home_of(tree: Tree, crd: Crd) -> tuple[SetForm, str]:
     if (chart := chart_around(tree, crd.file)) is not None:
         return "chart", chart
     return ("directory", parent(crd.file)) if has_own_file(tree, crd) else ("bundle", crd.file)
@@ -90,6 +91,12 @@ class Kustomizations:
         lines = self._project.tree.source(kustomization).split(b"\n")
         is_commented_out = any(line.lstrip().startswith(b"#") and name in line for line in lines)
         return is_commented_out or any(path in paths for paths in self.resources.values())
+
+    def spelled(self, kustomization: str, path: str) -> str:
+        """The entry for a file, with `./` if the kustomization's others have it."""
+        entries = dig(self._project.tree.memo(read_kustomization, kustomization), "resources")
+        has_dots = all(str(entry).startswith("./") for entry in as_list(entries))
+        return "./" * has_dots + posixpath.relpath(path, parent(kustomization) or ".")
 
     def excerpt(self, kustomization: str) -> Excerpt:
         return Excerpt(kustomization, self._project.tree.source(kustomization))
