@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from helpers.example import GREENHOUSES, TYPES
 from helpers.harness import PROJECT
+from helpers.platforms import on_posix
 
 from crddoc import limits
 from crddoc.config import Settings
@@ -93,6 +94,7 @@ def test_the_stated_limits_are_the_real_ones():
     assert stated == [f"{number:,}" for number in real]
 
 
+@on_posix
 def test_ci_runs_the_readmes_test_command():
     command = blocks(read("README.md"), "sh")[0].splitlines()[-1]
     assert command.replace(" && ", "\n") in read(".ci/run")

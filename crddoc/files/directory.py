@@ -15,6 +15,8 @@ from crddoc.files.patterns import Gitignores
 from crddoc.files.tree import Tree, escapes, parent, refuse_oversized
 
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+# On Windows a backslash or a drive would make a path lead elsewhere.
+_NOT_IN_NAMES = re.compile(r"[\0\\:]" if os.name == "nt" else r"\0")
 _UNOPENED = re.compile(r"(?m)^warning: could not open directory '(.*?)/?': (.*)")
 _WITHOUT_GIT = (
     "git is not installed, so any tracked file that a .gitignore matches was left out; "
@@ -100,7 +102,7 @@ class Directory(Tree):
 
     def _is_plain(self, path: str) -> bool:
         """Whether a path stays under the root, as long as its last step is no link."""
-        is_name = "\0" not in path and not path.endswith("/..") and not escapes(path)
+        is_name = not (_NOT_IN_NAMES.search(path) or path.endswith("/..") or escapes(path))
         return is_name and self._contains(parent(path))
 
     def _contains(self, path: str) -> bool:
@@ -148,7 +150,7 @@ class Directory(Tree):
 
 
 def _is_source_path(path: str) -> bool:
-    return not (escapes(path) or "\0" in path or "/.git/" in f"/{path.lower()}/")
+    return not (escapes(path) or _NOT_IN_NAMES.search(path) or "/.git/" in f"/{path.lower()}/")
 
 
 class WorkTree(Directory):

@@ -6,6 +6,7 @@ import sys
 import pytest
 from helpers.example import GREENHOUSES, SHARED, TYPES, drift, reword
 from helpers.harness import ENVIRONMENT
+from helpers.platforms import on_linux
 
 
 def test_the_whole_text_of_a_finding(operator):
@@ -60,7 +61,7 @@ def test_rules_are_listed_and_explained(repo):
     assert (done.returncode, "did you mean 'field-drift'" in done.stderr) == (2, True)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
+@on_linux
 def test_findings_are_the_same_on_any_number_of_cores(operator):
     # Enough bytes for a second worker to be worth starting.
     padding = "# " + "x" * 2_000_000 + "\n"

@@ -10,6 +10,7 @@ import pytest
 import yaml
 from helpers.diff_crds import crd_text, diff, refusal
 from helpers.harness import Repo, crddoc
+from helpers.platforms import on_posix
 
 PLAIN, TIGHT, REWORDED = crd_text(), crd_text(minimum=1), crd_text(description="New words.")
 GADGETS = crd_text("gadgets")
@@ -84,6 +85,7 @@ def test_every_spelling_of_the_sides(repo, tmp_path):
     assert diff(repo, ".", "HEAD^")["kinds"] == ["bound-loosened"]
 
 
+@on_posix
 def test_a_side_may_be_a_pipe(tmp_path):
     (tmp_path / "a.yaml").write_text(PLAIN)
     command = [sys.executable, "-m", "crddoc", "diff", "a.yaml", "/dev/stdin", "--format=json"]

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from helpers.harness import Repo, crddoc
+from helpers.platforms import on_posix
 from helpers.widgets import COMMENTS, CRD, GO, write_widgets, write_with_old_drift
 
 from crddoc.files.changes import Changes
@@ -207,6 +208,7 @@ def test_a_copied_checkout_has_changed_nothing(stale, tmp_path):
     assert changes_of(Repo(tmp_path / "copy")).paths == set()
 
 
+@on_posix
 def test_nothing_is_executed_or_written(stale, tmp_path):
     script, witness = tmp_path / "witness.sh", tmp_path / "ran"
     script.write_text(f"#!/bin/sh\ntouch {witness}\ncat\n")

@@ -11,12 +11,12 @@ import sys
 import pytest
 from helpers.example import BASES, GREENHOUSES, SHARED, SPRINKLERS, TYPES, drift, reasons, reword
 from helpers.harness import ENVIRONMENT, crddoc
+from helpers.platforms import on_linux, on_posix
 
 from crddoc.files.changes import Changes
 from crddoc.files.directory import WorkTree
 
 COMMAND = [sys.executable, "-m", "crddoc"]
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 def in_shell(repo, redirections, *arguments):
@@ -88,6 +88,7 @@ def test_a_treeless_clone_says_how_to_get_the_base(operator, tmp_path):
     assert (done.returncode, "git fetch --refetch" in done.stderr) == (2, True)
 
 
+@on_posix
 @pytest.mark.parametrize("directory", [BASES, "api/v1beta1"])
 def test_an_unreadable_directory_is_not_taken_for_a_deleted_one(operator, directory):
     operator.write("copy.yaml", operator.read(GREENHOUSES).encode())
@@ -99,6 +100,7 @@ def test_an_unreadable_directory_is_not_taken_for_a_deleted_one(operator, direct
     assert "permission denied" in done.stderr
 
 
+@on_posix
 @pytest.mark.parametrize(("is_checkout", "status"), [(True, 0), (False, 2)])
 def test_a_directory_that_cannot_be_listed_is_named_unless_excluded(operator, is_checkout, status):
     if not is_checkout:
@@ -122,6 +124,7 @@ def test_a_checkout_that_git_refuses_is_not_walked_instead(operator, command):
     assert f"git config --global --add safe.directory {operator.root}" in done.stderr
 
 
+@on_posix
 def test_without_git_the_check_says_so_and_keeps_out_of_submodules(operator, tmp_path):
     operator.write("third/.git", "gitdir: ../.git/modules/third")
     operator.write("third/crd.yaml", operator.read(GREENHOUSES).replace("roof", "wall").encode())

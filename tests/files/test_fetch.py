@@ -10,6 +10,7 @@ import pytest
 from helpers.example import TYPES, drift, reasons
 from helpers.harness import ENVIRONMENT
 from helpers.module_proxy import ModuleProxy
+from helpers.platforms import on_posix
 
 PUBLIC, OTHER = "sigs.k8s.io/watering@v1.2.0", "example.com/watering@v1.2.0"
 RECORDER = """#!{python}
@@ -24,7 +25,7 @@ for module in modules:
     print(json.dumps(dict(zip(("Path", "Version"), module.split("@"))), indent=1))
 """
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in for go is a script")
+pytestmark = on_posix  # the stand-in for go is a script
 
 
 class Go:

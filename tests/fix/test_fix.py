@@ -1,6 +1,5 @@
 import json
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from helpers.example import (
 )
 from helpers.fixing import assert_patch_does_the_same
 from helpers.harness import ENVIRONMENT
+from helpers.platforms import on_posix
 from helpers.random_go import random_comment
 
 VENTS = "\t// Vents is the number of roof vents.\n"
@@ -63,6 +63,7 @@ LAYOUTS = {
 }
 
 
+@on_posix
 def test_removing_and_restoring_comments_restores_every_layout(operator):
     for path, layout in LAYOUTS.items():
         operator.write(path, layout(operator.read(GREENHOUSES)).encode())
@@ -171,7 +172,10 @@ def test_a_read_only_file_is_left_and_the_others_are_fixed(operator):
     )
 
 
+@on_posix
 def test_a_write_that_fails_half_way_loses_nothing(operator):
+    import resource
+
     reword(operator)
     operator.commit()
     done = subprocess.run(
@@ -196,6 +200,7 @@ main()
 """
 
 
+@on_posix
 def test_sigterm_leaves_whole_files_and_no_temporary_one(operator):
     operator.edit(SHARED, "valve", "tap")
     operator.commit()

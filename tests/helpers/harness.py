@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+
+import pytest
 
 PROJECT = Path(__file__).parents[2]
 TESTDATA = PROJECT / "testdata"
@@ -72,6 +75,8 @@ class Repo:
         """Write bytes as they are, or text with its common indentation removed."""
         if isinstance(content, str):
             content = textwrap.dedent(content).lstrip("\n").encode()
+        if os.name == "nt" and re.search(r'[\x00-\x1f<>:"|?*]', str(path)):
+            pytest.skip("Windows allows no such file name")
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_bytes(content)
 

@@ -7,6 +7,7 @@ import pytest
 import yaml
 from helpers.example import BASES, GREENHOUSES, SHARED, SPRINKLERS, TYPES, drift, reasons, reword
 from helpers.harness import ENVIRONMENT
+from helpers.platforms import IS_ROOT, on_posix
 
 SPRINKLER_TYPES = "api/v1/sprinkler_types.go"
 
@@ -67,7 +68,8 @@ def test_a_loop_of_links_among_the_crds(operator):
     fails_but_checks_the_rest(operator, f"{BASES}/loop.yaml", 0, "a loop of symbolic links")
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can read everything")
+@on_posix
+@pytest.mark.skipif(IS_ROOT, reason="root can read everything")
 def test_a_file_without_read_permission(operator):
     (operator.root / SPRINKLERS).chmod(0)
     fails_but_checks_the_rest(operator, SPRINKLERS, 0, "permission denied")
@@ -169,6 +171,7 @@ def start(operator, **streams):
     return subprocess.Popen(command, cwd=operator.root, stderr=subprocess.PIPE, **streams)
 
 
+@on_posix
 def test_a_closed_pipe_ends_the_run_quietly(operator):
     reword(operator)
     reader, writer = os.pipe()
@@ -178,6 +181,7 @@ def test_a_closed_pipe_ends_the_run_quietly(operator):
     assert (process.communicate()[1], process.returncode) == (b"", 141)
 
 
+@on_posix
 def test_an_interrupt_ends_the_run_quietly(operator, tmp_path):
     # A git that announces itself and waits holds the run at a known point.
     os.mkfifo(tmp_path / "started")
