@@ -1,11 +1,12 @@
 # A finding spans files, so each hook runs once over the repository and is given no file names.
+# pre-commit passes over deleted files and knows no type for a template, so each always runs.
 - id: crddoc
   name: crddoc check
   description: Check that Go doc comments, CRDs, READMEs and chart values agree
   entry: crddoc check
   language: python
   pass_filenames: false
-  types_or: [go, go-mod, yaml, json, markdown, toml]
+  always_run: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -15,6 +16,6 @@
   entry: crddoc fix
   language: python
   pass_filenames: false
-  types_or: [go, yaml, json, markdown]
+  always_run: true
   stages: [pre-commit, manual]
   minimum_pre_commit_version: 3.2.0

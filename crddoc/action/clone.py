@@ -3,6 +3,7 @@
 import base64
 import os
 import re
+import tempfile
 
 from crddoc.errors import CrddocError
 from crddoc.files.git import GitError, find_commit, git, is_shallow, merge_base, records, resolve
@@ -15,6 +16,23 @@ _REMEDY = (
     "check out with `fetch-depth: 0`, give the job `contents: read`, "
     "or name another commit with the `base` input"
 )
+
+
+def trust(root: str) -> None:
+    """In a container job the checkout belongs to another user, and git would refuse it.
+
+    Before 2.38 git takes that setting only from a global file. So this process gets one of its own,
+    which includes the job's.
+    """
+    xdg = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    usual = [os.path.join(xdg, "git", "config"), os.path.expanduser("~/.gitconfig")]
+    named = os.environ.get("GIT_CONFIG_GLOBAL")
+    included = [("include.path", os.path.abspath(path)) for path in ([named] if named else usual)]
+    directory = tempfile.mkdtemp(prefix="crddoc-", dir=os.environ.get("RUNNER_TEMP"))
+    file = os.path.join(directory, "gitconfig")
+    for key, value in (*included, ("safe.directory", root.replace(os.sep, "/"))):
+        git(directory, "config", "--file", file, "--add", key, value)
+    os.environ["GIT_CONFIG_GLOBAL"] = file
 
 
 class Clone:

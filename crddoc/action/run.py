@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
-from crddoc.action.clone import Clone
+from crddoc.action.clone import Clone, trust
 from crddoc.action.event import base_finder, is_public_repository
 from crddoc.action.inputs import Inputs, read_inputs
 from crddoc.cli.output import complain, write
@@ -13,7 +13,7 @@ from crddoc.diff.run import diff_against_work_tree
 from crddoc.engine.anchors import with_anchors, with_older
 from crddoc.engine.run import check, open_project
 from crddoc.errors import CrddocError
-from crddoc.files.git import config_variables, find_repository
+from crddoc.files.git import find_repository
 from crddoc.files.module_cache import ModuleCache
 from crddoc.findings import Report
 from crddoc.project import Project
@@ -76,8 +76,7 @@ def _run(inputs: Inputs) -> int:
 def _find_base(inputs: Inputs) -> str | None:
     root = find_repository(os.path.realpath(inputs.path))
     if root:
-        # In a container job the checkout belongs to another user, and git would refuse it.
-        os.environ.update(config_variables({"safe.directory": root}))
+        trust(root)
     if (find := base_finder(inputs.base)) is None:
         return None
     if root is None:

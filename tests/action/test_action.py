@@ -14,9 +14,12 @@ from importlib import metadata
 import pytest
 import yaml
 from helpers.harness import ENVIRONMENT, PROJECT, Repo
+from helpers.platforms import on_posix
 from helpers.runner import ACTION, read_markdown, run_action
 from helpers.widgets import CRD, GO, write_widgets, write_with_old_drift
 from packaging.requirements import Requirement
+
+pytestmark = on_posix
 
 NO_COMMIT = "0" * 40
 MERGE = "refs/pull/1/merge"
@@ -404,3 +407,8 @@ def test_the_manual_lists_every_input_output_and_hook():
     hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
     for name in (*ACTION["inputs"], *ACTION["outputs"], *(hook["id"] for hook in hooks)):
         assert f"| `{name}` |" in manual
+
+
+def test_the_hooks_run_whatever_a_commit_touches():
+    hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
+    assert all(hook["always_run"] and not hook["pass_filenames"] for hook in hooks)
