@@ -1,7 +1,10 @@
 """Applies `[[ignore]]` tables and directives, and reports the ones that match nothing."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import product
 
 from crddoc.config import Config, Ignore
 from crddoc.engine.directives import NEEDLE, Directive, read_directives
@@ -12,6 +15,12 @@ from crddoc.rules.registry import LISTINGS, RULES, refuse_unknown
 from crddoc.rules.rule import Rule
 
 UNUSED_IGNORE = "unused-ignore"
+
+# A baseline may have thousands of tables, so each is filed under the plain parts of its conditions:
+# its schema path, its CRD, and one name from its file's path. A part that it lacks is empty.
+_Key = tuple[str, str, str]
+_LITERAL = re.compile(r"\w[\w.-]*")
+_STEP = re.compile(r"[.\[{]")
 
 
 def validate_ignores(config: Config) -> None:
@@ -49,19 +58,21 @@ class _Directives:
 
     def __init__(self, project: Project) -> None:
         self._by_file: dict[str, list[Directive]] = {}
+        self._covering: dict[tuple[str, int, str], Directive] = {}  # by file, line and rule
         self._used: set[tuple[str, int, str]] = set()
         for path in project.go_files_containing(NEEDLE):
             try:
                 self._by_file[path] = project.tree.memo(read_directives, path)
             except ReadError:
                 continue  # whichever rule needs the file reports it
+            for directive in self._by_file[path]:
+                for line, rule in product(directive.covers, directive.rules):
+                    self._covering.setdefault((path, line, rule), directive)
 
     def silence(self, finding: Finding) -> bool:
-        for directive in self._by_file.get(finding.file, ()):
-            if finding.line in directive.covers and finding.rule in directive.rules:
-                self._used.add((finding.file, directive.line, finding.rule))
-                return True
-        return False
+        if directive := self._covering.get((finding.file, finding.line, finding.rule)):
+            self._used.add((finding.file, directive.line, finding.rule))
+        return directive is not None
 
     def unused(self, judged: Collection[str]) -> Iterator[Finding]:
         named = (
@@ -85,6 +96,9 @@ class _Tables:
         self._config = project.config
         self._scope = project.scope
         self._used: set[Ignore] = set()
+        self._index: dict[_Key, list[Ignore]] = defaultdict(list)
+        for ignore in self._config.settings.ignore:
+            self._index[_key_of(ignore)].append(ignore)
 
     def apply(self, finding: Finding) -> Finding | None:
         if not self._config.settings.ignore:
@@ -102,7 +116,7 @@ class _Tables:
         )
 
     def _silence(self, finding: Finding, place: Place) -> bool:
-        tables = self._config.settings.ignore
+        tables = (one for key in _keys_for(finding, place) for one in self._index.get(key, ()))
         matching = [ignore for ignore in tables if self._matches(ignore, finding, place)]
         self._used.update(matching)
         return bool(matching)
@@ -111,8 +125,6 @@ class _Tables:
         if ignore.rule not in ("", finding.rule):
             return False
         if ignore.crd and not fnmatchcase(place.subject, ignore.crd):
-            return False
-        if ignore.path and not _is_at_or_below(place.path, ignore.path):
             return False
         files = (finding.file, place.file)
         return not ignore.file or any(self._config.matches([ignore.file], file) for file in files)
@@ -133,9 +145,21 @@ def _conditions(ignore: Ignore) -> list[str]:
     return [f"{key} = {value!r}" for key, value in keys.items() if value]
 
 
-def _is_at_or_below(path: str, ignored: str) -> bool:
-    ignored = "." + ignored.removeprefix(".")
-    return path == ignored or path.startswith((ignored + ".", ignored + "[", ignored + "{"))
+def _key_of(ignore: Ignore) -> _Key:
+    path = ignore.path and "." + ignore.path.removeprefix(".")
+    names = filter(_is_literal, reversed(ignore.file.split("/")))
+    return path, ignore.crd if _is_literal(ignore.crd) else "", next(names, "")
+
+
+def _is_literal(pattern: str) -> bool:
+    return bool(_LITERAL.fullmatch(pattern))
+
+
+def _keys_for(finding: Finding, place: Place) -> Iterator[_Key]:
+    """The keys of the tables that may match. One with a `path` also covers what is below it."""
+    above = (place.path[: step.start()] for step in _STEP.finditer(place.path))
+    names = {*finding.file.split("/"), *place.file.split("/")}
+    return product({"", place.path, *above}, {"", place.subject}, {"", *names})
 
 
 def _unused(file: str, line: int, message: str) -> Finding:
