@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 from crddoc.cli.fetch import add_fetch_option, module_cache
 from crddoc.cli.output import write
 from crddoc.config import load_config
-from crddoc.engine.run import open_project
+from crddoc.engine.run import project_of
 from crddoc.explain import Question, explain
 from crddoc.files.directory import open_directory
+from crddoc.files.opening import Opened
 from crddoc.render.explain_text import render_explanation
 
 
@@ -29,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     tree, directory = open_directory(arguments.path or ".")
     scope = directory if arguments.path else load_config(tree, directory).directory
-    project = open_project(arguments.path or ".", (tree, scope), modules=module_cache(arguments))
+    project = project_of(Opened(tree, scope), module_cache(arguments))
     question = Question(arguments.target, arguments.api_version, arguments.recursive, directory)
     write(render_explanation(explain(project, question), directory, arguments.recursive))
     return 0

@@ -13,7 +13,7 @@ from crddoc.render.style import printable
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", nargs="?", default=".", metavar="PATH", help="the directory to fix (default: .)")
+    add("path", nargs="?", metavar="PATH", help="the directory to fix (default: this project)")
     add("--diff", action="store_true", help="print a patch for `git apply`, and write nothing")
     add("--prune", action="store_true", help="also delete generated CRDs whose Go is gone")
     add_fetch_option(parser)

@@ -16,6 +16,10 @@ def render(project: Project, report: Report, arguments: Namespace) -> str:
     if arguments.format == "text":
         fold = not (arguments.verbose or project.changes)
         return render_text(report, terminal_style(), arguments.verbose, fold)
+    if arguments.format == "concise":
+        from crddoc.render.check_concise import render_concise
+
+        return render_concise(report, project.root)
     if arguments.format == "json":
         from crddoc.render.check_json import render_json
 

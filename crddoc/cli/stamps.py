@@ -11,7 +11,7 @@ from crddoc.rules.stamps.listing import list_stamps
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", nargs="?", default=".", metavar="PATH", help="where to look (default: .)")
+    add("path", nargs="?", metavar="PATH", help="where to look (default: this project)")
     add("--format", choices=("text", "json"), default="text", help="(default: text)")
 
 

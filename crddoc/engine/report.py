@@ -7,7 +7,7 @@ from typing import TypeVar
 from crddoc.analyses import Analyses
 from crddoc.engine.ignores import Ignores
 from crddoc.errors import ReadError
-from crddoc.files.tree import Tree
+from crddoc.files.tree import Tree, ancestors
 from crddoc.findings import (
     Finding,
     Note,
@@ -19,6 +19,7 @@ from crddoc.findings import (
     Unchecked,
     Unsettled,
 )
+from crddoc.project import Project
 from crddoc.rules.rule import Rule
 
 T = TypeVar("T")
@@ -56,6 +57,25 @@ def make_report(analyses: Analyses, rules: Sequence[Rule], outcomes: list[Outcom
 
 def _reading_order(finding: Finding) -> tuple[str, int, str, str]:
     return finding.file, finding.line, finding.rule, finding.message
+
+
+def only_about(project: Project, report: Report, paths: Sequence[str]) -> Report:
+    """With the findings that have a place in some files or directories."""
+    named = set(paths)
+
+    def is_named(file: str) -> bool:
+        return not named.isdisjoint(ancestors(file))
+
+    def concerns(finding: Finding) -> bool:
+        return is_named(finding.file) or any(is_named(place.file) for place in finding.faults)
+
+    unseen = set(filter(project.tree.is_file, paths)).difference(project.paths)
+    skips = [Skip(path, "it is excluded, ignored or vendored", is_notable=True) for path in unseen]
+    return report._replace(
+        findings=list(filter(concerns, report.findings)),
+        older=tuple(filter(concerns, report.older)),
+        skipped=sorted([*skips, *(skip for skip in report.skipped if is_named(skip.file))]),
+    )
 
 
 def with_source_lines(tree: Tree, report: Report) -> Report:

@@ -1,43 +1,47 @@
 """One check, from a directory to a report."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from crddoc.analyses import Analyses, Selection
 from crddoc.config import load_config
 from crddoc.engine import directives
+from crddoc.engine.home import at_home
 from crddoc.engine.ignores import UNUSED_IGNORE, validate_ignores
 from crddoc.engine.outcomes import run_rules
 from crddoc.engine.report import make_report, with_source_lines
 from crddoc.engine.selection import choose_rules
-from crddoc.errors import CrddocError, ReadError
-from crddoc.files.directory import Directory, WorkTree, open_directory
-from crddoc.files.git import GitError, git, work_tree_base
+from crddoc.errors import ReadError
+from crddoc.files.directory import Directory, WorkTree
 from crddoc.files.module_cache import ModuleCache
+from crddoc.files.opening import Opened, open_tree
 from crddoc.findings import Outcome, Report, Unchecked, skip_unreadable
 from crddoc.project import Progress, Project
 from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
 from crddoc.rules.registry import LISTINGS
 from crddoc.rules.rule import Rule
 
-if TYPE_CHECKING:
-    from crddoc.files.changes import Changes
-
 
 def open_project(
-    path: str,
-    opened: tuple[Directory, str] | None = None,
+    path: str | None,
     *,
     since: str | None = None,
     base: str | None = None,
     modules: ModuleCache | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Project:
-    """`since` compares with the merge base of that revision, and `base` with the very commit."""
-    tree, scope = opened or open_directory(path)
+    """With no path, the project that the current directory belongs to."""
+    opened = open_tree(path or ".", since, base)
+    return project_of(at_home(opened) if path is None else opened, modules, progress)
+
+
+def project_of(
+    opened: Opened,
+    modules: ModuleCache | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Project:
+    tree, scope, changes = opened
     config = load_config(tree, scope)
     validate_ignores(config)
-    changes = None if since is None and base is None else _changes(path, tree, since, base)
     needles = [directives.NEEDLE, *(needle for one in LISTINGS.values() for needle in one.needles)]
     return Project(
         tree,
@@ -49,22 +53,6 @@ def open_project(
         changes=changes,
         progress=progress,
     )
-
-
-def _changes(path: str, tree: Directory, since: str | None, base: str | None) -> "Changes":
-    from crddoc.files.changes import Changes
-
-    if not isinstance(tree, WorkTree):
-        raise CrddocError(f"--since needs a git repository: {_why_untracked(path)}")
-    return Changes(tree, base or work_tree_base(tree.root, since or ""))
-
-
-def _why_untracked(path: str) -> str:
-    try:
-        git(path, "rev-parse", "--git-dir")
-    except GitError as error:
-        return str(error)
-    return f"git tracks nothing in {path}"
 
 
 def check(

@@ -77,6 +77,11 @@ class Changes:
     def base_tree(self) -> BaseTree:
         return BaseTree(self.work, self.paths, self.old_blobs)
 
+    @cached_property
+    def names(self) -> set[str]:
+        """The changed paths, and the other names that links give to them."""
+        return self.paths | self.base_tree.links_to(self.paths)
+
     def absent(self) -> list[ReadError]:
         """The old files that a partial clone lacks, unless a sparse checkout leaves them out."""
         left_out = set(self.work.not_checked_out())

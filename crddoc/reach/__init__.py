@@ -18,7 +18,8 @@ class Input(Flag):
 
     API = auto()  # a Go type that kinds may be made of
     REMOVAL = auto()  # such a type, or a field, that is gone although any comment may name it
-    CODE = auto()  # any Go but tests
+    GO = auto()  # any Go but tests
+    CODE = auto()  # more of that than its comments
     CRD = auto()
     MANIFEST = auto()  # any other Kubernetes object, in a file or on a page
     CHART = auto()  # any file of a chart
@@ -34,7 +35,9 @@ class Reach(NamedTuple):
     """It may hold too much, and never too little. Both sides of `--since` share one."""
 
     inputs: Input = NO_INPUT
-    files: frozenset[str] = frozenset()
+    edited: frozenset[str] = frozenset()  # the changed files
+    related: frozenset[str] = frozenset()  # other Go, whose types hold or are held by changed ones
+    packages: frozenset[str] = frozenset()  # the directories of changed types, and of their holders
     kinds: frozenset[tuple[str, str]] = frozenset()  # a group or "", and a name in lower case
     needles: frozenset[bytes] = frozenset()  # those that a changed Go file has or had
     is_everything: bool = False
@@ -42,12 +45,21 @@ class Reach(NamedTuple):
     def has_input(self, sorts: Input) -> bool:
         return bool(self.inputs & sorts)
 
+    @property
+    def files(self) -> frozenset[str]:
+        return self.edited | self.related
+
+    def has_edit(self, path: str) -> bool:
+        return self.is_everything or path in self.edited
+
     def has_file(self, path: str) -> bool:
-        """Whether a file changed, or declares a Go type that holds or is held by a changed one."""
-        return self.is_everything or path in self.files
+        return self.has_edit(path) or path in self.related
 
     def has_directory(self, directory: str) -> bool:
         return self.is_everything or any(is_within(path, directory) for path in self.files)
+
+    def has_package(self, directory: str) -> bool:
+        return self.is_everything or directory in self.packages
 
     def has_kind(self, group: str, name: str) -> bool:
         """Whether a copy of the kind's CRD changed, or a Go type that the kind is made of."""
@@ -61,7 +73,9 @@ class Reach(NamedTuple):
     def joined(self, other: "Reach") -> "Reach":
         return Reach(
             self.inputs | other.inputs,
-            self.files | other.files,
+            self.edited | other.edited,
+            self.related | other.related,
+            self.packages | other.packages,
             self.kinds | other.kinds,
             self.needles | other.needles,
             self.is_everything or other.is_everything,

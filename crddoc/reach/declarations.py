@@ -14,6 +14,7 @@ from crddoc.readers.go.toplevel import Declaration, top_level_of
 from crddoc.readers.go.walk import members
 
 _WORD = re.compile(r"\w+")
+_PROSE = re.compile(rb"(?:\n[ \t]*+//(?! *+\+).*)++")
 _KIND_MARKERS = ("kubebuilder:object", "kubebuilder:resource", "kubebuilder:skip")
 
 
@@ -22,6 +23,7 @@ class _Side(NamedTuple):
 
     file: GoFile
     constraint: str
+    without_prose: bytes
     texts: set[tuple[str, str]]  # of each declaration, with the name of a type that it may shape
 
     @property
@@ -54,6 +56,7 @@ class Touched(NamedTuple):
     names: set[str]  # of the types that changed
     newly_held: set[str]  # of the types that one of those did not hold before
     has_removal: bool
+    is_reworded: bool = False  # and nothing else
 
 
 def touched_types(changes: Changes, path: str, package: Package) -> Touched | None:
@@ -74,6 +77,8 @@ def touched_types(changes: Changes, path: str, package: Package) -> Touched | No
     in_file = {*old.file.types, *new.file.types}
     named = {name for name, _ in old.texts ^ new.texts}
     changed = {name for name in named if name in in_file or package.declares(name)}
+    if old.without_prose == new.without_prose:
+        return Touched(changed, set(), has_removal=False, is_reworded=True)
     if _has_swapped_import(old.file, new.file):
         return Touched(changed | in_file, new.names_held, has_removal=True)
     newly_held = {held for _, held in new.holdings - old.holdings}
@@ -97,14 +102,15 @@ def _innermost(expr: TypeExpr) -> TypeExpr:
 
 def _side(tree: Tree, path: str) -> _Side:
     if not tree.is_file(path):
-        return _Side(GoFile(path, "", [], {}, set(), []), "", set())
+        return _Side(GoFile(path, "", [], {}, set(), []), "", b"", set())
     source = tree.source(path)
     top = top_level_of(parse_without_code(source, path), path)
     texts = set()
     for declaration in top.declarations:
         text = declaration.gap.decode() + top.syntax.text(declaration.node)
         texts |= {(name, text) for name in _shaped_by(declaration, text)}
-    return _Side(tree.memo(read_go_file, path), constraint_of(source), texts)
+    without_prose = _PROSE.sub(b"\n//", source)
+    return _Side(tree.memo(read_go_file, path), constraint_of(source), without_prose, texts)
 
 
 def _shaped_by(declaration: Declaration, text: str) -> list[str]:

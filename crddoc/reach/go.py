@@ -6,12 +6,13 @@ from crddoc.files.changes import Changes
 from crddoc.files.layout import may_declare_versions
 from crddoc.files.tree import Tree, parent
 from crddoc.project import GO_GENERATE, GROUP_MARKER, Project
-from crddoc.reach import EVERYTHING, Input, Reach
+from crddoc.reach import EVERYTHING, NO_INPUT, Input, Reach
 from crddoc.reach.declarations import touched_types
 from crddoc.reach.type_graph import TypeGraph
 
 # Go that takes part in the build names the generator, or the module that it comes from.
 _BUILD_LINE = re.compile(rb"%b.*|controller-(?:gen|tools).*" % GO_GENERATE)
+_COMMENT_LINE = re.compile(rb"\n[ \t]*+//(?!go:).*")
 
 
 def reach_of_go(project: Project, changes: Changes, paths: list[str]) -> Reach:
@@ -24,13 +25,18 @@ def reach_of_go(project: Project, changes: Changes, paths: list[str]) -> Reach:
         if _BUILD_LINE.findall(old) != _BUILD_LINE.findall(new) or _is_gone(project, directory):
             return EVERYTHING
         needles = frozenset(needle for needle in project.needles if needle in old + new)
-        sorts = Input.CODE | Input.VERSIONS if may_declare_versions(path) else Input.CODE
-        reach = reach.joined(Reach(sorts, needles=needles))
+        reach = reach.joined(Reach(_sorts(path, old, new), needles=needles))
         if GROUP_MARKER in needles or graph.has_directory(directory):
             if (touched := touched_types(changes, path, project.go.package(directory))) is None:
                 return EVERYTHING
             reach = reach.joined(graph.reach_of(directory, touched))
     return reach
+
+
+def _sorts(path: str, old: bytes, new: bytes) -> Input:
+    if _COMMENT_LINE.sub(b"", old) == _COMMENT_LINE.sub(b"", new):
+        return Input.GO
+    return Input.GO | Input.CODE | (Input.VERSIONS if may_declare_versions(path) else NO_INPUT)
 
 
 def _source(tree: Tree, path: str) -> bytes:

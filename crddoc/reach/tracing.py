@@ -17,12 +17,12 @@ _DECISIVE_NAMES = ("kustomization", "go.", _CHART_MANIFEST, "crddoc.toml", "pypr
 
 
 def reach_of(project: Project, changes: Changes) -> Reach:
-    paths = changes.paths | changes.base_tree.links_to(changes.paths)
+    paths = changes.names
     if not _has_api_or_chart(project) or any(_is_decisive(project, path) for path in paths):
         return EVERYTHING
     paths = {path for path in paths if not path.endswith("_test.go")}
     go_paths = sorted(path for path in paths if path.endswith(".go"))
-    reach = Reach(files=frozenset(paths))
+    reach = Reach(edited=frozenset(paths))
     try:
         for path in sorted(paths.difference(go_paths)):
             reach = reach.joined(_of_file(project, changes, path))

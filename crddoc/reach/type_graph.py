@@ -49,11 +49,12 @@ class TypeGraph:
         # What is wrong in a type that a kind has just taken in is old, if other kinds had it.
         taken_in = _closure(self._seen_from(directory, touched.newly_held), self._parts)
         holders = _closure(changed | taken_in, self._holders)
-        related = holders | _closure(changed, self._parts)
+        related = set() if touched.is_reworded else holders | _closure(changed, self._parts)
         files = {path for one in related for path in self._files_declaring(*one)}
         kinds = {kind for holder in holders for kind in self._as_kinds(*holder)}
         sorts = Input.API | Input.REMOVAL if touched.has_removal else Input.API
-        return Reach(sorts, frozenset(files), frozenset(kinds))
+        packages = frozenset(directory for directory, _ in holders)
+        return Reach(sorts, related=frozenset(files), packages=packages, kinds=frozenset(kinds))
 
     def _as_kinds(self, directory: str, name: str) -> Iterator[tuple[str, str]]:
         if group := self._group_of(directory):

@@ -50,7 +50,7 @@ GROUPS = (
     (
         Listing("claim-unstamped", "stamps", _COMMENTS),
         Listing("stamp-stale", "stamps", _COMMENTS, SANITISER_NEEDLES),
-        Listing("temporary-note", "comments", Input.CODE),
+        Listing("temporary-note", "comments", Input.GO),
     ),
     (
         Listing("values-doc-drift", "charts", Input.CHART | Input.MANIFEST),

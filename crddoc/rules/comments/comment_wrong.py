@@ -38,8 +38,11 @@ def _contradictions(
     ]
     if has_path(prose):
         own_crds = [crd for package in shipped.packages for crd in shipping.crds_of(package)]
-        all_crds = [crd for package in packages for crd in shipping.crds_of(package)]
-        found += missing_paths(prose, own_crds, all_crds)
+        found += missing_paths(
+            prose,
+            own_crds,
+            lambda: [crd for package in packages for crd in shipping.crds_of(package)],
+        )
     for position, predicate, advice in dict.fromkeys(found):
         message = f"the comment of {origin.label} {predicate}"
         yield finding_on(origin, prose.offset_at(position), predicate, message, advice)

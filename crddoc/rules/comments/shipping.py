@@ -107,7 +107,7 @@ class Shipping:
         return reached
 
     def _crds_of(self, package: Package, reach: Reach = EVERYTHING) -> list[GeneratedCrd]:
-        if not reach.has_directory(package.directory):
+        if not reach.has_package(package.directory):
             return []
         options = self._options_of(package) if self._commits_crds else Options(NEWEST)
         if options is None:

@@ -1,7 +1,7 @@
 """Compares the CRDs of a project with its Go, once, for every rule that needs the result."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from crddoc.analyses import Focus
@@ -48,7 +48,7 @@ class Results:
     def of(self, units: Sequence[Unit]) -> dict[Crd, Result]:
         self._compare(units)
         results = {crd: self._compared[crd] for unit in units for crd in unit.copies}
-        for family in {_family(crd) for crd, result in results.items() if _may_be_alien(result)}:
+        for family in {_family(crd) for unit in units for crd in self._maybe_alien(unit)}:
             aliens = self._aliens_in(*family)
             results.update((crd, why) for crd, why in aliens.items() if crd in results)
         return results
@@ -79,6 +79,15 @@ class Results:
             if go_kinds is not None:
                 self._go_kinds[unit.group] = go_kinds
 
+    def _maybe_alien(self, unit: Unit) -> Iterator[Crd]:
+        """The Go of a kind that is generated here is no stub, but a copy may be written by hand."""
+        for crd in unit.copies:
+            result = self._compared[crd]
+            if isinstance(result, CopyResult) and result.mismatches and result.agreement.nodes:
+                is_own_kind = any(map(self._comparer.is_vouched_for, unit.copies))
+                if result.looks_hand_written or not is_own_kind:
+                    yield crd
+
     def _aliens_in(self, directory: str, group: str) -> dict[Crd, LeftOut]:
         """The CRDs that the Go does not generate, of one group in one directory."""
         units = self._inventory.units_in([group])
@@ -94,10 +103,6 @@ class Results:
 
 def _family(crd: Crd) -> tuple[str, str]:
     return parent(crd.file), crd.group
-
-
-def _may_be_alien(result: Result) -> bool:
-    return isinstance(result, CopyResult) and bool(result.mismatches and result.agreement.nodes)
 
 
 class Comparison:

@@ -24,7 +24,7 @@ _ABOUT_THE_WHOLE = (
     "oneOf",
     "not",
 )
-_LEAST_LIKENESS = 0.7  # of a field that is suggested; `fsGroup` is no slip for `runAsGroup`
+_LEAST_LIKENESS = 0.72  # of a field that is suggested; `fsGroup` is no slip for `runAsGroup`
 
 
 class Fault(NamedTuple):
@@ -104,7 +104,8 @@ def _hint(name: str, holder: Schema, holder_keys: Keys, root: Schema) -> str:
         homes = [".metadata"]
     nearby = [home for home in homes if _parent(home) == here or home == _parent(here)]
     if len(nearby) == 1:
-        return f"; did you mean to put it under `{nearby[0]}`?"
+        where = "at the top" if nearby[0] == "." else f"under `{nearby[0]}`"
+        return f"; did you mean to put it {where}?"
     return did_you_mean(name, fields_of(holder), _LEAST_LIKENESS)
 
 

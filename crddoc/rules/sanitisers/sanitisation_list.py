@@ -10,6 +10,7 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
+from crddoc.reach import Input, Reach
 from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers.discover import Listed, Sanitisers
 from crddoc.rules.sanitisers.mirror import Mirrors
@@ -21,11 +22,20 @@ if TYPE_CHECKING:
 class Reviews:
     """Each sanitiser of a project, set beside its texts."""
 
-    def __init__(self, project: Project, sanitisers: Sanitisers, mirrors: Mirrors) -> None:
+    def __init__(
+        self, project: Project, sanitisers: Sanitisers, mirrors: Mirrors, reach: Reach
+    ) -> None:
+        self._reach = reach.widened_by(Input.CODE)  # a step may be in any package
         self._project = project
         self._sanitisers = sanitisers
         self._mirrored = [mirror.sanitiser for mirror in mirrors.blocks]
         self.problems: list[Outcome] = []  # known once `done` has been read
+
+    @cached_property
+    def are_reached(self) -> bool:
+        listed = self._sanitisers.listed
+        files = (file for one in listed for file in (one.file, *self._readmes(one)))
+        return any(map(self._reach.has_edit, files))
 
     @cached_property
     def done(self) -> "list[Review]":
@@ -56,7 +66,7 @@ def check(
     if not (found.mistakes or found.unreadable):  # or a block's function may just be out of sight
         yield from mirrors.mistakes
     yield from (block.finding for block in mirrors.blocks if block.is_stale)
-    if found.sanitisers:
+    if reviews.are_reached:
         yield from _disagreements(reviews, before.get())
         yield from reviews.problems
         yield Tally("sanitisers", sum(not review.obstacle for review in reviews.done))

@@ -1,7 +1,7 @@
 """A path such as `.spec.size` that a comment names, and that no schema of the project has."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ def has_path(prose: Prose) -> bool:
 
 
 def missing_paths(
-    prose: Prose, own_crds: Sequence[GeneratedCrd], all_crds: Sequence[GeneratedCrd]
+    prose: Prose, own_crds: Sequence[GeneratedCrd], all_crds: Callable[[], Sequence[GeneratedCrd]]
 ) -> Iterator[Contradiction]:
     """`own_crds` are those of the packages that use the comment's declaration."""
     kinds = {crd.kind for crd in own_crds}
@@ -47,7 +47,7 @@ def missing_paths(
         if end is None or not end.depth:
             continue
         meant = _misspelt(steps, end) or _moved(steps, own_crds, match["kind"])
-        if not _may_be_foreign(match, bool(meant), prose, kinds) and _furthest(all_crds, steps):
+        if not _may_be_foreign(match, bool(meant), prose, kinds) and _furthest(all_crds(), steps):
             advice = f"The nearest is `{meant}`." if meant else "Name the field as users write it."
             yield Contradiction(match.start(), f"names `{match[0]}`, which no schema has", advice)
 

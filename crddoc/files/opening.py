@@ -1,0 +1,46 @@
+"""All that git is asked before a check. It needs no reader, so it can run while those load."""
+
+import os
+from typing import TYPE_CHECKING, NamedTuple
+
+from crddoc.errors import CrddocError
+from crddoc.files.directory import Directory, WorkTree, open_directory
+from crddoc.files.git import GitError, git, work_tree_base
+from crddoc.files.tree import join
+
+if TYPE_CHECKING:
+    from crddoc.files.changes import Changes
+
+
+class Opened(NamedTuple):
+    tree: Directory
+    scope: str
+    changes: "Changes | None" = None
+
+    def path_of(self, file: str) -> str:
+        """A file that the user has named, as a path of the tree. A link keeps its own name."""
+        directory, name = os.path.split(os.path.abspath(file))
+        located = os.path.join(os.path.realpath(directory), name)
+        return join("", os.path.relpath(located, self.tree.root).replace(os.sep, "/"))
+
+
+def open_tree(path: str, since: str | None = None, base: str | None = None) -> Opened:
+    """`since` compares with the merge base of that revision, and `base` with the very commit."""
+    tree, scope = open_directory(path)
+    if since is None and base is None:
+        return Opened(tree, scope)
+    from crddoc.files.changes import Changes
+
+    if not isinstance(tree, WorkTree):
+        raise CrddocError(f"--since needs a git repository: {_why_untracked(path)}")
+    changes = Changes(tree, base or work_tree_base(tree.root, since or ""))
+    changes.names  # noqa: B018 (it asks git for the old files, and for the links)
+    return Opened(tree, scope, changes)
+
+
+def _why_untracked(path: str) -> str:
+    try:
+        git(path, "rev-parse", "--git-dir")
+    except GitError as error:
+        return str(error)
+    return f"git tracks nothing in {path}"
