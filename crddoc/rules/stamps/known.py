@@ -133,7 +133,7 @@ GENERIC = vocabulary_of(
 
 def well_known() -> Iterator[Component]:
     yield from (HELM, KUBERNETES, component("kubeadm", family="kubernetes"))
-    yield component("Go|golang", Nature.FOUNDATION)
+    yield from (component(names, Nature.FOUNDATION) for names in ("Go|golang", "Linux"))
     yield from (component(names) for names in _SOFTWARE.split(","))
     yield from (component(names, Nature.SERVICE) for names in _SERVICES.split(","))
     for names in _KUBERNETES_PARTS.split(","):

@@ -160,6 +160,8 @@ MENTIONS = [
     "It is the format expected by Kafka.",
     "It should not be managed by Kafka.",
     "The server rejects it.",
+    "When set, Kafka compresses the log.",
+    "It is stored under the keys Kafka expects.",
     "The generation is updated by the API server.",
     "It is overridden by the Kafka configuration.",
     "Changing it causes Kafka to restart.",

@@ -128,6 +128,7 @@ def test_point_stamp(read, text):
         "In sprocket-controller 1.2, zero meant no limit.",
         "Restores the behaviour of sprocket-controller 1.2.",
         "Clusters running sprocket-controller 1.2 ignore it.",
+        "It is the default, which changed from 5 to 10 in sprocket-controller 1.2.",
         "This is a beta field in Kubernetes 1.21.",
         "As of Kubernetes 1.25, the feature is enabled by default.",
         "See https://example.com/checked/against/sprocket-controller/v1.2.0.",

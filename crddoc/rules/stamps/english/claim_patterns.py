@@ -47,7 +47,7 @@ _NOT_SUPPOSED = """(
     | START SUPPOSING [ARTICLE NUMBER] WORD DETERMINER
 ) [^PAUSE SUPPOSING]*"""
 _IF_UNSET = "(SUPPOSING .{0,6} ((?<! NOT) UNSET | NOT ADVERB? SET) | SUPPOSING no | by default)"
-_IF_SWITCHED = "[when if] .{0,5} (SWITCHED | SET to [QUOTED WORD NUMBER])"
+_IF_SWITCHED = "([when if] .{0,5} (SWITCHED | SET to [QUOTED WORD NUMBER]) | when SET (?= COMMA))"
 
 # A word in "s" is a verb if an object follows, or if the clause has no other verb.
 _VERB = f"""(
@@ -65,7 +65,9 @@ _BY = f"""
     (PARTICLE | PREPOSITION {_SAME_CLAUSE}{{1,3}})? {_ADVERBS} by (all? WORD{{1,2}} like)?
     {_WHOLE_NAME}
 """
-_VALUE = "([QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END])"
+_VALUE = (
+    "([QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END] | (?<= OPEN) WORD{2} CLOSE)"
+)
 _GIVES_VALUE = f"""
     WORD{{0,3}} ((IS | WILL be) SET)?
     (([OPEN COLON is of] | COMMA? which is | COMMA EXAMPLE) [^SUPPOSING]{{0,3}} {_VALUE}
@@ -91,8 +93,27 @@ CLAIM_PATTERNS = Table(
         "a definition",
         "It is the role that Kafka assumes to read the bucket.",
         NONE,
-        f"""(?! REPORTING) [WORD QUOTED] that {_NAME} {_ITS_PART} WILL? [DECIDE DECIDES]
-            (to | PAUSE? END)""",
+        f"""((?! REPORTING) [WORD QUOTED] that | PREPOSITION ARTICLE WORD PLAIN? (?<! MODIFIER))
+            {_NAME}
+            {_ITS_PART} WILL? [DECIDE DECIDES] ([to when] | PAUSE? END)""",
+    ),
+    Pattern(
+        "a feature",
+        "Kafka supports encrypted topics.",
+        NONE,
+        f"(?<! LIMIT) FOCUS {_ITS_PART} OFFERS (?! .* [only LIMIT NUMBER NOT but])",
+    ),
+    Pattern(
+        "where it runs",
+        "Kafka will run in this namespace.",
+        NONE,
+        f"FOCUS {_ITS_PART} WILL? RUNS [in on]",
+    ),
+    Pattern(
+        "a choice that is not given",
+        "If unset, Redis decides the effective value.",
+        NONE,
+        "FOCUS WILL? ADVERB? CHOOSES (?! .* [QUOTED NUMBER PREPOSITION SUPPOSING])",
     ),
     Pattern(
         "a default that is not given",

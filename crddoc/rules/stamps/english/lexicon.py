@@ -54,7 +54,7 @@ _CLAIMS = {
         compactor querier ruler init join install upgrade rollback uninstall action command ui
         autoscaler instance cluster node worker filter authority enterprise database module
         installation checker collector resolver pooler tsdb osd mgr mds gateway monitor manager
-        service account master backend""",
+        service account master backend datasource""",
     "PARTS": """instances servers brokers clients deployments versions releases builds workers nodes
         daemons agents proxies gateways monitors clusters routers administrators shards processes
         osds""",
@@ -90,6 +90,9 @@ _CLAIMS = {
     "EDITION": "enterprise",
     "RESULTS": "result results resulting",
     "DUE": "due owing",
+    "OFFERS": "supports offers",
+    "RUNS": "run runs",
+    "CHOOSES": "decide decides determine determines choose chooses",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
     "CONDUCT": "behavior behaviour",
@@ -123,7 +126,8 @@ _CLAIMS = {
         ports properties proxies queries releases replicas resources roles rules secrets servers
         services shards tables targets templates tests tokens topics types users values variables
         versions volumes workers tags groups subnets stats gateways monitors routers requests
-        timeouts filters headers routes details volumes disks pools zones addresses series""",
+        timeouts filters headers routes details volumes disks pools zones addresses series
+        crd cr""",
 }
 
 _STAMPS = {

@@ -78,7 +78,8 @@ STAMP_PATTERNS = Table(
         "history",
         "Deprecated in Envoy 1.30.",
         LASTING,
-        f"(?<! ARTICLE) HISTORY | CHANGED PREPOSITION{{0,2}} {_VERSION} | FOCUS CHANGED",
+        f"(?<! ARTICLE) HISTORY | CHANGED PREPOSITION{{0,2}} {_VERSION} | FOCUS CHANGED "
+        f"| (?<! [IS ADVERB]) (?= DONE) CHANGED PREPOSITION [^PAUSE]{{1,6}} in {_VERSION}",
     ),
     Pattern(
         "not yet",
