@@ -34,11 +34,7 @@ def _describe(cause: Cause) -> Finding:
 
 def _finding(orphan: Orphan, orphans: Orphans, kustomizations: Kustomizations) -> Finding:
     crd = orphan.copies[0]
-    message = f"the CRD {crd.name} has no Go kind {crd.kind} any more"
-    if successor := orphans.successor(crd):
-        message = (
-            f"the CRD {crd.name} is left over: {crd.kind} is now in the group {successor.group}"
-        )
+    message = f"the CRD {crd.name} is left over: {orphans.what_became_of(crd)}"
     places = [place_of_crd(copy) for copy in orphan.copies]
     edits: list[Edit] = []
     for copy, place in zip(orphan.copies, places, strict=True):

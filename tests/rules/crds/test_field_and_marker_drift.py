@@ -312,3 +312,19 @@ def test_feature_gates_decide_which_copies_have_a_field(operator):
     assert drift(operator)["findings"] == []
     with_annotation(operator, gate + "Sense", "true", "gated.yaml", ["sensors"])
     assert places(only(operator, "field-drift")) == [("gated.yaml", ".spec.sensors")]
+
+
+def test_an_open_spec_is_unchecked_only_in_a_file_that_a_program_has_rewritten(operator):
+    crd = load(operator, SPRINKLERS)
+    spec_of(crd).clear()
+    spec_of(crd).update({"type": "object", "x-kubernetes-preserve-unknown-fields": True})
+    save(operator, crd, SPRINKLERS)
+    operator.write("hack/shrink.py", "")
+    generate = f"{MAKEFILE.rstrip()} output:dir={BASES}"
+    operator.write("Makefile", f"{generate}\n\tpython3 hack/shrink.py {SPRINKLERS}\n")
+    assert drift(operator)["status"] == 1
+    del crd["metadata"]["annotations"]
+    save(operator, crd, SPRINKLERS)
+    report = drift(operator)
+    assert report["findings"] == []
+    assert "`spec` or `status` open" in reasons(report, "unchecked")

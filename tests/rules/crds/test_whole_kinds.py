@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from helpers.example import BASES, GREENHOUSES, SPRINKLERS, TYPES, drift, reword
-from helpers.forgotten import EDITS, SPRINKLER, add_kind
+from helpers.forgotten import EDITS, SPRINKLER, add_group, add_kind
 
 GENERATE = f"controller-gen crd paths=./... output:crd:dir={BASES}"
 HOSES = f"{BASES}/garden.example.com_hoses.yaml"
@@ -281,3 +281,10 @@ def test_a_label_is_compared_where_the_generator_writes_into_a_charts_templates(
     (operator.root / BASES).rename(operator.root / "chart/templates")
     EDITS["label"](operator)
     assert found(operator) == [("error", "marker-drift")]
+
+
+def test_a_group_that_the_generator_is_not_told_to_read_needs_no_crd(operator):
+    operator.write("Makefile", "crds:\n\tcontroller-gen crd paths=./api/v1 paths=./api/v1beta1\n")
+    (operator.root / BASES).rename(operator.root / "crds")
+    add_group(operator)
+    assert found(operator) == []

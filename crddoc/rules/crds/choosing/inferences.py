@@ -86,7 +86,9 @@ def _settings_by_hand(trial: Trial) -> Trial | None:
 
 def _left_open(trial: Trial) -> Trial | None:
     """Projects ship "minimal" CRDs where the full ones are too large for `kubectl apply`."""
-    if not trial.plan.recipe.doubts or is_source(trial.plan, trial.committed.crd):
+    crd = trial.committed.crd
+    is_as_generated = is_source(trial.plan, crd) and generator_of(crd)
+    if is_as_generated or not trial.plan.recipe.doubts:
         return None
     opened = {
         (*version.schema_keys, *keys)

@@ -45,7 +45,7 @@ class Intent:
         """The run that makes the CRDs around a kind which the change adds, and not its own."""
         if not (kind.is_marked and self._earlier.changed_paths):
             return None
-        if not self._outputs.is_never_read(kind) or self._is_in_tests(kind):
+        if not self._outputs.is_never_read(kind.directory) or self._is_in_tests(kind):
             return None
         neighbours = self._neighbours([kind.directory])
         if _in_package(kind, neighbours) or not self._earlier.lacked_version(kind):
@@ -67,7 +67,7 @@ class Intent:
         return self._project.go.module_directory(directory), match[0] if match else directory
 
     def _stands_among_served(self, kind: GoKind, neighbours: list[LiveCopy]) -> bool:
-        if any(run.covers(kind.directory) is False for run in _runs_of(neighbours)):
+        if self._is_passed_over(kind, neighbours):
             return False
         in_package = _in_package(kind, neighbours)
         # controller-gen itself needs no marker, but a struct may be just a part of another kind.
@@ -80,6 +80,12 @@ class Intent:
             return False
         is_stock = _any_names_the_generator(neighbours)
         return is_stock or self._earlier.lacked_kind(kind.group, kind.name)
+
+    def _is_passed_over(self, kind: GoKind, neighbours: list[LiveCopy]) -> bool:
+        """Whether the generator is told to read the packages around a kind, and not its own."""
+        directories = (one for copy in neighbours for one in copy.packages.values())
+        is_never_read = self._outputs.is_never_read
+        return is_never_read(kind.directory) and not all(map(is_never_read, directories))
 
     def _is_in_tests(self, kind: GoKind) -> bool:
         return is_in_tests(kind.directory, self._project.scope)

@@ -65,9 +65,11 @@ class Orphans:
                 orphans.append(Orphan(copies, is_certain))
         return orphans
 
-    def successor(self, crd: Crd) -> GoKind | None:
-        """A kind of the same name with no CRD: the group was renamed, or the kind moved."""
-        return self._kinds_without_crd.get(crd.kind)
+    def what_became_of(self, crd: Crd) -> str:
+        if successor := self._kinds_without_crd.get(crd.kind):
+            return f"{crd.kind} is now in the group {successor.group}"
+        result = self._comparison.results.get(crd)
+        return result.detail if isinstance(result, LeftOut) else f"no Go kind {crd.kind} remains"
 
     def _has_no_go(self, crd: Crd) -> bool:
         """Leaving out copies that are kept as they were released."""
@@ -112,7 +114,7 @@ class Orphans:
     def _has_moved_to_another_group(self, crd: Crd) -> bool:
         is_near_own = self._is_in_output(crd) or parent(crd.file) in self._live_generators
         is_all_there_is = generator_of(crd) and not self._comparison.copies
-        return bool(is_near_own or is_all_there_is) and self.successor(crd) is not None
+        return bool(is_near_own or is_all_there_is) and crd.kind in self._kinds_without_crd
 
     def _was_compared_at_the_base(self, crd: Crd) -> bool:
         has_go_changes = any(path.endswith(".go") for path in self._earlier.changed_paths)

@@ -6,7 +6,7 @@ from functools import cached_property
 from crddoc.files.tree import parent
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.kinds.model import ServedKind
-from crddoc.rules.crds.model import GoKind, LiveCopy
+from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.recipes.recipes import Recipes, generated_name
 
@@ -23,8 +23,8 @@ class Outputs:
         runs = (run for run in self._recipes.runs if not run.is_schemapatch)
         return [run for run in runs if any(map(run.covers, kind.directories))]
 
-    def is_never_read(self, kind: GoKind) -> bool:
-        return all(run.covers(kind.directory) is False for run in self._recipes.runs)
+    def is_never_read(self, directory: str) -> bool:
+        return all(run.covers(directory) is False for run in self._recipes.runs)
 
     def destinations(self, kind: ServedKind) -> dict[str, GeneratorRun]:
         """The files in which the build is sure to leave a kind's CRD, each with the run."""
