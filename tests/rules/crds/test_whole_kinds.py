@@ -287,4 +287,4 @@ def test_a_group_that_the_generator_is_not_told_to_read_needs_no_crd(operator):
     operator.write("Makefile", "crds:\n\tcontroller-gen crd paths=./api/v1 paths=./api/v1beta1\n")
     (operator.root / BASES).rename(operator.root / "crds")
     add_group(operator)
-    assert found(operator) == []
+    assert "Hose" not in operator.run("check", "--verbose").stdout

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import zip_longest
+from itertools import compress, zip_longest
 
 from crddoc.controllergen.kinds import find_kind, is_skipped
 from crddoc.errors import CrddocError
@@ -70,12 +70,8 @@ class Binder:
         self, crd: Crd, listed: Collection[str], kinds: list[Declared], run: GeneratorRun | None
     ) -> list[Binding]:
         """The versions that a copy should have. There is one answer for each twin package."""
-        covered = [kind for kind in kinds if run and run.covers(kind.package.directory)]
-        is_certain = run and all(run.covers(kind.package.directory) is not None for kind in kinds)
-        if not (covered and is_certain):
-            covered = self._generated_together(crd, listed, kinds)
         by_version: dict[str, list[Declared]] = {}
-        for kind in covered:
+        for kind in _read_by(run, kinds) or self._generated_together(crd, listed, kinds):
             by_version.setdefault(kind.package.version, []).append(kind)
         rivals = [self._likeliest(twins, crd) for twins in by_version.values()]
         first = {twins[0].package.version: twins[0] for twins in rivals}
@@ -119,6 +115,12 @@ class Binder:
         """Versions are generated together within a module, but not with its internal ones."""
         is_internal = "internal" in package.directory.split("/")
         return self._project.go.module_directory(package.directory), is_internal
+
+
+def _read_by(run: GeneratorRun | None, kinds: list[Declared]) -> list[Declared]:
+    """None, unless the run's `paths=` settle it for every one."""
+    verdicts = [run.covers(kind.package.directory) if run else None for kind in kinds]
+    return [] if None in verdicts else list(compress(kinds, verdicts))
 
 
 def served_versions(binding: Binding) -> set[str]:

@@ -1,6 +1,6 @@
 """Which sets should hold a kind's CRD, and do not."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ class Absences:
             if self._is_sent_by_build(kind, crd_set):
                 yield key, "error"
             elif not self._belongs_elsewhere(key, kind, crd_set):
-                level = self._level_by_company(kind, crd_set, held, lacking)
+                level = self._level_by_company(kind, crd_set, lacking.values())
                 yield from [(key, level)] if level else []
 
     def _has_uncompared(self, crd_set: CrdSet, kind: ServedKind) -> bool:
@@ -92,8 +92,7 @@ class Absences:
         if self._inventory.is_aside(crd_set.members[0].crd):
             return not crd_set.is_generators_output or bool(kind.copies)
         if crd_set.form == "kustomization":
-            file = file_beside(crd_set, kind, self._outputs)
-            return not file or self._kustomizations.mentions(crd_set.path, file)
+            return not self._forgets(crd_set, kind)
         if crd_set.is_generators_output:
             return any(copy.is_source for copy in kind.copies)
         # The CRDs may be split over several charts or bundles.
@@ -102,26 +101,30 @@ class Absences:
         return any(key in other and other.isdisjoint(held) for other in others)
 
     def _level_by_company(
-        self,
-        kind: ServedKind,
-        crd_set: CrdSet,
-        held: set[KindKey],
-        lacking: dict[KindKey, ServedKind],
+        self, kind: ServedKind, crd_set: CrdSet, lacking: Collection[ServedKind]
     ) -> Level | None:
         """A set that lacks one CRD of a group has forgotten it. One that lacks most is partial."""
-        held_of_group = sum(group == kind.group for group, _, _ in held)
-        peers = [one for one in lacking.values() if one.group == kind.group or not held_of_group]
-        is_left_out_by_build = self._is_filled_by_build(crd_set) and not self._is_unlisted(kind)
+        held = sum(group == kind.group for group, _, _ in self._held_by(crd_set))
+        peers = [one for one in lacking if one.group == kind.group] if held else lacking
         if all(map(self._is_new, peers)):
-            if is_left_out_by_build:
-                return "warning" if kind.copies else None
-            takes_any_group = crd_set.form != "directory" or not kind.copies
-            return "error" if held_of_group or takes_any_group else None
-        if is_left_out_by_build or not held_of_group:
+            return self._level_of_newcomer(kind, crd_set, has_its_group=bool(held))
+        if not held or self._is_left_out_by_build(kind, crd_set):
             return None
         if len(peers) > 1:
-            return "warning" if len(peers) < held_of_group else None
-        return "error" if held_of_group > 1 else self._level_beside_one(kind, crd_set)
+            return "warning" if len(peers) < held else None
+        return "error" if held > 1 else self._level_beside_one(kind, crd_set)
+
+    def _level_of_newcomer(
+        self, kind: ServedKind, crd_set: CrdSet, has_its_group: bool
+    ) -> Level | None:
+        """For a set that was complete. A plain directory may be for its own groups alone."""
+        if self._is_left_out_by_build(kind, crd_set):
+            return "warning" if kind.copies else None
+        is_for_other_groups = crd_set.form == "directory" and not has_its_group
+        return None if is_for_other_groups and kind.copies else "error"
+
+    def _is_left_out_by_build(self, kind: ServedKind, crd_set: CrdSet) -> bool:
+        return self._is_filled_by_build(crd_set) and not self._is_unlisted(kind)
 
     def _is_new(self, kind: ServedKind) -> bool:
         return not kind.copies or self._earlier.lacked_kind(kind.group, kind.name)
@@ -135,13 +138,12 @@ class Absences:
 
     def _is_unlisted(self, kind: ServedKind) -> bool:
         """A bundle that kustomize builds lacks whatever its kustomization has forgotten."""
-        for crd_set in self._sets:
-            file = (
-                file_beside(crd_set, kind, self._outputs) if crd_set.form == "kustomization" else ""
-            )
-            if file and not self._kustomizations.mentions(crd_set.path, file):
-                return True
-        return False
+        kustomizations = (one for one in self._sets if one.form == "kustomization")
+        return any(self._forgets(one, kind) for one in kustomizations)
+
+    def _forgets(self, kustomization: CrdSet, kind: ServedKind) -> bool:
+        file = file_beside(kustomization, kind, self._outputs)
+        return bool(file) and not self._kustomizations.mentions(kustomization.path, file)
 
 
 def file_beside(kustomization: CrdSet, kind: ServedKind, outputs: Outputs) -> str:

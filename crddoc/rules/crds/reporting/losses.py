@@ -12,6 +12,7 @@ from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.model import CopyResult, LeftOut, LiveCopy, Result, Standing
+from crddoc.rules.crds.recipes.model import LaterEdit
 from crddoc.rules.crds.reporting.unseen import bumped_modules, changed_nodes
 from crddoc.rules.crds.sites import place_of_crd
 
@@ -53,23 +54,16 @@ class Losses:
             yield _loss(crd, f"is no longer compared ({why.reason})", self._level(crd))
 
     def _newly_excused(self, copy: LiveCopy, old: LiveCopy) -> Iterator[Finding]:
-        now, before = copy.result, old.result
-        inferred = [
-            name for name in now.inferred if now.inferred[name] != before.inferred.get(name)
-        ]
-        reasons = [one for one in now.excuses if one not in before.excuses]
-        applied_before = {(edit.language, edit.script) for edit in before.making.applied}
-        edits = [
-            one for one in now.making.applied if (one.language, one.script) not in applied_before
-        ]
-        if reasons:
-            yield _loss(
-                copy.crd, f"is no longer fully compared: {reasons[0]}", self._level(copy.crd)
-            )
-        elif inferred and self._earlier.is_unchanged(copy.crd):
-            yield _loss(copy.crd, f"now fits its Go only by the inference `{inferred[0]}`", "error")
-        elif edits and self._earlier.is_unchanged(copy.crd):
-            yield _loss(copy.crd, f"now fits its Go only through {edits[0].summary}", "warning")
+        crd, now, before = copy.crd, copy.result, old.result
+        if reasons := sorted(set(now.excuses) - set(before.excuses)):
+            yield _loss(crd, f"is no longer fully compared: {reasons[0]}", self._level(crd))
+        elif not self._earlier.is_unchanged(crd):
+            return
+        elif inferred := sorted(now.inferred.items() - before.inferred.items()):
+            name, _ = inferred[0]
+            yield _loss(crd, f"now fits its Go only by the inference `{name}`", "error")
+        elif edits := _new_edits(now, before):
+            yield _loss(crd, f"now fits its Go only through {edits[0].summary}", "warning")
 
     def _unseen(self, copy: LiveCopy, old: LiveCopy) -> Iterator[Finding]:
         if copy.result.unchecked.keys() <= set(copy.result.excuses):
@@ -90,6 +84,11 @@ def _may_be_a_loss(result: Result, changed: set[str]) -> bool:
         return False
     has_new_edit = any(edit.origin.file in changed for edit in result.making.applied)
     return bool(result.unchecked or result.inferred or has_new_edit)
+
+
+def _new_edits(now: CopyResult, before: CopyResult) -> list[LaterEdit]:
+    known = {(edit.language, edit.script) for edit in before.making.applied}
+    return [edit for edit in now.making.applied if (edit.language, edit.script) not in known]
 
 
 def _loss(crd: Crd, what: str, level: Level) -> Finding:
