@@ -73,6 +73,7 @@ class GeneratorPins:
         yield self._in_nearest_tool_modules(command.directory)
         if "/" not in command.invocation[0]:
             yield self._put_on_the_path()
+        yield self._written_in(command.origin.file)
 
     def _make_of(self, command: Command) -> Make | None:
         """The Makefile that holds a command, or else the nearest above its directory."""
