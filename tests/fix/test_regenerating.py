@@ -255,3 +255,19 @@ def test_a_renamed_group_takes_the_place_of_the_old_one_everywhere(built):
     assert built.read(KUSTOMIZATION) == listing.format("farm.example.com")
     assert_copies_follow(built)
     assert not list(built.root.glob("**/*garden.example.com*"))
+
+
+@pytest.mark.parametrize("option", ["generateEmbeddedObjectMeta=true", "maxDescLen=0"])
+def test_a_new_option_is_applied_and_then_kept_without_the_build(built, option):
+    built.edit(SPRINKLER_TYPES, RADIUS, RADIUS + '\tPod metav1.ObjectMeta `json:"pod,omitempty"`\n')
+    run_fix(built)
+    without = built.read(SPRINKLERS)
+    built.edit("Makefile", " crd ", f" crd:{option} ")
+    assert [finding["file"] for finding in built.check()["findings"]] == ["Makefile"]
+    run_fix(built)
+    expected = built.read(SPRINKLERS).replace("radius:", "reach:")
+    assert expected != without.replace("radius:", "reach:")
+    (built.root / "Makefile").unlink()
+    built.edit(SPRINKLER_TYPES, "radius,", "reach,")
+    run_fix(built)
+    assert built.read(SPRINKLERS) == expected

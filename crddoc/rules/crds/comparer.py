@@ -22,7 +22,7 @@ from crddoc.rules.crds.comparing.committed import Committed
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS, VERSIONS
 from crddoc.rules.crds.comparing.trial import Trial, generate
 from crddoc.rules.crds.inventory import Inventory, Unit
-from crddoc.rules.crds.locations import generator_of, is_in_config, writes
+from crddoc.rules.crds.locations import generator_of, is_in_config, stated_release, writes
 from crddoc.rules.crds.model import (
     CopyResult,
     LeftOut,
@@ -220,7 +220,7 @@ def _superseded(crd: Crd, result: Result, live: Sequence[Crd]) -> LeftOut | None
 
 def _blaming_build(trial: Trial) -> list[Mismatch]:
     """Marks the mismatches that come from a new pin or new options, and not from the Go."""
-    if not (trial.plan.run and trial.mismatches):
+    if not (trial.plan.run and trial.mismatches and _may_come_from_build(trial)):
         return trial.mismatches
     plan = as_the_copy_looks(trial.plan, trial.committed.crd)
     as_it_looks, _ = infer(trial.under(plan), OF_OPTIONS)
@@ -228,6 +228,13 @@ def _blaming_build(trial: Trial) -> list[Mismatch]:
         mismatch.spot for mismatch in as_it_looks.mismatches if mismatch.keys != ANNOTATION_KEYS
     }
     return [one._replace(comes_from_build=one.spot not in from_go) for one in trial.mismatches]
+
+
+def _may_come_from_build(trial: Trial) -> bool:
+    """Within one release, the options decide only on descriptions and on nested metadata."""
+    is_same_release = trial.options.release == stated_release(trial.committed.crd)
+    differs_in_text = any(one.rule == "description-drift" for one in trial.mismatches)
+    return differs_in_text or trial.differs_in_object_meta or not is_same_release
 
 
 def _certain_rejections(trial: Trial) -> tuple[Rejection, ...]:

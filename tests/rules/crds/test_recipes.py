@@ -90,6 +90,11 @@ def recipes_of(repo):
             "mise.toml:2",
         ),
         (
+            {"hack/gen.sh": f"CONTROLLER_GEN_VERSION=v0.19.0\nbin/{GENERATE}"},
+            "v0.19.0",
+            "hack/gen.sh:1",
+        ),
+        (
             {"hack/gen.sh": GENERATE, "Dockerfile": f"FROM go\nRUN go install {PACKAGE}@v0.15.0"},
             "v0.15.0",
             "Dockerfile:2",

@@ -28,9 +28,9 @@ class Inference(NamedTuple):
 
 
 def _embedded_object_meta(trial: Trial) -> Trial | None:
-    return (
-        _flipped(trial, "embedded_object_meta") if trial.may_infer("embedded_object_meta") else None
-    )
+    if not (trial.may_infer("embedded_object_meta") and trial.differs_in_object_meta):
+        return None
+    return _flipped(trial, "embedded_object_meta")
 
 
 def _alias_docs(trial: Trial) -> Trial | None:

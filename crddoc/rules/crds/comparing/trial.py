@@ -18,6 +18,8 @@ from crddoc.rules.crds.locations import stated_release, writes
 from crddoc.rules.crds.model import Mismatch
 from crddoc.rules.crds.recipes.apply import Edited, apply_edits
 
+_OBJECT_META_KEYS = frozenset(("annotations", "finalizers", "labels", "name", "namespace"))
+
 
 class Trial:
     """Each step is taken when its result is first asked for."""
@@ -54,6 +56,11 @@ class Trial:
     @property
     def mismatches(self) -> list[Mismatch]:
         return self.ledger.mismatches
+
+    @property
+    def differs_in_object_meta(self) -> bool:
+        """Whether a mismatch concerns the fields that `generateEmbeddedObjectMeta` adds."""
+        return any(one.keys[-1] in _OBJECT_META_KEYS for one in self.mismatches)
 
     @property
     def is_understood(self) -> bool:
