@@ -18,6 +18,7 @@ from crddoc.rules.crds.choosing.binding import Binder
 from crddoc.rules.crds.choosing.frozen import Frozen
 from crddoc.rules.crds.choosing.inferences import OF_EXCEPTIONS, OF_OPTIONS, infer
 from crddoc.rules.crds.choosing.plans import Planner, as_the_copy_looks, is_source
+from crddoc.rules.crds.choosing.sparse import excusing_absent_versions
 from crddoc.rules.crds.comparing.committed import Committed
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS, VERSIONS
 from crddoc.rules.crds.comparing.trial import Trial, generate
@@ -161,7 +162,7 @@ class Comparer:
             if not (tried[-1][0].mismatches or plan.has_twin):
                 break
         best, inferred = min(tried, key=lambda pair: len(pair[0].mismatches))
-        final, exceptions = infer(best, OF_EXCEPTIONS)
+        final, exceptions = infer(excusing_absent_versions(self._project.tree, best), OF_EXCEPTIONS)
         result = self._summary(final, inferred | exceptions, siblings)
         for caution in (_twin_caution(best, [trial for trial, _ in tried]), _bare_caution(result)):
             if caution:

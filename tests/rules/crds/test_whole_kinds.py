@@ -288,3 +288,10 @@ def test_a_group_that_the_generator_is_not_told_to_read_needs_no_crd(operator):
     (operator.root / BASES).rename(operator.root / "crds")
     add_group(operator)
     assert "Hose" not in operator.run("check", "--verbose").stdout
+
+
+def test_kinds_outside_a_sparse_checkout_are_not_taken_for_deleted(operator):
+    operator.commit()
+    operator.git("sparse-checkout", "set", "api/v1beta1", "config")
+    report = drift(operator)
+    assert (report["status"], report["findings"]) == (0, [])

@@ -11,6 +11,7 @@ from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.choosing.binding import kinds_named
 from crddoc.rules.crds.choosing.frozen import is_in_retired_api
+from crddoc.rules.crds.choosing.sparse import absent_versions
 from crddoc.rules.crds.comparison import Comparison, Results
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.inventory import Inventory
@@ -150,7 +151,8 @@ class Orphans:
     def _is_go_left_out(self, crd: Crd) -> bool:
         directories = {package.directory for package in self._inventory.groups.get(crd.group, [])}
         absent = (path for path in self._project.tree.not_checked_out() if path.endswith(".go"))
-        return any(not directories or parent(path) in directories for path in absent)
+        is_in_its_group = any(not directories or parent(path) in directories for path in absent)
+        return is_in_its_group or bool(absent_versions(self._project.tree))
 
     @cached_property
     def _live_generators(self) -> dict[str, set[tuple[str, str]]]:

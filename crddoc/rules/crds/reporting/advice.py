@@ -1,7 +1,7 @@
 """What a drift finding tells its reader to do."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crddoc.project import Project
 from crddoc.rules.crds.model import LiveCopy, Mismatch
@@ -43,18 +43,17 @@ def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | Non
 def what_goes(mismatch: Mismatch) -> str:
     """What the CRD has and the Go does not generate, in a few words."""
     expected, actual = mismatch.expected, mismatch.actual
-    if mismatch.keyword == FIELD:
-        name = (
-            f"the field `{mismatch.keys[-1]}`" if mismatch.path else f"version {mismatch.version}"
-        )
-        return name if expected is ABSENT else ""
-    if expected is ABSENT:
-        return "the description" if mismatch.keyword == "description" else f"`{mismatch.keyword}`"
-    if not (isinstance(expected, list) and isinstance(actual, list)):
+    if isinstance(expected, list) and isinstance(actual, list):
+        return _entries_that_go(mismatch.keyword, expected, actual)
+    if expected is not ABSENT:
         return ""
+    if mismatch.keyword != FIELD:
+        return "the description" if mismatch.keyword == "description" else f"`{mismatch.keyword}`"
+    return f"the field `{mismatch.keys[-1]}`" if mismatch.path else f"version {mismatch.version}"
+
+
+def _entries_that_go(keyword: str, expected: list[Any], actual: list[Any]) -> str:
     gone = [item for item in actual if item not in expected]
-    if mismatch.keyword == "enum" and gone:
+    if keyword == "enum" and gone:
         return f"the enum value{'s' if gone[1:] else ''} {', '.join(map(str, gone))}"
-    return (
-        f"{len(gone)} of the entries in `{mismatch.keyword}`" if len(actual) > len(expected) else ""
-    )
+    return f"{len(gone)} of the entries in `{keyword}`" if len(actual) > len(expected) else ""
