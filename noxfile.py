@@ -49,8 +49,9 @@ def oracle(session):
 
 @nox.session
 def golden(session):
-    """Regenerate the CRDs in testdata/ with the real controller-gen."""
-    session.run("python", "-m", "helpers.real_controller_gen", env={"PYTHONPATH": "tests"})
+    """Regenerate the CRDs and the references in testdata/ with the real generators."""
+    for script in ("helpers.real_controller_gen", "helpers.real_doc_generators"):
+        session.run("python", "-m", script, env={"PYTHONPATH": "tests"})
 
 
 @nox.session

@@ -100,6 +100,7 @@ class Analyses:
 
     def _provide(self, wanted: Any, focus: Focus) -> Any:
         given = {Project: self.project, Selection: self.selection, Reach: self.reach, Focus: focus}
+        given[Analyses] = self  # for a rule that imports an analysis only once it needs it
         if wanted in given:
             return given[wanted]
         if other_side := get_origin(wanted):  # Before or After

@@ -99,4 +99,5 @@ def needs_pruning(finding: Finding) -> bool:
 def _has_whole_repair(finding: Finding) -> bool:
     """Whether it has edits, and they leave none of its faults out."""
     places = {edit.place for edit in finding.edits}
-    return None in places or (bool(places) and places.issuperset(finding.faults))
+    faults = finding.faults or finding.related
+    return None in places or (bool(places) and places.issuperset(faults))

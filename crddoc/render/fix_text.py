@@ -47,7 +47,9 @@ def _written(rewrite: "Rewrite", scope: str) -> str:
 def _left(finding: Finding, scope: str) -> Iterator[str]:
     place = f"{relative(finding.file, scope)}:{finding.line}"
     yield f"not fixed: {place}: {finding.message} [{finding.rule}]"
-    for fault in finding.faults[:_PLACES_SHOWN]:
+    first_of_file = {fault.file: fault for fault in reversed(finding.faults)}
+    files_first = sorted(finding.faults, key=lambda fault: fault is not first_of_file[fault.file])
+    for fault in files_first[:_PLACES_SHOWN]:
         yield f"  {place_text(fault, scope)}"
     advice = "`crddoc fix --prune` deletes it." if needs_pruning(finding) else finding.advice
     yield from (f"  {line}" for line in advice.splitlines())

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from crddoc.errors import CrddocError, did_you_mean
 from crddoc.reach import ANY_INPUT, Input, Reach
+from crddoc.rules.charts import VALUES_GEN_BANNER
+from crddoc.rules.generated_docs import GO_SIGNS
 from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers import NEEDLES as SANITISER_NEEDLES
 
@@ -28,6 +30,8 @@ class Listing(NamedTuple):
 
 
 _KINDS = Input.API | Input.CRD
+_CHART_OUTPUTS = Input.CHART | Input.MANIFEST | Input.PAGE
+_REFERENCES = _KINDS | Input.PAGE | Input.MANIFEST | Input.CHART
 _COMMENTS = Input.API | Input.CHART | Input.VERSIONS
 
 # Rules that share work stand together, for each group may run in a process of its own.
@@ -46,6 +50,7 @@ GROUPS = (
         Listing("field-undocumented", "comments", Input.API),
         Listing("example-invalid", "examples", Input.CRD | Input.MANIFEST),
     ),
+    (Listing("generated-doc-drift", "generated_docs", _REFERENCES, tuple(GO_SIGNS)),),
     (Listing("sanitisation-list", "sanitisers", Input.CODE | Input.PAGE, SANITISER_NEEDLES),),
     (
         Listing("claim-unstamped", "stamps", _COMMENTS),
@@ -53,7 +58,7 @@ GROUPS = (
         Listing("temporary-note", "comments", Input.GO),
     ),
     (
-        Listing("values-doc-drift", "charts", Input.CHART | Input.MANIFEST),
+        Listing("values-doc-drift", "charts", _CHART_OUTPUTS, (VALUES_GEN_BANNER,)),
         Listing("values-undefined", "charts", Input.CHART),
     ),
 )

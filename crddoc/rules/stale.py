@@ -47,6 +47,12 @@ def stale_message(label: str, aspect: str, files: Iterable[str]) -> str:
     return f"the {aspect} of {label} is out of date in {listed(files)}"
 
 
+def stale_advice(parts: Sequence[StalePart], remedy: str) -> str:
+    """What to do, with `crddoc fix` offered only where it would leave nothing."""
+    is_repairable = all(part.edits for part in parts)
+    return f"{remedy}, or run `crddoc fix`." if is_repairable else f"{remedy}."
+
+
 def stale_finding(
     parts: Sequence[StalePart], message: str, identity: tuple[str, ...], advice: str
 ) -> Finding:
@@ -61,5 +67,5 @@ def stale_finding(
         advice=advice,
         texts=parts[0].texts,
         end_line=original.end_line,
-        edits=tuple(edit for part in parts for edit in part.edits),
+        edits=tuple(edit._replace(place=part.place) for part in parts for edit in part.edits),
     )

@@ -62,6 +62,10 @@ def generate(command, directory):
     return outputs(directory)
 
 
+def exact_outputs(directory):
+    return [(directory / name).read_text() for name in OUTPUTS if (directory / name).exists()]
+
+
 def outputs(directory):
     readme, schema = (directory / name for name in OUTPUTS)
     rows = sorted(re.sub(r" +", " ", readme.read_text()).splitlines())
@@ -188,7 +192,7 @@ def edited(chance, lines):
         ("cozy", cozy_values, 20),
     ],
 )
-def test_drift_is_found_exactly_when_the_generator_would_write(
+def test_drift_is_found_and_fixed_exactly_as_the_generator_would_write(
     repo, request, tool, make_values, count
 ):
     command = request.getfixturevalue(tool)
@@ -211,5 +215,9 @@ def test_drift_is_found_exactly_when_the_generator_would_write(
             f"{name}/values.yaml", "\n".join([*edited(random.Random(name), lines), ""]).encode()
         )
     found = {finding["file"].partition("/")[0] for finding in repo.findings("values-doc-drift")}
+    repo.run("fix")
+    left = {finding["file"].partition("/")[0] for finding in repo.findings("values-doc-drift")}
+    fixed = {name: exact_outputs(repo.root / name) for name in found - left}
     assert found == {name for name in charts if generate(command, repo.root / name) != before[name]}
-    assert len(found) > count // 6
+    assert fixed == {name: exact_outputs(repo.root / name) for name in fixed}
+    assert len(fixed) > count // 6

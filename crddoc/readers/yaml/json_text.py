@@ -66,6 +66,14 @@ def load_json(text: str, file: str, first_line: int = 1, *, may_repeat_keys: boo
     return data
 
 
+def dump_json(value: Any, escapes_html: bool, indent: str | None = None) -> str:
+    """As Go's encoder writes it."""
+    separators = None if indent else (",", ":")
+    text = json.dumps(value, ensure_ascii=False, indent=indent, separators=separators)
+    special = "[<>&\u2028\u2029]" if escapes_html else "[\u2028\u2029]"
+    return re.sub(special, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def _unique(pairs: list[tuple[str, Any]], file: str, line: int) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):

@@ -1,3 +1,5 @@
+"""The rule that holds a chart's templates to the values that it has."""
+
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,6 +12,7 @@ from crddoc.readers.helm.charts import Chart, is_ignored
 from crddoc.readers.helm.mentions import ValuePath
 from crddoc.readers.helm.templates import Template, read_template
 from crddoc.rules.charts.discover import Charts
+from crddoc.rules.charts.undefined.guards import WrongGuard, wrong_guards
 from crddoc.rules.charts.undefined.known import KnownValues
 from crddoc.rules.rule import Rule
 
@@ -33,7 +36,9 @@ def _check_chart(tree: Tree, charts: Charts, chart: Chart) -> list[Finding | Rea
         except ReadError as error:
             found.append(error)
     if any(".Values" in template.text for template in templates):
-        found += _findings(templates, KnownValues(tree, charts, chart))
+        known = KnownValues(tree, charts, chart)
+        found += _findings(templates, known)
+        found += map(_guard_finding, wrong_guards(templates, known))
     return [item for item in found if not is_ignored(tree, chart.file(".helmignore"), item.file)]
 
 
@@ -64,6 +69,13 @@ def _finding(use: "UndefinedUse", line: int, known: KnownValues) -> Finding:
         message += f"; did you mean {' or '.join(map('.'.join, near))}?"
     advice = f"{effect}. Correct the path, add it to values.yaml, or use `default` or `required`."
     return Finding(use.file, line, message, (name,), advice=advice)
+
+
+def _guard_finding(guard: WrongGuard) -> Finding:
+    name, meant = _spelled(guard.tested), ".".join(guard.meant)
+    message = f"{name} is tested, but the chart has no such value; did you mean {meant}?"
+    advice = f"No template reads {meant}, so setting it has no effect. Correct the path."
+    return Finding(guard.file, guard.line, message, (name,), advice=advice)
 
 
 def _spelled(path: ValuePath) -> str:

@@ -199,7 +199,7 @@ def test_files_as_people_save_them(repo):
 
 def test_hand_written_tables_and_schemas_are_skipped(repo):
     repo.copy("charts/helm-docs", "own-columns")
-    repo.write(f"own-columns/{README}", "| Parameter | Default |\n|---|---|\n| `replicas` | `9` |")
+    repo.write(f"own-columns/{README}", "| Parameter | Default |\n|---|---|\n| `replicas` | `2` |")
     repo.copy("charts/bitnami", "own-words")
     table = "| Name | Description | Value |\n|-|-|-|\n| `replicas` | How many | `9` |"
     repo.write(f"own-words/{README}", f"## Parameters\n\n{table}")
@@ -294,7 +294,7 @@ def test_helm_docs_flags_and_older_releases(repo):
     repo.write("old-release/values.yaml", "# -- Number\n## Not read before v1.10\nreplicas: 2\n")
     table = "| Key | Type | Default | Description |\n|-|-|-|-|\n| replicas | int | `2` | Number |"
     repo.write(f"old-release/{README}", table)
-    repo.edit("left-alone/values.yaml", "replicas: 2", "replicas: 3")
+    repo.edit("left-alone/values.yaml", "keep the digest", "keep the tag")
     repo.write(".helmdocsignore", "left-alone/\n")
     assert messages(repo) == []
     repo.write(f"old-release/{README}", f"{table}\n\nusing [helm-docs v1.14.2](link)")

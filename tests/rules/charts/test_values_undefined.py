@@ -303,3 +303,34 @@ def test_any_text_is_parsed_or_refused_at_one_of_its_lines(seed):
             assert Template(text, "a").text == text
         except ReadError as error:
             assert 1 <= error.line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("template", "is_reported"),
+    [
+        ("{{ with .Values.jobs.limits }}{{ . }}{{ end }}", True),
+        ("{{ if .Values.jobs.warmup.limit }}on{{ end }}", True),
+        ("{{ if .Values.jobs.warmup }}{{ range .Values.jobs.limits }}a{{ end }}{{ end }}", True),
+        ("{{ with .Values.jobs.limits }}{{ . }}{{ end }}{{ .Values.jobs.warmup.limits }}", False),
+        ("{{ with .Values.jobs.limits }}{{ . }}{{ end }}{{ toYaml .Values.jobs.warmup }}", False),
+        ('{{ with .Values.jobs.limits }}{{ . }}{{ end }}{{ include "library.job" . }}', False),
+        ("{{ with .Values.jobs.proxy }}{{ . }}{{ end }}", False),
+    ],
+)
+def test_a_guard_on_a_mistyped_path_counts_if_the_real_value_is_never_read(
+    repo, template, is_reported
+):
+    repo.write("Chart.yaml", "name: jobs")
+    repo.write("values.yaml", "jobs:\n  warmup:\n    limits: {}\n")
+    repo.write("templates/job.yaml", template)
+    hints = [one["message"].partition("; ")[2] for one in repo.findings("values-undefined")]
+    assert hints == ["did you mean jobs.warmup.limits?"] * is_reported
+
+
+def test_a_slip_at_either_end_is_put_right_among_many_values(repo):
+    repo.write("Chart.yaml", "name: many")
+    others = "".join(f"{letter}{number}{letter}: 1\n" for letter in "amz" for number in range(99))
+    repo.write("values.yaml", f"{others}replicas: 1\n")
+    repo.write("templates/a.yaml", "{{ .Values.aeplicas }}\n{{ .Values.replicaa }}")
+    hints = [one["message"].partition("; ")[2] for one in repo.findings("values-undefined")]
+    assert hints == ["did you mean replicas?"] * 2

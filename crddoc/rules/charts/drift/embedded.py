@@ -49,16 +49,15 @@ class EmbeddedSchemas:
         bound: dict[Chart | None, list[EmbeddedSchema]] = {}
         for copy in self._found:
             if not isinstance(copy, ReadError):
-                bound.setdefault(self._owner(copy), []).append(copy)
+                bound.setdefault(self.owner(copy.schema, copy.names), []).append(copy)
         return bound
 
-    def _owner(self, copy: EmbeddedSchema) -> Chart | None:
+    def owner(self, schema: Schema, names: tuple[str, ...]) -> Chart | None:
         """The chart that a copy is named after, or else the one most like it."""
         schemas = self._generated_schemas
-        named = [chart for chart in schemas if chart.directory.rpartition("/")[2] in copy.names]
-        score, chart = max(
-            (_likeness(copy.schema, schemas[each]), each) for each in named or schemas
-        )
+        named = [chart for chart in schemas if chart.directory.rpartition("/")[2] in names]
+        scored = ((_likeness(schema, schemas[each]), each) for each in named or schemas)
+        score, chart = max(scored, default=(0, None))
         return chart if score > (0 if named else _LEAST_LIKENESS) else None
 
     @cached_property
@@ -114,7 +113,8 @@ def _copies_in(document: str, path: str, line: int, stem: str) -> Iterator[Embed
             except ReadError as error:
                 raise ReadError(path, here, error.cause) from None
             if is_generated(schema):
-                yield EmbeddedSchema(path, here, (str(dig(data, "metadata", "name")), stem), schema)
+                names = str(dig(data, "metadata", "name")), stem
+                yield EmbeddedSchema(path, here, names, schema, text)
 
 
 def _strings(value: Any) -> Iterator[str]:

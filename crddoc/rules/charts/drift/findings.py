@@ -1,21 +1,28 @@
 """Turns the differences in a chart's generated files into one finding for each cause."""
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from crddoc.findings import Finding
 from crddoc.readers.helm.values import Values
 from crddoc.readers.yaml import key_path
-from crddoc.rules.charts.generators.output import ParamGenerator, names_above
-from crddoc.rules.stale import LEFT_OVER, StalePart, by_cause, stale_finding, stale_message
+from crddoc.rules.charts.generators.output import ParamGenerator, keys_of, names_above
+from crddoc.rules.stale import (
+    LEFT_OVER,
+    StalePart,
+    by_cause,
+    stale_advice,
+    stale_finding,
+    stale_message,
+)
 
-_STEP = re.compile(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
 _NOUNS = {"enum": "list of allowed values", "required": "list of required fields"}
 
 
-def findings(stale: Sequence[StalePart], values: Values, home: str, tool: str) -> Iterator[Finding]:
-    advice = f"Run {tool} again, and commit what it writes."
+def findings(
+    stale: Sequence[StalePart], values: Values, home: str, remedy: str
+) -> Iterator[Finding]:
     for parts in by_cause(_outermost(stale), _cause):
+        advice = stale_advice(parts, remedy)
         name, aspect, texts = parts[0].original.label, parts[0].aspect, parts[0].texts
         files = (part.place.file.removeprefix(home and home + "/") for part in parts)
         message = stale_message(name, _NOUNS.get(aspect, aspect), files)
@@ -55,8 +62,15 @@ def refusals(
         yield Finding(values.file, line, message, ("valueless", name), advice=advice)
 
 
+def without_repairs_if_refused(
+    generator: ParamGenerator, stale: list[StalePart]
+) -> list[StalePart]:
+    """What the generator would write is not known until the values and annotations match."""
+    is_refused = bool(stale) and (any(generator.undeclared()) or any(generator.valueless()))
+    return [part._replace(edits=()) for part in stale] if is_refused else stale
+
+
 def _nearest_line(name: str, values: Values) -> int:
     """The line of the closest key that is still there."""
-    steps = _STEP.findall(name)
-    keys = tuple(int(index[:9]) if index else quoted or plain for quoted, index, plain in steps)
+    keys = keys_of(name)
     return values.positions.line(keys) if values.positions.trail(keys) else 1

@@ -25,7 +25,7 @@ def compare_helmdocs_tables(
     comparison = _without_subcharts(comparison, tree, chart)
     if not (comparison.mostly_agrees or _is_signed(tree, chart, layout, page)):
         return None
-    return layouts.without_own_doing(layout, comparison)
+    return layouts.without_own_doing(layout, comparison._replace(may_be_sorted=True))
 
 
 def _generated_tables(page: Page, layout: Layout, values: Values) -> list[ParameterTable]:

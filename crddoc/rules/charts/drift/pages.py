@@ -30,11 +30,32 @@ class ParameterRow(NamedTuple):
     line: int
     span: Span
     cells: dict[str, Span]  # by role: "name", "description", "default" or "type"
+    pieces: list[Span]  # every cell, in order
 
 
 class ParameterTable(NamedTuple):
     table: Table
     rows: list[ParameterRow]
+
+    @property
+    def roles(self) -> list[str]:
+        """Of each column, or "" where it has none."""
+        return _roles(self.table.columns)
+
+    @property
+    def is_html(self) -> bool:
+        return not self.table.head.text
+
+    @property
+    def span(self) -> range:
+        spans = [self.table.head, *(row.span for row in self.table.rows)]
+        return range(min(span.start for span in spans), max(span.end for span in spans))
+
+    def is_plain(self, page: str) -> bool:
+        """Whether it is a head and these rows alone, each on a new line and with outer pipes."""
+        lines = [self.table.head.text, *(row.span.text for row in self.rows)]
+        has_outer_pipes = all(line.startswith("|") and line.endswith("|") for line in lines)
+        return has_outer_pipes and "\n".join(lines) == page[self.span.start : self.span.stop]
 
     @property
     def is_tightly_padded(self) -> bool:
@@ -60,13 +81,17 @@ def parse_page(text: str, file: str) -> Page:
     return Page(file, text, list(map(_parameter_table, tables)))
 
 
+def _roles(columns: Columns) -> list[str]:
+    return [_ROLES.get(column, "") for column in columns]
+
+
 def _is_of_parameters(columns: Columns) -> bool:
-    roles = [_ROLES.get(column) for column in columns]
+    roles = _roles(columns)
     return "name" in roles and ("description" in roles or "default" in roles)
 
 
 def _parameter_table(table: Table) -> ParameterTable:
-    roles = [_ROLES.get(column, "") for column in table.columns]
+    roles = _roles(table.columns)
     return ParameterTable(table, [_parameter_row(row, roles) for row in table.rows])
 
 
@@ -76,7 +101,7 @@ def _parameter_row(row: TableRow, roles: list[str]) -> ParameterRow:
         pieces = _rejoined(pieces, roles)
     cells = {role: piece for role, piece in zip(roles, pieces, strict=False) if role}
     name = _name(cells["name"].text) if "name" in cells else ""
-    return ParameterRow(name, row.line, row.span, cells)
+    return ParameterRow(name, row.line, row.span, cells, pieces)
 
 
 def _name(cell: str) -> str:

@@ -35,6 +35,8 @@ class RowComparison(NamedTuple):
     pairings: list[Pairing]
     missing: list[Parameter]
     left_over: list[ParameterRow]
+    parameters: Sequence[Parameter]  # in the order of values.yaml
+    may_be_sorted: bool = False  # the generator can put its rows in the order of the alphabet
 
     @property
     def faults(self) -> int:
@@ -74,7 +76,7 @@ def compare_rows(parameters: Sequence[Parameter], page: Page) -> RowComparison:
             pairings.append(_best_pairing(parameter, namesakes, page))
         elif not parameter.optional:
             missing.append(parameter)
-    return RowComparison(page, pairings, missing, _left_over(parameters, rows))
+    return RowComparison(page, pairings, missing, _left_over(parameters, rows), parameters)
 
 
 def _row_name(parameter: Parameter) -> str:

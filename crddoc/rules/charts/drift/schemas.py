@@ -1,9 +1,9 @@
 """Compares a generated schema with a committed one."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any, NamedTuple
 
+from crddoc.edits import ReplaceText
 from crddoc.files.tree import Tree
 from crddoc.findings import Place
 from crddoc.readers.helm.charts import SCHEMA, Chart, read_schema
@@ -21,6 +21,7 @@ class EmbeddedSchema(NamedTuple):
     line: int
     names: tuple[str, ...]  # of the resource and of its file
     schema: Schema
+    text: str  # the string's value
 
 
 def is_generated(schema: Any) -> bool:
@@ -34,16 +35,38 @@ def stale_schemas(
     path = chart.file(SCHEMA)
     committed = tree.memo(read_schema, path)
     found = _differences(committed, generated)
-    positions = cache(lambda: Positions(tree.text(path)))
-    for difference in found:
-        line = positions().line((*difference.keys, difference.keyword))
-        yield _stale_part(difference, generated, chart, Place(path, line, difference.path))
+    if found:
+        positions = Positions(tree.text(path))
+        edits = _repairs(tree, path, tree.text(path), 1, found, generated)
+        for item in found:
+            place = Place(path, positions.line((*item.keys, item.keyword)), item.path)
+            yield _stale_part(item, generated, chart, place)._replace(edits=edits)
     for copy in copies:
-        in_copy = found
-        if copy.schema != committed:
-            in_copy = _differences(copy.schema, generated)
+        in_copy = found if copy.schema == committed else _differences(copy.schema, generated)
+        edits = _repairs(tree, copy.file, copy.text, copy.line, in_copy, generated)
         for item in in_copy:
-            yield _stale_part(item, generated, chart, Place(copy.file, copy.line, item.path))
+            place = Place(copy.file, copy.line, item.path)
+            yield _stale_part(item, generated, chart, place)._replace(edits=edits)
+
+
+def _repairs(
+    tree: Tree, path: str, text: str, line: int, found: list[Difference], generated: GeneratedSchema
+) -> tuple[ReplaceText, ...]:
+    """One edit for all that is stale in a schema that starts on a line, if it stands as it is."""
+    if not found:
+        return ()
+    from crddoc.rules.charts.repair.schemas import repaired_schema
+
+    source, old = tree.text(path), text.strip()
+    line_start = len(source) - len(source.split("\n", line - 1)[-1])
+    start = source.find(old, line_start)
+    new = repaired_schema(old, found, generated) if start >= 0 else ""
+    if source[start - 1 : start] == "'":
+        new = new.replace("'", "''")
+    is_chart_template = "/templates/" in "/" + path
+    if not new or (is_chart_template and new.count("{{") > old.count("{{")):
+        return ()
+    return (ReplaceText(path, source, start, start + len(old), new, "the values schema"),)
 
 
 def _stale_part(
@@ -73,7 +96,13 @@ def _differences(committed: Schema, generated: GeneratedSchema) -> list[Differen
         for difference in differences(committed, generated.root)
         if _counts(difference, generated)
         for part in _described_parts(difference)
+        if not _may_be_missing(part, generated)
     ]
+
+
+def _may_be_missing(difference: Difference, generated: GeneratedSchema) -> bool:
+    is_missing = difference.keyword == FIELD and difference.old is ABSENT
+    return is_missing and generated.origins[difference.keys].optional
 
 
 def _described_parts(difference: Difference) -> Iterator[Difference]:
@@ -97,6 +126,8 @@ def _counts(difference: Difference, generated: GeneratedSchema) -> bool:
         return new is not ABSENT or not (keys in generated.tolerated or holder.opaque)
     if keyword == "default":
         return not any(_same_default(old, default) for default in generated.origins[keys].defaults)
+    if keyword == "type" and new is ABSENT:
+        return bool(generated.origins[keys].uncompared)  # it has become a quantity
     if counts := _COUNTS.get(keyword):
         return counts(difference)
     return new is not ABSENT  # a script may add any other keyword afterwards

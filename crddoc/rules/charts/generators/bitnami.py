@@ -23,6 +23,7 @@ from crddoc.schema.walk import Schema
 _ANNOTATION = re.compile(r"\s*+(##?)\s*+@(param|extra|skip|section)\s*+(\S*+)\s*+(.*)")
 _EMPTY = {"array": "[]", "object": "{}", "string": '""'}
 _TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array"}
+_KEYWORD_ORDER = ("title", "type", "description", "default", "nullable", "items", "properties")
 
 
 class _Tag(NamedTuple):
@@ -84,7 +85,7 @@ class ReadmeGenerator:
 
     def schema(self) -> GeneratedSchema:
         root: Schema = {"title": TITLE, "type": "object", "properties": {}}
-        generated = GeneratedSchema(root, {(): NodeSource(1)})
+        generated = GeneratedSchema(root, {(): NodeSource(1)}, _KEYWORD_ORDER)
         written = set()
         for tag in self._params:
             leaf = self._leaves.get(tag.name)
@@ -155,7 +156,8 @@ def _value(node: yaml.Node) -> Any:
 
 def _row(tag: _Tag, leaf: _Leaf | None) -> Parameter:
     default = [""] if tag.kind == "extra" else _shown_default(tag, leaf)
-    return Parameter(tag.name, tag.line, [tag.description], default, optional=not tag.section)
+    row = Parameter(tag.name, tag.line, [tag.description], default, section=str(tag.section))
+    return row._replace(optional=not tag.section)
 
 
 def _shown_default(tag: _Tag, leaf: _Leaf | None) -> list[str]:
@@ -188,21 +190,47 @@ def _override(tag: _Tag) -> str | None:
 
 
 def _has_property(tag: _Tag, leaf: _Leaf) -> bool:
-    is_plain_path = all(isinstance(key, str) and "." not in key for key in leaf.keys)
-    return is_plain_path and "object" not in tag.modifiers
+    has_dotted_key = any("." in str(key) for key in leaf.keys)
+    is_item = tag.name.endswith("]") or "][" in tag.name
+    return not (has_dotted_key or is_item or "object" in tag.modifiers)
 
 
 def _add_property(generated: GeneratedSchema, tag: _Tag, leaf: _Leaf) -> None:
     node = generated.root
-    for keys in _property_keys(leaf.keys):
-        node = node.setdefault("properties", {}).setdefault(keys[-1], {"type": "object"})
-        generated.origins.setdefault(keys, NodeSource(tag.line))
+    keys: Keys = ()
+    for key in leaf.keys:
+        if isinstance(key, int):
+            node, keys = _items(generated, node, keys, tag), (*keys, "items")
+        else:
+            node = node.setdefault("properties", {}).setdefault(key, {"type": "object"})
+            keys += ("properties", key)
+            generated.origins.setdefault(keys, NodeSource(tag.line))
     kinds = [word for word in tag.modifiers if word in _EMPTY]
-    defaults = [leaf.value, *filter(None, [_override(tag)])]
     node["type"] = kinds[-1] if kinds else _TYPES.get(type(leaf.value), "object")
     node["description"] = tag.description
-    node["default"] = defaults[0 if tag.modifiers[-1:] == ["nullable"] else -1]
-    generated.origins[keys] = NodeSource(tag.line, defaults)
+    defaults = [leaf.value, *filter(None, [_override(tag)])]
+    default = defaults[0 if tag.modifiers[-1:] == ["nullable"] else -1]
+    uncompared = _uncompared(tag, node["type"], default)
+    if not any(isinstance(key, int) for key in leaf.keys):
+        node["default"] = default
+    generated.origins[keys] = NodeSource(tag.line, defaults, uncompared=uncompared)
+
+
+def _items(generated: GeneratedSchema, node: Schema, keys: Keys, tag: _Tag) -> Schema:
+    """A list of objects takes the description of its first field. Early releases left it out."""
+    if "items" not in node:
+        node |= {"type": "array", "description": tag.description, "items": {"type": "object"}}
+        generated.origins[keys] = NodeSource(tag.line, optional=True)
+        generated.origins[*keys, "items"] = NodeSource(tag.line, opaque=True)
+    items: Schema = node["items"]
+    return items
+
+
+def _uncompared(tag: _Tag, kind: str, default: Any) -> Schema:
+    keywords: Schema = {"nullable": True} if "nullable" in tag.modifiers else {}
+    if kind == "array":
+        keywords["items"] = {"type": "string"} if default else {}
+    return keywords
 
 
 def _property_keys(path: Keys) -> Iterator[Keys]:

@@ -1,7 +1,9 @@
 """The table and the schema that cozyvalues-gen writes."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from crddoc.errors import ReadError
@@ -30,7 +32,26 @@ _SCALARS = {
     **dict.fromkeys(["quantity", "duration", "time"], ""),
 }
 _ZEROS = {"string": '""', "quantity": '""', "int": "0", "bool": "false"}
-_ELEMENTS = {"[]": ("[i]", "array", "items"), "map": ("[name]", "object", "additionalProperties")}
+_ELEMENTS = {"[]": ("array", "items"), "map": ("object", "additionalProperties")}
+_NUMBER = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
+_INT_OR_STRING = {
+    "anyOf": [{"type": "integer"}, {"type": "string"}],
+    "x-kubernetes-int-or-string": True,
+}
+_UNCOMPARED: dict[str, Schema] = {
+    **{name: {"format": name} for name in [*_FORMATS.split(), "int32", "int64"]},
+    "object": {"x-kubernetes-preserve-unknown-fields": True},
+    "quantity": {
+        "pattern": f"^{_NUMBER}(([KMGTPE]i)|[numkMGTPE]|([eE]{_NUMBER}))?$",
+        **_INT_OR_STRING,
+    },
+}
+_KEYWORD_ORDER = (
+    *("title", "description", "type", "format", "default", "maximum", "minimum", "maxLength"),
+    *("minLength", "pattern", "maxItems", "minItems", "enum", "required", "items", "anyOf"),
+    *("properties", "additionalProperties", "x-kubernetes-preserve-unknown-fields"),
+    "x-kubernetes-int-or-string",
+)
 # The inline defaults that the table shows as they are written.
 _SIMPLE_DEFAULT = re.compile(r'"[^"]++"|true|false|-?\d++(?:\.\d++)?')
 # The table is written by a YAML 1.2 reader, which keeps these as words.
@@ -38,6 +59,7 @@ _BOOLEANS = {
     value: [form for word in words.split() for form in (word, word.title(), word.upper())]
     for value, words in ((True, "true yes on y"), (False, "false no off n"))
 }
+_SECTION = re.compile(r"\s*+#++\s*+@section\b")
 _ABSENT: Any = object()
 
 
@@ -46,21 +68,35 @@ class CozyValuesGen:
     columns: tuple[str, ...] = ("name", "description", "type", "value")
 
     def __init__(self, found: TypedValues, values: Values) -> None:
-        self._found = found
+        self.annotations = found
         self._values = values
         self.errors = found.errors
         self.ignored: list[ReadError] = []
 
     def rows(self) -> list[Parameter]:
-        found = self._found
-        return list(_rows(found, found.parameters, self._values.data, "", optional=False))
+        found = self.annotations
+        headings = [n for n, line in enumerate(self._values.lines, 1) if _SECTION.match(line)]
+        return [
+            row._replace(section=str(bisect(headings, member.line)))
+            for name, member in found.parameters.items()
+            for row in _rows(found, {name: member}, self._values.data, "", optional=False)
+        ]
 
     def schema(self) -> GeneratedSchema:
-        return _SchemaBuilder(self._found, self._values.data).result
+        return self._builder.result
+
+    def defaults_of(self, member: Member) -> list[Any]:
+        """Those that the generator may pick for the schema and the Go."""
+        return self._builder.defaults_of(member)
+
+    @cached_property
+    def _builder(self) -> "_SchemaBuilder":
+        return _SchemaBuilder(self.annotations, self._values.data)
 
     def undeclared(self) -> Iterator[Keys]:
-        dotted = {(name.partition(".")[0],) for name in self._found.parameters if "." in name}
-        every = _undeclared(self._found, self._found.parameters, self._values.data, ())
+        parameters = self.annotations.parameters
+        dotted = {(name.partition(".")[0],) for name in parameters if "." in name}
+        every = _undeclared(self.annotations, parameters, self._values.data, ())
         return (keys for keys in every if keys not in dotted)
 
     def valueless(self) -> list[tuple[str, int]]:
@@ -90,7 +126,7 @@ def _rows(
         row = _row(found, member, value, prefix, optional)
         yield row
         if fields := found.structs.get(member.base):
-            below = row.name + "".join(_ELEMENTS[each][0] for each in member.containers) + "."
+            below = member.below(row.name)
             value = None if member.containers else value
             yield from _rows(found, fields, value, below, row.optional or not _is_regular(member))
 
@@ -187,7 +223,7 @@ class _SchemaBuilder:
         dotted = {
             ("properties", name.partition(".")[0]) for name in found.parameters.keys() - plain
         }
-        self.result = GeneratedSchema(root, self._origins, frozenset(dotted))
+        self.result = GeneratedSchema(root, self._origins, _KEYWORD_ORDER, frozenset(dotted))
 
     def _collect_defaults(self, members: dict[str, Member], data: dict[str, Any]) -> None:
         for name, member in members.items():
@@ -210,13 +246,13 @@ class _SchemaBuilder:
         # controller-gen, which writes the schema, takes these for markers and notes.
         if member.description and not member.description.startswith(("+", "TODO", "---")):
             node["description"] = member.description
-        defaults = self._defaults_of(member)
+        defaults = self.defaults_of(member)
         if defaults and defaults[0] is not None:
             node["default"] = defaults[0]
         self._origins[keys] = self._origins[keys]._replace(defaults=defaults)
         return node
 
-    def _defaults_of(self, member: Member) -> list[Any]:
+    def defaults_of(self, member: Member) -> list[Any]:
         given = self._defaults.get(member.line, [])
         if member.base == "string" and not member.containers:
             return [member.default.strip('"')] if member.default else given
@@ -226,7 +262,8 @@ class _SchemaBuilder:
     def _struct(self, fields: dict[str, Member], keys: Keys) -> Schema:
         if not fields:
             return {}  # only some releases give it a type
-        node: Schema = {"type": "object", "properties": self._fields(fields, keys)}
+        by_name = dict(sorted(fields.items()))
+        node: Schema = {"type": "object", "properties": self._fields(by_name, keys)}
         required = [
             name for name, field in fields.items() if not (field.optional or field.wrappers)
         ]
@@ -235,13 +272,12 @@ class _SchemaBuilder:
     def _node(self, member: Member, containers: tuple[str, ...], keys: Keys) -> Schema:
         self._origins[keys] = NodeSource(member.line)
         if containers:
-            _, kind, keyword = _ELEMENTS[containers[0]]
+            kind, keyword = _ELEMENTS[containers[0]]
             return {"type": kind, keyword: self._node(member, containers[1:], (*keys, keyword))}
         if enum := self._found.enums.get(member.base):
             return {"type": _SCALARS.get(enum.base, "string"), "enum": enum.values}
         if (fields := self._found.structs.get(member.base)) is not None:
             return self._struct(fields, keys)
-        if kind := _SCALARS.get(member.base, ""):
-            return {"type": kind}
-        self._origins[keys] = NodeSource(member.line, opaque=True)
-        return {}
+        kind, uncompared = _SCALARS.get(member.base, ""), _UNCOMPARED.get(member.base, {})
+        self._origins[keys] = NodeSource(member.line, opaque=not kind, uncompared=uncompared)
+        return {"type": kind} if kind else {}

@@ -30,7 +30,7 @@ _FORMS = {
     "enum": (_TYPE, "{string} Name - description"),
     "value": (_VALUE, 'word`, or `@value "any text"'),
 }
-_CONSTRAINTS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")
+CONSTRAINTS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")
 
 
 class Member(NamedTuple):
@@ -49,6 +49,10 @@ class Member(NamedTuple):
     @property
     def containers(self) -> tuple[str, ...]:
         return tuple(wrapper for wrapper in self.wrappers if wrapper != "*")
+
+    def below(self, name: str) -> str:
+        """How the names of its type's fields start, where it has this name."""
+        return name + "".join("[i]" if each == "[]" else "[name]" for each in self.containers) + "."
 
 
 class EnumType(NamedTuple):
@@ -103,7 +107,7 @@ class _AnnotationReader:
     def read(self, line: int, tag: str, rest: str) -> None:
         if tag in ("typedef", "param", "enum", "section"):
             self._in_typedef = tag == "typedef"
-        if tag in _CONSTRAINTS:
+        if tag in CONSTRAINTS:
             self._constrain(tag, rest)
         if tag not in _FORMS or _PLACEHOLDER.match(rest):
             return

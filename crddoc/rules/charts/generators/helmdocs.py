@@ -172,7 +172,8 @@ def _row(name: str, line: int, doc: ValueDoc, value: object) -> Parameter:
     elif not kind:
         kind, description = _type_and_text(description)
     default = _shown_default(doc, value)
-    return Parameter(name, line, [description], default, [kind or "string"], section=doc.section)
+    row = Parameter(name, line, [description], default, [kind or "string"], section=doc.section)
+    return row._replace(default_is_prose=bool(doc.default))
 
 
 def _shown_default(doc: ValueDoc, value: object) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from crddoc.errors import ReadError
@@ -10,6 +10,8 @@ from crddoc.readers.yaml import Keys
 from crddoc.schema.walk import Schema
 
 TITLE = "Chart Values"  # both generators give their schema this title
+
+_STEP = re.compile(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
 
 
 class Parameter(NamedTuple):
@@ -23,6 +25,7 @@ class Parameter(NamedTuple):
     type: Sequence[str] = ()
     optional: bool = False  # whether it has a row depends on the generator's release
     section: str = ""
+    default_is_prose: bool = False  # its author wrote it, so it gets no backticks
 
     @property
     def is_described(self) -> bool:
@@ -38,12 +41,15 @@ class NodeSource(NamedTuple):
 
     line: int
     defaults: Sequence[Any] = ()  # others that the generator may pick
-    opaque: bool = False  # only its description is known
+    opaque: bool = False  # only its description is compared
+    optional: bool = False  # whether it is written depends on the generator's release
+    uncompared: Mapping[str, Any] = {}  # what `fix` also writes when it makes the node
 
 
 class GeneratedSchema(NamedTuple):
     root: Schema
     origins: dict[Keys, NodeSource]
+    keyword_order: Sequence[str]
     # Properties that the generator may or may not write, so that they are never left over.
     tolerated: frozenset[Keys] = frozenset()
 
@@ -70,6 +76,12 @@ class ParamGenerator(Protocol):
 def names_above(name: str) -> list[str]:
     """The parameters that hold one: `a` and `a.b` for `a.b[0]`."""
     return [name[: mark.start()] for mark in re.finditer(r"[.\[]", name)]
+
+
+def keys_of(name: str) -> Keys:
+    """Where a parameter such as `a."b.c"[0]` stands in values.yaml."""
+    steps = _STEP.findall(name)
+    return tuple(int(index[:9]) if index else quoted or plain for quoted, index, plain in steps)
 
 
 def compact_json(value: Any, sort_keys: bool = True) -> str:

@@ -1,8 +1,9 @@
 """Which paths a chart has, according to its values, their annotations and its schema."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from crddoc.errors import ReadError
@@ -28,6 +29,32 @@ _NAMED = re.compile(
 # Kubernetes leaves the keys of these to the user, whatever the defaults hold.
 _FREE_FORM = ("labels", "annotations", "nodeselector")
 _OTHER_VALUES = re.compile(r"(?:values.+|.+values)\.ya?ml")
+_COMMENTED_KEY = re.compile(r"(?P<before> *+)#++(?P<after> *+)(?P<key>[^\s:]++):")
+
+_ALIKE = 0.75  # enough for a hint
+_NEARLY_SAME = 0.85  # enough for a finding
+_NEIGHBOURS = 25  # on each side of a key
+_MOST_NAMESAKES = 200
+
+
+class _Keys:
+    """The keys of one mapping. A slip leaves the start or the end of a key as it was."""
+
+    def __init__(self, keys: set[str]) -> None:
+        self._forwards = sorted(keys)
+        self._backwards = sorted(key[::-1] for key in keys)
+
+    def like(self, key: str, likeness: float) -> list[str]:
+        from difflib import get_close_matches
+
+        by_end = (other[::-1] for other in _around(key[::-1], self._backwards))
+        neighbours = sorted({*_around(key, self._forwards), *by_end})
+        return get_close_matches(key, neighbours, n=2, cutoff=likeness)
+
+
+def _around(key: str, keys: list[str]) -> list[str]:
+    place = bisect(keys, key)
+    return keys[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS]
 
 
 class KnownValues:
@@ -38,6 +65,7 @@ class KnownValues:
         self._files = charts.files_of(chart)
         self._values = tree.memo(read_values, chart.file("values.yaml"))
         self._missing: dict[ValuePath, ValuePath] = {}
+        self._keys_of = cache(self._find_keys)
 
     def missing(self, path: ValuePath) -> ValuePath:
         """The path up to the first key that the chart lacks, or () if it may well be there."""
@@ -81,34 +109,60 @@ class KnownValues:
 
     def is_commented_out(self, path: ValuePath) -> bool:
         """Whether values.yaml shows the last key in a comment, as a setting to opt in to."""
-        trail = self._values.positions.trail(path[:-1])
+        comments = self._commented_keys.get(path[-1], [])
+        trail = self._values.positions.trail(path[:-1]) if comments else []
         if not trail:
-            indent, lines = " ?", self._values.lines
-        else:
-            key, value = trail[-1]
-            indent, lines = " *+", self._values.lines[key.start_mark.line : value.end_mark.line + 1]
-        pattern = re.compile(rf"{indent if trail else ''}#++{indent}{re.escape(path[-1])}:")
-        return any(map(pattern.match, lines))
+            return any(is_at_top for _, is_at_top in comments)
+        key, value = trail[-1]
+        return any(key.start_mark.line <= line <= value.end_mark.line for line, _ in comments)
+
+    @cached_property
+    def _commented_keys(self) -> dict[str, list[tuple[int, bool]]]:
+        """The lines of each, and whether it stands there as a key at the top would."""
+        found: dict[str, list[tuple[int, bool]]] = {}
+        for line, comment in enumerate(map(_COMMENTED_KEY.match, self._values.lines)):
+            if comment:
+                is_at_top = not comment["before"] and len(comment["after"]) <= 1
+                found.setdefault(comment["key"], []).append((line, is_at_top))
+        return found
+
+    @property
+    def values_text(self) -> str:
+        return self._values.text
 
     def near(self, path: ValuePath, missing: ValuePath) -> list[ValuePath]:
         """Paths that may be meant: a misspelt key put right, or the same key somewhere else."""
-        from difflib import get_close_matches
-
-        maps = self._sources
-        for key in missing[:-1]:
-            maps = _below(maps, key)
-        siblings = {key for each in maps for key in each}
-        respelt = [
-            (*missing[:-1], key, *path[len(missing) :])
-            for key in get_close_matches(missing[-1], sorted(siblings), n=2, cutoff=0.75)
-        ]
         moved = [
             other
-            for other in self._by_last_key.get(path[-1].lower(), ())
+            for other in self._namesakes(path)
             if missing != path or {*other[:-1]} <= {*path} or {*path[:-1]} <= {*other}
         ]
         moved.sort(key=lambda other: (-len({*other} & {*path}), len(other)))
-        return list(dict.fromkeys([p for p in respelt if not self.missing(p)] + moved))[:3]
+        return list(dict.fromkeys(self._respelt(path, missing, _ALIKE) + moved))[:3]
+
+    def twins(self, path: ValuePath, missing: ValuePath) -> list[ValuePath]:
+        """The chart's own values whose path differs by a slip, or by one key more or less."""
+        moved = [other for other in self._namesakes(path) if _is_one_key_apart(path, other)]
+        subcharts = {key for source in self._from_subcharts() for key in source} | {"global"}
+        return [
+            other
+            for other in self._respelt(path, missing, _NEARLY_SAME) + moved
+            if _has_path(self._values.data, other) and other[0] not in subcharts
+        ]
+
+    def _namesakes(self, path: ValuePath) -> list[ValuePath]:
+        return self._by_last_key.get(path[-1].lower(), [])[:_MOST_NAMESAKES]
+
+    def _respelt(self, path: ValuePath, missing: ValuePath, likeness: float) -> list[ValuePath]:
+        above, below = missing[:-1], path[len(missing) :]
+        paths = [(*above, key, *below) for key in self._keys_of(above).like(missing[-1], likeness)]
+        return [other for other in paths if not self.missing(other)]
+
+    def _find_keys(self, path: ValuePath) -> "_Keys":
+        maps = self._sources
+        for key in path:
+            maps = _below(maps, key)
+        return _Keys({key for each in maps for key in each})
 
     @cached_property
     def _by_last_key(self) -> dict[str, list[ValuePath]]:
@@ -176,6 +230,11 @@ def _open_at(dotted_path: str) -> dict[str, Any]:
     for key in filter(None, reversed(dotted_path.split("."))):
         source = {key: source}
     return source
+
+
+def _is_one_key_apart(first: ValuePath, second: ValuePath) -> bool:
+    shorter, longer = sorted((first, second), key=len)
+    return any(longer[:n] + longer[n + 1 :] == shorter for n in range(len(longer) - 1))
 
 
 def _has_path(node: Any, path: ValuePath) -> bool:

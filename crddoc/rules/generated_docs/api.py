@@ -1,0 +1,275 @@
+"""The repository's own Go types, as the generators see them. No dependency is ever read."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from crddoc import limits
+from crddoc.files.tree import Tree, join, parent
+from crddoc.project import Project
+from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr, json_tag
+from crddoc.readers.go.gomod import read_mod_file
+from crddoc.readers.go.packages import Declared, Package
+from crddoc.readers.go.syntax import unquote
+from crddoc.readers.go.toplevel import Declaration, top_level
+from crddoc.readers.go.types import imported_name
+from crddoc.rules.generated_docs.shapes.shape import ITEMS
+from crddoc.rules.generated_docs.spellings import GoComment
+from crddoc.rules.stale import Original
+
+_API_DIRECTORY = re.compile(r"(?:^|/)apis?(?:/|$)")
+_PROTOBUF_NAME = re.compile(r'protobuf:"[^"]*\bname=(\w++)')
+
+
+class Documented(NamedTuple):
+    """A type, a field or a constant."""
+
+    owner: Declared  # the type itself, or the one that it belongs to
+    decl: TypeDecl | Field | Declaration
+    file: str
+
+    @property
+    def label(self) -> str:
+        is_field = isinstance(self.decl, Field)
+        return f"{self.owner.decl.name}.{self.decl.label}" if is_field else self.decl.label
+
+    @property
+    def original(self) -> Original:
+        """Its comment, or the declaration if it has none."""
+        offsets = [offset for _, offset in self.decl.doc.lines] or [0]
+        line = self.decl.line
+        return Original(self.file, line + offsets[0], self.label, line + offsets[-1])
+
+
+class Struct:
+    """The fields of a struct, with those of the structs that it inlines."""
+
+    def __init__(self, declared: Declared) -> None:
+        self.declared = declared
+        self.fields: dict[str, Documented] = {}  # by JSON name
+        self.shadowed: dict[str, Documented] = {}  # inlined, under a name that is taken
+        self.others: dict[str, Documented] = {}  # by other names that generators use, in lower case
+        self.is_open = False  # it inlines a dependency's type, so it may have any other field
+
+    def named(self, name: str) -> Documented | None:
+        found = self.fields.get(name) or self.others.get(name.lower())
+        if found or "_" not in name:
+            return found
+        folded = name.removeprefix("var_").replace("_", "")  # as a Python SDK spells it
+        return next((one for key, one in self.fields.items() if key.lower() == folded), None)
+
+    def inline(self, other: "Struct") -> None:
+        self.shadowed |= {name: other.fields[name] for name in other.fields.keys() & self.fields}
+        self.fields = other.fields | self.fields
+        self.others = other.others | self.others
+        self.is_open |= other.is_open
+
+
+class TypeUse(NamedTuple):
+    """A type expression, and the declaration in which its names are looked up."""
+
+    context: Declared
+    expr: TypeExpr
+    field: Documented | None = None  # whose type it is
+
+
+class GoApi:
+    """Methods raise ReadError at Go that cannot be read."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._comments = cache(GoComment)
+        self._structs: dict[int, Struct] = {}
+        self._constants: dict[tuple[Package, str], dict[str, Documented]] = {}
+
+    def comment(self, documented: Documented) -> GoComment:
+        return self._comments(documented.decl.gap, documented.decl.opens_block)
+
+    # Packages
+
+    @cached_property
+    def _words_of_packages(self) -> dict[Package, set[str]]:
+        """Those with a group, and the others that lie among the APIs."""
+        project = self._project
+        directories = dict.fromkeys(map(parent, project.go_paths))
+        among_apis = [project.go.package(d) for d in directories if _API_DIRECTORY.search(d)]
+        words = {each: words_of(self.import_path(each), each.directory) for each in among_apis}
+        for each in project.api.packages:
+            words[each] = words_of(self.import_path(each), each.directory, each.group, each.version)
+        return words
+
+    @property
+    def packages(self) -> list[Package]:
+        return list(self._words_of_packages)
+
+    def packages_like(self, hint: str) -> list[Package]:
+        wanted = words_of(hint)
+        return [package for package, words in self._words_of_packages.items() if wanted <= words]
+
+    def import_path(self, package: Package) -> str:
+        home = self._project.go.module_directory(package.directory)
+        if home is None:
+            return package.directory
+        return join(self._module_at(home), package.directory.removeprefix(home).lstrip("/"))
+
+    def _module_at(self, directory: str) -> str:
+        return self._project.tree.memo(read_mod_file, join(directory, "go.mod")).module
+
+    @cached_property
+    def _module_directories(self) -> dict[str, str]:
+        """By the module's path, the longest first."""
+        homes = {self._project.go.module_directory(package.directory) for package in self.packages}
+        modules = {self._module_at(home): home for home in homes if home is not None}
+        return dict(sorted(modules.items(), reverse=True))
+
+    def _own_package(self, import_path: str) -> Package | None:
+        for module, home in self._module_directories.items():
+            if f"{import_path}/".startswith(f"{module}/"):
+                return self._project.go.package(join(home, "." + import_path.removeprefix(module)))
+        return None
+
+    def imported_by(self, packages: list[Package]) -> list[Package]:
+        """The repository's own packages from which some types are taken."""
+        files = (package.file(path) for package in packages for path in package.type_paths)
+        paths = dict.fromkeys(path for file in files for _, path in file.imports)
+        return list(filter(None, map(self._own_package, paths)))
+
+    # Types
+
+    def _named(self, use: TypeUse) -> Declared | None:
+        package: Package | None = use.context.package
+        if use.expr.qualifier:
+            package = self._own_package(imported_name(use.context, use.expr)[0])
+        return package.find(use.expr.name, thorough=False) if package else None
+
+    def _steps(self, use: TypeUse) -> Iterator[TypeUse]:
+        """A type, and what it is defined from or holds, as far as that is the repository's own."""
+        for _ in range(limits.NESTING):
+            yield use
+            if use.expr.element:
+                use = TypeUse(use.context, use.expr.element)
+            elif use.expr.kind == "name" and (declared := self._named(use)):
+                use = TypeUse(declared, declared.decl.type)
+            else:
+                return
+
+    def at_path(self, declared: Declared, path: tuple[str, ...]) -> TypeUse | None:
+        use: TypeUse | None = TypeUse(declared, TypeExpr("name", declared.decl.name))
+        for step in path:
+            use = use and (self._items(use) if step == ITEMS else self._field(use, step))
+        return use
+
+    def _items(self, use: TypeUse) -> TypeUse | None:
+        for context, expr, _ in self._steps(use):
+            if expr.element and expr.kind != "pointer":
+                return TypeUse(context, expr.element)
+        return None
+
+    def _field(self, use: TypeUse, name: str) -> TypeUse | None:
+        struct = self.struct(use)
+        return type_of(struct.fields[name]) if struct and name in struct.fields else None
+
+    def described_by(self, use: TypeUse) -> Documented | None:
+        """The comment that a CRD shows: the field's, or else its type's. None if not known."""
+        if use.field and use.field.decl.doc.lines:
+            return use.field
+        for step in self._steps(use):
+            if step.expr is step.context.decl.type and step.context.decl.doc.lines:
+                return documented_type(step.context)
+            if step.expr.kind not in ("name", "pointer"):
+                return use.field
+        return None if step.expr.qualifier else use.field
+
+    def struct(self, use: TypeUse) -> Struct | None:
+        """The struct that a type is, or holds."""
+        *_, (context, expr, _) = self._steps(use)
+        if expr.kind != "struct":
+            return None
+        if id(expr) not in self._structs:
+            struct = self._structs[id(expr)] = Struct(context)  # first, for it may inline itself
+            for field in sorted(expr.fields, key=_is_inlined):
+                self._add_field(struct, field)
+        return self._structs[id(expr)]
+
+    def _add_field(self, struct: Struct, field: Field) -> None:
+        documented = Documented(struct.declared, field, struct.declared.file.path)
+        name = _json_name(field)
+        if name in ("", "-"):
+            struct.others[field.label.lower()] = documented
+        else:
+            struct.fields[name] = documented
+        if "protobuf" in field.tag and (protobuf := _PROTOBUF_NAME.search(field.tag)):
+            struct.others[protobuf[1].lower()] = documented
+        if _is_inlined(field):
+            if inlined := self.struct(type_of(documented)):
+                struct.inline(inlined)
+            elif field.label != "TypeMeta":
+                struct.is_open = True
+        elif not field.name and (embedded := self.struct(type_of(documented))):
+            # operator-sdk inlines an embedded struct even if it has a JSON name.
+            struct.others = {
+                key.lower(): one for key, one in embedded.fields.items()
+            } | struct.others
+
+    def full_type_name(self, field: Documented) -> str:
+        """The import path and the name of a field's type, or of its elements."""
+        context, expr, _ = type_of(field)
+        while expr.element:
+            expr = expr.element
+        path = (
+            imported_name(context, expr)[0] if expr.qualifier else self.import_path(context.package)
+        )
+        return f"{path}.{expr.name}"
+
+    def constants(self, declared: Declared) -> dict[str, Documented]:
+        """The string constants of a type, by their values."""
+        package, name = declared.package, declared.decl.name
+        if (package, name) not in self._constants:
+            tree = package.tree
+            paths = [path for path in package.paths if name in tree.memo(_constant_types, path)]
+            self._constants[package, name] = {
+                value: Documented(declared, constant, path)
+                for path in paths
+                for value, constant in tree.memo(_constants, path).get(name, {}).items()
+            }
+        return self._constants[package, name]
+
+
+def _json_name(field: Field) -> str:
+    return (json_tag(field.tag) or ("",))[0]
+
+
+def _is_inlined(field: Field) -> bool:
+    return (not field.name or "inline" in field.tag) and not _json_name(field)
+
+
+def _constant_types(tree: Tree, path: str) -> set[str]:
+    """A search for the types of a file's constants, to spare most files a parse."""
+    lines = tree.source(path).split(b' = "')[:-1]
+    return {line[-100:].rstrip().rpartition(b" ")[2].decode(errors="replace") for line in lines}
+
+
+def _constants(tree: Tree, path: str) -> dict[str, dict[str, Declaration]]:
+    top = tree.memo(top_level, path)
+    found: dict[str, dict[str, Declaration]] = {}
+    for constant in top.declarations:
+        values = constant.values.values() if constant.kind == "const" else ()
+        for value in values:
+            if value.type.endswith("string_literal"):
+                type_name = top.syntax.text_of(constant.node, "type")
+                found.setdefault(type_name, {})[unquote(top.syntax.text(value))] = constant
+    return found
+
+
+def documented_type(declared: Declared) -> Documented:
+    return Documented(declared, declared.decl, declared.file.path)
+
+
+def type_of(field: Documented) -> TypeUse:
+    assert isinstance(field.decl, Field)
+    return TypeUse(field.owner, field.decl.type, field)
+
+
+def words_of(*texts: str) -> set[str]:
+    return set(re.findall(r"[a-z0-9]++", " ".join(texts).lower()))

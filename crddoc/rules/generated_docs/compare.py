@@ -1,0 +1,191 @@
+"""Finds what is stale in the files that one run of a generator wrote."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from crddoc.edits import ReplaceText
+from crddoc.findings import Place
+from crddoc.readers.go.packages import Package
+from crddoc.readers.go.toplevel import Declaration
+from crddoc.rules.generated_docs.api import GoApi
+from crddoc.rules.generated_docs.binding import (
+    Binding,
+    FileSection,
+    Gap,
+    GeneratedFile,
+    Tie,
+    bindings,
+    runs_of,
+)
+from crddoc.rules.generated_docs.crds import FreshCrds
+from crddoc.rules.generated_docs.generators import Generators
+from crddoc.rules.generated_docs.habits import Habits, Quotation
+from crddoc.rules.generated_docs.labels import without_labels
+from crddoc.rules.generated_docs.paragraphs import loses_a_paragraph, only_goes_on
+from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Shape, TextKind
+from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
+
+DESCRIPTION = "description"
+
+_ENOUGH_UNSIGNED = 10  # entries that agree, where nothing else shows that a page is generated
+_NEARLY_ALL = 0.9  # of such a page's entries
+_HALF = 0.5  # of the entries of a page that has its generator's layout
+# A template has its own texts for types, or for fields, if there are enough of them and
+# few agree, while most of the other kind do.
+_ENOUGH_OF_A_KIND = 4
+_FEW = 0.25
+_MOST = 0.75
+
+
+class DocComparison:
+    """One page, or one directory of generated code. Raises ReadError."""
+
+    def __init__(
+        self,
+        api: GoApi,
+        generators: Generators,
+        crds: FreshCrds,
+        shape: Shape,
+        files: list[GeneratedFile],
+    ) -> None:
+        self._api = api
+        self._generators = generators
+        self._crds = crds
+        self._shape = shape
+        self._files = files
+        sections = [
+            FileSection(file, section)
+            for file in files
+            for section in shape.sections(file.source, file.path)
+        ]
+        self._bindings = list(filter(None, map(self._best_binding, runs_of(sections))))
+        ties = [tie for binding in self._bindings for tie in binding.ties]
+        self._ties = without_labels(api, ties) if shape.is_page else ties
+
+    def _best_binding(self, run: list[FileSection]) -> Binding | None:
+        found = list(bindings(self._api, self._shape, run))
+        return max(found, key=self._fit) if len(found) > 1 else next(iter(found), None)
+
+    def _fit(self, binding: Binding) -> tuple[int, int]:
+        """Versions of an API have much the same names, so their texts must tell them apart."""
+        agreeing = sum(habits.agreeing for habits, _ in self._learn(binding.ties))
+        return agreeing, -len(binding.left_over) - len(binding.missing)
+
+    def _learn(self, ties: list[Tie]) -> list[tuple[Habits, list[Tie]]]:
+        """The habits for each kind of text: a template has its own place for each."""
+        by_kind: dict[TextKind, list[Tie]] = {}
+        for tie in ties:
+            by_kind.setdefault(_kind_of(tie), []).append(tie)
+        kinds = [
+            (Habits(map(self._quotation, kind), self._shape.spellings_of(name)), kind)
+            for name, kind in by_kind.items()
+        ]
+        return [(habits, kind) for habits, kind in kinds if not habits.is_blank]
+
+    def _quotation(self, tie: Tie) -> Quotation:
+        return Quotation(tie.entry.text or "", self._api.comment(tie.documented))
+
+    @cached_property
+    def _kinds(self) -> list[tuple[Habits, list[Tie]]]:
+        return self._learn(self._ties)
+
+    @cached_property
+    def reason_to_skip(self) -> str:
+        if not self._ties:
+            return "its entries cannot be tied to the Go types"
+        agreeing = sum(habits.agreeing for habits, _ in self._kinds)
+        total = sum(len(habits) for habits, _ in self._kinds)
+        if self._shape.is_code or self._is_generated(agreeing, total):
+            return ""
+        return f"it may be hand-written: {agreeing} of its {total} texts are the Go's comments"
+
+    def _is_generated(self, agreeing: int, total: int) -> bool:
+        """The less else there is to show it, the more of a page must agree."""
+        (page,) = self._files
+        if agreeing >= _ENOUGH_UNSIGNED and agreeing >= total * _NEARLY_ALL:
+            return True
+        is_signed = any(signature in page.source for signature in self._shape.signatures)
+        has_one_stray = total - agreeing == 1 and self._shape.lists_every_field
+        if is_signed and (agreeing >= max(1, total * _HALF) or has_one_stray):
+            return True
+        return self._generators.writes(page.path, self._shape.tools)
+
+    def stale_parts(self) -> Iterator[StalePart]:
+        for habits, ties in self._kinds:
+            if habits.stale and not self._is_templates_own(habits):
+                stale = (tie for tie in ties if self._quotation(tie) in habits.stale)
+                yield from filter(None, (self._stale_text(tie, habits) for tie in stale))
+        for binding in self._bindings:
+            missing = self._generators.without_hidden(binding)
+            yield from (_missing(gap) for gap in missing if self._crd_has(gap) is not False)
+            yield from (_left_over(gap) for gap in binding.left_over if not self._crd_has(gap))
+            yield from (_left_over_type(each, binding.package) for each in binding.left_over_types)
+
+    def _crd_has(self, gap: Gap) -> bool | None:
+        is_from_crd = self._shape.follows_schema
+        return self._crds.has_field(gap.holder.below(gap.name)) if is_from_crd else None
+
+    def _is_templates_own(self, kind: Habits) -> bool:
+        """Whether one kind of text comes from elsewhere, on a page whose other kind agrees."""
+        disagrees = len(kind) >= _ENOUGH_OF_A_KIND and kind.agreeing < len(kind) * _FEW
+        other_agrees = any(other.agreeing > len(other) * _MOST for other, _ in self._kinds)
+        return disagrees and other_agrees and not self._shape.is_code
+
+    def _stale_text(self, tie: Tie, habits: Habits) -> StalePart | None:
+        file, entry, documented, holder = tie
+        comment = self._api.comment(documented)
+        written, spelled = entry.text or "", habits.spelled(comment)
+        is_free_text = entry.name == OWN_TEXT and self._shape.is_page
+        if is_free_text and only_goes_on(written, spelled or comment.text):
+            return None
+        if self._shape.follows_schema:
+            in_crd = self._crds.description(holder.below(entry.name))
+            if in_crd is not None and in_crd.strip() == written.strip():
+                return None
+            spelled = spelled if in_crd is None or spelled is None else in_crd
+        place = _place(file, entry.start, documented.label)
+        texts = written.strip(), (comment.text if spelled is None else spelled).strip()
+        if spelled is None or (is_free_text and loses_a_paragraph(written, spelled)):
+            return StalePart(documented.original, DESCRIPTION, place, texts)
+        edits = self._edits(tie, spelled)
+        return StalePart(documented.original, DESCRIPTION, place, texts, edits)
+
+    def _edits(self, tie: Tie, spelled: str) -> tuple[ReplaceText, ...]:
+        file, entry = tie.file, tie.entry
+        text = self._shape.replacement(file.source, entry, spelled)
+        if text is None:
+            return ()
+        span = entry.start, entry.end
+        return (ReplaceText(file.path, file.source, *span, text, "the comments"),)
+
+
+def _kind_of(tie: Tie) -> TextKind:
+    if tie.entry.name == OWN_TEXT:
+        return "type"
+    return "constant" if isinstance(tie.documented.decl, Declaration) else "field"
+
+
+def _missing(gap: Gap) -> StalePart:
+    original = gap.documented.original
+    return StalePart(original, MISSING, _place(gap.file, gap.offset, original.label))
+
+
+def _left_over(gap: Gap) -> StalePart:
+    """It sits on the type that has lost the field."""
+    label = f"{gap.documented.label}.{gap.name}"
+    original = Original(gap.documented.file, gap.documented.decl.line, label)
+    return StalePart(original, LEFT_OVER, _place(gap.file, gap.offset, label))
+
+
+def _left_over_type(gone: FileSection, package: Package) -> StalePart:
+    """It sits on the marker of the package that has lost the type."""
+    marker = package.markers.get("groupName")
+    file, line = (marker.file, marker.line) if marker else (package.paths[0], 1)
+    name = gone.section.type_name
+    return StalePart(
+        Original(file, line, name), LEFT_OVER, _place(gone.file, gone.section.start, name)
+    )
+
+
+def _place(file: GeneratedFile, offset: int, label: str) -> Place:
+    return Place(file.path, file.line_at(offset), label, subject=label.partition(".")[0])

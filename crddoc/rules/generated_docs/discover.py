@@ -1,0 +1,103 @@
+"""Finds the files that may be generated from comments, by a search of their bytes."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.files.tree import Tree, parent
+from crddoc.project import Project
+from crddoc.reach import Input, Reach
+from crddoc.rules.frozen_docs import why_frozen
+from crddoc.rules.generated_docs import GO_SIGNS
+
+_PAGES = (".md", ".mdx", ".markdown", ".html")
+_CSV = ("clusterserviceversion.yaml", "csv.yaml")
+
+# The ends of a file's name, a text that the file holds, and its shape. The first that fits counts.
+_SIGNS: tuple[tuple[tuple[str, ...], bytes, str], ...] = (
+    (_PAGES, b"\nName | Type | Description | Notes", "sdk.PYTHON_PAGE"),
+    (_PAGES, b"<td><b>apiVersion</b></td>", "crdoc.CRDOC"),
+    (_PAGES, b">Field</th>", "html.HTML"),
+    (_PAGES, b"| Field ", "markdown.MARKDOWN"),
+    ((".adoc", ".asciidoc"), b"\n| *`", "asciidoc.ASCIIDOC"),
+    *(((".go",), sign, shape) for sign, shape in GO_SIGNS.items()),
+    ((".snap",), b" openAPIV3Schema:", "schemas.EMBEDDED_CRD"),
+    ((".jsonnet", ".libsonnet"), b" openAPIV3Schema: {", "schemas.JSONNET_CRD"),
+    ((".proto",), b"go-to-protobuf", "code.PROTOBUF"),
+    ((".py",), b"    __properties: ClassVar", "sdk.PYTHON_MODEL"),
+    ((".py",), b"    attribute_map = {", "sdk.PYTHON_MODEL"),
+    ((".json",), b'"swagger": "', "schemas.SWAGGER"),
+    ((".json",), b'"openapi": "', "schemas.SWAGGER"),
+    (_CSV, b"kind: ClusterServiceVersion", "olm.CLUSTER_SERVICE_VERSION"),
+)
+# The `spec` of a CRD in a file of its own, for a chart to include.
+_PART_OF_CRD = re.compile(rb"(?:#.*\n)*+(?:conversion|group):")
+_OTHER_SUFFIXES = tuple({suffix for suffixes, *_ in _SIGNS for suffix in suffixes} - {".go"})
+
+
+class Candidate(NamedTuple):
+    path: str
+    shape: str  # the module in `shapes`, and the name in it
+
+
+class GeneratedFiles:
+    def __init__(self, project: Project, reach: Reach) -> None:
+        self._project = project
+        self._reach = reach.widened_by(Input.API | Input.CRD)
+        self.unreadable: list[ReadError] = []
+
+    @cached_property
+    def live(self) -> list[Candidate]:
+        return list(self._search([path for path in self._paths if not self.why_frozen(path)]))
+
+    @cached_property
+    def frozen(self) -> list[Candidate]:
+        """Versioned docs can be most of a repository, so only likely names are searched."""
+        names = {candidate.path.rpartition("/")[2] for candidate in self.live}
+        likely = [
+            path
+            for path in self._paths
+            if (name := path.rpartition("/")[2]) in names or "api" in name or name.endswith(_CSV)
+        ]
+        return list(self._search(list(filter(self.why_frozen, likely))))
+
+    def why_frozen(self, path: str) -> str:
+        return why_frozen(path, self._project.scope)
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        project = self._project
+        go_paths = {path for needle in GO_SIGNS for path in project.go_files_containing(needle)}
+        others = (p for p in project.paths if p.endswith(_OTHER_SUFFIXES) or _may_be_part_of_crd(p))
+        paths = sorted([*go_paths, *others])
+        if self._reach.is_everything:
+            return paths
+        touched = set(map(parent, self._reach.files))  # generated code is judged by the directory
+        return [path for path in paths if parent(path) in touched]
+
+    def _search(self, paths: list[str]) -> Iterator[Candidate]:
+        tree = self._project.tree
+        for path in paths:
+            try:
+                shape = tree.memo(_shape_of, path)
+            except MissingFileError:
+                continue
+            except ReadError as error:
+                self.unreadable.append(error)
+                continue
+            if shape and not tree.is_link(path):
+                yield Candidate(path, shape)
+
+
+def _may_be_part_of_crd(path: str) -> bool:
+    return path.endswith(".yaml") and "spec" in path.rpartition("/")[2]
+
+
+def _shape_of(tree: Tree, path: str) -> str:
+    content = tree.read(path)
+    if _may_be_part_of_crd(path) and _PART_OF_CRD.match(content):
+        return "schemas.EMBEDDED_CRD"
+    fitting = (shape for ends, sign, shape in _SIGNS if path.endswith(ends) and sign in content)
+    return next(fitting, "")

@@ -1,0 +1,167 @@
+"""Learns from a file's entries how it spells comments, and so which of them are stale."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from crddoc.rules.generated_docs.spellings import GoComment, Spelling
+
+_MOST_TRIED = 40  # misses on which another spelling may show that it is the better one
+
+_FEW = 5  # comments that one change may have wrapped anew
+
+_TAG = re.compile(r"</?[A-Za-z!][^<>]*+>")
+# What rendering hides or turns into a symbol: a link's target, a list's numbers, `(c)`.
+_RENDERED_AWAY = re.compile(
+    r"\] ?\([^()\s]*+\)|\]\[\w++\]|^ *+\[[^\]]++\]: .*|^\s*+\d{1,2}[.)] |\((?:c|r|tm)\)|```\w++",
+    re.MULTILINE | re.IGNORECASE,
+)
+_LINE_BREAK = re.compile(r"<br ?/?>|\\++[nt]| \+$|</?p>", re.MULTILINE)
+_NOT_LETTER = re.compile(r"[\W_]++")
+_NOT_PUNCTUATION = re.compile(r"""[^.,:;!?()'"`/=%-]++""")
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+# What a generator may treat in its own way.
+_TRAIT = re.compile(
+    r"""[`*_|{}<>&"'\\\[#~$]|[^\x00-\x7f]|\t|  |://|--|TODO|Deprecated"""
+    r"|\n\n\+|\n\+.*\n(?!\+)|\n\n|\n[ -]|\n\d|\n(?!\+)"
+)
+
+
+class Quotation(NamedTuple):
+    """A text in a file, and the comment that it should be."""
+
+    text: str
+    comment: GoComment
+
+
+def _plain(text: str) -> str:
+    """A text without the escapes, tags and line breaks that a spelling adds."""
+    text = _LINE_BREAK.sub("\n", _RENDERED_AWAY.sub("", text))
+    return _RENDERED_AWAY.sub("", _TAG.sub("", html.unescape(_TAG.sub("", text))))
+
+
+@lru_cache(maxsize=4096)
+def letters(text: str) -> str:
+    """What is left of a text in any spelling."""
+    return _NOT_LETTER.sub("", _plain(text))
+
+
+def _punctuation(text: str) -> str:
+    with_ticks = text.replace("<code>", "`").replace("</code>", "`")
+    return _NOT_PUNCTUATION.sub("", _plain(with_ticks).translate(_TYPOGRAPHY))
+
+
+def _unwrapped(text: str) -> str:
+    return "".join(_LINE_BREAK.sub("", text).split())
+
+
+def _traits(comment: GoComment) -> set[str]:
+    """The empty trait is every comment's."""
+    return {"", *(trait[:3] for trait in _TRAIT.findall("\n".join(comment.lines)))}
+
+
+class Habits:
+    """The spelling of some quotations, and what it shows about each."""
+
+    def __init__(self, quotations: Iterable[Quotation], spellings: Sequence[Spelling]) -> None:
+        self._quotations = [each for each in dict.fromkeys(quotations) if _says_anything(each)]
+        self._spellings = spellings
+        self._spelling, self._misses = self._best_spelling()
+        self._reworded = {each for each in self._misses if not self._has_same_words(each)}
+
+    def __len__(self) -> int:
+        return len(self._quotations)
+
+    @property
+    def agreeing(self) -> int:
+        """How many have the words of their comment."""
+        return len(self._quotations) - len(self._reworded)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the generator leaves these comments out."""
+        return not any(quotation.text.strip() for quotation in self._quotations)
+
+    @cached_property
+    def stale(self) -> set[Quotation]:
+        return self._reworded | set(filter(self._is_retouched, self._near_misses))
+
+    def spelled(self, comment: GoComment) -> str | None:
+        """A comment as the file would have it, or None if the other entries leave a doubt."""
+        return None if _traits(comment) & self._doubtful_traits else self._spelling(comment)
+
+    def _best_spelling(self) -> tuple[Spelling, set[Quotation]]:
+        best = self._spellings[0]
+        misses = _missed_by(best, self._quotations)
+        for rival in self._spellings[1:]:
+            sample = misses[:: len(misses) // _MOST_TRIED + 1]
+            if len(_missed_by(rival, sample)) < len(sample):
+                rival_misses = _missed_by(rival, self._quotations)
+                if len(rival_misses) < len(misses):
+                    best, misses = rival, rival_misses
+        return best, set(misses)
+
+    def _has_same_words(self, quotation: Quotation) -> bool:
+        """In any spelling: a file whose own is not known still shows which lines it keeps."""
+        written, comment = letters(quotation.text), quotation.comment
+        spelled = (spelling(comment) for spelling in (self._spelling, _prose, *self._spellings))
+        return any(text is not None and letters(text) == written for text in spelled)
+
+    @cached_property
+    def _near_misses(self) -> list[Quotation]:
+        """Those with the right words. Either the comment was retouched, or the spelling is off."""
+        near = self._misses - self._reworded
+        return [each for each in near if self._spelling(each.comment) is not None]
+
+    @cached_property
+    def _hits_by_trait(self) -> Counter[str]:
+        return _count_traits(each for each in self._quotations if each not in self._misses)
+
+    @cached_property
+    def _misses_by_trait(self) -> Counter[str]:
+        return _count_traits(self._near_misses)
+
+    def _is_proven(self, trait: str) -> bool:
+        return self._hits_by_trait[trait] >= self._misses_by_trait[trait]
+
+    def _is_retouched(self, near_miss: Quotation) -> bool:
+        """Whether the spelling is known well enough to blame the comment."""
+        unproven = {trait for trait in _traits(near_miss.comment) if not self._is_proven(trait)}
+        written, spelled = near_miss.text, self._spelling(near_miss.comment) or ""
+        if _punctuation(written) != _punctuation(spelled):
+            # That is an edit, unless it goes with a trait again and again.
+            return all(self._misses_by_trait[trait] == 1 for trait in unproven - {""})
+        is_layout_known = not any(trait.isspace() or "\n" in trait for trait in unproven)
+        return is_layout_known and "" not in unproven and self._is_rewrapped(written, spelled)
+
+    def _is_rewrapped(self, written: str, spelled: str) -> bool:
+        """Many differences in white space, or one around a text, are a template's doing."""
+        is_around = spelled.strip() in written or written.strip() in spelled
+        is_rare = self._misses_by_trait[""] <= max(_FEW, len(self) // 10)
+        return _unwrapped(written) == _unwrapped(spelled) and is_rare and not is_around
+
+    @cached_property
+    def _doubtful_traits(self) -> set[str]:
+        """Those that go with more than a stray entry which the spelling does not reproduce."""
+        unexplained = _count_traits(each for each in self._near_misses if each not in self.stale)
+        return {trait for trait, n in unexplained.items() if n * 10 > self._hits_by_trait[trait]}
+
+
+def _prose(comment: GoComment) -> str:
+    return comment.text
+
+
+def _says_anything(quotation: Quotation) -> bool:
+    return bool(quotation.text or quotation.comment.doc.lines)
+
+
+def _missed_by(spelling: Spelling, quotations: list[Quotation]) -> list[Quotation]:
+    return [each for each in quotations if spelling(each.comment) != each.text]
+
+
+def _count_traits(quotations: Iterable[Quotation]) -> Counter[str]:
+    comments = {quotation.comment for quotation in quotations}
+    return Counter(trait for comment in comments for trait in _traits(comment))

@@ -1,0 +1,61 @@
+"""Tells the labels that a template adds, such as **Required** or _Default_, from the comment."""
+
+import re
+from collections import defaultdict
+
+from crddoc.rules.generated_docs.api import GoApi
+from crddoc.rules.generated_docs.binding import Tie
+from crddoc.rules.generated_docs.shapes.shape import Entry
+
+_BREAKS = r"(?:<br ?/?>|\s)"
+_EMPHASIS = r"(?:[*_]++|<(?:b|i|em|strong|span|sup)\b[^<>]*+>)"
+_LEADING = re.compile(rf"{_EMPHASIS}\(?([A-Z][a-z]++)[\w :)]{{0,30}}?(?:[*_]++|</\w++>){_BREAKS}*+")
+_TRAILING = re.compile(rf"(?<!\s){_BREAKS}++{_EMPHASIS}\(?([A-Z][a-z]++)")
+_USUAL = ("Optional", "Required")
+_RECURRING = 3  # a label on fewer comments may have been deleted from them
+
+
+def without_labels(api: GoApi, ties: list[Tie]) -> list[Tie]:
+    """A label is the template's if it recurs on entries whose comments lack it."""
+    foreign = {
+        index: _foreign_words(api, tie) for index, tie in enumerate(ties) if _has_markup(tie)
+    }
+    bearers = defaultdict(set)
+    for index, words in foreign.items():
+        for word in words:
+            bearers[word].add(ties[index].documented.label)
+    labels = {word for word in bearers if word in _USUAL or len(bearers[word]) >= _RECURRING}
+    narrowed = list(ties)
+    for index, words in foreign.items():
+        if words & labels:
+            narrowed[index] = ties[index]._replace(
+                entry=_narrowed(ties[index].entry, words & labels)
+            )
+    return narrowed
+
+
+def _has_markup(tie: Tie) -> bool:
+    text = tie.entry.text or ""
+    is_as_written = len(text) == tie.entry.end - tie.entry.start
+    return is_as_written and any(map(text.__contains__, ("*", "_", "<b>", "<i>", "<em", "<s")))
+
+
+def _foreign_words(api: GoApi, tie: Tie) -> set[str]:
+    """The emphasised words of an entry that its comment does not have so."""
+    text, comment = tie.entry.text or "", api.comment(tie.documented).text
+    words = set(_TRAILING.findall(text))
+    words = {word for word in words if not re.search(rf"[*_>]\(?{word}|{word}:", comment)}
+    if (leading := _LEADING.match(text)) and not comment.startswith(("*", "_")):
+        words.add(leading[1])
+    return words
+
+
+def _narrowed(entry: Entry, labels: set[str]) -> Entry:
+    text, start = entry.text or "", 0
+    if (leading := _LEADING.match(text)) and leading[1] in labels:
+        start = leading.end()
+    trailing = (
+        found for found in _TRAILING.finditer(text, max(start - 1, 0)) if found[1] in labels
+    )
+    end = max(start, next((found.start() for found in trailing), len(text)))
+    return Entry(entry.name, text[start:end], entry.start + start, entry.start + end)

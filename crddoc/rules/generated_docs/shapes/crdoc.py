@@ -1,0 +1,66 @@
+"""crdoc's pages, which are made from the CRDs: a heading and a table for each path."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from crddoc.rules.generated_docs import spellings
+from crddoc.rules.generated_docs.shapes.shape import (
+    GROUP_VERSION,
+    ITEMS,
+    OWN_TEXT,
+    Entry,
+    Section,
+    Shape,
+    trimmed,
+    with_ends,
+)
+
+_HEADING = re.compile(
+    rf"\n(?:#{{1,4}} |<span id=[^<>]*+>`)(?:(?P<group>{GROUP_VERSION.pattern})"
+    r"|(?P<kind>[A-Z]\w*+)(?P<path>[.\[][^\s`]*+)?(?:`</span>)?(?:\n<sup>.*|(?=\n)))"
+)
+_STEP = re.compile(r"\[\w++\]|[^.\[]++")
+_ROW = re.compile(
+    r"<td><b>(?:<a [^<>]*+>)?([^<]++).*\s*+<td>.*\s*+"
+    r"<td>(?:\n {10}((?:[^<]++|<(?!br/>\n {8,10}<|/td>))*+))?"
+)
+
+
+def _sections(source: str, path: str) -> Iterator[Section]:
+    hint = ""
+    for heading, end in with_ends(_HEADING.finditer(source), len(source)):
+        if heading["group"]:
+            hint = heading["group"]
+        elif hint:
+            steps = _STEP.findall(heading["path"] or "")
+            below = tuple(ITEMS if step.startswith("[") else step for step in steps)
+            entries = partial(_entries, source, heading.end(), end)
+            yield Section(hint, heading["kind"], heading.start() + 1, entries, below)
+
+
+def _entries(source: str, start: int, end: int) -> Iterator[Entry]:
+    table = source.find("\n<table>", start, end)
+    if table < 0:
+        return
+    yield trimmed(OWN_TEXT, source, start, table)
+    for row in _ROW.finditer(source, table, end):
+        if row[2] is None:
+            yield Entry(row[1], None, row.end(), row.end())
+        else:
+            yield Entry(row[1], row[2], *row.span(2))
+
+
+def _replacement(source: str, entry: Entry, text: str) -> str | None:
+    return text if entry.name != OWN_TEXT or (text and entry.text) else None
+
+
+CRDOC = Shape(
+    tools=("crdoc",),
+    sections=_sections,
+    field_spellings=spellings.AS_IN_CRD,
+    replacement=_replacement,
+    is_page=True,
+    signatures=("<th>Required</th>",),
+    follows_schema=True,
+)

@@ -1,0 +1,106 @@
+"""HTML tables with rendered comments, as gen-crd-api-reference-docs and genref write them."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from crddoc.rules.generated_docs import rendering
+from crddoc.rules.generated_docs.shapes.shape import (
+    OWN_TEXT,
+    Entry,
+    Section,
+    Shape,
+    trimmed,
+    with_ends,
+)
+
+_HEADING = re.compile(
+    r'\n(?:<h[2-4] id="(?P<package>[^"]*)[.-](?P<name>[A-Z]\w*+)">(?s:.*?)</h[2-4]>'
+    r"|#{2,4} .*\{#(?P<package2>[^}]*)[.-](?P<name2>[A-Z]\w*+)\}"
+    r"|<h2 id=|<hr/>)"
+)
+_APPEARS = r"\(?<em>Appears [io]n:\s*+</em>(?:[^<]++|</?a\b[^<>]*+>)*+"
+_PREAMBLE = re.compile(
+    rf"(?:\s*+(?:<p>\s*+{_APPEARS}</p>|\(Alias of .*|\*\*Appears in:\*\*(?:\s*+- \[.*)*+))*+"
+)
+_TABLE = re.compile(r"(?:<div class=[^<>]*+>\s*+)*+<table\b[^<>]*+>\s*+<thead>\s*+<tr>\s*+<th\b")
+# Templates wrap the rendered text, which never has a line break after its first tag.
+_WRAPPED = re.compile(r"\s*+<(p|div)>\n(.*)</\1>\s*+", re.DOTALL)
+_CELL = r"(?:[^<]++|<(?!/td>|table\b))*+"
+_ROW = re.compile(
+    r"<tr>\s*+<td\b[^<>]*+>\s*+"
+    r"(?:<code>(?P<field>[^<,]++)[^<]*+</code>(?!</td>)|<p>(?:&#34;|&quot;)(?P<value>[^<]+)&(?:#34|quot);)"
+    rf"{_CELL}</td>\s*+<td\b[^<>]*+>"
+    r"(?:\s*+(?:<em>\((?:Optional|Required)\)</em>|(?:<p>\s*+)?\(Members of .*(?:\s*+</p>)?))*+"
+    rf"(?P<text>{_CELL})(?P<inner><table>(?=\s*+<tr>)|<table\b)?"
+    r"|</table>"
+)
+_BREAKS = re.compile(r"(?:\s*+<br ?/?>)*+\s*+\Z")
+_NO_TEXT = "No description provided."
+
+
+def _sections(source: str, path: str) -> Iterator[Section]:
+    for heading, end in with_ends(_HEADING.finditer(source), len(source)):
+        if name := heading["name"] or heading["name2"]:
+            hint = heading["package"] or heading["package2"]
+            for below, entries in _entries_by_path(source, heading.end(), end).items():
+                yield Section(hint, name, heading.start() + 1, partial(iter, entries), below)
+
+
+def _entries_by_path(source: str, start: int, end: int) -> dict[tuple[str, ...], list[Entry]]:
+    """The row of a `spec` holds a table of its own."""
+    table = _TABLE.search(source, start, end)
+    text_end = table.start() if table else end
+    if not table and (footer := source.find("\n<div class=", start, end)) >= 0:
+        text_end = footer
+    found: dict[tuple[str, ...], list[Entry]] = {(): [_own_text(source, start, text_end)]}
+    path: tuple[str, ...] = ()
+    for row in _ROW.finditer(source, text_end, end):
+        if row["text"] is None:
+            path = path[:-1]
+            continue
+        found.setdefault(path, []).append(_row_entry(row))
+        if row["inner"]:
+            path += (row["field"],)
+    return found
+
+
+def _own_text(source: str, start: int, end: int) -> Entry:
+    preamble = _PREAMBLE.match(source, start, end)
+    assert preamble is not None
+    wrapped = _WRAPPED.fullmatch(source, preamble.end(), end)
+    return _entry(OWN_TEXT, source, *wrapped.span(2) if wrapped else (preamble.end(), end))
+
+
+def _row_entry(row: re.Match[str]) -> Entry:
+    name, (start, end) = row["field"] or row["value"], row.span("text")
+    if row["inner"] == "<table":  # the comment has a table, whose cells end the search early
+        return Entry(name, None, start, end)
+    if row["inner"] and (breaks := _BREAKS.search(row.string, start, end)):
+        end = breaks.start()
+    return _entry(name, row.string, start, end)
+
+
+def _entry(name: str, source: str, start: int, end: int) -> Entry:
+    entry = trimmed(name, source, start, end)
+    if not entry.text:
+        return Entry(name, "", end, end)
+    return entry._replace(text="") if _NO_TEXT in entry.text else entry
+
+
+def _replacement(source: str, entry: Entry, text: str) -> str | None:
+    if entry.text:
+        return text or None
+    # A first comment brings its own line break.
+    is_in_cell = source.startswith("</td>", entry.end)
+    return text + "\n" if is_in_cell or source.startswith("</div>", entry.end) else None
+
+
+HTML = Shape(
+    tools=("gen-crd-api-reference-docs", "genref", "gen-api-docs"),
+    sections=_sections,
+    field_spellings=rendering.RENDERED,
+    replacement=_replacement,
+    is_page=True,
+    signatures=("<em>Appears on:", "**Appears in:**", "gen-crd-api-reference-docs"),
+)

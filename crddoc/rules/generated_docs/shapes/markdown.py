@@ -1,0 +1,97 @@
+"""Markdown with a heading and a pipe table for each type, as crd-ref-docs and docgen write it."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from crddoc.readers.markdown.tables import Columns, Table, TableRow, joined, pipe_tables
+from crddoc.rules.generated_docs import spellings
+from crddoc.rules.generated_docs.shapes.shape import (
+    GROUP_VERSION,
+    OWN_TEXT,
+    Entry,
+    Section,
+    Shape,
+    trimmed,
+    with_ends,
+)
+
+_HEADING = re.compile(r"\n(#{1,6}) ++(.*)")
+_TYPE_NAME = re.compile(r"(?:<[^<>]*+>|[`*\[])*+([A-Z]\w*+)(?:<[^<>]*+>|[`*\s]|\]\(.*|\{#.*)*+")
+_FIELD_NAME = re.compile(r"`([^`]++)`|^[\s*\[]*+(?:<[^<>]*+>)*+([\w$.-]++)")
+_UNDERLYING_TYPE = re.compile(r"(?:\s*+_Underlying type:_.*)?")
+_END_OF_TEXT = re.compile(r"\n(?:[_*]++(?:Validation|Appears [io]n):|Appears [io]n:|\[Back to )")
+_NAME_COLUMNS = ("field", "name", "value", "property")
+
+
+def _sections(source: str, path: str) -> Iterator[Section]:
+    tables = list(pipe_tables(source, _describes_fields))
+    headings = list(_HEADING.finditer("\n" + source))
+    level = _level_of_types(headings)
+    hint = ""
+    borders = (h for h in headings if h[1] == level or GROUP_VERSION.search(h[2]))
+    for heading, end in with_ends(borders, len(source)):
+        if group_version := GROUP_VERSION.search(heading[2]):
+            hint = group_version[0]
+        elif name := _TYPE_NAME.fullmatch(heading[2]):
+            body = range(heading.end() - 1, end)
+            yield Section(hint, name[1], heading.start(), partial(_entries, source, body, tables))
+
+
+def _describes_fields(columns: Columns) -> bool:
+    return columns[0] in _NAME_COLUMNS and "description" in columns
+
+
+def _level_of_types(headings: list[re.Match[str]]) -> str:
+    """The deepest of the levels at which the most headings are a single name."""
+    levels = Counter(heading[1] for heading in headings if _TYPE_NAME.fullmatch(heading[2]))
+    return max(levels, key=lambda level: (levels[level], level), default="")
+
+
+def _entries(source: str, body: range, tables: list[Table]) -> Iterator[Entry]:
+    first = bisect_left(tables, body.start, key=lambda table: table.head.start)
+    own_tables = [table for table in tables[first : first + 1] if table.head.start in body]
+    end = own_tables[0].head.start if own_tables else body.stop
+    yield _own_text(source, body.start, end)
+    for table in own_tables:
+        for row in table.rows:
+            if name := _FIELD_NAME.search(row.cells[0].text):
+                yield _cell(name[1] or name[2], row, table.columns)
+
+
+def _own_text(source: str, start: int, end: int) -> Entry:
+    preamble = _UNDERLYING_TYPE.match(source, start, end)
+    assert preamble is not None
+    trailer = _END_OF_TEXT.search(source, preamble.end(), end)
+    return trimmed(OWN_TEXT, source, preamble.end(), trailer.start() if trailer else end)
+
+
+def _cell(name: str, row: TableRow, columns: Columns) -> Entry:
+    column = columns.index("description")
+    pieces = row.cells[column:] if columns[-1] == "description" else row.cells[column : column + 1]
+    if not pieces:
+        return Entry(name, None, row.span.start, row.span.start)
+    cell = joined(pieces)
+    # Any further padding stays in the text, so that no spelling claims to reproduce it.
+    text = cell.text.removeprefix(" ")
+    start, text = cell.end - len(text), text.removesuffix(" ")
+    return Entry(name, text, start, start + len(text))
+
+
+def _replacement(source: str, entry: Entry, text: str) -> str | None:
+    """Where a first comment goes, among the blank lines under a heading, is the template's say."""
+    return text if entry.name != OWN_TEXT or (text and entry.text) else None
+
+
+MARKDOWN = Shape(
+    tools=("crd-ref-docs", "crd-to-markdown", "docgen", "doc-gen"),
+    sections=_sections,
+    field_spellings=spellings.IN_PIPE_TABLE,
+    type_spellings=spellings.AS_PARAGRAPHS,
+    constant_spellings=spellings.CONSTANTS_IN_PIPE_TABLE,
+    replacement=_replacement,
+    is_page=True,
+    signatures=("_Appears in:_", "| Default | Validation |", "| Scheme |"),
+)
