@@ -54,7 +54,8 @@ def _on_both_sides(analyses: Analyses, rules: Sequence[Rule]) -> Outcomes:
 def outcomes_of(
     analyses: Analyses, rules: Sequence[Rule], focus: Focus = EVERY_FINDING
 ) -> list[Outcome]:
-    return [outcome for rule in rules for outcome in _run(analyses, rule, focus)]
+    in_order = sorted(rules, key=lambda rule: not rule.runs_first)
+    return [outcome for rule in in_order for outcome in _run(analyses, rule, focus)]
 
 
 def _run(analyses: Analyses, rule: Rule, focus: Focus) -> Iterator[Outcome]:

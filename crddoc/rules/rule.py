@@ -20,3 +20,4 @@ class Rule(NamedTuple):
     # configuration switches this off.
     new_is_error: bool = False
     repairs: bool = False  # `crddoc fix` applies its edits although it only warns
+    runs_first: bool = False  # it adds to work that other rules share, before that is done

@@ -29,10 +29,13 @@ TYPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "object": ("a mapping", lambda value: isinstance(value, dict)),
     "string": ("a string", lambda value: isinstance(value, str)),
 }
+_TYPE_NAMES = {list: "array", bool: "boolean", int: "integer", dict: "object", str: "string"}
 
 
 def type_complaint(value: Any, node: Schema) -> str:
     """Why a value is not of a node's type, or nothing."""
+    if _TYPE_NAMES.get(type(value), "") == node.get("type") and INT_OR_STRING not in node:
+        return ""  # as for nearly every value
     names = ("integer", "string") if is_on(node, INT_OR_STRING) else (str(node.get("type")),)
     allowed = [TYPES[name] for name in names if name in TYPES]
     if not allowed or any(test(value) for _, test in allowed):

@@ -25,6 +25,7 @@ from crddoc.schema.strip import canonical
 from crddoc.schema.walk import Schema, with_subschemas
 
 UNKNOWN = "unknown"  # the keyword of a field that the server drops
+_NOT_CONSTRAINTS = frozenset(("description", "type", "properties", "items", "required"))
 
 
 class Violation(NamedTuple):
@@ -91,8 +92,11 @@ def _stored(
 
 
 def _defaults(node: Schema) -> dict[str, Any]:
-    defaults = {name: dig(child, "default") for name, child in fields_of(node).items()}
-    return {name: default for name, default in defaults.items() if default is not None}
+    return {
+        name: child["default"]
+        for name, child in fields_of(node).items()
+        if isinstance(child, dict) and child.get("default") is not None
+    }
 
 
 def _is_dropped_null(value: Any, node: Schema) -> bool:
@@ -104,6 +108,8 @@ def _violations(value: Any, node: Schema, keys: Keys) -> Iterator[Violation]:
         yield Violation(keys, "type", complaint, value, node)
         return
     for keyword in node:
+        if keyword in _NOT_CONSTRAINTS:
+            continue
         complaint = keyword_complaint(value, node, keyword) or _junctor(value, node, keyword)
         if complaint:
             yield Violation(keys, keyword, complaint, value, node)

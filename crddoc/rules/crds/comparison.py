@@ -1,8 +1,9 @@
 """Compares the CRDs of a project with its Go, once, for every rule that needs the result."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 from crddoc.analyses import Focus
 from crddoc.controllergen.generate import GeneratedCrd
@@ -34,6 +35,9 @@ _BYTES_SHARING_TYPES = 16_000_000
 # Their findings may come from any unit, or depend on all.
 _RULES_OF_WHOLE_KINDS = ("crd-missing", "crd-orphaned", "generator-error")
 
+R = TypeVar("R")
+Task = Callable[[dict[Crd, Result]], R]  # given the results for the copies of one kind
+
 
 class Results:
     """The result for any copy. A unit is compared when it is first asked about."""
@@ -58,26 +62,35 @@ class Results:
             self._go_kinds[group] = list(kinds_declared_in(self._binder.packages_of(group)))
         return self._go_kinds[group]
 
-    def _compare(self, wanted: Sequence[Unit]) -> None:
-        units = [unit for unit in wanted if unit.copies[0] not in self._compared]
-        if not units:
-            return
-        is_whole = len(units) == len(self._inventory.units)
+    def after_each(self, units: Sequence[Unit], task: Task[R]) -> list[R]:
+        """Compare some units, and do a task for each in the process that has just loaded it."""
+        new = [unit for unit in units if unit.copies[0] not in self._compared]
+        is_whole = len(new) == len(self._inventory.units)
         last_of_group = {unit.group: unit for unit in units if is_whole}
 
-        def work(unit: Unit) -> tuple[list[Result], list[GoKind] | None]:
+        def work(unit: Unit) -> tuple[list[Result] | None, list[GoKind] | None, R]:
             """The process that has just parsed a group's Go also lists its kinds."""
-            results = self._comparer.compare(unit)
+            results = None if unit.copies[0] in self._compared else self._comparer.compare(unit)
+            self._note(unit, results)
             is_last = last_of_group.get(unit.group) is unit
-            return results, self.go_kinds(unit.group) if is_last else None
+            done = task({crd: self._compared[crd] for crd in unit.copies})
+            return results, self.go_kinds(unit.group) if is_last else None, done
 
         weights = [max(len(crd.document.source) for crd in unit.copies) for unit in units]
-        self._comparer.prepare(units if sum(weights) < _BYTES_SHARING_TYPES else units[:1])
-        done = parallel_map(work, units, weights, self._inventory.project.progress)
-        for unit, (results, go_kinds) in zip(units, done, strict=True):
-            self._compared.update(zip(unit.copies, results, strict=True))
+        self._comparer.prepare(new if sum(weights) < _BYTES_SHARING_TYPES else new[:1])
+        worked = parallel_map(work, units, weights, self._inventory.project.progress)
+        for unit, (results, go_kinds, _) in zip(units, worked, strict=True):
+            self._note(unit, results)
             if go_kinds is not None:
                 self._go_kinds[unit.group] = go_kinds
+        return [done for _, _, done in worked]
+
+    def _note(self, unit: Unit, results: list[Result] | None) -> None:
+        self._compared.update(zip(unit.copies, results or (), strict=False))
+
+    def _compare(self, wanted: Sequence[Unit]) -> None:
+        if new := [unit for unit in wanted if unit.copies[0] not in self._compared]:
+            self.after_each(new, lambda results: None)
 
     def _maybe_alien(self, unit: Unit) -> Iterator[Crd]:
         """The Go of a kind that is generated here is no stub, but a copy may be written by hand."""
@@ -138,8 +151,36 @@ class Comparison:
 
     def live_among(self, results: dict[Crd, Result]) -> list[LiveCopy]:
         live = [LiveCopy(crd, one) for crd, one in results.items() if isinstance(one, CopyResult)]
+        if len(live) < 2:
+            return live
         remoteness = self._comparer.remoteness
         return sorted(live, key=lambda one: (one.crd.group, one.crd.kind, remoteness(one.crd)))
+
+    def for_kinds(
+        self, kinds: Collection[tuple[str, str]], task: Callable[[list[Crd]], R]
+    ) -> list[R]:
+        """A task's result for the live copies of each of some kinds that has any.
+
+        If this is the first use of the comparison, no CRD is loaded twice.
+        """
+
+        def live(results: dict[Crd, Result]) -> list[Crd]:
+            return [crd for crd, _ in self.live_among(results) if (crd.group, crd.kind) in kinds]
+
+        def early(results: dict[Crd, Result]) -> tuple[int, list[R]]:
+            copies = live(results)
+            return len(copies), [task(copies)] if copies else []
+
+        keys = {*kinds, *((unit.group, unit.kind) for unit in self.units)}
+        units = [self._inventory.units[key] for key in sorted(keys)]
+        answers = self._results.after_each(units, early)
+        final = self._results.of(units)
+        found: list[R] = []
+        for unit, (count, answer) in zip(units, answers, strict=True):
+            # Only a whole group shows that some of its copies are not generated after all.
+            results = {crd: final[crd] for crd in unit.copies}
+            found += answer if len(live(results)) == count else early(results)[1]
+        return found
 
     @cached_property
     def copies_by_kind(self) -> dict[tuple[str, str], list[LiveCopy]]:

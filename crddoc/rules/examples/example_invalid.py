@@ -1,41 +1,36 @@
-from collections import defaultdict
 from collections.abc import Iterator
 
 from crddoc.errors import ReadError
-from crddoc.findings import Outcome, Tally
-from crddoc.parallel import parallel_map
-from crddoc.rules.crds.comparison import Comparison, Results
-from crddoc.rules.crds.inventory import Inventory
+from crddoc.findings import Finding, Outcome, Tally
+from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.reporting.coverage import Coverage
-from crddoc.rules.examples.objects import Examples
+from crddoc.rules.examples.objects import Examples, Passage, examples_of
 from crddoc.rules.rule import Rule
 
 
-def check(
-    inventory: Inventory,
-    coverage: Coverage,
-    comparison: Comparison,
-    results: Results,
-    examples: Examples,
-) -> Iterator[Outcome]:
-    yield from (one for one in coverage.outcomes if isinstance(one, Tally | ReadError))
-    by_kind, skipped = examples.find()
+def check(coverage: Coverage, comparison: Comparison, examples: Examples) -> Iterator[Outcome]:
+    passages, skipped = examples.find()
     yield from skipped
-    if not by_kind:
-        return
+    if passages:
+        yield from _judged(comparison, passages)
+    yield from (one for one in coverage.outcomes if isinstance(one, Tally | ReadError))
+
+
+def _judged(
+    comparison: Comparison, passages: dict[tuple[str, str], list[Passage]]
+) -> Iterator[Outcome]:
     from crddoc.rules.examples.findings import findings_of
 
-    units = [inventory.units[kind] for kind in sorted(by_kind)]
-    copies = defaultdict(list)
-    for crd, _ in comparison.live_among(results.of(units)):
-        copies[crd.group, crd.kind].append(crd)
-    kinds = list(copies)  # a kind is the unit of work, for loading its CRD is the cost
-    weights = [len(copies[kind][0].document.source) for kind in kinds]
-    for found in parallel_map(
-        lambda kind: findings_of(by_kind[kind], copies[kind]), kinds, weights
-    ):
-        yield from found
-    yield Tally("examples", sum(len(by_kind[kind]) for kind in kinds))
+    def judge(copies: list[Crd]) -> tuple[int, list[Finding]]:
+        kind = copies[0].group, copies[0].kind
+        examples = examples_of(kind, passages[kind])
+        return len(examples), findings_of(examples, copies)
+
+    judged = comparison.for_kinds(passages.keys(), judge)
+    yield from (finding for _, findings in judged for finding in findings)
+    if total := sum(count for count, _ in judged):
+        yield Tally("examples", total)
 
 
 RULE = Rule(
@@ -49,4 +44,5 @@ RULE = Rule(
     ),
     check=check,
     new_is_error=True,
+    runs_first=True,
 )

@@ -60,6 +60,14 @@ class Example(NamedTuple):
         return any(intent.is_disowned(comment.text) for comment in comments(self.text))
 
 
+class Passage(NamedTuple):
+    """A YAML document that names a group and a kind, and so may hold an example of it."""
+
+    file: str
+    text: str
+    first_line: int
+
+
 class Examples:
     def __init__(self, project: Project, inventory: Inventory, reach: Reach, focus: Focus) -> None:
         self._project = project
@@ -67,24 +75,24 @@ class Examples:
         self._reach = reach
         self._focus = focus
 
-    def find(self) -> tuple[dict[GroupKind, list[Example]], list[Skip]]:
-        """Those of the project's own kinds, and the files that could not be searched."""
+    def find(self) -> tuple[dict[GroupKind, list[Passage]], list[Skip]]:
+        """The passages for the project's own kinds, and the files that could not be searched."""
         project, reach = self._project, self._reach
         own = self._wanted_kinds()
         changed = {kind for kind in own if reach.has_input(Input.CRD) and reach.has_kind(*kind)}
-        examples, skipped = defaultdict(list), []
+        passages, skipped = defaultdict(list), []
         for path in project.paths:
             kinds = own if reach.has_file(path) else changed
             if not (kinds and path.endswith(SUFFIXES + intent.PAGES)):
                 continue
             try:
-                for example in _examples_in(project, path, kinds):
-                    examples[example.group, example.kind].append(example)
+                for kind, passage in _passages_in(project, path, kinds):
+                    passages[kind].append(passage)
             except MissingFileError:
                 continue
             except ReadError as error:
                 skipped.append(skip_unreadable(error))
-        return examples, skipped
+        return passages, skipped
 
     def _wanted_kinds(self) -> set[GroupKind]:
         units, findings = self._inventory.units, self._focus.findings
@@ -94,8 +102,15 @@ class Examples:
         return {key for key in units if any(crd.name in names for crd in units[key].copies)}
 
 
-def _examples_in(project: Project, path: str, kinds: set[GroupKind]) -> Iterator[Example]:
+def examples_of(kind: GroupKind, passages: list[Passage]) -> list[Example]:
     """What cannot be read as YAML is taken for a sketch or a template, and passed over."""
+    objects = (example for passage in passages for example in _objects(*passage))
+    return [example for example in objects if (example.group, example.kind) == kind]
+
+
+def _passages_in(
+    project: Project, path: str, kinds: set[GroupKind]
+) -> Iterator[tuple[GroupKind, Passage]]:
     tree = project.tree
     if intent.is_set_aside(path, project.scope):
         return
@@ -105,20 +120,19 @@ def _examples_in(project: Project, path: str, kinds: set[GroupKind]) -> Iterator
     if tree.is_link(path):  # its target is found under its own name
         return
     source = tree.source(path)
-    if not _mentions(source, kinds) or is_chart_template(tree, path):
+    if not _mentioned(source, kinds) or is_chart_template(tree, path):
         return
     text = source.decode(errors="replace")
     for stream, line in _streams_of_page(text) if path.endswith(intent.PAGES) else [(text, 1)]:
         for document, offset in split_documents(stream.encode()):
-            if _mentions(document, kinds):
-                objects = _objects(path, document.decode(), line + offset - 1)
-                yield from (one for one in objects if (one.group, one.kind) in kinds)
+            for kind in _mentioned(document, kinds):
+                yield kind, Passage(path, document.decode(), line + offset - 1)
 
 
-def _mentions(source: bytes, kinds: set[GroupKind]) -> bool:
+def _mentioned(source: bytes, kinds: set[GroupKind]) -> set[GroupKind]:
     groups = set(map(bytes.decode, _GROUP.findall(source)))
     names = set(map(bytes.decode, _KIND.findall(source))) if groups else ()
-    return not kinds.isdisjoint(product(groups, names))
+    return kinds.intersection(product(groups, names))
 
 
 def _streams_of_page(text: str) -> Iterator[tuple[str, int]]:
