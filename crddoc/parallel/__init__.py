@@ -10,7 +10,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # Weights are bytes to parse. A smaller share is done before a process has paid for itself.
-_LEAST_SHARE = 1_500_000
+_LEAST_SHARE = 300_000
 _MOST_PROCESSES = 4
 _RUNS_EACH = 20  # so that no process is left working long after the others
 

@@ -1,6 +1,6 @@
 """A schema's `pattern`, in the dialect of Go: RE2, which has no lookahead and never backtracks."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _MEMORY = 128 << 20  # the size of program at which Go gives up
@@ -12,6 +12,7 @@ def pattern_error(pattern: str) -> str:
     return compiled if isinstance(compiled, str) else ""
 
 
+@lru_cache(maxsize=4096)
 def pattern_rejects(pattern: str, text: str) -> bool:
     """False for a pattern that does not compile: that is the CRD's fault, not the text's."""
     compiled = _compile(pattern)

@@ -73,10 +73,16 @@ def declares_crd(document: Document) -> bool:
     return is_json or bool(_TOP_KIND.search(document.source))
 
 
-def documents(path: str, source: bytes) -> Iterator[Document]:
-    for text, first_line in split_documents(source):
-        values = split_json(text) if looks_like_json(text) else [(text, 1)]
-        yield from (Document(path, value, first_line + line - 1) for value, line in values)
+def documents(path: str, source: bytes) -> list[Document]:
+    found = [
+        Document(path, value, first_line + line - 1)
+        for text, first_line in split_documents(source)
+        for value, line in (split_json(text) if looks_like_json(text) else [(text, 1)])
+    ]
+    objects = sum(b"kind" in document.source for document in found)
+    for document in found:
+        document.has_own_file = objects < 2
+    return found
 
 
 def crds_in(document: Document) -> Iterator[Crd]:

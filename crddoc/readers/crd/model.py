@@ -22,6 +22,7 @@ GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
 
 _SECOND_OBJECT = re.compile(rb"\n(?:kind|spec):")  # appended with no `---`
 _VERSIONS = re.compile(rb"\n {1,8}versions:[ ]*\n")
+_JSON_VERSIONS = re.compile(rb'\n[ \t]{1,8}"versions": \[\n')
 
 
 class Parsed(NamedTuple):
@@ -34,6 +35,7 @@ class Document:
     """One YAML or JSON document of a file."""
 
     def __init__(self, file: str, source: bytes, first_line: int) -> None:
+        self.has_own_file = True  # no other object stands beside it
         self.file = file
         self.source = source
         self.first_line = first_line
@@ -46,11 +48,11 @@ class Document:
     @cached_property
     def _split(self) -> tuple[dict[str, Any], int] | None:
         """What stands above `spec.versions`, and where that key starts, in the usual layout."""
-        match = None if self.is_json else _VERSIONS.search(self.source)
+        match = (_JSON_VERSIONS if self.is_json else _VERSIONS).search(self.source)
         if match is None or _SECOND_OBJECT.search(self.source, match.start()):
             return None
         try:
-            text = decode(self.source[: match.end()], self.file)
+            text = decode(self.source[: match.end()], self.file) + ("]}}" if self.is_json else "")
             head = self.load_masked(*mask_actions(text)) if "{{" in text else self._load(text)
         except ReadError:
             return None
@@ -62,7 +64,7 @@ class Document:
         return self._split[0] if self._split else self.parse().data
 
     def parse(self) -> Parsed:
-        if self._split and b"{{" not in self.source[: self._split[1]]:
+        if self._split and not self.is_json and b"{{" not in self.source[: self._split[1]]:
             head, cut = self._split
             tail = _load_versions(self.source[cut:])
             if tail and _overlap(head, tail) == {"spec", "versions"}:

@@ -61,6 +61,11 @@ def _has_package_marker(source: bytes) -> bool:
     return bool(re.search(rb"\n%b//[ \t]*%b" % (indent, _PRESENCE_MARKER.pattern), b"\n" + source))
 
 
+def words_before_struct(source: bytes) -> list[str]:
+    pieces = source.split(b" struct")[:-1]
+    return [piece[piece.rfind(b" ") + 1 :].decode(errors="replace") for piece in pieces]
+
+
 def imported_paths(tree: Tree, path: str) -> list[str]:
     """Every path that a file imports, and perhaps some text that only looks like one."""
     declarations = b" ".join(_IMPORT.findall(tree.source(path)))

@@ -12,7 +12,13 @@ from crddoc.readers.go.constraints import DEFAULT_TAGS, holds, is_source_name
 from crddoc.readers.go.declarations import GoFile, TypeDecl, read_go_file
 from crddoc.readers.go.large_files import MANY_TYPES, LargeFile
 from crddoc.readers.go.modules import Absent, Build, Location
-from crddoc.readers.go.outline import GROUP_OF_TYPES, Outline, imported_paths, outline
+from crddoc.readers.go.outline import (
+    GROUP_OF_TYPES,
+    Outline,
+    imported_paths,
+    outline,
+    words_before_struct,
+)
 from crddoc.readers.go.standard import STANDARD_LIBRARY, STANDARD_TREE
 
 
@@ -104,6 +110,11 @@ class Package:
     def declares(self, name: str) -> bool:
         """Whether a type of that name is declared outside a group, without parsing anything."""
         return name in self._paths_by_type
+
+    @cached_property
+    def named_like_structs(self) -> set[str]:
+        """The words that stand before `struct`, in declarations that parse or not."""
+        return {name for path in self.paths for name in words_before_struct(self.tree.read(path))}
 
     def find(self, name: str, thorough: bool = True) -> Declared | None:
         """The type of that name. `thorough` also parses files where no search saw it."""

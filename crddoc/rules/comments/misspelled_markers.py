@@ -25,14 +25,23 @@ def corrected_marker(text: str) -> str:
     words = [span[0] for span in spans]
     if _is_another_tools(words, text[name.end() :]):
         return ""
-    # The name may run on into an argument's name or value, so the longest reading goes first.
-    for fits in _SLIPS:
-        for count in range(len(words), 0, -1):
-            if known := next((known for known in _KNOWN if fits(words[:count], known)), ""):
-                return _spell(known, text[spans[count - 1].end() :])
+    known, count = _meant(tuple(words))
+    if known:
+        return _spell(known, text[spans[count - 1].end() :])
     if _is_near(words[0].lower(), _PREFIX) and (known := _taking(words[-1])):
         return _spell(known, text[spans[-1].start() :])
     return ""
+
+
+@lru_cache(maxsize=4096)
+def _meant(words: tuple[str, ...]) -> tuple[str, int]:
+    """The marker that the first so many words are a slip for, if any."""
+    # The name may run on into an argument's name or value, so the longest reading goes first.
+    for fits in _SLIPS:
+        for count in range(len(words), 0, -1):
+            if known := next((known for known in _KNOWN if fits([*words[:count]], known)), ""):
+                return known, count
+    return "", 0
 
 
 def _is_another_tools(words: list[str], rest: str) -> bool:

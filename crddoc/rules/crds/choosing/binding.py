@@ -145,10 +145,7 @@ def kinds_named(packages: Sequence[Package], name: str) -> list[Declared]:
 
 def _refuse_broken_declaration(package: Package, name: str) -> None:
     """Without this, a declaration that no longer parses would make its CRD look orphaned."""
-    if package.declares(name):
-        return
-    declaration = f" {name} struct".encode()
-    if any(declaration in package.tree.read(path) for path in package.paths):
+    if not package.declares(name) and name in package.named_like_structs:
         package.find(name)
 
 

@@ -12,7 +12,6 @@ from crddoc.readers.crd.model import Crd
 from crddoc.readers.helm.charts import chart_around
 from crddoc.readers.yaml import Keys, dig
 from crddoc.readers.yaml.data import as_list
-from crddoc.readers.yaml.loader import split_documents
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.recipes.kustomize import KUSTOMIZATION_NAMES, read_kustomization
 
@@ -50,15 +49,11 @@ def sets_of(tree: Tree, copies: list[LiveCopy]) -> list[CrdSet]:
 def home_of(tree: Tree, crd: Crd) -> tuple[SetForm, str]:
     if (chart := chart_around(tree, crd.file)) is not None:
         return "chart", chart
-    return ("directory", parent(crd.file)) if has_own_file(tree, crd) else ("bundle", crd.file)
+    return ("directory", parent(crd.file)) if has_own_file(crd) else ("bundle", crd.file)
 
 
-def has_own_file(tree: Tree, crd: Crd) -> bool:
-    return not crd.keys and tree.memo(_count_objects, crd.file) < 2
-
-
-def _count_objects(tree: Tree, path: str) -> int:
-    return sum(b"kind" in document for document, _ in split_documents(tree.source(path)))
+def has_own_file(crd: Crd) -> bool:
+    return not crd.keys and crd.document.has_own_file
 
 
 class Kustomizations:
@@ -81,7 +76,7 @@ class Kustomizations:
         by_file = {copy.crd.file: copy for copy in copies}
         for file, paths in self.resources.items():
             listed = (by_file[path] for path in paths if path in by_file)
-            members = [copy for copy in listed if has_own_file(self._project.tree, copy.crd)]
+            members = [copy for copy in listed if has_own_file(copy.crd)]
             if members:
                 yield CrdSet("kustomization", file, members)
 
@@ -103,7 +98,7 @@ class Kustomizations:
 
     def entries_for(self, crd: Crd) -> Iterator[tuple[Excerpt, Keys]]:
         """The entries that would point at nothing if a CRD were deleted."""
-        if has_own_file(self._project.tree, crd):
+        if has_own_file(crd):
             for file, paths in self.resources.items():
                 if crd.file in paths:
                     yield self.excerpt(file), ("resources", paths.index(crd.file))
