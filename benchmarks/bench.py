@@ -1,183 +1,240 @@
-"""Times whole crddoc processes in turn with a peer. docs/performance.md has the commands.
+"""Times crddoc beside its peers on one repository. docs/performance.md has the figures.
 
-The peer's caches are warmed by a run that is not counted. crddoc keeps none.
+Rows that need a change edit the work tree, which must be clean, and restore it afterwards.
 """
 
 import argparse
 import os
+import re
 import shlex
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from contextlib import ExitStack, contextmanager
+import tomllib
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+
+from timing import Job, compare
 
 from crddoc.analyses import Analyses
 from crddoc.engine.run import open_project
 from crddoc.rules.crds.comparison import Comparison
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from helpers.real_controller_gen import controller_gen
+PROJECT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(PROJECT / "tests"))
+from helpers.real_controller_gen import PACKAGE, controller_gen  # noqa: E402
 
-CRDDOC = str(Path(sys.executable).with_name("crddoc"))
-
-
-class Job:
-    """Commands that together do one piece of work, each with its directory."""
-
-    def __init__(self, name, commands, statuses=(0,), environment=None):
-        self.name, self.commands, self.statuses = name, commands, statuses
-        self.environment = environment
-        self.seconds = []
-
-    def run(self, watch=lambda process: None):
-        start = time.perf_counter()
-        for directory, command in self.commands:
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            process = subprocess.Popen(command, cwd=directory, env=self.environment, **quiet)
-            watch(process)
-            if process.wait() not in self.statuses:
-                sys.exit(f"{shlex.join(map(str, command))} exited with {process.returncode}")
-        return time.perf_counter() - start
-
-    def peak_mebibytes(self):
-        """Sampled in a run of its own, over a process and its descendants. Linux only."""
-        samples = [0]
-
-        def watch(process):
-            while process.poll() is None:
-                samples.append(kibibytes(process.pid))
-                time.sleep(0.005)
-
-        self.run(watch)
-        return max(samples) / 1024
+CRDDOC = Path(sys.executable).with_name("crddoc")
+SUBJECTS = tomllib.loads((PROJECT / "benchmarks" / "subjects.toml").read_text())
+ADDED_FIELD = '\t// Added is new.\n\tAdded *string `json:"added,omitempty"`\n\n'
 
 
-class Fix(Job):
-    """`crddoc fix`, undone after each run so that the next has the same to do."""
+class Subject:
+    """A repository, and the jobs that can be timed in it."""
 
-    def __init__(self, path):
-        super().__init__("crddoc fix", [(path, [CRDDOC, "fix"])], statuses=(0, 1))
-        self.path = path
-        self.patch = subprocess.run([CRDDOC, "fix", "--diff"], cwd=path, capture_output=True).stdout
-        if not self.patch:
-            sys.exit("the added field changes no CRD")
+    def __init__(self, path, scratch):
+        self.path, self.scratch = path, scratch
+        self.output = scratch / "written"
 
-    def run(self, watch=lambda process: None):
-        seconds = super().run(watch)
-        undo = ["git", "apply", "--reverse", "--whitespace=nowarn"]
-        subprocess.run(undo, input=self.patch, cwd=self.path, check=True)
-        return seconds
+    def fact(self, key):
+        facts = SUBJECTS.get(self.path.name, {})
+        return facts.get(key) or sys.exit(f"subjects.toml has no `{key}` for {self.path.name}")
+
+    def git(self, *arguments):
+        return subprocess.check_output(["git", *arguments], cwd=self.path)
+
+    def crddoc(self, *arguments, **options):
+        return Job(
+            f"crddoc {shlex.join(arguments)}", [(self.path, [CRDDOC, *arguments])], **options
+        )
+
+    def parsers(self):
+        command = [sys.executable, "-c", "import tree_sitter, tree_sitter_go, yaml"]
+        return Job("python, importing the parsers", [(self.path, command)])
+
+    @cached_property
+    def _project(self):
+        return open_project(str(self.path))
+
+    @cached_property
+    def _copies(self):
+        return Analyses(self._project).get(Comparison).copies
+
+    @property
+    def release(self):
+        """The one that wrote the CRDs."""
+        return str(self._copies[0].options.release)
+
+    def generator_commands(self, program):
+        output = f"output:dir={self.output}"
+        return [(self.path / at, [program, *words, output]) for at, *words in self._runs()]
+
+    def _runs(self):
+        if runs := SUBJECTS.get(self.path.name, {}).get("runs"):
+            return map(shlex.split, runs)
+        project, by_module = self._project, {}
+        for directory in sorted({at for copy in self._copies for at in copy.packages.values()}):
+            module = Path(project.root, project.go.module_directory(directory) or "")
+            by_module.setdefault(module, []).append(f"paths={Path(project.root, directory)}")
+        return [(at, "crd:allowDangerousTypes=true", *paths) for at, paths in by_module.items()]
+
+    def generator(self):
+        program, environment = controller_gen(self.release)
+        commands = self.generator_commands(program)
+        return Job(f"controller-gen {self.release} x{len(commands)}", commands, environment)
+
+    def edit_struct(self, pattern, replacement):
+        """Replace the first match after the struct's opening line."""
+        file, name = self.fact("struct")
+        head, opening, rest = (self.path / file).read_text().partition(f"type {name} struct {{\n")
+        (self.path / file).write_text(head + opening + re.sub(pattern, replacement, rest, count=1))
+
+    def edit_comment(self):
+        self.edit_struct(r"// (?=\w)", "// Reworded: ")
+
+    def restore(self):
+        self.git("checkout", "--quiet", "--", ".")
+
+    @contextmanager
+    def borrowed(self):
+        if self.git("status", "--porcelain", "--untracked-files=no"):
+            sys.exit(f"{self.path} has changes that are not committed")
+        try:
+            yield
+        finally:
+            self.restore()
+
+    def require(self, status, *arguments):
+        """A job that ends early would look fast."""
+        done = subprocess.run([CRDDOC, *arguments], cwd=self.path, capture_output=True, text=True)
+        if done.returncode != status:
+            sys.exit(f"crddoc {arguments[0]} exited with {done.returncode}\n{done.stderr}")
 
 
-@contextmanager
-def added_field(file, struct):
-    """Gives a struct one more field for the time being."""
-    source, opening = file.read_bytes(), f"type {struct} struct {{\n".encode()
-    field = b'\t// Added is new.\n\tAdded *string `json:"added,omitempty"`\n\n'
-    file.write_bytes(source.replace(opening, opening + field))
-    try:
-        yield
-    finally:
-        file.write_bytes(source)
+# Each row yields its jobs, crddoc's first, and tidies up when it is resumed.
 
 
-def kibibytes(pid):
-    """Proportional set size, so that pages which forked workers share are counted once."""
-    try:
-        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-        children = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
-    except OSError:
-        return 0
-    own = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
-    return own + sum(map(kibibytes, " ".join(children).split()))
+def check(subject):
+    """a whole check, beside controller-gen"""
+    yield [subject.crddoc("check"), subject.generator()]
 
 
-def crddoc(path, *arguments):
-    return Job(f"crddoc {shlex.join(arguments)}", [(path, [CRDDOC, *arguments])], statuses=(0, 1))
+def since(subject):
+    """--since after one edited comment, beside a whole check and controller-gen"""
+    generator = subject.generator()
+    with subject.borrowed():
+        subject.edit_comment()
+        subject.require(1, "check", "--since", "HEAD")
+        yield [subject.crddoc("check", "--since", "HEAD"), subject.crddoc("check"), generator]
 
 
-def generator(path, runs, output):
-    """controller-gen at the release that wrote the CRDs: by default, once for each module."""
-    project = open_project(str(path))
-    results = Analyses(project).get(Comparison).copies
-    program, environment = controller_gen("v0.{}.{}".format(*results[0].options.release))
-    by_module = {}
-    for directory in {at for result in results for at in result.packages.values()}:
-        module = Path(project.root, project.go.module_directory(directory) or "")
-        by_module.setdefault(module, []).append(f"paths={Path(project.root, directory)}")
-    given = [(path / words[0], words[1:]) for words in map(shlex.split, runs)]
-    found = [(module, ["crd:allowDangerousTypes=true", *at]) for module, at in by_module.items()]
-    commands = [(at, [program, *words, f"output:dir={output}"]) for at, words in given or found]
-    # It exits with 1 for errors that it writes the CRDs in spite of; `main` checks that it did.
-    return Job(f"controller-gen x{len(commands)}", commands, (0, 1), environment)
+def since_fixed(subject):
+    """the same once the CRDs have followed the comment"""
+    generator = subject.generator()
+    with subject.borrowed():
+        subject.edit_comment()
+        subject.crddoc("fix").run()
+        subject.require(0, "check", "--since", "HEAD")
+        yield [subject.crddoc("check", "--since", "HEAD"), subject.crddoc("check"), generator]
 
 
-def crdify(path, base, head, directory, output):
-    """One run for each CRD, on files laid out beforehand."""
+def since_other(subject):
+    """--since after a change outside the API; the first job is Python importing the parsers"""
+    with subject.borrowed():
+        with (subject.path / subject.fact("other")).open("a") as file:
+            file.write("\nvar added = 1\n")
+        yield [subject.parsers(), subject.crddoc("check", "--since", "HEAD")]
+
+
+def fix(subject):
+    """fix after one added field, beside controller-gen"""
+
+    def add_field():
+        subject.restore()
+        subject.edit_struct("", ADDED_FIELD)
+
+    generator = subject.generator()
+    with subject.borrowed():
+        add_field()
+        subject.require(1, "check", "--since", "HEAD")
+        yield [subject.crddoc("fix", before=add_field), generator]
+
+
+def cold(subject):
+    """install and check, beside `go install` and controller-gen, all with empty caches"""
+    home = subject.scratch / "cold"
+    environment = os.environ | {
+        "GOMODCACHE": str(home / "modules"),
+        "GOCACHE": str(home / "build"),
+        "GOBIN": str(home / "bin"),
+        "GOFLAGS": "-modcacherw",
+        "PIP_NO_CACHE_DIR": "1",
+    }
+    ours = [
+        (PROJECT, [sys.executable, "-m", "venv", home / "venv"]),
+        (PROJECT, [home / "venv/bin/pip", "install", "--quiet", "."]),
+        (subject.path, [home / "venv/bin/crddoc", "check", "--fetch", "all"]),
+    ]
+    install = (subject.scratch, ["go", "install", f"{PACKAGE}@{subject.release}"])
+    theirs = [install, *subject.generator_commands(home / "bin/controller-gen")]
+
+    def empty():
+        shutil.rmtree(home, ignore_errors=True)
+
+    yield [
+        Job("pip install, crddoc check", ours, environment, before=empty),
+        Job("go install, controller-gen", theirs, environment, before=empty),
+    ]
+
+
+def diff(subject):
+    """diff, beside one run of crdify for each CRD, on files laid out beforehand"""
     program = shutil.which("crdify") or sys.exit("crdify is not on PATH")
+    revisions, directory = (subject.fact("base"), "HEAD"), subject.fact("crds")
     commands = []
-    for file in sorted((path / directory).glob("*.yaml")):
-        copies = [Path(output, f"{side}-{file.name}") for side in ("base", "head")]
-        for revision, copy in zip((base, head), copies, strict=True):
-            show = ["git", "show", f"{revision}:./{directory}/{file.name}"]
-            copy.write_bytes(subprocess.check_output(show, cwd=path))
-        commands.append((path, [program, *(f"file://{copy}" for copy in copies)]))
-    return Job(f"crdify x{len(commands)}", commands, statuses=(0, 1))
+    for file in sorted((subject.path / directory).glob("*.yaml")):
+        copies = [subject.scratch / f"{revision}-{file.name}" for revision in revisions]
+        for revision, copy in zip(revisions, copies, strict=True):
+            copy.write_bytes(subject.git("show", f"{revision}:./{directory}/{file.name}"))
+        commands.append((subject.path, [program, *(f"file://{copy}" for copy in copies)]))
+    ours = subject.crddoc("diff", *revisions, "--path", directory)
+    yield [ours, Job(f"crdify x{len(commands)}", commands)]
 
 
-def jobs(arguments, output):
-    path = arguments.path.resolve()
-    if arguments.diff:
-        base, head, directory = arguments.diff
-        ours = crddoc(path, "diff", base, head, "--path", directory)
-        return [ours, crdify(path, base, head, directory, output)]
-    if arguments.fix:
-        return [Fix(path), generator(path, arguments.run, output)]
-    if arguments.against:
-        return [
-            crddoc(path, "check"),
-            *(crddoc(path, *shlex.split(at)) for at in arguments.against),
-        ]
-    if arguments.startup:
-        imports = [sys.executable, "-c", "import tree_sitter, tree_sitter_go, yaml"]
-        return [crddoc(path, "check"), Job("python, importing the parsers", [(path, imports)])]
-    return [crddoc(path, "check"), generator(path, arguments.run, output)]
+def startup(subject):
+    """a whole check; the first job is Python importing the parsers"""
+    yield [subject.parsers(), subject.crddoc("check")]
+
+
+_ROWS = (check, since, since_fixed, since_other, fix, cold, diff, startup)
+ROWS = {row.__name__.replace("_", "-"): row for row in _ROWS}
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"{name:12} {row.__doc__}" for name, row in ROWS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("path", type=Path)
+    parser.add_argument("rows", nargs="+", choices=ROWS, metavar="ROW")
+    parser.add_argument("--rounds", type=int, default=7)
+    return parser.parse_args()
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("path", type=Path)
-    add("--rounds", type=int, default=7)
-    add("--run", action="append", default=[], metavar="'DIR ARGUMENTS'", help="a generator run")
-    add("--diff", nargs=3, metavar=("BASE", "HEAD", "DIR"), help="time diff beside crdify")
-    add("--fix", nargs=2, metavar=("FILE", "STRUCT"), help="time fix after one added field")
-    add("--startup", action="store_true", help="time check beside Python's start-up")
-    add("--against", action="append", metavar="COMMAND", help="time check beside another command")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as output, ExitStack() as stack:
-        if arguments.fix:
-            stack.enter_context(added_field(arguments.path / arguments.fix[0], arguments.fix[1]))
-        all_jobs = jobs(arguments, output)
-        for job in all_jobs:
-            job.run()
-        if all_jobs[-1].name.startswith("controller-gen") and not os.listdir(output):
-            sys.exit("controller-gen wrote no CRD")
-        for _ in range(arguments.rounds):
-            for job in all_jobs:
-                job.seconds.append(job.run())
-        first = statistics.median(all_jobs[0].seconds)
-        print(f"median of {arguments.rounds} rounds on {os.cpu_count()} cores")
-        for job in all_jobs:
-            median = statistics.median(job.seconds)
-            print(
-                f"{median:8.3f} s ({min(job.seconds):.3f} to {max(job.seconds):.3f}) "
-                f"{median / first:6.2f}x {job.peak_mebibytes():6.0f} MiB  {job.name}"
-            )
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory() as scratch:
+        subject = Subject(arguments.path.resolve(), Path(scratch))
+        for name in arguments.rows:
+            with contextmanager(ROWS[name])(subject) as jobs:
+                print(f"{subject.path.name}, {name}: ", end="")
+                print(*compare(jobs, arguments.rounds), sep="\n", flush=True)
+            # controller-gen exits with 1 for a failure, and also for errors that it gets past.
+            if "controller-gen" in jobs[-1].name and not any(subject.output.glob("*.yaml")):
+                sys.exit("controller-gen wrote no CRD")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from crddoc.controllergen.release import Release
 from helpers.real_tools import CACHE, go_install
 
 TESTDATA = Path(__file__).parents[2] / "testdata"
+PACKAGE = "sigs.k8s.io/controller-tools/cmd/controller-gen"
 RELEASES = (
     *("v0.8.0", "v0.11.3", "v0.13.0", "v0.14.0", "v0.16.4", "v0.17.3"),
     *("v0.19.0", "v0.20.1", "v0.21.0", "v0.22.0", "v0.23.0"),
@@ -61,8 +62,7 @@ def download_modules(directory):
 def controller_gen(release):
     """A release's program, and the environment to run it in."""
     environment = go_environment(release)
-    package = "sigs.k8s.io/controller-tools/cmd/controller-gen"
-    return go_install(package, release, environment), environment
+    return go_install(PACKAGE, release, environment), environment
 
 
 def run_generator(release, directory, output, options="", flags=()):
