@@ -118,7 +118,12 @@ class Trial:
             definition.compare_generator()
 
     def under(self, plan: Plan) -> "Trial":
-        return self if plan == self.plan else Trial(self._generator, self.committed, plan)
+        if plan == self.plan:
+            return self
+        trial = Trial(self._generator, self.committed, plan)
+        if plan._replace(follows_build=self.plan.follows_build) == self.plan:
+            trial.generated, trial.edited = self.generated, self.edited
+        return trial
 
     def with_options(self, **changes: Any) -> "Trial":
         return self.under(self.plan._replace(options=self.options._replace(**changes)))

@@ -1,6 +1,7 @@
 """Applies a recipe's later edits to the expected CRD, as far as the file bears them out."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crddoc.errors import CrddocError, ReadError
@@ -94,7 +95,7 @@ class _Editing:
             from crddoc.controllergen.goyaml import file_text
 
             before = self._text or file_text(self._unedited.taken_from(self.crd))
-            self._text = _edited_text(edit, before)
+            self._text = _edited_text(edit.language, edit.script, before)
             if self._text == before:
                 return self.crd
             return self._unedited.restored_to(_read_back(self._text))
@@ -108,13 +109,14 @@ class _Editing:
         return patched(edit, self.crd)
 
 
-def _edited_text(edit: LaterEdit, text: str) -> str:
+@lru_cache(maxsize=8)  # the copies of a kind tend to go through the same edits
+def _edited_text(language: str, script: str, text: str) -> str:
     from crddoc.rules.crds.recipes.edits.perl import perl_edited
     from crddoc.rules.crds.recipes.edits.sed import sed_edited
 
-    if edit.language == "perl":
-        return perl_edited(edit.script, text)
-    return sed_edited(edit.script, text, is_extended=edit.language == "sed -E")
+    if language == "perl":
+        return perl_edited(script, text)
+    return sed_edited(script, text, is_extended=language == "sed -E")
 
 
 def _read_back(text: str) -> Any:
