@@ -20,6 +20,7 @@ _BARE = re.compile(rf'[^"`](?:{_QUOTED}|[^,;}}"`])*+')
 _BARE_UP_TO_COLON = re.compile(rf'[^"`](?:{_QUOTED}|[^,;:}}"`])*+')
 _KEY_AND_COLON = re.compile(rf"(?:{_QUOTED}|{_BARE_UP_TO_COLON.pattern})\s*+:")
 _UP_TO_SEMICOLON = re.compile(rf'(?:{_QUOTED}|[^,;"`])*+;')
+_TOKEN = re.compile(rf"{_QUOTED}|[^\W\d]\w*|\S")
 _NAME = re.compile(r"(\w+)\s*=")
 _SPACE = re.compile(r"\s*")
 _BOOLEAN = re.compile(r"(?:true|false)\b")
@@ -197,7 +198,9 @@ class _Cursor:
         if self.peek() in ('"', "`"):
             return unquote(self._take(_STRING, "a closing quote")[0])
         ends_at_colon = is_key or not self._release.reads_colons_without_quotes
-        return self._take(_BARE_UP_TO_COLON if ends_at_colon else _BARE, "a value")[0].rstrip()
+        text = self._take(_BARE_UP_TO_COLON if ends_at_colon else _BARE, "a value")[0]
+        # The generator loses the last token of a value that a space follows, as in `a ; b`.
+        return text[: list(_TOKEN.finditer(text))[-1].start()] if text[-1].isspace() else text
 
     def _entry(self, depth: int) -> tuple[str, Any]:
         key = self._string(is_key=True)

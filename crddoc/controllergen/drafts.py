@@ -94,6 +94,10 @@ class Drafter:
         if is_predeclared(origin.owner, expr):
             return self._builtin(origin, expr.name)
         target = self._target(origin.owner, expr)
+        if isinstance(target, Unresolved) and target.is_undeclared:
+            message = f"has the type {expr.name}, which its package does not declare"
+            remedy = "Declare it, in a file that no build constraint hides from the generator."
+            self._remarks.reject(origin, message, remedy)
         if isinstance(target, Declared) and target.decl.is_alias:
             return self._alias(origin, target, is_local=not expr.qualifier)
         return self._reference(target, is_local=not expr.qualifier)

@@ -237,3 +237,20 @@ def test_build_tags_replace_the_default_one(operator):
     assert "only-b" in run_of(operator, default).crds()[0].text()
     tagged = run_of(operator, default._replace(build_tags=frozenset(["large"]))).crds()[0].text()
     assert "only-a" in tagged and "only-b" not in tagged
+
+
+@pytest.mark.parametrize(
+    ("marker", "keyword", "value"),
+    [
+        ("+kubebuilder:validation:Enum=a; b ;c d ;e", "enum", ["a", "", "c ", "e"]),
+        (r'+kubebuilder:validation:Pattern="\u00e9\xc3\xa9\101\xe9"', "pattern", "ééA\ufffd"),
+    ],
+)
+def test_odd_values_are_read_as_the_generator_reads_them(repo, marker, keyword, value):
+    assert node_of(crd_of(repo, field("string", marker)))[keyword] == value
+
+
+@pytest.mark.parametrize("go_type", ["Undeclared", "[](*string)"])
+def test_a_type_that_the_generator_cannot_follow_is_rejected(repo, go_type):
+    [rejection] = crd_of(repo, field(go_type)).rejections
+    assert rejection.label == "Doubt.F"

@@ -22,7 +22,7 @@ from crddoc.readers.go.syntax import (
 )
 from crddoc.readers.go.toplevel import Declaration, Import, top_level_of
 
-_COMPOSITES = ("pointer", "slice", "array", "map", "parenthesized")
+_COMPOSITES = ("pointer", "slice", "array", "map")
 _TAG_ENTRY = re.compile(r' *([^\x00-\x20:"\x7f]+):("(?:[^"\\]|\\.)*+")')
 
 
@@ -179,8 +179,6 @@ class _TypeReader:
     def _composite(self, node: Node, kind: str, depth: int) -> TypeExpr:
         parts = [child for child in node.named_children if not child.is_extra]
         element = self._type(parts[-1], depth + 1)
-        if kind == "parenthesized":
-            return element
         key = self._type(parts[0], depth + 1) if kind == "map" else None
         return TypeExpr(kind, element=element, key=key)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crddoc.errors import MissingFileError
 from crddoc.files.module_cache import ModuleCache
-from crddoc.files.tree import Tree, ancestors, join
+from crddoc.files.tree import Tree, ancestors, join, parent
 from crddoc.readers.go.constraints import DEFAULT_TAGS, holds, is_source_name
 from crddoc.readers.go.declarations import GoFile, TypeDecl, read_go_file
 from crddoc.readers.go.large_files import MANY_TYPES, LargeFile
@@ -62,6 +62,11 @@ class Package:
     def type_paths(self) -> list[str]:
         """The files that declare types."""
         return [path for path, found in self._outlines.items() if found.type_names]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether it is the repository's own, and no sparse checkout leaves a file of it out."""
+        return not self.module and self.directory not in map(parent, self.tree.not_checked_out())
 
     def file(self, path: str) -> GoFile:
         return self.tree.memo(read_go_file, path)

@@ -23,6 +23,7 @@ _FUNCTION = re.compile(rb"(\nfunc .*+(?:(?<=[(,])\n[\t)].*+)*+(?<=\{)\n)((?:\t.*
 _FUNCTION_IN_A_COMMENT = re.compile(
     rb"\n[ \t]*+/\*(?:[^*\n/]++|/(?!\*)|\*(?!/)|\n(?!func ))*+\nfunc "
 )
+_ESCAPE = re.compile(rb"\\(?:x.{0,2}|u.{0,4}|U.{0,8}|[0-3]..|.)")
 _ESCAPED = re.compile(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')
 
 
@@ -128,9 +129,14 @@ def unquote(literal: str) -> str:
         return literal[1:-1]
     if not _ESCAPED.fullmatch(literal):
         raise ValueError(f"invalid escape in {literal}")
-    import ast
-
     try:
-        return str(ast.literal_eval(literal))  # Python has every escape that Go has
-    except SyntaxError as error:
+        value = _ESCAPE.sub(_escaped_bytes, literal[1:-1].encode())
+    except UnicodeError as error:
         raise ValueError(f"invalid escape in {literal}") from error
+    return value.decode(errors="replace")
+
+
+def _escaped_bytes(escape: re.Match[bytes]) -> bytes:
+    """Python has every escape that Go has, but in Go only `\\u` and `\\U` name a character."""
+    character = escape[0].decode("unicode_escape")
+    return character.encode("utf-8" if escape[0][1] in b"uU" else "latin-1")

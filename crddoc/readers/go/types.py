@@ -29,6 +29,7 @@ class Unresolved(NamedTuple):
 
     reason: str
     absent: Absent | None = None  # the package that is missing, if that is why
+    is_undeclared: bool = False  # all of its package is there, and has no such type
 
 
 def imported_name(context: Declared, expr: TypeExpr) -> tuple[str, str]:
@@ -64,7 +65,8 @@ def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
     else:
         paths = [path for name, path in context.file.imports if name == "."]
     written = ".".join(filter(None, (expr.qualifier, expr.name)))
-    unresolved = Unresolved(f"cannot find the type {written}, which {context.file.path} uses")
+    reason = f"cannot find the type {written}, which {context.file.path} uses"
+    unresolved = Unresolved(reason, is_undeclared=not paths and context.package.is_whole)
     for path in filter(None, paths):
         package = imported_or_downloaded(context.package, path)
         if isinstance(package, Absent):
