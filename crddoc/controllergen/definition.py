@@ -132,10 +132,12 @@ def reject_faults(
     newest = Origin(kinds[-1], kinds[-1].decl)
     if not any(version["storage"] for version in versions):
         remedy = "Mark one of them with +kubebuilder:storageversion."
-        remarks.reject(newest, "has several versions, and none is the storage version", remedy)
+        remarks.reject_versions(
+            newest, "has several versions, and none is the storage version", remedy
+        )
     if not any(version["served"] for version in versions):
         remedy = "Take +kubebuilder:unservedversion off one of them."
-        remarks.reject(newest, "has no version that is served", remedy)
+        remarks.reject_versions(newest, "has no version that is served", remedy)
     for kind in kinds:
         for marker, _, entry in _metadata_entries(_readable_markers(kind, options)):
             if "=" not in entry:

@@ -18,6 +18,7 @@ class Rejection(NamedTuple):
     remedy: str = ""
     option: str = ""  # the one of `Options` that would let it pass
     module: str = ""  # set while the place is in a dependency
+    is_of_versions: bool = False  # `schemapatch`, which writes schemas alone, lets it pass
 
 
 class Influence(Enum):
@@ -45,6 +46,11 @@ class Remarks(list[Remark]):
         file, module = origin.owner.file.path, origin.owner.package.module
         line = origin.decl.line + offset
         self.append(Rejection(file, line, origin.label, message, remedy, option, module))
+
+    def reject_versions(self, origin: Origin, message: str, remedy: str) -> None:
+        """Note a fault of a kind's versions, taken together."""
+        place = origin.owner.file.path, origin.decl.line, origin.label
+        self.append(Rejection(*place, message, remedy, is_of_versions=True))
 
     def reject_unreadable(self, origin: Origin, markers: Iterable[Marker]) -> None:
         for marker in markers:

@@ -224,7 +224,9 @@ class Shell:
         if verdict is goes_on or (goes_on and first.type != "test_command"):
             self._all(rest)
         elif verdict is None:
-            self._perhaps(rest)
+            # Of `$(which gsed || which sed)`, only one prints.
+            with self._changed(output=self.output if first.type == "test_command" else ""):
+                self._perhaps(rest)
 
     def _pipeline(self, node: Node) -> None:
         *stages, last = node.named_children

@@ -242,7 +242,10 @@ def _certain_rejections(trial: Trial) -> tuple[Rejection, ...]:
     """Without those that an option would let pass, unless the options are known."""
     run = trial.plan.run
     knows_options = run is not None and not run.has_unknown_options
-    return tuple(one for one in trial.generated.rejections if knows_options or not one.option)
+    rejections = trial.generated.rejections
+    if run and run.is_schemapatch:
+        rejections = tuple(one for one in rejections if not one.is_of_versions)
+    return tuple(one for one in rejections if knows_options or not one.option)
 
 
 def _with_safe_repairs(trial: Trial, mismatches: list[Mismatch]) -> list[Mismatch]:

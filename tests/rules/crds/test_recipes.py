@@ -231,6 +231,7 @@ REMOVES_MAXIMUM = f"yq -i 'del({SPEC}.properties.vents.maximum)'"
         f"jq 'walk(if type == \"object\" then del(.maximum) else . end)' {GREENHOUSES} > t;"
         f" mv t {GREENHOUSES}",
         f"sed -i '' /maximum:/d {BASES}/*.yaml",
+        f"$$(command -v gsed || command -v sed) -i /maximum:/d {BASES}/*.yaml",
         f"cd {BASES} && perl -i -pe 's/\\s+maximum: \\d+\\n//' *houses.yaml",
         f"kubectl patch --local -f {GREENHOUSES} --patch-file p.json | sponge {GREENHOUSES}",
     ],
@@ -417,3 +418,45 @@ def test_a_minimal_copy_may_leave_its_spec_open_if_a_program_rewrites_it(operato
     build(operator, GENERATE, f"cp {GREENHOUSES} minimal/crd.yaml", f"{step} minimal/crd.yaml")
     done = operator.run("check")
     assert (done.returncode, "leaves `spec` or `status` open" in done.stdout) == outcome
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        [f"cp -r {BASES} /tmp/old", GENERATE, f"rm -r {BASES}", f"cp /tmp/old/* {BASES}"],
+        [
+            f"controller-gen schemapatch:manifests={BASES},generateEmbeddedObjectMeta=true \\"
+            f"\n\t paths=./... output:dir={BASES}"
+        ],
+        ["controller-gen crd paths=./... output:dir=t", f"kustomize build t > {GREENHOUSES}"],
+    ],
+    ids=["restored after a check", "schemapatch", "kustomization of the moment"],
+)
+def test_a_run_is_seen_to_reach_its_file(operator, commands):
+    build(operator, *commands)
+    recipes = recipes_of(operator)
+    [run] = recipes.runs
+    assert recipes.of_file(GREENHOUSES, "greenhouses.garden.example.com").runs == (run,)
+
+
+def test_a_loop_gives_each_crd_the_patch_that_is_named_after_it(operator):
+    pointer = "/spec/versions/name=v1/schema/openAPIV3Schema/properties/spec/properties/vents"
+    operator.write(f"{GREENHOUSES}-patch", f"- {{op: remove, path: {pointer}/maximum}}")
+    patch = "yaml-patch -o $$f-patch < $$f > $$f.new && mv $$f.new $$f"
+    build(operator, GENERATE, f"for f in {BASES}/*.yaml; do {patch}; done")
+    drop_maximum(operator)
+    assert drifted(operator) == []
+
+
+def test_a_program_that_starts_the_generator_is_named_in_the_advice(operator):
+    operator.write("hack/gen-crds/main.go", 'package main\n\nconst tool = "controller-gen"\n')
+    build(operator, "go run ./hack/gen-crds")
+    drop_maximum(operator)
+    [finding] = operator.check()["findings"]
+    assert "gen-crds at Makefile:3 may change this file" in finding["advice"]
+
+
+def test_schemapatch_needs_no_storage_version(operator):
+    build(operator, f"controller-gen schemapatch:manifests={BASES} paths=./... output:dir={BASES}")
+    operator.edit(TYPES, "+kubebuilder:storageversion", "+genclient")
+    assert operator.check()["findings"] == []

@@ -14,7 +14,7 @@ from crddoc.rules.crds.comparing.committed import Committed
 from crddoc.rules.crds.comparing.definition import DefinitionComparison
 from crddoc.rules.crds.comparing.ledger import Ledger
 from crddoc.rules.crds.comparing.schema import SchemaComparison
-from crddoc.rules.crds.locations import stated_release, writes
+from crddoc.rules.crds.locations import generator_of, stated_release, writes
 from crddoc.rules.crds.model import Mismatch
 from crddoc.rules.crds.recipes.apply import Edited, apply_edits
 
@@ -76,7 +76,9 @@ class Trial:
         run = self.plan.run
         if run is None or run.is_schemapatch or not writes(run, self.committed.crd.file):
             return False
-        return self.is_understood
+        # A file that has lost the generator's annotation was rewritten, by an edit or unseen.
+        has_unseen_step = not (generator_of(self.committed.crd) or self.edited.applied)
+        return self.is_understood and not has_unseen_step
 
     def may_infer(self, option: str) -> bool:
         """Whether neither the configuration nor the build settles an option."""

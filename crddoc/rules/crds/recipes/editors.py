@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
 from crddoc.errors import ReadError
-from crddoc.readers.build.commands import Arguments, Command, Words, split_arguments
+from crddoc.readers.build.commands import Arguments, BuildLine, Command, Words, split_arguments
 from crddoc.readers.build.files import build_text
 from crddoc.readers.build.reading import Reading
-from crddoc.readers.build.text import UNKNOWN, is_wholly_unknown
+from crddoc.readers.build.text import UNKNOWN, has_wildcard, is_wholly_unknown
 from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.readers.yaml import load
 from crddoc.rules.crds.recipes.flow import GROUP, PLURAL
@@ -169,16 +169,28 @@ def _grep(command: Command, reading: Reading) -> EditorCall:
 def kubectl_patch(command: Command, reading: Reading) -> EditorCall:
     """`kubectl patch --local`, which prints the patched file."""
     arguments = split_arguments(command.arguments, "-f --filename -p --patch --patch-file")
-    patch = arguments.value("-p", "--patch")
-    patch = patch or _file_text(command, arguments.value("--patch-file"), reading)
-    edit = LaterEdit(command.origin, "patch", patch)
-    return EditorCall((edit,), arguments.values("-f", "--filename"))
+    files = arguments.values("-f", "--filename")
+    if patch := arguments.value("-p", "--patch"):
+        return EditorCall((LaterEdit(command.origin, "patch", patch),), files)
+    return EditorCall(tuple(_patches_in(command, arguments.value("--patch-file"), reading)), files)
 
 
 def _yaml_patch(command: Command, reading: Reading) -> EditorCall:
     files = split_arguments(command.arguments, "-o --ops-file").values("-o", "--ops-file")
-    patches = (_file_text(command, file, reading) for file in files)
-    return EditorCall(tuple(LaterEdit(command.origin, "patch", patch) for patch in patches), [])
+    patches = (patch for file in files for patch in _patches_in(command, file, reading))
+    return EditorCall(tuple(patches), [])
+
+
+def _patches_in(command: Command, word: str, reading: Reading) -> Iterator[LaterEdit]:
+    """In a loop over the generator's files, `$file-patch` is for the CRD that it is named after."""
+    if not has_wildcard(word):
+        yield LaterEdit(command.origin, "patch", _file_text(command, word, reading))
+        return
+    for path in reading.glob(command.path(word)):
+        name = re.search(r"([^/_]+)_(\w+)[^/]*$", path)
+        text = build_text(reading.tree, path) if name else UNKNOWN
+        crd = re.escape(f"{name[2]}.{name[1]}") if name else ""
+        yield LaterEdit(BuildLine(path, 1), "patch", text, crd)
 
 
 EDITORS: dict[str, Callable[[Command, Reading], EditorCall]] = {

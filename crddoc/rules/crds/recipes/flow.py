@@ -130,6 +130,9 @@ class _Walk:
         earlier = self._files.get(path)
         if not earlier and len(self._files) > _MOST_FILES:
             return
+        is_backup = path in history.files and not (history.runs or history.changes)
+        if is_backup and path in self._written:  # a check regenerates, compares, and restores
+            history = self._written[path]
         history = History(
             history.runs,
             _union(history.changes, step.changes),

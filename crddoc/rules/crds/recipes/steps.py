@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from crddoc.files.tree import escapes, join
 from crddoc.readers.build.commands import Command, split_arguments
+from crddoc.readers.build.files import build_text
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.text import UNKNOWN_PART, has_wildcard, pipes_in
 from crddoc.readers.crd.discover import SUFFIXES
@@ -156,8 +157,12 @@ def _kustomize(command: Command, reading: Reading) -> Iterator[FileStep]:
         target = command.path(named)
         yield FileStep("empty", target=target)
         target = target if target.endswith(SUFFIXES) else join(target, "*.yaml")
-    for source, patches in built_from(reading, command.path(directory)) if target else ():
-        yield FileStep("append", source, target, patches)
+    if not target:
+        return
+    built = built_from(reading, command.path(directory))
+    yield from (FileStep("append", source, target, patches) for source, patches in built)
+    if not built:  # the build writes the kustomization itself, as `kustomize create` does
+        yield FileStep("append", join(command.path(directory), "*.yaml"), target, is_selective=True)
 
 
 def _kubectl(command: Command, reading: Reading) -> Iterable[FileStep]:
@@ -191,21 +196,29 @@ def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
         yield from _printed(command, [*paths, command.input], *changes, is_selective=True)
         return
     globs = [path if path.endswith(SUFFIXES) else join(path, "*") for path in paths]
-    if not _is_own_program(command, reading):
+    program = _own_program(command, reading)
+    if not program:
         yield from (FileStep("touch", glob, changes=changes) for glob in globs)
         return
+    if _starts_the_generator(program, reading):  # then only it knows where the CRDs go
+        globs = [_BELOW]
     yield from (FileStep("write", glob, glob, changes) for glob in globs)
     if not any("crd" in path for path in paths):  # then it may know by itself where they are
         yield FileStep("touch", _BELOW, changes=changes)
 
 
-def _is_own_program(command: Command, reading: Reading) -> bool:
-    """Whether it is a file or Go package of the repository, or an interpreter that is given one."""
+def _starts_the_generator(program: str, reading: Reading) -> bool:
+    files = [program] if reading.is_file(program) else reading.glob(join(program, "*.go"))
+    return any('"controller-gen"' in build_text(reading.tree, file) for file in files)
+
+
+def _own_program(command: Command, reading: Reading) -> str:
+    """The repository's file or Go package that a command runs, by itself or in an interpreter."""
     has_interpreter = command.program.startswith(("python", "node", "ruby"))
     word = "".join((command.arguments if has_interpreter else command.invocation)[:1])
     path = command.path(word.removesuffix("..."))
     is_path = has_interpreter or "/" in word or word.endswith(".go")
-    return is_path and bool(path) and (reading.is_file(path) or reading.is_directory(path))
+    return path if is_path and (reading.is_file(path) or reading.is_directory(path)) else ""
 
 
 # Programs that are often given CRD files, and write none.
