@@ -1,6 +1,6 @@
 """Works out what the edits that concern one file make of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from crddoc.edits import (
     InsertItem,
     RemoveValue,
     ReplaceText,
+    SetValue,
 )
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, join, parent
@@ -25,9 +26,10 @@ from crddoc.fix.notation import UnsafeChangeError
 from crddoc.fix.saved import CHANGED_MEANWHILE, IN_THE_WAY, Rewrite, SavedFile, new_file, refusal
 from crddoc.fix.siblings import Renaming, body_like, text_like
 from crddoc.fix.splice import Splice, in_order, spliced
-from crddoc.readers.crd.discover import KIND, is_chart_template
+from crddoc.fix.verdicts import changed_crds
+from crddoc.readers.crd.discover import is_chart_template
 from crddoc.readers.crd.model import Document
-from crddoc.readers.yaml import as_list, dig
+from crddoc.readers.yaml import dig
 from crddoc.schema.compare import same_value
 
 Body = dict[str, Any]
@@ -92,20 +94,24 @@ class _Editor:
 
     def apply(self) -> Applied:
         for edit in self._edits:
-            if isinstance(edit, ReplaceText):
-                self._replace(edit)
-            elif isinstance(edit, CopyCrd):
-                self._copy(edit)
-            elif isinstance(edit, DeleteCrd):
-                self._delete(edit)
-            elif not isinstance(edit, CreateCrd):
-                self._later(edit)
+            self._take(edit)
         for excerpt, edits in self._data_edits.items():
             self._change_data(excerpt, edits)
         self._splices += bundles.regrouped(self._saved, self._leaving, self._joining)
         if self._splices:
             self._result.rewrites.append(self._rewrite())
         return self._result
+
+    def _take(self, edit: Edit) -> None:
+        match edit:
+            case ReplaceText():
+                self._replace(edit)
+            case CopyCrd():
+                self._copy(edit)
+            case DeleteCrd():
+                self._delete(edit)
+            case SetValue() | InsertItem() | RemoveValue():
+                self._later(edit)
 
     def _later(self, edit: DataEdit) -> None:
         """A document is rewritten once, when all its edits are known."""
@@ -128,13 +134,14 @@ class _Editor:
         except UnsafeChangeError as error:
             line = document.positions.line(edits[0].keys)
             raise refusal(excerpt.file, str(error), line) from None
-        self._result.crds.extend(_changed_crds(old, new))
+        splices = [splice.moved(offset) for splice in splices]
+        self._result.crds.extend(changed_crds(old, new))
         is_renamed = dig(old, "metadata", "name") != dig(new, "metadata", "name")
         own_file = self._own_file(document, Renaming(old, new)) if is_renamed else ""
         if own_file:  # the generator would leave the old one too
-            self._add_file(own_file, [splice.moved(offset) for splice in splices])
+            self._add_file(own_file, splices)
         else:
-            self._splices += [splice.moved(offset) for splice in splices]
+            self._splices += splices
             self._counted += map(noun_of, edits)
 
     def _copy(self, edit: CopyCrd) -> None:
@@ -202,19 +209,3 @@ class _Editor:
         named = tuple(edit.what for edit in self._edits if isinstance(edit, ReplaceText))
         rewrite = self._saved.rewrite(self._splices)
         return rewrite._replace(counted=tuple(self._counted), named=named)
-
-
-def _changed_crds(old: Any, new: Any) -> Iterator[tuple[Body | None, Body | None]]:
-    before, after = _crds_by_name(old), _crds_by_name(new)
-    if len(before) == len(after) == 1:  # it may have been renamed
-        after = dict(zip(before, after.values(), strict=True))
-    for name in before | after:
-        if before.get(name) is not after.get(name):
-            yield before.get(name), after.get(name)
-
-
-def _crds_by_name(document: Any) -> dict[str, Body]:
-    objects = [document, *as_list(dig(document, "items"))]
-    return {
-        str(dig(each, "metadata", "name")): each for each in objects if dig(each, "kind") == KIND
-    }

@@ -10,7 +10,7 @@ from crddoc.errors import ReadError
 from crddoc.fix.plan import Plan
 from crddoc.fix.saved import CHANGED_MEANWHILE, Rewrite, refusal
 
-_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
 def carry_out(root: str, plan: Plan) -> Plan:

@@ -57,6 +57,8 @@ def _drops(change: Change) -> bool:
 def _lost_text(change: Change) -> str:
     if change.kind == "description-lost":
         return f"the description {quote(change.old)}"
-    if change.kind == "description-edited" and str(change.old).startswith(str(change.new)):
-        return f"the description's end, {quote(change.old.removeprefix(change.new).strip())}"
-    return ""
+    if change.kind != "description-edited" or str(change.new) not in str(change.old):
+        return ""
+    before, _, after = str(change.old).partition(str(change.new))
+    lost = [quote(part.strip()) for part in (before, after) if part.strip()]
+    return f"from the description, {' and '.join(lost)}" if lost else ""

@@ -76,9 +76,20 @@ def test_what_was_added_by_hand_is_named_when_it_goes(built):
         GREENHOUSES, "  vents:\n", "  roof:\n                type: string\n              vents:\n"
     )
     built.edit(SPRINKLERS, "in metres.", "in metres. Ask the gardener first.")
-    built.edit(SPRINKLERS, "is how long the valve stays open.", "counts from the first drop.")
+    built.edit(SPRINKLERS, "Minutes is", "Optional. Minutes is")
+    built.edit(SPRINKLERS, "  group:", "  conversion:\n    strategy: Webhook\n  group:")
+    built.edit(SPRINKLERS, "  annotations:\n", "  annotations:\n    owner: gardeners\n")
+    built.edit(SPRINKLERS, " metadata:\n", " metadata:\n            description: Usual.\n")
     dropped = [line for line in run_fix(built).splitlines() if line.startswith("dropped")]
-    for lost in ("Desert", ".spec.roof", "Ask the gardener first."):
+    for lost in (
+        "Desert",
+        ".spec.roof",
+        "Ask the gardener first.",
+        "Optional.",
+        "Webhook",
+        "owner",
+        "Usual.",
+    ):
         assert sum(lost in line for line in dropped) == 1, dropped
     assert changed_files(built) == []
 

@@ -201,6 +201,8 @@ def test_the_builds_later_edits_are_kept_and_reach_what_is_new(built):
 
 def test_a_new_kind_is_listed_in_the_kustomization(built):
     listing = """
+        # Copyright.
+        ---
         resources:
         - bases/garden.example.com_sprinklers.yaml
         - bases/garden.example.com_greenhouses.yaml

@@ -94,7 +94,9 @@ class Kustomizations:
         return "./" * has_dots + posixpath.relpath(path, parent(kustomization) or ".")
 
     def excerpt(self, kustomization: str) -> Excerpt:
-        return Excerpt(kustomization, self._project.tree.source(kustomization))
+        """Its last document with resources: a licence may stand before a `---`."""
+        documents = split_documents(self._project.tree.source(kustomization))
+        return [Excerpt(kustomization, *one) for one in documents if b"resources" in one[0]][-1]
 
     def entries_for(self, crd: Crd) -> Iterator[tuple[Excerpt, Keys]]:
         """The entries that would point at nothing if a CRD were deleted."""
