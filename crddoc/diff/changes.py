@@ -10,7 +10,6 @@ from crddoc.diff.judges.trail import Trail
 from crddoc.diff.judges.wording import wording_changes
 from crddoc.diff.result import VERDICTS, Change
 from crddoc.readers.crd.model import versions
-from crddoc.schema.server.install import refusals, template_refusals
 from crddoc.schema.server.size import SizeLimit
 from crddoc.schema.strip import strip_crd
 
@@ -27,7 +26,7 @@ def changes_between(name: str, old: _Body | None, new: _Body | None) -> list[Cha
         before, after = strip_crd(old), strip_crd(new)
         changes = [*spec_changes(before, after), *metadata_changes(before, after)]
         changes += wording_changes(old, new)
-    return worst_first(refusal_changes(old, new, refusals) + changes)
+    return worst_first(refusal_changes(old, new) + changes)
 
 
 def crd_added(name: str, body: _Body) -> Change:
@@ -60,8 +59,8 @@ def obstacles(old: LoadedCrd | None, new: LoadedCrd, limits: list[SizeLimit]) ->
     """The changes to whether a CRD can be installed."""
     if not new.crd.kind:
         return []  # a patch is never installed by itself
-    inspect = template_refusals if new.source.is_template or new.actions else refusals
-    refused = refusal_changes(old.body if old else None, new.body, inspect)
+    is_template = new.source.is_template or bool(new.actions)
+    refused = refusal_changes(old.body if old else None, new.body, is_template)
     if refused and new.actions:
         from crddoc.diff.helm_actions import doubted_refusals
 

@@ -10,9 +10,16 @@ from typing import Any
 
 _Rule = Callable[[Any], Any]
 
+_MOST_REMEMBERED = 5000
+# By the id of a block of fields: the block, so that no other can take its id, and its stripped form.
+_STRIPPED: dict[int, tuple[Any, Any]] = {}
+
 
 def strip_crd(crd: dict[str, Any]) -> dict[str, Any]:
-    """A copy with no descriptions, with `required` sorted and whole numbers as integers."""
+    """A copy with no descriptions, with `required` sorted and whole numbers as integers.
+
+    Its schemas may be shared with other copies, so never change them.
+    """
     stripped: dict[str, Any] = _CRD(crd)
     return stripped
 
@@ -44,6 +51,15 @@ def _mapping(rules: Mapping[str, _Rule], other: _Rule) -> _Rule:
     )
 
 
+def _fields(block: Any) -> Any:
+    """The loader gives one object for a block that is repeated, on one side or on both."""
+    if id(block) not in _STRIPPED:
+        if len(_STRIPPED) > _MOST_REMEMBERED:
+            _STRIPPED.clear()
+        _STRIPPED[id(block)] = block, _NAMED(block)
+    return _STRIPPED[id(block)][1]
+
+
 def _each(rule: _Rule) -> _Rule:
     return lambda value: list(map(rule, value)) if type(value) is list else rule(value)
 
@@ -63,11 +79,12 @@ def _data(value: Any) -> Any:
 
 
 _SCHEMAS = ("items", "additionalItems", "additionalProperties", "not", "allOf", "anyOf", "oneOf")
-_NAMED_SCHEMAS = ("properties", "patternProperties", "definitions", "dependencies")
+_NAMED = _mapping({}, strip_schema)
 _NOTES = _each(lambda node: _described(node, {}))
 _KEYWORDS: dict[str, _Rule] = {
     **dict.fromkeys(_SCHEMAS, _each(strip_schema)),
-    **dict.fromkeys(_NAMED_SCHEMAS, _mapping({}, strip_schema)),
+    **dict.fromkeys(("patternProperties", "definitions", "dependencies"), _NAMED),
+    "properties": _fields,
     "externalDocs": _NOTES,
     "required": _sorted,
 }

@@ -1,41 +1,53 @@
 """All the reasons why the API server refuses one CRD."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from crddoc.readers.helm.masking import PLACEHOLDER
 from crddoc.readers.yaml import Keys, as_list, dig, key_path
 from crddoc.schema.server.definition import definition_refusals
-from crddoc.schema.server.nodes import SchemaInspector, Surroundings
+from crddoc.schema.server.nodes import SchemaInspector, Surroundings, new_refusals
 from crddoc.schema.server.refusal import Refusal
-from crddoc.schema.walk import ELEMENTS, schema_path
+from crddoc.schema.walk import ELEMENTS, Schema, schema_path
+
+_Crd = dict[str, Any]
 
 _SCHEMA = ("schema", "openAPIV3Schema")
 
 
-def refusals(crd: dict[str, Any], inspector: SchemaInspector | None = None) -> list[Refusal]:
-    """With keys that count from the top of the CRD.
+def refusals(
+    crd: _Crd, inspector: SchemaInspector | None = None, old: _Crd | None = None
+) -> list[Refusal]:
+    """With keys that count from the top of the CRD. Those that `old` has too may be left out.
 
     One from before apiextensions v1 has none: it is meant for older servers, with other rules.
     """
-    if crd.get("apiVersion") != "apiextensions.k8s.io/v1":
+    if not _is_v1(crd):
         return []
     found = list(definition_refusals(crd))
     inspector = inspector or SchemaInspector()
-    for index, version in enumerate(as_list(dig(crd, "spec", "versions"))):
-        if isinstance(root := dig(version, *_SCHEMA), dict):
-            in_schema = inspector.refusals(root, Surroundings(is_root=True))
-            found += [refusal.below("spec", "versions", index, *_SCHEMA) for refusal in in_schema]
+    earlier = {name: root for _, name, root in _schemas(old)} if old and _is_v1(old) else {}
+    for index, name, root in _schemas(crd):
+        in_schema = new_refusals(earlier.get(name, {}), root, Surroundings(is_root=True), inspector)
+        found += [refusal.below("spec", "versions", index, *_SCHEMA) for refusal in in_schema]
     return found
 
 
-def template_refusals(crd: dict[str, Any]) -> list[Refusal]:
+def _is_v1(crd: _Crd) -> bool:
+    return crd.get("apiVersion") == "apiextensions.k8s.io/v1"
+
+
+def _schemas(crd: _Crd) -> Iterator[tuple[int, str, Schema]]:
+    """Each with the index and the name of its version."""
+    for index, version in enumerate(as_list(dig(crd, "spec", "versions"))):
+        if isinstance(root := dig(version, *_SCHEMA), dict):
+            yield index, str(version.get("name")), root
+
+
+def holds_when_rendered(refusal: Refusal) -> bool:
     """For a Helm template with its actions masked. They print much of what is not in a version."""
-    return [
-        refusal
-        for refusal in refusals(crd)
-        if refusal.keys[:2] == ("spec", "versions")
-        and not any(sign in refusal.message for sign in ("{{", PLACEHOLDER))
-    ]
+    is_printed = any(sign in refusal.message for sign in ("{{", PLACEHOLDER))
+    return refusal.keys[:2] == ("spec", "versions") and len(refusal.keys) > 2 and not is_printed
 
 
 class Whereabouts(NamedTuple):
@@ -47,7 +59,7 @@ class Whereabouts(NamedTuple):
     rest: Keys  # from that node, or from the version or the top
 
 
-def whereabouts(crd: dict[str, Any], keys: Keys) -> Whereabouts:
+def whereabouts(crd: _Crd, keys: Keys) -> Whereabouts:
     return whereabouts_in(str(dig(crd, *keys[:3], "name")), keys)
 
 

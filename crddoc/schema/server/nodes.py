@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crddoc.phrasing import quote
 from crddoc.readers.yaml import Keys, as_list, as_mapping, key_path
+from crddoc.schema.compare import same_value
 from crddoc.schema.keywords import (
     EMBEDDED,
     IMPLICIT_FIELDS,
@@ -66,6 +67,24 @@ class SchemaInspector:
                 below = self.refusals(child, _descend(around, node, step))
                 found += [refusal.below(*step) for refusal in below]
         return found
+
+
+def new_refusals(
+    old: Schema, new: Schema, around: Surroundings, inspector: SchemaInspector
+) -> list[Refusal]:
+    """At least those of `new` that `old` lacks. A part that has stayed as it was is passed over."""
+    found = _own_refusals(new, around)
+    earlier = dict(subschemas(old))
+    for step, child in subschemas(new):
+        inside = _descend(around, new, step)
+        if step not in earlier or inside != _descend(around, old, step):
+            below = inspector.refusals(child, inside)
+        elif same_value(earlier[step], child):
+            continue
+        else:
+            below = new_refusals(earlier[step], child, inside, inspector)
+        found += [refusal.below(*step) for refusal in below]
+    return found
 
 
 def _is_plain_scalar(node: Schema) -> bool:
