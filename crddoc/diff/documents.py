@@ -11,6 +11,7 @@ from crddoc.diff.sides import Side, Sides
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.revision import Revision
 from crddoc.files.tree import ancestors, decode, is_within, join, parent
+from crddoc.parallel import in_background
 from crddoc.readers.crd.discover import (
     KIND,
     SUFFIXES,
@@ -112,8 +113,10 @@ class ChangedDocuments:
 
     def _sort_out(self, keys: list[str]) -> None:
         pair = list(zip(self._sides[:2], self._paths, strict=True))
-        for side, paths in pair:
-            side.prefetch(paths[key] for key in keys if key in paths)
+        old_paths, new_paths = ([paths[key] for key in keys if key in paths] for _, paths in pair)
+        wait_for_base = in_background(lambda: self._sides.base.prefetch(old_paths))
+        self._sides.head.prefetch(new_paths)
+        wait_for_base()
         for key in keys:
             old, new = (self._sources(side, key, paths.get(key)) for side, paths in pair)
             if bool(old) != bool(new) and not (old or new)[0].is_template:

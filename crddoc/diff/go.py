@@ -1,6 +1,6 @@
 """What the Go beside the CRDs adds to a diff. Nothing is read, or imported, until it is needed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from crddoc.diff.documents import SideDocument
@@ -37,12 +37,13 @@ class Go:
             self.frozen.append(copy)
         return bool(reason)
 
-    def drift(self, changed_kinds: Collection[tuple[str, str]]) -> list[Drift]:
+    def drift(self, crds: list[CrdDiff]) -> list[Drift]:
         changed = self._sides.changed or ()
-        sources = [path for path in changed if path.endswith(".go") and path[-8:] != "_test.go"]
-        if not (changed_kinds or sources):
+        sources = [path for path in changed if path.endswith(".go")]
+        sources = [path for path in sources if not path.endswith("_test.go")]
+        if not (crds or sources):
             return []
-        return self._ask(self._sides.head, lambda go: go.drift(changed_kinds, sources)) or []
+        return self._ask(self._sides.head, lambda go: go.drift(crds, sources)) or []
 
     def traced(self, crd: CrdDiff) -> CrdDiff:
         return self._ask(self._sides.head, lambda go: go.traced(crd)) or crd

@@ -5,12 +5,10 @@ from functools import cached_property
 
 from crddoc.analyses import Analyses, Selection
 from crddoc.config import load_config
+from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.diff.result import Change, CrdDiff, Drift, GoLine
 from crddoc.diff.sides import Side, Sides
 from crddoc.engine import directives
-from crddoc.engine.outcomes import outcomes_of
-from crddoc.engine.report import make_report
-from crddoc.engine.selection import choose_rules
 from crddoc.files.changes import Changes
 from crddoc.files.directory import Directory
 from crddoc.files.revision import Revision
@@ -19,11 +17,14 @@ from crddoc.findings import Finding
 from crddoc.project import Project
 from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
 from crddoc.readers.crd.discover import SUFFIXES
+from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Package
+from crddoc.rules.crds import sites
 from crddoc.rules.crds.choosing.frozen import Frozen
+from crddoc.rules.crds.comparer import Comparer
 from crddoc.rules.crds.comparison import Comparison, Results
-from crddoc.rules.crds.inventory import Inventory
-from crddoc.rules.crds.model import LiveCopy
+from crddoc.rules.crds.inventory import Inventory, Unit
+from crddoc.rules.crds.model import CopyResult, LiveCopy, Result
 from crddoc.schema.server.install import whereabouts_in
 
 Kind = tuple[str, str]  # a group and a name
@@ -49,6 +50,7 @@ class GoSide:
         self._analyses = Analyses(self._project, Selection(self._rule_ids), Reach())
         self._inventory = self._analyses.get(Inventory)
         self._frozen: dict[Kind, dict[str, str]] = {}
+        self._copies: list[LiveCopy] = []  # those that `drift` has compared
 
     def why_frozen(self, kind: Kind, file: str) -> str:
         """Nothing, too, if no live copy is being compared: then the frozen ones were asked for."""
@@ -70,35 +72,60 @@ class GoSide:
         key = self._side.key_of(path)
         return key is not None and self._sides.selects(key)
 
-    def drift(self, changed_crds: Collection[Kind], changed_go: Collection[str]) -> list[Drift]:
+    def drift(self, crds: list[CrdDiff], changed_go: Collection[str]) -> list[Drift]:
         """The errors that `check` finds in the kinds whose CRD or whose Go has changed."""
         groups = self._groups_made_of(set(map(parent, changed_go)))
-        if not (groups or any(group in self._inventory.groups for group, _ in changed_crds)):
+        shown = {(crd.name, crd.file) for crd in crds if crd.head_files}
+        units = self._units(groups, {name for name, _ in shown})
+        is_same_kinds = self._has_crd_for_each_kind(groups)
+        results = [pair for unit in units for pair in self._sample(unit, shown)]
+        if is_same_kinds and not self._project.api.broken and all(map(_is_in_sync, results)):
+            self._copies = self._analyses.get(Comparison).live_among(dict(results))
             return []
-        self._analyses.reach = self._reach(changed_crds, groups)
-        rules = choose_rules(self._project, self._rule_ids, ()) if self._rule_ids else []
-        report = make_report(self._analyses, rules, outcomes_of(self._analyses, rules))
-        for failure in report.failures:
-            raise failure
-        errors = [finding for finding in report.findings if finding.level == "error"]
-        return [self._as_drift(finding) for finding in errors if self._concerns_the_diff(finding)]
+        # Only a whole check can tell whether a CRD is missing or left over.
+        kinds = frozenset((unit.group, unit.kind.lower()) for unit in units)
+        return self._drift_within(Reach(ANY_INPUT, kinds=kinds) if is_same_kinds else EVERYTHING)
 
     def _groups_made_of(self, directories: set[str]) -> set[str]:
         groups = self._inventory.groups.items() if directories else ()
         return {group for group, packages in groups if directories & _with_imports(packages)}
 
-    def _reach(self, changed_crds: Collection[Kind], groups: set[str]) -> Reach:
-        with_crd = {(unit.group, unit.kind) for unit in self._inventory.units_in(list(groups))}
+    def _units(self, groups: set[str], names: set[str]) -> list[Unit]:
+        if not (groups or (names and self._project.api.packages)):
+            return []  # without reading the CRDs of the whole tree
+        units = self._inventory.units.values()
+        return [unit for unit in units if unit.group in groups or unit.copies[0].name in names]
+
+    def _has_crd_for_each_kind(self, groups: set[str]) -> bool:
         go_kinds = self._analyses.get(Results).go_kinds
         in_go = {(group, kind.name) for group in groups for kind in go_kinds(group)}
-        if with_crd != in_go:
-            return EVERYTHING  # only a whole check can tell whether a CRD is missing or left over
-        kinds = frozenset((group, name.lower()) for group, name in (*with_crd, *changed_crds))
-        return Reach(ANY_INPUT, kinds=kinds)
+        units = self._inventory.units_in(list(groups)) if groups else []
+        return in_go == {(unit.group, unit.kind) for unit in units}
+
+    def _sample(self, unit: Unit, shown: set[tuple[str, str]]) -> list[tuple[Crd, Result]]:
+        """Compares the copies that the verdict rests on, with the one that they are taken from."""
+        comparer = self._analyses.get(Comparer)
+        live = comparer.live_copies(unit)
+        chosen = [crd for crd in live if (crd.name, self._side.shown(crd.file)) in shown]
+        if not (chosen and all(map(comparer.is_vouched_for, chosen))):
+            # A repository may hold several projects with the same kinds, each a module.
+            module_of = self._project.go.module_directory
+            sources = {module_of(parent(crd.file)): crd for crd in reversed(live)}
+            chosen = [crd for crd in live if crd in chosen or crd in sources.values()]
+        results = comparer.compare(unit._replace(copies=tuple(chosen)))
+        return list(zip(chosen, results, strict=True))
+
+    def _drift_within(self, reach: Reach) -> list[Drift]:
+        from crddoc.diff.stale import drift_errors
+
+        self._analyses.reach = reach
+        self._copies = self._analyses.get(Comparison).copies
+        errors = drift_errors(self._analyses, self._rule_ids)
+        return [self._as_drift(finding) for finding in errors if self._concerns_the_diff(finding)]
 
     def _concerns_the_diff(self, finding: Finding) -> bool:
         files = [place.file for place in finding.faults]
-        return finding.rule in _DRIFT_RULES and (not files or any(map(self._is_compared, files)))
+        return not files or any(map(self._is_compared, files))
 
     def _as_drift(self, finding: Finding) -> Drift:
         names = sorted({place.subject for place in finding.faults})
@@ -106,25 +133,27 @@ class GoSide:
 
     def traced(self, crd: CrdDiff) -> CrdDiff:
         """The same, with the Go line of each change. `drift` comes first."""
-        copies = (self._live_copies.get((crd.name, file)) for file in crd.head_files)
-        copy = next(filter(None, copies), None)
-        if copy is None:
+        copy = self._copies_by_place.get((crd.name, crd.file))
+        if copy is None or not crd.head_files:
             return crd
-        return crd._replace(changes=[self._traced(change, copy) for change in crd.changes])
+        generated = self._analyses.get(Comparison).generated(copy)
+        return crd._replace(changes=[self._traced(change, generated) for change in crd.changes])
 
     @cached_property
-    def _live_copies(self) -> dict[tuple[str, str], LiveCopy]:
-        copies = self._analyses.get(Comparison).copies
-        return {(copy.crd.name, self._side.shown(copy.crd.file)): copy for copy in copies}
+    def _copies_by_place(self) -> dict[tuple[str, str], LiveCopy]:
+        return {(copy.crd.name, self._side.shown(copy.crd.file)): copy for copy in self._copies}
 
-    def _traced(self, change: Change, copy: LiveCopy) -> Change:
+    def _traced(self, change: Change, generated: GeneratedCrd) -> Change:
         if change.kind in _MADE_AFTER_GENERATING:
             return change
-        site = self._analyses.get(Comparison).site_behind(
-            copy, whereabouts_in(change.version, change.keys)
-        )
+        site = sites.behind(generated, whereabouts_in(change.version, change.keys))
         go = GoLine(self._side.shown(site.file), site.line, site.label, site.module)
         return change._replace(go=go)
+
+
+def _is_in_sync(compared: tuple[Crd, Result]) -> bool:
+    _, result = compared
+    return isinstance(result, CopyResult) and not result.mismatches
 
 
 def _project_of(side: Side, sides: Sides) -> Project:

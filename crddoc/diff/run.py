@@ -55,8 +55,8 @@ def diff(
     outcomes = parallel_map(compare, groups, _weights(groups), progress)
     if failures := grouping.failures + [text for text in outcomes if isinstance(text, str)]:
         raise _no_verdict(failures)
-    stale = go.drift({(crd.group, crd.kind) for group in groups for _, crd in group.head})
-    found = (crd for outcome in outcomes for crd in cast(list[CrdDiff], outcome))
+    found = [crd for outcome in outcomes for crd in cast(list[CrdDiff], outcome)]
+    stale = go.drift(found)
     crds = [_accepted(go.traced(crd), accepts) for crd in found]
     crds.sort(key=lambda crd: -VERDICTS.index(crd.verdict))
     return Result(

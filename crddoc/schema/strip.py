@@ -11,7 +11,7 @@ from typing import Any
 _Rule = Callable[[Any], Any]
 
 _MOST_REMEMBERED = 5000
-# By the id of a block of fields: the block, so that no other can take its id, and its stripped form.
+# By the id of a block of fields: the block, so that none can take its id, and its stripped form.
 _STRIPPED: dict[int, tuple[Any, Any]] = {}
 
 

@@ -70,7 +70,7 @@ class Comparer:
     def prepare(self, units: Sequence[Unit]) -> None:
         """Read the build, and build the schemas that comparing these will most likely need."""
         for unit in units:
-            live = self._live(unit, self._left_out(unit))
+            live = self.live_copies(unit)
             with suppress(ReadError):  # `compare` meets it again, and reports it
                 if live and (kinds := self._binder.candidates(live[0])):
                     for plan in self._planner.plans(live[0], [], kinds, live[1:])[:1]:
@@ -86,6 +86,10 @@ class Comparer:
             if kind.package.directory in directories
         }
         return generate(self.generator, kinds, copy.options)
+
+    def live_copies(self, unit: Unit) -> list[Crd]:
+        """Those that are neither frozen nor switched off, the generator's own file first."""
+        return self._live(unit, self._left_out(unit))
 
     def _left_out(self, unit: Unit) -> dict[Crd, LeftOut]:
         frozen = self._frozen.copies_of(unit)

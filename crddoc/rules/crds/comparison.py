@@ -28,7 +28,6 @@ from crddoc.rules.crds.model import (
     Result,
     Site,
 )
-from crddoc.schema.server.install import Whereabouts
 
 # In all but the largest APIs, kinds share most types, which each worker would expand again.
 _BYTES_SHARING_TYPES = 16_000_000
@@ -207,7 +206,3 @@ class Comparison:
         """The Go behind a schema node, or behind one keyword of it."""
         root = self.schema(copy, version)
         return None if root is None else sites.blame(root, keys, keyword, copy.options.release)
-
-    def site_behind(self, copy: LiveCopy, where: Whereabouts) -> Site:
-        """The marker, comment or declaration behind any place in a CRD."""
-        return sites.behind(self.generated(copy), where)

@@ -7,6 +7,7 @@ from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.locations import is_aside
 from crddoc.rules.crds.model import LiveCopy, Objection, Site
 from crddoc.rules.crds.reporting.coverage import Coverage
+from crddoc.rules.crds.sites import behind
 from crddoc.rules.rule import Rule
 
 _Found = list[tuple[LiveCopy, Objection]]
@@ -30,7 +31,7 @@ def _site(comparison: Comparison, copy: LiveCopy, objection: Objection) -> Site:
     """The Go that causes a refusal, or else the line that was written by hand."""
     keys = objection.refusal.keys
     if objection.is_generated:
-        return comparison.site_behind(copy, objection.where)
+        return behind(comparison.generated(copy), objection.where)
     line = copy.crd.line(keys)
     return Site(copy.crd.file, line, line, objection.where.path)
 
