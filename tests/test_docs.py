@@ -81,6 +81,16 @@ def test_every_command_shown_runs(operator):
             assert done.returncode == 0, (command, done.stderr)
 
 
+def test_the_readmes_example_prints_what_it_shows(operator):
+    _, edit, *commands = blocks(read("README.md"), "sh")[1].splitlines()
+    subprocess.run(shlex.split(edit), cwd=operator.root, check=True)
+    printed = [operator.run(*command.split()[1:]).stdout for command in commands]
+    # The tests have no Go modules, so the counts of nodes differ.
+    before, after = re.split(r"2 CRDs bound.*\n", blocks(read("README.md"), "text")[0])
+    assert printed[0].startswith(before.removesuffix("1 error.\n"))
+    assert set(after.splitlines()) <= set(printed[1].splitlines())
+
+
 def test_the_json_example_is_real(operator):
     operator.write("releases/1.0.0.yaml", operator.read(GREENHOUSES).encode())
     operator.edit(TYPES, "the bed within its greenhouse.", "the bed.")
