@@ -175,7 +175,7 @@ def _directory_name(path: str) -> str:
 
 
 def _type_paths(project: Project, reach: Reach) -> list[str]:
-    checked = set(filter(reach.has_edit, project.go_paths))
+    checked = set(filter(reach.has_file, project.go_paths))
     apis = [*project.api.packages, *_shared_packages(project, checked)]
     reached = (one for one in apis if not checked.isdisjoint(one.type_paths))
     packages = (package for package in reached if not _is_unserved(package))
