@@ -1,5 +1,6 @@
 """What every rule is given: one tree, its configuration and its Go packages."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -122,16 +123,22 @@ class Project:
     def api(self) -> ApiPackages:
         """The packages that have a group."""
         found = ApiPackages([], [])
-        directories = dict.fromkeys(map(parent, self.go_files_containing(GROUP_MARKER)))
-        self.go.prepare([path for path in self.go_paths if parent(path) in directories])
-        for directory in directories:
+        marked = defaultdict(list)
+        for path in self.go_files_containing(GROUP_MARKER):
+            marked[parent(path)].append(path)
+        for directory, paths in marked.items():
             try:
                 package = self.go.package(directory)
+                package.find_group_in(paths)
                 if package.group:
                     found.packages.append(package)
             except ReadError as error:
                 found.broken.append(error)
         return found
+
+    def prepare_api(self) -> None:
+        """Look through every file of the API on all cores, before work that needs them all."""
+        self.go.prepare([path for path in self.go_paths if parent(path) in self.api_directories])
 
 
 @cache

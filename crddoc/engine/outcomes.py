@@ -35,6 +35,8 @@ def _groups(analyses: Analyses, rules: Sequence[Rule]) -> list[Sequence[Rule]]:
     is_small_change = not (analyses.reach.is_everything or analyses.reach.has_input(Input.API))
     if is_small_change or len(project.paths) < _FILES_WORTH_FORKING:
         return [rules]
+    if analyses.reach.is_everything:
+        project.prepare_api()
     project.api  # noqa: B018 (most rules need it, so it is read before any fork)
     chosen = {rule.id: rule for rule in rules}
     groups = ([chosen[one.id] for one in group if one.id in chosen] for group in GROUPS)

@@ -15,6 +15,8 @@ from crddoc.readers.go.walk import members
 
 _WORD = re.compile(r"\w+")
 _PROSE = re.compile(rb"(?:\n[ \t]*+//(?! *+\+).*)++")
+# A marker that stands free may be the package's, or else that of the type below it.
+_MARKER_OF_A_TYPE = re.compile(r"kubebuilder:(?!skip\b|validation:(?:Optional|Required))")
 _KIND_MARKERS = ("kubebuilder:object", "kubebuilder:resource", "kubebuilder:skip")
 
 
@@ -29,7 +31,8 @@ class _Side(NamedTuple):
     @property
     def census(self) -> tuple[object, ...]:
         """What decides which kinds there are."""
-        markers = [text for text, _ in self.file.package_markers]
+        free = (text for text, _ in self.file.package_markers)
+        markers = [text for text in free if not _MARKER_OF_A_TYPE.match(text)]
         kinds = [_as_kind(one) for one in self.file.types.values() if _may_be_kind(one)]
         return markers, sorted(kinds)
 

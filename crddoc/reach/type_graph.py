@@ -38,14 +38,16 @@ class TypeGraph:
 
     def has_directory(self, directory: str) -> bool:
         """Whether API types may be made of a package."""
-        if is_among_apis(directory) or self._group_of(directory):
-            return True
-        return directory in self._importers
+        return self._is_api(directory) or directory in self._importers
+
+    def _is_api(self, directory: str) -> bool:
+        is_named = is_among_apis(directory) or directory in self._configured
+        return is_named or bool(self._group_of(directory))
 
     def reach_of(self, directory: str, touched: Touched) -> Reach:
-        if not touched.names:
-            return Reach()
         changed = {(directory, name) for name in touched.names}
+        if not any(self._is_api(home) for home, _ in _closure(changed, self._holders)):
+            return Reach()
         # What is wrong in a type that a kind has just taken in is old, if other kinds had it.
         taken_in = _closure(self._seen_from(directory, touched.newly_held), self._parts)
         holders = _closure(changed | taken_in, self._holders)
@@ -88,16 +90,19 @@ class TypeGraph:
         files = self._type_files(directory).items()
         return [path for path, names in files if name in names or GROUP_OF_TYPES in names]
 
+    def _go_files(self, directory: str) -> list[str]:
+        paths = [path for path in self._tree.files_in(directory) if path.endswith(".go")]
+        return [path for path in paths if not path.endswith("_test.go")]
+
     def _find_type_files(self, directory: str) -> dict[str, set[str]]:
         """The files of a directory that declare types, each with their names."""
-        paths = [path for path in self._tree.files_in(directory) if path.endswith(".go")]
-        paths = [path for path in paths if not path.endswith("_test.go")]
+        paths = self._go_files(directory)
         names = {path: self._tree.memo(outline, path).type_names for path in paths}
         return {path: set(found) for path, found in names.items() if found}
 
     def _find_imports(self, directory: str) -> set[str]:
-        """The repository's own packages that the types of one may use."""
-        files = self._type_files(directory)
+        """The repository's own packages that one imports."""
+        files = self._go_files(directory)
         paths = {found for path in files for found in self._tree.memo(imported_paths, path)}
         packages = map(self._project.go.package(directory).imported, paths)
         return {one.directory for one in packages if isinstance(one, Package) and not one.module}

@@ -1,6 +1,7 @@
 """Go packages. A file is parsed only once something in it is needed."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -82,18 +83,19 @@ class Package:
 
     @cached_property
     def markers(self) -> dict[str, PackageMarker]:
-        """Package-level markers by name; the first of each counts."""
-        markers: dict[str, PackageMarker] = {}
-        for file in self._marked_files:
-            for text, line in file.package_markers:
-                name, _, value = text.partition("=")
-                marker = PackageMarker(value.strip().strip('"`'), file.path, line)
-                markers.setdefault(name.removesuffix(":"), marker)
-        return markers
+        return _by_name(self._marked_files)
 
-    @property
+    @cached_property
     def group(self) -> str:
         return self.markers["groupName"].value if "groupName" in self.markers else ""
+
+    def find_group_in(self, paths: list[str]) -> None:
+        """For a caller that knows which files have the marker, so that no other need be read."""
+        tags = self.loader.tags
+        named = [path for path in paths if is_source_name(path, tags)]
+        compiled = [path for path in named if holds(self.tree.memo(outline, path).constraint, tags)]
+        markers = _by_name(map(self.file, compiled))
+        self.group = markers["groupName"].value if "groupName" in markers else ""
 
     @property
     def version(self) -> str:
@@ -191,6 +193,17 @@ class Package:
 
     def imported(self, import_path: str) -> "Package | Absent":
         return self.loader.load(import_path)
+
+
+def _by_name(files: Iterable[GoFile]) -> dict[str, PackageMarker]:
+    """Package-level markers. The first of each name counts."""
+    markers: dict[str, PackageMarker] = {}
+    for file in files:
+        for text, line in file.package_markers:
+            name, _, value = text.partition("=")
+            marker = PackageMarker(value.strip().strip('"`'), file.path, line)
+            markers.setdefault(name.removesuffix(":"), marker)
+    return markers
 
 
 def _conventional_name(import_path: str) -> str:

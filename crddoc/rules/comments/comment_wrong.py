@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome, Tally
 from crddoc.project import Project
-from crddoc.readers.go.packages import Package
 from crddoc.rules.comments.findings import finding_on
 from crddoc.rules.comments.shipping import Shipped, Shipping
 from crddoc.rules.comments.written import Written
@@ -20,13 +19,11 @@ from crddoc.rules.rule import Rule
 def check(project: Project, shipping: Shipping, written: Written) -> Iterator[Outcome]:
     yield Tally("packages", len(project.api.packages), second_to="crds")
     for shipped in written.shipped:
-        yield from _contradictions(shipping, shipped, written.packages)
+        yield from _contradictions(shipping, shipped, written)
         yield from refused_constants(shipped)
 
 
-def _contradictions(
-    shipping: Shipping, shipped: Shipped, packages: list[Package]
-) -> Iterator[Finding]:
+def _contradictions(shipping: Shipping, shipped: Shipped, written: Written) -> Iterator[Finding]:
     origin = shipped.origin
     prose = prose_of(origin.decl.doc)
     if not prose.text.strip():
@@ -41,7 +38,7 @@ def _contradictions(
         found += missing_paths(
             prose,
             own_crds,
-            lambda: [crd for package in packages for crd in shipping.crds_of(package)],
+            lambda: [crd for package in written.packages for crd in shipping.crds_of(package)],
         )
     for position, predicate, advice in dict.fromkeys(found):
         message = f"the comment of {origin.label} {predicate}"

@@ -33,12 +33,14 @@ class Written:
     @cached_property
     def shipped(self) -> list[Shipped]:
         """Each declaration that reaches a CRD, with its uses in every package."""
+        reach = self._shipping.reach
         merged: dict[Key, Shipped] = {}
-        for package in self.packages:
+        reached = (one for one in self._project.api.packages if reach.has_package(one.directory))
+        for package in filter(self._has_written_type, reached):
             for key, shipped in self._shipping.reached_from(package).items():
                 earlier = merged.get(key)
                 merged[key] = earlier.plus(shipped) if earlier else shipped
-        checked = set(filter(self._shipping.reach.has_file, self._project.go_paths))
+        checked = set(filter(reach.has_file, self._project.go_paths))
         files = {key.file for key in merged} & checked
         written = {path for path in files if self._project.tree.memo(is_written, path)}
         return [shipped for key, shipped in merged.items() if key.file in written]

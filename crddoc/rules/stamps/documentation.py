@@ -177,7 +177,8 @@ def _directory_name(path: str) -> str:
 def _type_paths(project: Project, reach: Reach) -> list[str]:
     checked = set(filter(reach.has_file, project.go_paths))
     apis = [*project.api.packages, *_shared_packages(project, checked)]
-    reached = (one for one in apis if not checked.isdisjoint(one.type_paths))
+    directories = set(map(parent, checked))
+    reached = (one for one in apis if one.directory in directories)
     packages = (package for package in reached if not _is_unserved(package))
     return [path for package in packages for path in package.type_paths if path in checked]
 
