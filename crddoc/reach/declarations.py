@@ -24,7 +24,7 @@ class _Side(NamedTuple):
     """A file on one side of the change."""
 
     file: GoFile
-    constraint: str
+    heading: tuple[str, ...]  # its package and its build constraint; nothing if it is absent
     without_prose: bytes
     texts: set[tuple[str, str]]  # of each declaration, with the name of a type that it may shape
 
@@ -65,17 +65,7 @@ class Touched(NamedTuple):
 def touched_types(changes: Changes, path: str, package: Package) -> Touched | None:
     """None if the package may have other kinds than before. Raises ReadError."""
     old, new = _side(changes.base_tree, path), _side(changes.work, path)
-    if old.census != new.census:
-        return None
-    is_on_both_sides = bool(old.file.package and new.file.package)
-    if is_on_both_sides and (old.file.package, old.constraint) != (
-        new.file.package,
-        new.constraint,
-    ):
-        return None
-    # A struct that looks like a kind is taken for a mere part while another one holds it.
-    let_go = (package.find(name, thorough=False) for name in old.names_held - new.names_held)
-    if any(found and _embeds_metadata(found.decl) for found in let_go):
+    if _may_have_other_kinds(old, new, package):
         return None
     in_file = {*old.file.types, *new.file.types}
     named = {name for name, _ in old.texts ^ new.texts}
@@ -86,6 +76,16 @@ def touched_types(changes: Changes, path: str, package: Package) -> Touched | No
         return Touched(changed | in_file, new.names_held, has_removal=True)
     newly_held = {held for _, held in new.holdings - old.holdings}
     return Touched(changed, newly_held, has_removal=not old.members <= new.members)
+
+
+def _may_have_other_kinds(old: _Side, new: _Side, package: Package) -> bool:
+    if old.census != new.census:
+        return True
+    if old.heading and new.heading and old.heading != new.heading:
+        return True
+    # A struct that looks like a kind is taken for a mere part while another one holds it.
+    let_go = (package.find(name, thorough=False) for name in old.names_held - new.names_held)
+    return any(found and _embeds_metadata(found.decl) for found in let_go)
 
 
 def names_in(decl: TypeDecl) -> set[str]:
@@ -105,15 +105,15 @@ def _innermost(expr: TypeExpr) -> TypeExpr:
 
 def _side(tree: Tree, path: str) -> _Side:
     if not tree.is_file(path):
-        return _Side(GoFile(path, "", [], {}, set(), []), "", b"", set())
+        return _Side(GoFile(path, "", [], {}, set(), []), (), b"", set())
     source = tree.source(path)
     top = top_level_of(parse_without_code(source, path), path)
     texts = set()
     for declaration in top.declarations:
         text = declaration.gap.decode() + top.syntax.text(declaration.node)
         texts |= {(name, text) for name in _shaped_by(declaration, text)}
-    without_prose = _PROSE.sub(b"\n//", source)
-    return _Side(tree.memo(read_go_file, path), constraint_of(source), without_prose, texts)
+    heading = top.package, constraint_of(source)
+    return _Side(tree.memo(read_go_file, path), heading, _PROSE.sub(b"\n//", source), texts)
 
 
 def _shaped_by(declaration: Declaration, text: str) -> list[str]:

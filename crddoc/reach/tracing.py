@@ -8,6 +8,7 @@ from crddoc.project import Project
 from crddoc.reach import EVERYTHING, NO_INPUT, Input, Reach
 from crddoc.readers.build.files import is_build_file, kind_of
 
+_MOST_TRACED = 500  # files; tracing more takes about as long as checking everything
 _DATA = (".yaml", ".yml", ".json")
 _PAGES = (".md", ".mdx", ".markdown", ".adoc", ".asciidoc", ".html", ".rst")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico")
@@ -18,7 +19,9 @@ _DECISIVE_NAMES = ("kustomization", "go.", _CHART_MANIFEST, "crddoc.toml", "pypr
 
 def reach_of(project: Project, changes: Changes) -> Reach:
     paths = changes.names
-    if not _has_api_or_chart(project) or any(_is_decisive(project, path) for path in paths):
+    if len(paths) > _MOST_TRACED or any(_is_decisive(project, path) for path in paths):
+        return EVERYTHING
+    if not _has_api_or_chart(project):
         return EVERYTHING
     paths = {path for path in paths if not path.endswith("_test.go")}
     go_paths = sorted(path for path in paths if path.endswith(".go"))
@@ -56,9 +59,8 @@ def _is_decisive(project: Project, path: str) -> bool:
 
 
 def _of_file(project: Project, changes: Changes, path: str) -> Reach:
-    if project.tree.is_link(path) != changes.base_tree.is_link(path):
-        return EVERYTHING
-    if project.tree.is_link(path) and path in changes.paths:
+    is_or_was_link = project.tree.is_link(path) or changes.base_tree.is_link(path)
+    if is_or_was_link and path in changes.paths:
         return EVERYTHING  # it may lead to a whole directory
     sorts = _sorts_by_name(project, path)
     if path.endswith(_DATA):

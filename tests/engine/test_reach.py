@@ -135,3 +135,10 @@ def test_a_rule_that_is_not_reached_is_not_imported(garden):
     imported = set(re.findall(r"(?m)^import '([\w.]+)'", log))
     assert "crddoc.rules.comments.temporary_note" in imported
     assert imported.isdisjoint(["yaml", "crddoc.controllergen", "crddoc.rules.stamps"])
+
+
+def test_go_without_its_crds_is_still_refused(garden):
+    reword(garden)
+    done = garden.run("check", "--since=HEAD", "api")
+    assert done.returncode == 2
+    assert "no CRD was compared" in done.stderr

@@ -10,6 +10,7 @@ from crddoc.reach import Reach
 from crddoc.rules.crds.comparer import Comparer
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
+from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.model import CopyResult, LeftOut, Standing
 
 # These rest on a copy's path and header, or on the configuration.
@@ -18,8 +19,14 @@ _SETTLED = (Standing.FROZEN, Standing.CONFIGURED)
 
 class Standings:
     def __init__(
-        self, comparison: Comparison, comparer: Comparer, earlier: Earlier, reach: Reach
+        self,
+        inventory: Inventory,
+        comparison: Comparison,
+        comparer: Comparer,
+        earlier: Earlier,
+        reach: Reach,
     ) -> None:
+        self._inventory = inventory
         self._comparison = comparison
         self._comparer = comparer
         self._earlier = earlier
@@ -28,6 +35,8 @@ class Standings:
     def changed(self) -> Iterator[Unsettled]:
         if self._reach.is_everything or not self._earlier.changed_paths:
             return
+        if self._may_compare_nothing():
+            yield Unsettled("")
         for unit in self._comparison.units:
             is_own_kind = any(map(self._comparer.is_vouched_for, unit.copies))
             for crd in unit.copies:
@@ -38,3 +47,9 @@ class Standings:
                     continue
                 if is_live != bool(self._earlier.live_copy(crd)):
                     yield Unsettled(crd.file)
+
+    def _may_compare_nothing(self) -> bool:
+        """A project in which no CRD can be compared must not pass, however small the change."""
+        if self._comparison.units:
+            return not self._comparison.copies
+        return bool(self._inventory.groups) and not self._inventory.units
