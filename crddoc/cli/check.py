@@ -82,5 +82,5 @@ def _directory_around(paths: list[str]) -> str:
 
 def _directory_of(path: str) -> str:
     if not os.path.exists(path):
-        raise CrddocError(f"{path}: no such file or directory")
+        raise CrddocError(f"{path}: no such directory or file")
     return os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path))

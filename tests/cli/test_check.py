@@ -53,7 +53,7 @@ def test_named_files_get_the_findings_that_have_a_place_in_them(operator, files,
 def test_a_named_file_that_cannot_be_checked_is_never_passed_in_silence(operator):
     missing = operator.run("check", "api/v1/nothing.go")
     assert missing.returncode == 2
-    assert "api/v1/nothing.go: no such file" in missing.stderr
+    assert "api/v1/nothing.go: no such directory or file" in missing.stderr
     operator.write("crddoc.toml", 'exclude = ["old/"]\n')
     operator.write("old/crd.yaml", "a: 1\n")
     assert "skipped old/crd.yaml: it is excluded" in operator.run("check", "old/crd.yaml").stdout
