@@ -10,7 +10,7 @@ from crddoc.files.tree import Tree, join, parent
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.helm.charts import chart_around
-from crddoc.readers.yaml import Keys, dig
+from crddoc.readers.yaml import Keys, dig, split_documents
 from crddoc.readers.yaml.data import as_list
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.recipes.kustomize import KUSTOMIZATION_NAMES, read_kustomization
