@@ -59,7 +59,8 @@ _SOFTWARE = """
     rclone, rsync, Syncthing, Kustomize, Flux|FluxCD|flux2, Argo CD, Tekton, Jenkins, Terraform,
     Pulumi, Ansible, Docker, containerd, CRI-O, runc, systemd, cloud-init|bootcmd|runcmd, Ignition,
     Talos|Talos Linux, QEMU, libvirt, KubeVirt|virt-operator, Ironic, vSphere|vCenter,
-    OpenStack|Nova|Neutron|Octavia|Cinder|Keystone, Cluster API|CAPI|cluster-api-controller,
+    OpenStack|Nova|Neutron|Octavia|Cinder|Keystone|Glance,
+    Cluster API|CAPI|cluster-api-controller,
     cluster-autoscaler, Karpenter, KEDA, Knative, OpenShift|OCP, OLM, helm-controller,
     kustomize-controller, source-controller, k0s, k3s, RKE2, Kine, Rancher, Gardener, Crossplane,
     Argo Workflows, Argo Rollouts, Kueue, Volcano, YuniKorn, KServe, Kubeflow, Triton, Slurm, Dask,
@@ -70,15 +71,15 @@ _SOFTWARE = """
     Kuma, Dapr, Temporal, Pyroscope, Promtail, Alloy, Kiali, Graylog, Zabbix, Gitea, SonarQube,
     Artifactory, Nexus, SOPS, Sigstore, Teleport, Authentik, OpenLDAP, BuildKit, Kaniko, Podman,
     Firecracker, gVisor, Kata, Bottlerocket, Flatcar, ESXi, Proxmox, CloudStack, Nutanix,
-    Portworx, OpenEBS, GlusterFS, Lustre, JuiceFS, Alluxio, ZFS, Ganesha, Samba
+    Portworx, OpenEBS, GlusterFS, Lustre, JuiceFS, Alluxio, ZFS, Ganesha, Samba, Maven, Gradle, Quarkus
 """
 _SERVICES = """
     AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, RDS, SQS, SNS, DynamoDB, Kinesis,
-    CloudWatch, Azure, AKS, GCP|Google|Google Cloud|Compute Engine|GCE, GKE, GCS, BigQuery,
-    IBM Cloud, Hetzner, DigitalOcean, Linode, Scaleway, Cloudflare, Akamai, Let's Encrypt,
-    GitHub, GitLab,
-    Bitbucket, Slack, PagerDuty, Opsgenie, Pushover, Telegram, Discord, Jira, Datadog, Splunk,
-    Dynatrace, New Relic, MongoDB Atlas|Atlas, Konnect, Aiven, Snowflake, Okta, Auth0, OpenAI
+    CloudWatch, ECS, ECR, EFS, Lambda, Fargate, ElastiCache, Azure, AKS,
+    GCP|Google|Google Cloud|Compute Engine|GCE, GKE, GCS, BigQuery, IBM Cloud, Hetzner,
+    DigitalOcean, Linode, Scaleway, Cloudflare, Akamai, Let's Encrypt, GitHub, GitLab, Bitbucket,
+    Slack, PagerDuty, Opsgenie, Pushover, Telegram, Discord, Jira, Datadog, Splunk, Dynatrace,
+    New Relic, MongoDB Atlas|Atlas, Konnect, Aiven, Snowflake, Okta, Auth0, OpenAI
 """
 _KUBERNETES_PARTS = "kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl"
 
@@ -102,7 +103,7 @@ COMMON_NOUNS = vocabulary_of(
     """
     vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish spire
     gatekeeper harbor flux ironic nova keystone dex external volcano triton hive superset ignite
-    caddy squid flannel temporal alloy nexus teleport atlas snowflake rancher gardener
+    caddy squid flannel temporal alloy nexus teleport atlas snowflake rancher gardener glance lambda
     """
 )
 # Servers whose Go modules are clients and whose charts are packaging, each numbered on its own.

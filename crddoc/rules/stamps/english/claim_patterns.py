@@ -23,7 +23,7 @@ NONE, HINT, INDIRECT, DIRECT, DECISIVE = Force
 
 # The phrases that several rows share.
 
-_NAME = "DETERMINER? (WORD OWNS)? MODIFIER{0,2} FOCUS"  # "the embedded X"
+_NAME = "DETERMINER? (WORD OWNS)? MODIFIER{0,2} NAME? FOCUS"  # "the embedded X", "Amazon S3"
 _WHOLE_NAME = f"{_NAME} (?! [PART PARTS]* (?! [PART PARTS DOING]) [PLAIN PLURAL])"  # not "X config"
 _ITS_PART = "VERSION? (OWNS [WORD QUOTED SIGN]{1,4} | [PLAIN NAME]? [PART PARTS]{1,2})?"
 _ASIDE = """(
@@ -66,11 +66,11 @@ _BY = f"""
     {_WHOLE_NAME}
 """
 _VALUE = (
-    "([QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END] | (?<= OPEN) WORD{2} CLOSE)"
+    "([QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END] | (?<= OPEN) WORD{1,2} CLOSE)"
 )
 _GIVES_VALUE = f"""
     WORD{{0,3}} ((IS | WILL be) SET)?
-    (([OPEN COLON is of] | COMMA? which is | COMMA EXAMPLE) [^SUPPOSING]{{0,3}} {_VALUE}
+    (([OPEN COLON is of] | COMMA? which is | COMMA EXAMPLE) [^SUPPOSING no]{{0,3}} {_VALUE}
     | COMMA? [QUOTED NUMBER] | OPEN SIGN)
 """
 
@@ -129,7 +129,7 @@ CLAIM_PATTERNS = Table(
         DECISIVE,
         f"""{_CLAUSE} {_SUBJECT} (
                 {_DECIDES} | (ACTS | WILL PLAIN) (ARTICLE? LIMIT | PARTICLE to | at most))
-            | PARTS of FOCUS DECIDE""",
+            | PARTS of FOCUS DECIDE | {_STATEMENT} {_NAME} PLAIN FAILS""",
     ),
     Pattern(
         "does not",
@@ -143,6 +143,12 @@ CLAIM_PATTERNS = Table(
         "Envoy can only match one.",
         DECISIVE,
         f"{_CLAUSE} {_SUBJECT} ([WILL CAN] only PLAIN | only ACTS | ACTS [DETERMINER it]? only)",
+    ),
+    Pattern(
+        "does unasked",
+        "It means that Envoy will automatically add a header.",
+        DECISIVE,
+        f"{_CLAUSE} {_NAME} {_ITS_PART} (UNASKED ACTS | WILL UNASKED (?! be) PLAIN)",
     ),
     Pattern(
         "is unable, or has a limit",
@@ -188,7 +194,7 @@ CLAIM_PATTERNS = Table(
         DECISIVE,
         f"""FOCUS OWNS? [own MODIFIER PART]? (default | defaults (?! to)) {_GIVES_VALUE}
             | default WORD{{0,2}} ([of in from] | DONE [by in]) {_NAME} {_GIVES_VALUE}
-            | FOCUS default QUOTED
+            | FOCUS (default QUOTED | OWNS NUMBER)
             | [default defaults] to the FOCUS WORD{{0,3}} (QUOTED | OPEN [QUOTED NUMBER])""",
     ),
     Pattern(
@@ -221,6 +227,7 @@ CLAIM_PATTERNS = Table(
         DECISIVE,
         f"""{_NOT_SUPPOSED} (IS | [WILL HAS] ADVERB? BE | (?<= [START PAUSE])) {_ADVERBS}
             [DECIDED BROKEN INABLE] ({_BY} | {_ADVERBS} in {_WHOLE_NAME})
+            | [DECIDED HISTORY] in MODIFIER PARTS of FOCUS
             | IS a? BROKEN [in on with for] {_NAME}""",
     ),
     Pattern(
@@ -229,7 +236,7 @@ CLAIM_PATTERNS = Table(
         DECISIVE,
         f"""{_NOT_SUPPOSED} (
                 (?<! SHOULD) (NOT | no longer) [ADVERB BE OPEN CLOSE]{{0,4}}
-                    (DONE {_BY} | OFFERED {_ADVERBS} [in on with for] {_NAME})
+                    ((?! CHOSEN) DONE {_BY} | OFFERED {_ADVERBS} [in on with for] {_NAME})
                 | (no | NOT .{{0,2}}) EFFECT [in on with] (WORD from)? {_NAME}
                 | (only OFFERED | OFFERED only) [in by at on] (WORD{{1,2}} version of)? {_NAME}
                 | only .{{1,8}} IS OFFERED by {_NAME})""",

@@ -93,6 +93,8 @@ _CLAIMS = {
     "OFFERS": "supports offers",
     "RUNS": "run runs",
     "CHOOSES": "decide decides determine determines choose chooses",
+    "FAILS": "fails crashes hangs panics",
+    "UNASKED": "automatically silently implicitly unconditionally",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
     "CONDUCT": "behavior behaviour",
@@ -116,7 +118,8 @@ _CLAIMS = {
         turned matched resolved""",
     # Verbs with which a comment says what a field is.
     "DESCRIBES": """defines specifies describes contains holds represents configures indicates
-        references refers controls provides declares identifies denotes carries means exists""",
+        references refers controls provides declares identifies denotes carries means exists
+        becomes owns""",
     # Any other word that ends in "s" may be a verb after a name.
     "PLURAL": """accounts agents alerts annotations apis args arguments backups brokers buckets
         certificates charts clients clusters commands components configs connections containers crds
