@@ -12,7 +12,7 @@ _VERSION = re.compile(
     (?:(?:[a-z]++-)++(?=v?[0-9]++\.))?      # a flavour, as in distroless-v1.30.0
     (?P<plain>
         [vV]?(?P<numbers>[0-9]{1,4}(?:\.[0-9]{1,6}){0,3})
-        (?:\.[xXyz]){0,2}                   # 1.19.x
+        (?:\.[xXyz*]){0,2}                   # 1.19.x
     )
     (?:[-+_].*|(?<=\.[0-9])rc[0-9]+)?       # a flavour, a build or a pre-release
     """,

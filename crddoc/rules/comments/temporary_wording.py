@@ -118,12 +118,12 @@ def _any_of(table: dict[str, str]) -> str:
 
 
 def _is_quoted(match: re.Match[str]) -> bool:
-    before = match.string[: match.start()][-1:]
+    before = match.string[match.start() - 1 : match.start()]
     return before in ('"', "`", "'") and match.string.startswith(before, match.end())
 
 
 def _names_parameter(match: re.Match[str], next_line: str) -> bool:
     """Whether "for now" ends the first sentence about a function that takes `now`."""
-    takes_now = re.match(r"func\b.*[(, ]now[ ,]", next_line)
-    is_in_definition = re.fullmatch(r"\w[^.,;:]*+", match.string[: match.start()])
-    return bool(takes_now and is_in_definition) and match[0].endswith("now")
+    if not (match[0].endswith("now") and re.match(r"func\b.*[(, ]now[ ,]", next_line)):
+        return False
+    return bool(re.compile(r"\w[^.,;:]*+").fullmatch(match.string, 0, match.start()))

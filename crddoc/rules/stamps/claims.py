@@ -42,22 +42,26 @@ def claims_in(
     comment: ProseComment, tagged: Sequence[TaggedSentence], components: Components
 ) -> list[Claim]:
     """One for each sentence and component, the urgent and the plain ones first."""
-    whole = _software_named(tagged)
-    found: list[Claim] = []
-    for index, here in enumerate(tagged):
-        following = tagged[index + 1 : index + _SENTENCES_IN_REACH]
-        # A comment starts with the name of what it documents.
-        starts_with_label = index == 0 and here.words[0].lower == comment.label.lower()
-        candidates = [one for one in _candidates(here, whole) if one[0] or not starts_with_label]
-        found += [*_stated(here, candidates, following), *_cited(here, components)]
-        if whole and not here.names and matches(english.UNATTRIBUTED, here.whole):
-            found.append(Claim(here.sentence, whole, "names nobody", Force.HINT))
-    found = [claim for claim in found if _counts(claim, comment)]
+    found = [claim for claim in _all_claims(comment, tagged, components) if _counts(claim, comment)]
     found.sort(key=lambda claim: (not claim.is_urgent, claim.force is Force.HINT))
     distinct: dict[tuple[Sentence, Component], Claim] = {}
     for claim in _with_upstream_named(found):
         distinct.setdefault((claim.sentence, claim.component), claim)
     return list(distinct.values())
+
+
+def _all_claims(
+    comment: ProseComment, tagged: Sequence[TaggedSentence], components: Components
+) -> Iterator[Claim]:
+    whole = _software_named(tagged)
+    for index, here in enumerate(tagged):
+        # A comment starts with the name of what it documents, which is no component.
+        first = int(index == 0 and here.words[0].lower == comment.label.lower())
+        candidates = [one for one in _candidates(here, whole) if one[0] >= first]
+        yield from _stated(here, candidates, tagged[index + 1 : index + _SENTENCES_IN_REACH])
+        yield from _cited(here, components)
+        if whole and not here.names and matches(english.UNATTRIBUTED, here.whole):
+            yield Claim(here.sentence, whole, "names nobody", Force.HINT)
 
 
 def _stated(

@@ -71,7 +71,8 @@ _SOFTWARE = """
     Kuma, Dapr, Temporal, Pyroscope, Promtail, Alloy, Kiali, Graylog, Zabbix, Gitea, SonarQube,
     Artifactory, Nexus, SOPS, Sigstore, Teleport, Authentik, OpenLDAP, BuildKit, Kaniko, Podman,
     Firecracker, gVisor, Kata, Bottlerocket, Flatcar, ESXi, Proxmox, CloudStack, Nutanix,
-    Portworx, OpenEBS, GlusterFS, Lustre, JuiceFS, Alluxio, ZFS, Ganesha, Samba, Maven, Gradle, Quarkus
+    Portworx, OpenEBS, GlusterFS, Lustre, JuiceFS, Alluxio, ZFS, Ganesha, Samba,
+    Maven, Gradle, Quarkus
 """
 _SERVICES = """
     AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, RDS, SQS, SNS, DynamoDB, Kinesis,

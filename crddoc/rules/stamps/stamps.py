@@ -10,7 +10,7 @@ from crddoc.rules.stamps.claims import Claim
 from crddoc.rules.stamps.english import stamp_patterns as english
 from crddoc.rules.stamps.english.patterns import matches
 from crddoc.rules.stamps.english.stamp_patterns import Sense
-from crddoc.rules.stamps.known import KUBERNETES, OWN, Component, Nature
+from crddoc.rules.stamps.known import KUBERNETES, OWN, UPSTREAM, Component, Nature
 from crddoc.rules.stamps.tagging import TaggedSentence
 
 _DATE = r"\b20[0-9]{2}-[01][0-9](?:-[0-3][0-9])?\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9]{2}\b"
@@ -34,29 +34,34 @@ def stamps_in(tagged: Sequence[TaggedSentence], claims: Sequence[Claim]) -> list
     stamps: list[Stamp] = []
     for here in tagged:
         stamps += [*_versions(here, claims), *_dates(here, claims)]
+    past = _superseded(stamps, tagged)
     perishable: dict[Component, list[Stamp]] = {}
     for stamp in stamps:
-        if stamp.can_go_stale and not (_is_a_minimum(stamp, claims) or _is_past(stamp, tagged)):
+        if stamp.can_go_stale and stamp not in past and not _is_loose(stamp, claims):
             perishable.setdefault(stamp.component, []).append(stamp)
     latest = set(map(_latest, perishable.values()))
     return [stamp if stamp in latest else stamp._replace(sense=Sense.LASTING) for stamp in stamps]
 
 
-def _is_a_minimum(stamp: Stamp, claims: Sequence[Claim]) -> bool:
-    """Whether a version, in a wording that records no check, only says who can use a field."""
+def _is_loose(stamp: Stamp, claims: Sequence[Claim]) -> bool:
+    """Whether a version, in a wording that records no check, is too loose to hold to a pin."""
     if stamp.sense is Sense.CHECKED:
         return False
+    if stamp.component == UPSTREAM:  # it has no pin, and the number may be anyone's
+        return True
     is_claimed = any(claim.component.is_or_is_part_of(KUBERNETES) for claim in claims)
     # "Helm 4" is a line of releases, and users run many releases of Kubernetes.
     return "." not in stamp.version or (stamp.component == KUBERNETES and not is_claimed)
 
 
-def _is_past(stamp: Stamp, tagged: Sequence[TaggedSentence]) -> bool:
-    """Whether the comment goes on to speak of later releases."""
-    later = (one for one in tagged if one.sentence.start > stamp.sentence.start)
-    return stamp.sense is Sense.IMPLIED and any(
-        matches(english.SUPERSEDED, one.whole) for one in later
-    )
+def _superseded(stamps: list[Stamp], tagged: Sequence[TaggedSentence]) -> set[Stamp]:
+    """The implied stamps after which the comment goes on to speak of later releases."""
+    implied = [stamp for stamp in stamps if stamp.sense is Sense.IMPLIED]
+    if not implied:
+        return set()
+    starts = (one.sentence.start for one in tagged if matches(english.SUPERSEDED, one.whole))
+    last = max(starts, default=0)
+    return {stamp for stamp in implied if stamp.sentence.start < last}
 
 
 def _latest(stamps: list[Stamp]) -> Stamp | None:

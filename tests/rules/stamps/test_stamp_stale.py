@@ -283,6 +283,8 @@ def test_a_mistaken_pin_is_an_error(repo, file, pattern, cause):
         ("Vault 1.12", {"examples/a/Makefile": "VAULT_VERSION = 1.20.0\n"}, None),
         ("Vault 1.12", {"Makefile": "VAULT_HELM_VERSION = 1.20.0\n"}, None),
         ("flywheel 0.9", {"Makefile": "FLYWHEEL_VERSION = 0.12.0\n"}, None),  # go.mod comes first
+        ("Vault 1.12", {"Makefile": "VAULT_IMAGE_NAME = a/vault:1.20\n"}, ("Makefile", 1)),
+        ("KEDA 2.10", needing("keda", "2.17.*"), ("c/Chart.yaml", 4)),
         ("KEDA 2.10", needing("keda", "^2.17.0"), ("c/Chart.yaml", 4)),
         ("ingress-nginx 1.10", needing("ingress-nginx", "4.11.0"), None),
         ("MariaDB 11.4", needing("mariadb", "11.5.0"), None),

@@ -19,6 +19,7 @@ from crddoc.rules.stamps.pins.pin import Pin, PinningFiles, is_sample
 _BUILD_FILES = ("make", "script", "workflow", "taskfile", "mise", "justfile")
 # What is left of a variable's key is the key of the software.
 _VERSION_VARIABLE = re.compile(r"(?:default)?(.+?)(?:default|image)?(?:version|ver|release|tag)")
+_ASSIGNMENT = re.compile(rb"(?:ver|release|tag|image|img)\w{0,20}+ *+[:?]?[=:]")
 _DEFAULT_CONSTANT = re.compile(r"[dD]efault")
 
 Declarations = list[tuple[str, Scalar]]  # the name and the value of each variable
@@ -125,9 +126,7 @@ def _read_values_versions(tree: Tree, path: str) -> Declarations:
 def _search_assignments(tree: Tree, path: str) -> str:
     """The lines that may set a version, as one key."""
     lines = tree.source(path).lower().split(b"\n")
-    assignments = filter(
-        re.compile(rb"(?:ver|version|release|tag|image|img) *+[:?]?[=:]").search, lines
-    )
+    assignments = filter(_ASSIGNMENT.search, lines)
     return key_of(b" ".join(assignments).decode(errors="replace"))
 
 
