@@ -5,7 +5,7 @@ from typing import NamedTuple
 from crddoc.readers.prose import ProseComment, sentences
 from crddoc.rules.stamps.claims import Claim, claims_in
 from crddoc.rules.stamps.components import Components
-from crddoc.rules.stamps.known import UPSTREAM
+from crddoc.rules.stamps.known import UPSTREAM, Component
 from crddoc.rules.stamps.stamps import Stamp, stamps_in
 from crddoc.rules.stamps.tagging import tag
 
@@ -15,16 +15,17 @@ class Assertions(NamedTuple):
     claims: list[Claim]  # the one most worth checking comes first
     stamps: list[Stamp]
 
-    def stamp_for(self, claim: Claim) -> Stamp | None:
+    def stamp_for(self, component: Component) -> Stamp | None:
         """A stamp covers its component and that component's parts, and any covers "upstream"."""
         for stamp in sorted(self.stamps, key=lambda stamp: not stamp.can_go_stale):
-            if claim.component == UPSTREAM or claim.component.is_or_is_part_of(stamp.component):
+            if component == UPSTREAM or component.is_or_is_part_of(stamp.component):
                 return stamp
         return None
 
     @property
     def unstamped(self) -> list[Claim]:
-        return [claim for claim in self.claims if not self.stamp_for(claim)]
+        stamped = set(filter(self.stamp_for, {claim.component for claim in self.claims}))
+        return [claim for claim in self.claims if claim.component not in stamped]
 
 
 def assertions_of(comment: ProseComment, components: Components) -> Assertions:

@@ -67,7 +67,7 @@ def list_stamps(
 
 
 def _with_stamps(assertions: Assertions) -> Iterator[tuple[Claim | Stamp, Stamp | None]]:
-    yield from ((claim, assertions.stamp_for(claim)) for claim in assertions.claims)
+    yield from ((claim, assertions.stamp_for(claim.component)) for claim in assertions.claims)
     yield from ((stamp, stamp) for stamp in assertions.stamps)
 
 

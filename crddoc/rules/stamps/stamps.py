@@ -32,24 +32,25 @@ class Stamp(NamedTuple):
 
 def stamps_in(tagged: Sequence[TaggedSentence], claims: Sequence[Claim]) -> list[Stamp]:
     stamps: list[Stamp] = []
+    claimed = list(dict.fromkeys(claim.component for claim in claims))
     for here in tagged:
-        stamps += [*_versions(here, claims), *_dates(here, claims)]
+        stamps += [*_versions(here, claims), *_dates(here, claimed)]
     past = _superseded(stamps, tagged)
     perishable: dict[Component, list[Stamp]] = {}
     for stamp in stamps:
-        if stamp.can_go_stale and stamp not in past and not _is_loose(stamp, claims):
+        if stamp.can_go_stale and stamp not in past and not _is_loose(stamp, claimed):
             perishable.setdefault(stamp.component, []).append(stamp)
     latest = set(map(_latest, perishable.values()))
     return [stamp if stamp in latest else stamp._replace(sense=Sense.LASTING) for stamp in stamps]
 
 
-def _is_loose(stamp: Stamp, claims: Sequence[Claim]) -> bool:
+def _is_loose(stamp: Stamp, claimed: list[Component]) -> bool:
     """Whether a version, in a wording that records no check, is too loose to hold to a pin."""
     if stamp.sense is Sense.CHECKED:
         return False
     if stamp.component == UPSTREAM:  # it has no pin, and the number may be anyone's
         return True
-    is_claimed = any(claim.component.is_or_is_part_of(KUBERNETES) for claim in claims)
+    is_claimed = any(component.is_or_is_part_of(KUBERNETES) for component in claimed)
     # "Helm 4" is a line of releases, and users run many releases of Kubernetes.
     return "." not in stamp.version or (stamp.component == KUBERNETES and not is_claimed)
 
@@ -136,9 +137,9 @@ def _is_plainly_a_stamp(here: TaggedSentence, position: int, sense: Sense) -> bo
     return sense is Sense.CHECKED or (sense is not Sense.IMPLIED and (is_release or is_announced))
 
 
-def _dates(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
+def _dates(here: TaggedSentence, claimed: list[Component]) -> Iterator[Stamp]:
     """A hosted service has no releases, so a date stamps it."""
-    services = {claim.component for claim in claims if claim.component.nature is Nature.SERVICE}
+    services = [component for component in claimed if component.nature is Nature.SERVICE]
     if services and (date := re.search(_DATE, here.sentence.text)):
-        for component in sorted(services, key=lambda service: service.name):
-            yield Stamp(here.sentence, component, date[0], "a date", Sense.LASTING)
+        for service in services:
+            yield Stamp(here.sentence, service, date[0], "a date", Sense.LASTING)

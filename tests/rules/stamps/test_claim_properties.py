@@ -33,7 +33,7 @@ def test_any_words_give_sentences_of_the_comment(read):
         _, claims, stamps = assertions = read(text)
         found = [*claims, *stamps]
         for claim in claims:  # what covers a claim is a stamp that the other rule is given
-            assert claim in assertions.unstamped or assertions.stamp_for(claim) in stamps
+            assert claim in assertions.unstamped or assertions.stamp_for(claim.component) in stamps
         for sentence in (item.sentence for item in found):
             assert text[sentence.start : sentence.end].split() == sentence.text.split()
         assert may_hold_note(f" {text}".encode()) or not list(endless_notes(text))
