@@ -36,7 +36,9 @@ class Reach(NamedTuple):
 
     inputs: Input = NO_INPUT
     edited: frozenset[str] = frozenset()  # the changed files
-    related: frozenset[str] = frozenset()  # other Go, whose types hold or are held by changed ones
+    # By file and name: the Go types that changed, and those on which that may bear.
+    types: frozenset[tuple[str, str]] = frozenset()
+    related: frozenset[str] = frozenset()  # the files of those types
     packages: frozenset[str] = frozenset()  # the directories of changed types, and of their holders
     kinds: frozenset[tuple[str, str]] = frozenset()  # a group or "", and a name in lower case
     needles: frozenset[bytes] = frozenset()  # those that a changed Go file has or had
@@ -54,6 +56,9 @@ class Reach(NamedTuple):
 
     def has_file(self, path: str) -> bool:
         return self.has_edit(path) or path in self.related
+
+    def has_type(self, path: str, name: str) -> bool:
+        return self.is_everything or (path, name) in self.types
 
     def has_directory(self, directory: str) -> bool:
         return self.is_everything or any(is_within(path, directory) for path in self.files)
@@ -74,6 +79,7 @@ class Reach(NamedTuple):
         return Reach(
             self.inputs | other.inputs,
             self.edited | other.edited,
+            self.types | other.types,
             self.related | other.related,
             self.packages | other.packages,
             self.kinds | other.kinds,

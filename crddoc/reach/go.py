@@ -29,7 +29,7 @@ def reach_of_go(project: Project, changes: Changes, paths: list[str]) -> Reach:
         if GROUP_MARKER in needles or graph.has_directory(directory):
             if (touched := touched_types(changes, path, project.go.package(directory))) is None:
                 return EVERYTHING
-            reach = reach.joined(graph.reach_of(directory, touched))
+            reach = reach.joined(graph.reach_of(path, touched))
     return reach
 
 

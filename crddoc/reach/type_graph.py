@@ -11,6 +11,7 @@ from itertools import product
 from typing import TypeVar
 
 from crddoc.files.layout import is_among_apis
+from crddoc.files.tree import parent
 from crddoc.project import Project
 from crddoc.reach import Input, Reach
 from crddoc.reach.declarations import Touched, names_in
@@ -44,7 +45,8 @@ class TypeGraph:
         is_named = is_among_apis(directory) or directory in self._configured
         return is_named or bool(self._group_of(directory))
 
-    def reach_of(self, directory: str, touched: Touched) -> Reach:
+    def reach_of(self, path: str, touched: Touched) -> Reach:
+        directory = parent(path)
         changed = {(directory, name) for name in touched.names}
         if not any(self._is_api(home) for home, _ in _closure(changed, self._holders)):
             return Reach()
@@ -52,11 +54,15 @@ class TypeGraph:
         taken_in = _closure(self._seen_from(directory, touched.newly_held), self._parts)
         holders = _closure(changed | taken_in, self._holders)
         related = set() if touched.is_reworded else holders | _closure(changed, self._parts)
-        files = {path for one in related for path in self._files_declaring(*one)}
-        kinds = {kind for holder in holders for kind in self._as_kinds(*holder)}
-        sorts = Input.API | Input.REMOVAL if touched.has_removal else Input.API
-        packages = frozenset(directory for directory, _ in holders)
-        return Reach(sorts, related=frozenset(files), packages=packages, kinds=frozenset(kinds))
+        types = {(file, name) for at, name in related for file in self._files_declaring(at, name)}
+        types |= {(path, name) for name in touched.names}
+        return Reach(
+            Input.API | Input.REMOVAL if touched.has_removal else Input.API,
+            types=frozenset(types),
+            related=frozenset(file for file, _ in types),
+            packages=frozenset(home for home, _ in holders),
+            kinds=frozenset(kind for holder in holders for kind in self._as_kinds(*holder)),
+        )
 
     def _as_kinds(self, directory: str, name: str) -> Iterator[tuple[str, str]]:
         if group := self._group_of(directory):

@@ -142,3 +142,8 @@ def test_go_without_its_crds_is_still_refused(garden):
     done = garden.run("check", "--since=HEAD", "api")
     assert done.returncode == 2
     assert "no CRD was compared" in done.stderr
+
+
+def test_a_comment_reaches_the_reference_that_repeats_it(garden):
+    garden.edit(TYPES, "the readings", "its readings")
+    assert "generated-doc-drift" in rules_of(narrowed(garden))

@@ -127,7 +127,10 @@ class Shipping:
         """Those of its copy with the fullest descriptions. None if no CRD comes from it."""
         units = self._inventory.get().units_in([package.group])
         reached = [unit for unit in units if self.reach.has_kind(unit.group, unit.kind)]
-        return self._fullest(package, reached) or self._fullest(package, units)
+        # Beyond the reach any one CRD will do, and each takes time to compare.
+        others = ([unit] for unit in units if package.declares(unit.kind))
+        found = (self._fullest(package, some) for some in (reached, *others))
+        return next(filter(None, found), None)
 
     def _fullest(self, package: Package, units: list[Unit]) -> Options | None:
         results = self._results.get().of(units)

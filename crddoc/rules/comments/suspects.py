@@ -57,5 +57,5 @@ def suspects(project: Project, reach: Reach) -> Iterator[Origin | ReadError]:
         except ReadError as error:
             yield error
             continue
-        for owner in declared:
+        for owner in (one for one in declared if reach.has_type(path, one.decl.name)):
             yield from (Origin(owner, one) for one in members(owner.decl) if is_suspect(one.gap))

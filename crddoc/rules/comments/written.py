@@ -5,8 +5,9 @@ from functools import cached_property
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 from crddoc.project import Project
+from crddoc.reach import Reach
 from crddoc.readers.go.generated import generator_of
-from crddoc.readers.go.packages import Package
+from crddoc.readers.go.packages import Declared, Package
 from crddoc.rules.comments.shipping import Key, Shipped, Shipping
 
 
@@ -43,4 +44,9 @@ class Written:
         checked = set(filter(reach.has_file, self._project.go_paths))
         files = {key.file for key in merged} & checked
         written = {path for path in files if self._project.tree.memo(is_written, path)}
-        return [shipped for key, shipped in merged.items() if key.file in written]
+        found = (shipped for key, shipped in merged.items() if key.file in written)
+        return [one for one in found if _is_reached(one.origin.owner, reach)]
+
+
+def _is_reached(owner: Declared, reach: Reach) -> bool:
+    return reach.has_type(owner.file.path, owner.decl.name)

@@ -121,7 +121,8 @@ class Documentation:
         return FileAssertions(self._assertions(comments), len(written), file.generator)
 
     def _go_comments(self, path: str) -> Iterator[ProseComment]:
-        for declared in declared_in(self._project.go.package(parent(path)), path):
+        types = declared_in(self._project.go.package(parent(path)), path)
+        for declared in (one for one in types if self._reach.has_type(path, one.decl.name)):
             # `A, B int` is two fields with one comment.
             for member in {one.line: one for one in serialised_members(declared.decl)}.values():
                 if self._is_worth_reading(member.gap) and (lines := shipped_lines(member.doc)):
