@@ -51,13 +51,6 @@ class Builder:
         self._in_cycles: set[_TypeKey] = set()  # those of several types
         self._depth = 0  # of types, lists and maps
 
-    @property
-    def hid_an_alias(self) -> bool:
-        return self._release.may_be_built_to_see_aliases and not self._release.sees_aliases
-
-    def kind(self, declared: Declared) -> Node:
-        return self.root(declared)[0]
-
     def root(self, declared: Declared) -> tuple[Node, tuple[Remark, ...]]:
         """The whole `openAPIV3Schema` of a kind, and what was noticed. Raises ReadError."""
         self._depth = 0

@@ -75,8 +75,6 @@ class Comments:
         text = description(doc, options.release)
         if options.max_desc_len >= 0:
             text = truncate(text, options.max_desc_len, options.release)
-        if options.squeezed and "\t" not in text:  # tabs make it one quoted line
-            text = "\n".join(filter(None, text.split("\n"))) + "\n" * text.endswith("\n")
         return text
 
     def _markers(self, doc: Doc, target: str) -> MarkerSet:

@@ -24,7 +24,6 @@ class Options(NamedTuple):
     build_tags: frozenset[str] = DEFAULT_TAGS
     # Go's `gotypesalias` was on in a release that normally has it off, so aliases keep their docs.
     alias_docs: bool = False
-    squeezed: bool = False  # a build step deleted the blank lines of the YAML
     # Gateway API's generator: its channel, and what it does with its tags in the text.
     channel: str = ""
     tags: str = TIDIED

@@ -132,10 +132,6 @@ class Release(_Numbers):
 Behaviour = Callable[[Release], bool]
 
 
-def _first_with(behaviour: Since) -> Release:
-    return Release(*behaviour.turning_points[0])
-
-
 _OLDEST = Release(7)
 _BEHAVIOURS = [row for row in vars(Release).values() if isinstance(row, Since)]
 _CHANGES = {Release(*point) for row in _BEHAVIOURS for point in row.turning_points}
@@ -144,19 +140,8 @@ _CHANGES = {Release(*point) for row in _BEHAVIOURS for point in row.turning_poin
 DISTINCT_RELEASES = tuple(sorted({_OLDEST, *_CHANGES}, reverse=True))
 NEWEST = DISTINCT_RELEASES[0]
 
-# The first release of each era of comment text.
-SPACE_JOINED = _first_with(Release.trims_comment_lines)
-DOUBLE_BLANKS = _first_with(Release.keeps_line_breaks)
-TODOS_DROPPED = _first_with(Release.drops_todo_lines)
-ERAS = (TODOS_DROPPED, DOUBLE_BLANKS, SPACE_JOINED, Release(0))
-
-# Within an era, aliases and marshalers decide which comment shows, and these are the cases.
-TEXT_RELEASES = (
-    NEWEST,
-    _first_with(Release.sees_aliases),
-    _first_with(Release.documents_aliases_of_builtins),
-    TODOS_DROPPED,
-)
+# The first release that joins the lines of a comment with spaces, and so ships all of them.
+SPACE_JOINED = Release(*Release.trims_comment_lines.turning_points[0])
 
 
 def parse_release(text: object) -> Release | None:
@@ -165,7 +150,3 @@ def parse_release(text: object) -> Release | None:
         case (0, minor, patch):
             return Release(minor, patch)
     return None
-
-
-def era_of(release: Release) -> Release:
-    return next(era for era in ERAS if release >= era)

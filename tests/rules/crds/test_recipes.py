@@ -246,6 +246,14 @@ def test_an_edit_is_applied_and_the_rest_of_the_node_is_still_compared(operator,
     assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
 
 
+def test_a_text_edit_beside_the_schemas_leaves_them_compared(operator):
+    build(operator, GENERATE, f"sed -i 's/^    served: true/    served: false/' {GREENHOUSES}")
+    operator.write(GREENHOUSES, operator.read(GREENHOUSES).replace("served: true", "served: false"))
+    assert drifted(operator) == []
+    operator.edit(TYPES, "Minimum=1", "Minimum=2")
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
 @pytest.mark.parametrize(
     "command",
     [
