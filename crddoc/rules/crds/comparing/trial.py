@@ -41,7 +41,7 @@ class Trial:
     @cached_property
     def edited(self) -> Edited:
         edits, expected = self.plan.recipe.edits, self.generated.body
-        if expected == self.committed.body:  # then it bears out none, and applying them is costly
+        if edits and expected == self.committed.body:  # it bears out none, and they are costly
             edits = tuple(edit for edit in edits if edit.is_stated)
         return apply_edits(edits, expected, self.committed.body)
 
