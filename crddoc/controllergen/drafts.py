@@ -94,13 +94,19 @@ class Drafter:
         if is_predeclared(origin.owner, expr):
             return self._builtin(origin, expr.name)
         target = self._target(origin.owner, expr)
+        self._reject_if_unseen(origin, expr, target)
+        if isinstance(target, Declared) and target.decl.is_alias:
+            return self._alias(origin, target, is_local=not expr.qualifier)
+        return self._reference(target, is_local=not expr.qualifier)
+
+    def _reject_if_unseen(self, origin: Origin, expr: TypeExpr, target: Target) -> None:
         if isinstance(target, Unresolved) and target.is_undeclared:
             message = f"has the type {expr.name}, which its package does not declare"
             remedy = "Declare it, in a file that no build constraint hides from the generator."
             self._remarks.reject(origin, message, remedy)
-        if isinstance(target, Declared) and target.decl.is_alias:
-            return self._alias(origin, target, is_local=not expr.qualifier)
-        return self._reference(target, is_local=not expr.qualifier)
+        elif isinstance(target, Declared) and expr.qualifier and target.package.is_skipped:
+            message = f"has the type {expr.name}, whose package is marked +kubebuilder:skip"
+            self._remarks.reject(origin, message, "Move the type, or take the marker off.")
 
     def _target(self, context: Declared, expr: TypeExpr) -> Target:
         name = imported_name(context, expr)

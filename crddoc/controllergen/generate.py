@@ -94,8 +94,7 @@ class Generation:
     @cached_property
     def packages(self) -> list[Package]:
         """Those that have a group and are not skipped, by version."""
-        grouped = [package for package in self._candidates if package.group]
-        wanted = [package for package in grouped if "kubebuilder:skip" not in package.markers]
+        wanted = [one for one in self._candidates if one.group and not one.is_skipped]
         return sorted(wanted, key=lambda package: package.version)
 
     @cached_property

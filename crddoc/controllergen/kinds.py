@@ -45,7 +45,7 @@ def _crd_markers(doc: Doc, release: Release) -> tuple[Marker, ...]:
 
 def is_skipped(declared: Declared) -> bool:
     names = [marker.name for marker in crd_markers(declared)]
-    return "kubebuilder:skipversion" in names or "kubebuilder:skip" in declared.package.markers
+    return "kubebuilder:skipversion" in names or declared.package.is_skipped
 
 
 def entry_of(marker: Marker) -> dict[str, Any]:

@@ -254,3 +254,15 @@ def test_odd_values_are_read_as_the_generator_reads_them(repo, marker, keyword, 
 def test_a_type_that_the_generator_cannot_follow_is_rejected(repo, go_type):
     [rejection] = crd_of(repo, field(go_type)).rejections
     assert rejection.label == "Doubt.F"
+
+
+def test_a_type_of_a_skipped_package_is_rejected(repo):
+    repo.write("soil/soil.go", "// +kubebuilder:skip\npackage soil\n\ntype Mix string\n")
+    source = field("soil.Mix").replace("import (", 'import (\n\t"example.com/x/soil"')
+    [rejection] = crd_of(repo, source).rejections
+    assert "+kubebuilder:skip" in rejection.message
+
+
+def test_a_kind_may_import_its_metadata_with_a_dot(repo):
+    source = field("metav1.Time").replace('metav1 "', '. "').replace("metav1.", "")
+    assert node_of(crd_of(repo, source))["format"] == "date-time"

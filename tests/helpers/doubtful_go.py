@@ -66,6 +66,7 @@ CASES = [
     field("map[T]string", below=f"type T int32\n{TEXT}"),
     field("G[string]", below='type G[X any] struct { V X `json:"v"` }'),
     field("metav1.Duration", name="", tag='`json:",inline"`'),
+    field("metav1.Time").replace('metav1 "', '. "').replace("metav1.", ""),
     # The standard library.
     *map(field, ("time.Duration", "time.Month", "time.Weekday", "json.Number", "json.RawMessage")),
     *map(field, ("net.IP", "net.IPMask", "net.HardwareAddr", "url.Values", "http.Header")),

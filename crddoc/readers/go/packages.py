@@ -98,6 +98,10 @@ class Package:
         self.group = markers["groupName"].value if "groupName" in markers else ""
 
     @property
+    def is_skipped(self) -> bool:
+        return "kubebuilder:skip" in self.markers
+
+    @property
     def version(self) -> str:
         return self.markers["versionName"].value if "versionName" in self.markers else self.name
 

@@ -34,9 +34,16 @@ class Unresolved(NamedTuple):
 
 def imported_name(context: Declared, expr: TypeExpr) -> tuple[str, str]:
     """The import path and name of a type, without reading its package."""
-    if not expr.qualifier:
-        return context.package.import_path, expr.name
-    return context.package.import_path_of(context.file, expr.qualifier) or "", expr.name
+    home = context.package
+    if expr.qualifier:
+        return home.import_path_of(context.file, expr.qualifier) or "", expr.name
+    dotted = [] if home.declares(expr.name) else _dot_imports(context)
+    is_imported = len(dotted) == 1 and not home.find(expr.name)
+    return dotted[0] if is_imported else home.import_path, expr.name
+
+
+def _dot_imports(context: Declared) -> list[str]:
+    return [path for name, path in context.file.imports if name == "."]
 
 
 def is_predeclared(context: Declared, expr: TypeExpr) -> bool:
@@ -63,7 +70,7 @@ def resolve(context: Declared, expr: TypeExpr) -> Declared | Unresolved:
     elif found := context.package.find(expr.name):
         return found
     else:
-        paths = [path for name, path in context.file.imports if name == "."]
+        paths = _dot_imports(context)
     written = ".".join(filter(None, (expr.qualifier, expr.name)))
     reason = f"cannot find the type {written}, which {context.file.path} uses"
     unresolved = Unresolved(reason, is_undeclared=not paths and context.package.is_whole)
