@@ -48,6 +48,7 @@ def explain(project: Project, question: Question) -> Explanation:
     analyses = Analyses(project, Selection([]))
     inventory, comparison = analyses.get(Inventory), analyses.get(Comparison)
     crds = [crd for crd in inventory.crds if crd.kind and group in ("", crd.group)]
+    _refuse_broken_copies(inventory, crds, question.target)
     named, fields = _resource(crds, question.target)
     units = [unit for unit in inventory.units.values() if unit.copies[0] in named]
     results = analyses.get(Results).of(units)
@@ -68,6 +69,15 @@ def explain(project: Project, question: Question) -> Explanation:
         else:
             return _explanation(comparison, crd, version, keys, live, question.is_recursive)
     raise errors[0]
+
+
+def _refuse_broken_copies(inventory: Inventory, crds: list[Crd], target: str) -> None:
+    """A kind that no readable CRD has may be in one that cannot be read."""
+    name = target.partition(".")[0].lower()
+    if not any(name in _names(crd) for crd in crds):
+        for error, source in inventory.found.broken:
+            if name.encode(errors="replace") in source.lower():
+                raise error
 
 
 def _names(crd: Crd) -> list[str]:

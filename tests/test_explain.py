@@ -104,3 +104,9 @@ def test_metadata_is_the_servers(operator):
     text = operator.run("explain", "gh.metadata.name").stdout
     assert "FIELD: name <string>" in text
     assert text.endswith("none; the API server supplies this field\n")
+
+
+def test_a_crd_that_cannot_be_read_is_named(operator):
+    operator.write(GREENHOUSES, (operator.read(GREENHOUSES) + "kind: Other\n").encode())
+    done = operator.run("explain", "gh.spec")
+    assert (done.returncode, "duplicate key 'kind'" in done.stderr) == (2, True)

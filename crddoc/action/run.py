@@ -9,7 +9,7 @@ from crddoc.action.event import base_finder, is_public_repository
 from crddoc.action.inputs import Inputs, read_inputs
 from crddoc.cli.output import complain, write
 from crddoc.cli.report import sarif_of
-from crddoc.diff.run import diff_against_work_tree
+from crddoc.diff.run import diff_since
 from crddoc.engine.anchors import with_anchors, with_older
 from crddoc.engine.run import check, open_project
 from crddoc.errors import CrddocError
@@ -94,7 +94,7 @@ def _compare_schemas(project: Project, fail_on: str) -> _Schemas:
     if project.changes is None:
         return _Schemas("no-base", summary=_NO_BASE)
     try:
-        result = diff_against_work_tree(project.changes, project.scope, project.config)
+        result = diff_since(project)
     except CrddocError as error:
         # The fault may be the base's, and this the change that mends it.
         message = f"the schemas could not be compared: {error}"

@@ -158,6 +158,8 @@ def _is_in_sync(compared: tuple[Crd, Result]) -> bool:
 
 def _project_of(side: Side, sides: Sides) -> Project:
     """The Go lies outside the directory of the CRDs, so all that is configured together counts."""
+    if sides.project and side is sides.head:
+        return sides.project
     assert isinstance(side.tree, Directory | Revision)
     config = load_config(side.tree, side.scope) if side.typed else sides.config
     tree = _in_bulk(side.tree, side.commit, sides) if isinstance(side.tree, Revision) else side.tree

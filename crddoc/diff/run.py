@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from crddoc.config import Accept, Config
 from crddoc.diff.copies import LoadedCrd
@@ -20,7 +20,6 @@ from crddoc.diff.go import Go
 from crddoc.diff.result import KINDS, VERDICTS, Change, CrdDiff, Result
 from crddoc.diff.sides import Side, Sides, against_work_tree
 from crddoc.errors import CrddocError, ReadError, did_you_mean
-from crddoc.files.changes import Changes
 from crddoc.files.revision import AbsentBlobError
 from crddoc.parallel import parallel_map
 from crddoc.readers.crd.discover import crds_in, declares_crd
@@ -29,12 +28,17 @@ from crddoc.readers.helm.masking import PLACEHOLDER
 from crddoc.readers.yaml import dig
 from crddoc.schema.server.size import SizeLimit, size_limits
 
+if TYPE_CHECKING:
+    from crddoc.project import Project
+
 _FAILURES_SHOWN = 10
 
 
-def diff_against_work_tree(changes: Changes, scope: str, config: Config) -> Result:
-    """The base of `changes` against the work tree. See `Result.has_crds`; failures are raised."""
-    return diff(against_work_tree(changes, scope, config))
+def diff_since(project: "Project") -> Result:
+    """What `--since` compares, with the Go that a check has read. See `Result.has_crds`."""
+    assert project.changes
+    sides = against_work_tree(project.changes, project.scope, project.config)
+    return diff(sides._replace(project=project))
 
 
 def diff(

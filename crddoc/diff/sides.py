@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc import limits
 from crddoc.config import Config, load_config
@@ -15,6 +15,9 @@ from crddoc.files.directory import Directory, WorkTree, open_directory
 from crddoc.files.git import GitError, find_repository, git, merge_base, records, resolve
 from crddoc.files.revision import Blob, Revision, list_blobs
 from crddoc.files.tree import Tree, escapes, is_within, join, refuse_oversized
+
+if TYPE_CHECKING:
+    from crddoc.project import Project
 
 # A colon inside braces belongs to the revision, as in `main@{10:30}`.
 _REVISION_AND_PATH = re.compile(r"((?:[^:{]|\{[^}]*+\})++):(.*)", re.DOTALL)
@@ -70,6 +73,7 @@ class Sides(NamedTuple):
     within: Sequence[str] = ()  # the keys to narrow to
     exclude: Sequence[str] = ()
     work: WorkTree | None = None  # of the repository that the revisions are from
+    project: "Project | None" = None  # the head, where a check has opened it already
 
     def selects(self, key: str) -> bool:
         if self.within and not any(is_within(key, prefix) for prefix in self.within):

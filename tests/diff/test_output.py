@@ -6,10 +6,8 @@ import json
 import pytest
 from helpers.diff_crds import crd_text, diff, make_crd, refusal, to_yaml
 
-from crddoc.config import Config
-from crddoc.diff.run import diff_against_work_tree
-from crddoc.files.changes import Changes
-from crddoc.files.directory import WorkTree
+from crddoc.diff.run import diff_since
+from crddoc.engine.run import open_project
 from crddoc.render.diff_markdown import render_markdown
 
 
@@ -129,8 +127,7 @@ def test_a_strangers_text_stays_text(repo):
 
 def test_the_summary_starts_with_the_verdict_and_fits_its_limit(repo):
     def result():
-        changes = Changes(WorkTree(str(repo.root)), repo.git("rev-parse", "HEAD"))
-        return diff_against_work_tree(changes, "", Config())
+        return diff_since(open_project(str(repo.root), since="HEAD"))
 
     repo.commit()
     assert not result().has_crds
@@ -148,5 +145,5 @@ def test_a_renamed_directory_is_compared_with_its_old_self(repo):
     repo.git("mv", "old", "new")
     repo.write("new/crd.yaml", crd_text(minimum=1))
     repo.commit()
-    result = diff_against_work_tree(Changes(WorkTree(str(repo.root)), base), "new", Config())
+    result = diff_since(open_project(str(repo.root / "new"), base=base))
     assert [change.kind for change in result.changes()] == ["bound-tightened"]

@@ -36,5 +36,5 @@ def size_changes(old: int | None, new: int, limits: list[SizeLimit]) -> Iterator
     growth = f"the CRD grew from {old:,} to {new:,} bytes" if old else f"the CRD has {new:,} bytes"
     for limit in limits:
         if (old or 0) <= limit.size < new:
-            message = f"{growth}, past {limit.name} of {limit.size:,}, so {limit.effect}"
+            message = f"{growth}, {limit.standing(new)}"
             yield Change("crd-too-large", "review", message, old, new, path="spec", keys=("spec",))

@@ -8,18 +8,23 @@ from crddoc.project import Project
 from crddoc.readers.crd.discover import read_crds
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.locations import is_aside
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.crds.sites import kind_site, place_of_crd
 from crddoc.rules.rule import Rule
+from crddoc.rules.server.helm_release import full_releases
 from crddoc.schema.server.size import SizeLimit, crd_size, size_limits
 
 _INSTRUCTIONS = re.compile(r"(?i)(?:Makefile|(?:readme|install|upgrad)[^/]*\.md)$")
 
 
-def check(project: Project, comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
+def check(
+    project: Project, inventory: Inventory, comparison: Comparison, coverage: Coverage
+) -> Iterator[Outcome]:
     yield from coverage.outcomes
+    yield from full_releases(inventory, {copy.crd for copy in comparison.copies})
     limits = size_limits(project.config.settings.size_budget)
     for copies in comparison.copies_by_kind.values():
         shipped = [copy for copy in copies if not is_aside(copy.crd.file, project.scope)]
@@ -73,14 +78,12 @@ def _finding(comparison: Comparison, copies: list[LiveCopy], limit: SizeLimit) -
 
     largest = max(copies, key=lambda copy: copy.result.size)
     name, size = largest.crd.name, largest.result.size
-    state = "past" if size > limit.size else "near"
-    effect = f"so {limit.effect}" if size > limit.size else f"past which {limit.effect}"
     site = kind_site(comparison.generated(largest).kinds[0])
     return Finding(
         site.file,
         site.line,
-        f"{name} has {size:,} bytes, {state} {limit.name} of {limit.size:,}, {effect}",
-        identity=(name, limit.name, state),
+        f"{name} has {size:,} bytes, {limit.standing(size)}",
+        identity=(name, limit.name, limit.side(size)),
         related=tuple(place_of_crd(copy.crd) for copy in copies),
         advice=ways_to_shrink(largest.crd.load(), largest.options.release),
     )

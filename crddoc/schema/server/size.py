@@ -23,6 +23,14 @@ class SizeLimit(NamedTuple):
     def long_past(self) -> float:
         return self.size * (1 + _MARGIN)
 
+    def side(self, size: int) -> str:
+        return "past" if size > self.size else "near"
+
+    def standing(self, size: int) -> str:
+        """How a sentence goes on that has given a size near or past the limit."""
+        link = "so" if size > self.size else "past which"
+        return f"{self.side(size)} {self.name} of {self.size:,}, {link} {self.effect}"
+
 
 ETCD = SizeLimit(1_572_864, "etcd's limit", "a cluster with default settings cannot store it")
 CLIENT_SIDE_APPLY = SizeLimit(

@@ -1,8 +1,9 @@
 import json
+import random
 import re
 
 import pytest
-from helpers.example import GREENHOUSES, TYPES, load
+from helpers.example import GREENHOUSES, TYPES, as_chart, load
 
 
 def grow(repo, size):
@@ -72,4 +73,19 @@ def test_since_reports_the_change_that_crosses_a_limit_however_far(operator):
 def test_a_project_that_applies_server_side_knows(operator):
     grow(operator, 270_000)
     operator.write("docs/installing.md", "Run `kubectl apply --server-side -f crds`.")
+    assert findings(operator) == []
+
+
+def test_a_chart_whose_release_helm_cannot_store(operator):
+    as_chart(operator, operator.read(GREENHOUSES))
+    assert findings(operator) == []
+    rng = random.Random(0)
+    words = [rng.randbytes(3).hex() for _ in range(2000)]
+    text = " ".join(rng.choices(words, k=300_000))
+    other = operator.read(GREENHOUSES).replace("garden.", "other.").replace("roof vents", text)
+    operator.write("chart/templates/other.yaml", other.encode())
+    [finding] = findings(operator)
+    assert finding["file"] == "chart/Chart.yaml"
+    assert "`helm install` cannot store the release" in finding["message"]
+    operator.write("chart/README.md", "helm template . | kubectl apply --server-side -f -")
     assert findings(operator) == []
