@@ -12,6 +12,7 @@ from helpers.platforms import on_posix
 
 from crddoc import limits
 from crddoc.config import Settings
+from crddoc.rules.crds.choosing.inferences import INFERENCES
 from crddoc.rules.registry import RULES
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]
@@ -96,6 +97,11 @@ def test_the_json_example_is_real(operator):
     operator.edit(TYPES, "the bed within its greenhouse.", "the bed.")
     done = operator.run("check", "--format=json", "--select=description-drift")
     assert json.loads(done.stdout) == json.loads(blocks(read("docs/check.md"), "json")[0])
+
+
+def test_every_inference_is_listed_in_its_order():
+    listed = re.findall(r"(?m)^\| `([a-z-]+)` \|", read("docs/drift.md"))
+    assert listed == [inference.name for inference in INFERENCES]
 
 
 def test_the_stated_limits_are_the_real_ones():

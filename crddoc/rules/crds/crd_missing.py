@@ -32,6 +32,21 @@ def check(
     kustomizations: Kustomizations,
 ) -> Iterator[Outcome]:
     yield from report.outcomes("crd-missing", _describe)
+    yield from _absent_from_sets(served, absences, outputs, additions)
+    for kind in served.by_key.values():
+        if edits := tuple(successions.edits(kind)):
+            yield _not_in_predecessors_place(kind, edits)
+        for path, run in outputs.emptied_output(kind).items():
+            finding = _without_original(kind, path, run, additions)
+            yield finding._replace(level="error" if kustomizations.lists(path) else "warning")
+    for version in served.declared:
+        if overlooking := intent.run_that_overlooks(version):
+            yield _overlooked(version, overlooking)
+
+
+def _absent_from_sets(
+    served: ServedKinds, absences: Absences, outputs: Outputs, additions: Additions
+) -> Iterator[Finding]:
     for key, all_absences in absences.by_kind.items():
         kind = served.by_key[key]
         errors = [one for one in all_absences if one.level == "error"]
@@ -40,16 +55,6 @@ def check(
             yield _finding(kind, errors, outputs, additions)
         if warnings:
             yield _doubtful(kind, warnings)
-    for kind in served.by_key.values():
-        if edits := tuple(successions.edits(kind)):
-            yield _not_in_predecessors_place(kind, edits)
-        for path, run in outputs.emptied_output(kind).items():
-            is_listed = any(path in listed for listed in kustomizations.resources.values())
-            finding = _without_original(kind, path, run, additions)
-            yield finding._replace(level="error" if is_listed else "warning")
-    for version in served.declared:
-        if overlooking := intent.run_that_overlooks(version):
-            yield _overlooked(version, overlooking)
 
 
 def _describe(cause: Cause) -> Finding:

@@ -105,14 +105,14 @@ def test_a_deleted_version_is_drift(operator):
     assert "has the version v1beta1" in only(operator, "field-drift")["message"]
 
 
-def test_an_unserved_version_may_be_kept_by_hand_outside_the_generators_file(operator):
+def test_an_unserved_version_with_no_go_is_drift_in_every_copy(operator):
     shutil.rmtree(operator.root / "api/v1beta1")
     operator.edit(TYPES, "// +kubebuilder:storageversion\n", "")
     crd = load(operator)
     crd["spec"]["versions"][1]["served"] = False
     save(operator, crd)
     save(operator, crd, "deploy/crd.yaml")
-    assert places(only(operator, "field-drift")) == [(GREENHOUSES, ".")]
+    assert places(only(operator, "field-drift")) == [(GREENHOUSES, "."), ("deploy/crd.yaml", ".")]
 
 
 def test_a_renamed_kind_has_no_crd(operator):
@@ -328,3 +328,12 @@ def test_an_open_spec_is_unchecked_only_in_a_file_that_a_program_has_rewritten(o
     report = drift(operator)
     assert report["findings"] == []
     assert "`spec` or `status` open" in reasons(report, "unchecked")
+
+
+def test_settings_are_kept_by_hand_only_while_no_marker_or_generator_claims_them(operator):
+    operator.edit("api/v1/sprinkler_types.go", "// +kubebuilder:resource:scope=Cluster\n", "")
+    only(operator, "marker-drift")
+    operator.edit(SPRINKLERS, ANNOTATION, "    owner: us\n")
+    report = drift(operator)
+    assert report["findings"] == []
+    assert "the rest is kept by hand" in reasons(report, "unchecked")

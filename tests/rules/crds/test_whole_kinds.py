@@ -1,5 +1,6 @@
 """Kinds that come, go or move, and the sets that should hold their CRDs."""
 
+import random
 import shutil
 
 import pytest
@@ -295,3 +296,17 @@ def test_kinds_outside_a_sparse_checkout_are_not_taken_for_deleted(operator):
     operator.git("sparse-checkout", "set", "api/v1beta1", "config")
     report = drift(operator)
     assert (report["status"], report["findings"]) == (0, [])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_edit_gives_the_same_findings_with_since_and_as_windows_saves_it(operator, seed):
+    rng = random.Random(seed)
+    with_build(operator)
+    rng.choice(SETS)(operator, [GREENHOUSES, SPRINKLERS])
+    operator.commit()
+    EDITS[rng.choice(list(EDITS))](operator)
+    findings = found(operator)
+    assert found(operator, "--since=HEAD") == findings
+    for path in [*operator.root.rglob("*.go"), *operator.root.rglob("*.yaml")]:
+        path.write_text(path.read_text("utf-8-sig"), "utf-8-sig", newline="\r\n")
+    assert found(operator, "--since=HEAD") == findings

@@ -11,10 +11,9 @@ from crddoc.controllergen.kinds import crd_markers
 from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds.choosing import descriptions, releases
 from crddoc.rules.crds.choosing.plans import is_source
-from crddoc.rules.crds.comparing.committed import has_api_version
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
 from crddoc.rules.crds.comparing.trial import Trial
-from crddoc.rules.crds.locations import generator_of, is_in_bases
+from crddoc.rules.crds.locations import generator_of
 from crddoc.rules.crds.model import Mismatch
 from crddoc.schema.compare import ABSENT, FIELD
 
@@ -48,26 +47,6 @@ def _channel_tags(trial: Trial) -> Trial | None:
     if not (trial.options.channel and trial.mismatches):
         return None
     return trial.improved_by(trial.with_options(tags=handling) for handling in TAG_HANDLINGS)
-
-
-def _kept_versions(trial: Trial) -> Trial | None:
-    crd, listed = trial.committed.crd, trial.committed.versions
-    if trial.is_understood or is_in_bases(crd):
-        return None
-    has_generated_version = any(map(has_api_version, listed))
-    kept = {
-        version.name
-        for version in listed
-        if not version.entry.get("served")
-        or (has_generated_version and not has_api_version(version))
-    }
-    excused = [
-        mismatch
-        for mismatch in trial.mismatches
-        if mismatch.rule == "field-drift" and not mismatch.path
-        if mismatch.version in kept and mismatch.expected is ABSENT
-    ]
-    return trial.excusing(excused, "a version with no Go is kept by hand")
 
 
 def _settings_by_hand(trial: Trial) -> Trial | None:
@@ -140,7 +119,6 @@ OF_EXCEPTIONS = (
         "a program of the build rewrites the copy, and its `spec` or `status` takes any field",
         _left_open,
     ),
-    Inference("kept-versions", "a version with no Go is unserved or hand-written", _kept_versions),
     Inference(
         "settings-by-hand",
         "the copy names no generator, and its kind has no marker for any setting",

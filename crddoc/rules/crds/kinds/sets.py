@@ -85,7 +85,10 @@ class Kustomizations:
         name = path.rpartition("/")[2].encode()
         lines = self._project.tree.source(kustomization).split(b"\n")
         is_commented_out = any(line.lstrip().startswith(b"#") and name in line for line in lines)
-        return is_commented_out or any(path in paths for paths in self.resources.values())
+        return is_commented_out or self.lists(path)
+
+    def lists(self, path: str) -> bool:
+        return any(path in paths for paths in self.resources.values())
 
     def spelled(self, kustomization: str, path: str) -> str:
         """The entry for a file, with `./` if the kustomization's others have it."""
