@@ -142,6 +142,8 @@ def test_fix_writes_the_generators_files(repo, release, seed):
     rewrite_all(repo, rng)
     for path, text in fix_and_compare().items():
         repo.write(path, text.encode())
+    if not options:  # then the files themselves show all of the recipe
+        (repo.root / "Makefile").unlink()
 
     for edits in (rng.sample(EDITS, 3), rng.sample(EDITS, 3), [rewrite_all]):
         for edit in edits:
