@@ -72,7 +72,7 @@ STAMP_PATTERNS = Table(
         "a bound",
         "It is ignored since Envoy 1.30.",
         LASTING,
-        f"(BOUND PREPOSITION? | from) {_VERSION}",
+        f"(BOUND PREPOSITION? | from) {_VERSION} | FOCUS .* (?= ONWARDS) BOUND that [PAUSE END]",
     ),
     Pattern(
         "history",
