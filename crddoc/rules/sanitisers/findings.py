@@ -107,10 +107,21 @@ def _is_certainly_unlisted(review: Review, old: Review | None, step: Step) -> bo
     """Whether a gap stands however the plain English in the doc comment is read."""
     if kept := review.said_to_be_kept.get(step):
         return any(mention.token for mention in kept)
-    english = {phrase.text for phrase in review.in_plain_english}
+    english = {phrase.text for phrase in review.in_plain_english} | _broader_words(review, step)
     if old and _is_new(step, old):
         english -= {phrase.text for phrase in old.phrases}  # old words mean no new step
     return not english and not _may_be_misread(review, step)
+
+
+def _broader_words(review: Review, step: Step) -> set[str]:
+    """Phrases that may take a step in: what is said of "containers" may hold for InitContainers."""
+    return {
+        mention.phrase.text
+        for other, mentions in review.in_doc.items()
+        if other.path == step.path and step.name.text.endswith(other.name.text)
+        for mention in mentions
+        if not (mention.token and mention.token.is_identifier)
+    }
 
 
 def _is_certainly_unmentioned(review: Review, old: Review | None, step: Step) -> bool:

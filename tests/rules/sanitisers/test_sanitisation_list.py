@@ -215,6 +215,15 @@ def test_only_a_certain_gap_is_an_error(repo, bullets, levels):
     assert [finding["level"] for finding in repo.findings(RULE)] == levels
 
 
+@pytest.mark.parametrize(
+    ("name", "level"), [("the containers", "warning"), ("`Containers`", "error")]
+)
+def test_a_broader_word_may_take_a_step_in(repo, name, level):
+    body = "pod.Containers = nil\npod.InitContainers = nil"
+    repo.write("p/copy.go", function(f"Copy sanitises a pod:\n- drops {name}", body))
+    assert [finding["level"] for finding in repo.findings(RULE)] == [level]
+
+
 @pytest.mark.parametrize(("new_bullet", "level"), [("", "error"), ("\n- no ties", "warning")])
 def test_a_new_step_is_certainly_unlisted_unless_new_words_may_mean_it(repo, new_bullet, level):
     doc = "Copy sanitises a pod:\n- nodeName is cleared\n- its identity is dropped"
