@@ -35,10 +35,10 @@ def stamps_in(tagged: Sequence[TaggedSentence], claims: Sequence[Claim]) -> list
     claimed = list(dict.fromkeys(claim.component for claim in claims))
     for here in tagged:
         stamps += [*_versions(here, claims), *_dates(here, claimed)]
-    past = _superseded(stamps, tagged)
+    history = _contrasted(stamps, tagged)
     perishable: dict[Component, list[Stamp]] = {}
     for stamp in stamps:
-        if stamp.can_go_stale and stamp not in past and not _is_loose(stamp, claimed):
+        if stamp.can_go_stale and stamp not in history and not _is_loose(stamp, claimed):
             perishable.setdefault(stamp.component, []).append(stamp)
     latest = set(map(_latest, perishable.values()))
     return [stamp if stamp in latest else stamp._replace(sense=Sense.LASTING) for stamp in stamps]
@@ -55,14 +55,14 @@ def _is_loose(stamp: Stamp, claimed: list[Component]) -> bool:
     return "." not in stamp.version or (stamp.component == KUBERNETES and not is_claimed)
 
 
-def _superseded(stamps: list[Stamp], tagged: Sequence[TaggedSentence]) -> set[Stamp]:
-    """The implied stamps after which the comment goes on to speak of later releases."""
-    implied = [stamp for stamp in stamps if stamp.sense is Sense.IMPLIED]
-    if not implied:
+def _contrasted(stamps: list[Stamp], tagged: Sequence[TaggedSentence]) -> set[Stamp]:
+    """Those that record no check, and after which the comment speaks of other releases."""
+    unchecked = [stamp for stamp in stamps if stamp.sense in (Sense.CURRENT, Sense.IMPLIED)]
+    if not unchecked:
         return set()
-    starts = (one.sentence.start for one in tagged if matches(english.SUPERSEDED, one.whole))
+    starts = (one.sentence.start for one in tagged if matches(english.CONTRAST, one.whole))
     last = max(starts, default=0)
-    return {stamp for stamp in implied if stamp.sentence.start < last}
+    return {stamp for stamp in unchecked if stamp.sentence.start < last}
 
 
 def _latest(stamps: list[Stamp]) -> Stamp | None:

@@ -131,6 +131,7 @@ def test_point_stamp(read, text):
         "It is the default, which changed from 5 to 10 in sprocket-controller 1.2.",
         "Upstream publishes no chart on the 1.28 line.",
         "The default is ten as of sprocket-controller v1.2, and five before that.",
+        "As of sprocket-controller 1.2, the default is ten. Previously, it was five.",
         "This is a beta field in Kubernetes 1.21.",
         "As of Kubernetes 1.25, the feature is enabled by default.",
         "See https://example.com/checked/against/sprocket-controller/v1.2.0.",

@@ -137,8 +137,11 @@ STAMP_PATTERNS = Table(
     ),
 )
 
-# Another sentence may say that the release has been left behind.
-SUPERSEDED = "ONWARDS [PARTS FILLER] | HISTORY [in since] NAME? VERSION | START CHANGED [to NAME]"
+# Another sentence may set the release against later or earlier ones.
+CONTRAST = """
+    ONWARDS [PARTS FILLER] | HISTORY [in since] NAME? VERSION
+    | START (CHANGED [to NAME] | (HISTORY | BOUND that) [COMMA it the])
+"""
 
 # Whose version it is.
 _LINKS = "[FILLER COMPARISON]{0,4}"
