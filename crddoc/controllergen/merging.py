@@ -1,32 +1,45 @@
 """How the generator merges a field into its type, and a struct into those that it inlines."""
 
+from collections.abc import Callable
 from typing import Any
 
 from crddoc.controllergen.markers import LIST_MAP_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE_UNKNOWN, RULES
 from crddoc.controllergen.nodes import DOCUMENTATION, Doubts, Node, make_node
-from crddoc.controllergen.release import Behaviour, Release, Since
+from crddoc.controllergen.release import Before, Behaviour, Release, Since
 from crddoc.readers.go.declarations import TypeDecl
 from crddoc.schema.walk import Schema
 
-_ALWAYS = Since(0)
-_LATER_WINS: dict[str, Behaviour] = {
-    MAP_TYPE: Release.field_map_type_wins,
-    PRESERVE_UNKNOWN: Release.field_pruning_wins,
-    LIST_TYPE: Release.field_list_type_wins,
-    LIST_MAP_KEYS: Release.field_list_type_wins,
-}
-# The generator compares all others by address, so that even equal values conflict.
-_COMPARED_BY_VALUE: dict[str, Behaviour] = {
-    "format": _ALWAYS,
-    "pattern": _ALWAYS,
-    "nullable": _ALWAYS,
-    "uniqueItems": _ALWAYS,
-    "exclusiveMaximum": _ALWAYS,
-    "exclusiveMinimum": _ALWAYS,
-    "x-kubernetes-int-or-string": _ALWAYS,
-    "x-kubernetes-embedded-resource": _ALWAYS,
-    "minProperties": Release.merges_equal_property_counts,
-    "maxProperties": Release.merges_equal_property_counts,
+_ALWAYS, _NEVER = Since(0), Before(0)
+
+
+def _first(first: Any, second: Any) -> Any:
+    return first
+
+
+def _second(first: Any, second: Any) -> Any:
+    return second
+
+
+def _if_equal(first: Any, second: Any) -> Any:
+    return first if first == second else None
+
+
+_COMPARED_BY_VALUE = (
+    *("format", "pattern", "nullable", "uniqueItems", "exclusiveMaximum", "exclusiveMinimum"),
+    *("x-kubernetes-int-or-string", "x-kubernetes-embedded-resource"),
+)
+# Which releases settle a keyword that both sides have, and how.
+_SETTLEMENTS: dict[str, tuple[Behaviour, Callable[[Any, Any], Any]]] = {
+    "required": (_ALWAYS, lambda first, second: sorted({*first, *second})),
+    "enum": (Release.type_enum_wins, _first),
+    RULES: (Release.joins_cel_rules, lambda first, second: second + first),
+    MAP_TYPE: (Release.field_map_type_wins, _second),
+    PRESERVE_UNKNOWN: (Release.field_pruning_wins, _second),
+    LIST_TYPE: (Release.field_list_type_wins, _second),
+    LIST_MAP_KEYS: (Release.field_list_type_wins, _second),
+    "minProperties": (Release.merges_equal_property_counts, _if_equal),
+    "maxProperties": (Release.merges_equal_property_counts, _if_equal),
+    **dict.fromkeys(_COMPARED_BY_VALUE, (_ALWAYS, _if_equal)),
 }
 
 
@@ -56,33 +69,22 @@ class Merge:
 
     def _settle(self, keyword: str, first: Any, second: Any) -> Any:
         """The one value that two merge into, if there is one."""
-        release = self._release
         match keyword:
             case "type":
                 if first != second:
                     self.conflicting_types.append((first, second))
                 return first
             case "properties":
-                twins = first.keys() & second
-                return (
-                    first
-                    | second
-                    | {name: self._twins(first[name], second[name]) for name in twins}
-                )
+                names = first.keys() & second
+                twins = {name: self._twins(first[name], second[name]) for name in names}
+                return first | second | twins
             case "additionalProperties":
                 are_schemas = isinstance(first, Node) and isinstance(second, Node)
                 return self._twins(first, second) if are_schemas else first
-            case "required":
-                return sorted({*first, *second})
-            case "enum":
-                return first if release.type_enum_wins else None
-        if keyword == RULES:
-            return second + first if release.joins_cel_rules else None
-        if keyword in _LATER_WINS and _LATER_WINS[keyword](release):
-            return second
-        if keyword in _COMPARED_BY_VALUE and _COMPARED_BY_VALUE[keyword](release):
-            return first if first == second else None
-        # Copies of one marker's value keep its address.
+        applies, settle = _SETTLEMENTS.get(keyword, (_NEVER, _if_equal))
+        if applies(self._release):
+            return settle(first, second)
+        # The generator compares all others by address, which only copies of one marker share.
         return first if keyword in ("default", LIST_TYPE) and first is second else None
 
     def _twins(self, first: Node, second: Node) -> Node:

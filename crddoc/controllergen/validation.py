@@ -77,11 +77,7 @@ def _wrong_value(node: Schema, marker: Marker) -> str:
         return "needs +listType=map beside it"
     if marker.spec.takes == "number" and node.get("type") == "integer" and value % 1:
         return "is a fraction, and is on an integer"
-    if (
-        keyword == RULES
-        and isinstance(value, dict)
-        and value.get("reason") not in (None, "", *_REASONS)
-    ):
+    if marker.name.endswith("XValidation") and value.get("reason") not in (None, "", *_REASONS):
         return f"must have as its reason one of {', '.join(_REASONS)}"
     if marker.name == "k8s:enum" and value is True:
         return "belongs on a type"

@@ -134,15 +134,13 @@ class Comparer:
             if not kinds:
                 return LeftOut(Standing.NO_GO, f"no Go kind {crd.kind} in the group {crd.group}")
             siblings = [other for other in live if other is not crd]
-            stub = self._plain_stub(crd, kinds)
-            if stub and not self._mirrors_own_file(crd, siblings):
-                return stub
-            return self._compare_copy(crd, kinds, siblings)
+            stub = self._plain_stub(crd, kinds, siblings)
+            return stub or self._compare_copy(crd, kinds, siblings)
         except ReadError as error:
             return error
 
-    def _plain_stub(self, crd: Crd, kinds: list[Declared]) -> LeftOut | None:
-        if len(kinds) > 1 or self.is_vouched_for(crd):
+    def _plain_stub(self, crd: Crd, kinds: list[Declared], siblings: list[Crd]) -> LeftOut | None:
+        if len(kinds) > 1 or self.is_vouched_for(crd) or self._mirrors_own_file(crd, siblings):
             return None
         plan = self._planner.plans(crd, [], kinds, [])[0]
         [root] = generate(self.generator, plan.kinds, plan.options).schemas.values()
