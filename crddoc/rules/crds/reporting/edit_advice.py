@@ -31,7 +31,7 @@ def edit_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]]) ->
         for table in _tables(crd, [mismatch for copy, mismatch in doubted if copy.crd is crd])
     ]
     if more := tables[_MOST_TABLES:]:
-        tables[_MOST_TABLES:] = [f"# The next check gives {len(more)} more."]
+        tables[_MOST_TABLES:] = [f"# {len(more)} more follow once these are in."]
     suspect = next(_suspects(doubted[0][0].result.making))
     file = project.config.file or "crddoc.toml"
     return "\n".join([f"{suspect}. If it makes this difference, say so in {file}:", *tables])
