@@ -468,3 +468,9 @@ def test_schemapatch_needs_no_storage_version(operator):
     build(operator, f"controller-gen schemapatch:manifests={BASES} paths=./... output:dir={BASES}")
     operator.edit(TYPES, "+kubebuilder:storageversion", "+genclient")
     assert operator.check()["findings"] == []
+
+
+def test_an_output_directory_that_another_target_moves_away_lacks_nothing(operator):
+    (operator.root / BASES).rename(operator.root / "crds")
+    build(operator, GENERATE.replace(BASES, "staging"), head="ship:\n\tmv staging crds")
+    assert operator.check()["findings"] == []

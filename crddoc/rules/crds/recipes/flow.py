@@ -50,7 +50,8 @@ class History(NamedTuple):
 
 class Whereabouts(NamedTuple):
     files: dict[str, History]  # one whose name is only partly known is a glob
-    removed: set[str]
+    removed: set[str]  # as a part of generating
+    swept: set[str]  # moved or removed by any job that does not generate, as build products are
 
     def history_of(self, path: str) -> History:
         """A file that only fits a partly known name may have its edits, but not its run."""
@@ -84,7 +85,7 @@ class FileJob:
 
 def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) -> Whereabouts:
     """`file_name` is the one that the generator gives the CRD, and `committed` are its copies."""
-    found = Whereabouts({path: History(files=(path,)) for path in committed}, set())
+    found = Whereabouts({path: History(files=(path,)) for path in committed}, set(), set())
     for _ in range(_MOST_ROUNDS):
         before = dict(found.files)
         for job in jobs:
@@ -157,6 +158,8 @@ class _Walk:
         is_aimed = _names_a_crd(step.source) and not self._job.is_clean_up
         for path in self._matching(step.source):
             del self._files[path]
+            if not self._job.generates:
+                self._found.swept.add(path)
             if is_aimed or path in self._written:
                 self._removed.add(path)
 

@@ -66,8 +66,8 @@ class Recipes:
         """The file that a run itself writes, unless the build removes it again."""
         whereabouts = self._followed(file_name)
         path = join(run.output, file_name)
-        is_kept = path in whereabouts.reached_by(run) and path not in whereabouts.removed
-        return path if is_kept else ""
+        is_gone = path in whereabouts.removed or path in whereabouts.swept
+        return path if path in whereabouts.reached_by(run) and not is_gone else ""
 
     def _is_like_committed_files(self, path: str, file_name: str) -> bool:
         """Whether a file is a committed bundle, or one CRD's among those of others."""

@@ -8,10 +8,10 @@ from functools import partial
 from crddoc.readers.build.subject import Subject
 
 _WORDS = ("paths=", "generate bundle", "helmify")
-# `crd` as the generator, as part of a path, or in the name of a variable that holds a path.
+# `crd` as the generator, in a path, or in the name of a variable or a program that makes one.
 _CRDS = re.compile(
     r"gen\W* crd\b|output:crd|(?<![\w-])crds?/|/crds?(?![\w-])"
-    r"|crds?_?(?:dir|path|file|base|ya?ml|root)| run .*gen\S*crd"
+    r"|crds?_?(?:dir|path|file|base|ya?ml|root)| run .*gen\S*crd|\b(?:cd|cp|mv) .*(?<= )crds?\b"
 )
 # A line that holds one of these downloads, installs or waits, and leaves the files as they are.
 _BYSTANDER = re.compile(r"://| (?:apply|delete|replace|create|wait|install) ")
