@@ -91,7 +91,7 @@ def _metadata_entries(markers: Sequence[Marker]) -> Iterator[tuple[Marker, str, 
 
 
 def version_entry(kind: Declared, schema: Node, is_only: bool, options: Options) -> Body:
-    entry = {
+    entry: Body = {
         "name": kind.package.version,
         "schema": {"openAPIV3Schema": schema},
         "served": True,
@@ -99,6 +99,8 @@ def version_entry(kind: Declared, schema: Node, is_only: bool, options: Options)
     }
     for marker in _readable_markers(kind, options):
         _apply_to_version(entry, marker)
+    if options.gates is not None:  # OpenShift's partial CRDs get it later, from an override
+        entry.get("subresources", {}).pop("scale", None)
     return entry
 
 

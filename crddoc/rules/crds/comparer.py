@@ -142,7 +142,7 @@ class Comparer:
     def _plain_stub(self, crd: Crd, kinds: list[Declared], siblings: list[Crd]) -> LeftOut | None:
         if len(kinds) > 1 or self.is_vouched_for(crd) or self._mirrors_own_file(crd, siblings):
             return None
-        plan = self._planner.plans(crd, [], kinds, [])[0]
+        plan = self._planner.plans(crd, [kinds[0].package.version], kinds, [])[0]
         [root] = generate(self.generator, plan.kinds, plan.options).schemas.values()
         if not stubs.dwarfs_its_go(crd, root):
             return None

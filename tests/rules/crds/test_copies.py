@@ -295,3 +295,14 @@ def test_a_block_that_helm_prints_may_be_followed_by_more_keys(operator):
         "crds.yaml", operator.read(GREENHOUSES).replace("metadata:\n", labels, 1).encode()
     )
     assert stale_files(operator)["crds.yaml"] == operator.line("crds.yaml", "Vents is the number")
+
+
+def test_a_version_may_have_any_name(operator):
+    (operator.root / "config").rename(operator.root / "deploy")
+    text = operator.read("api/v1/sprinkler_types.go")
+    (operator.root / "api/v1/sprinkler_types.go").unlink()
+    package = "// +groupName=garden.example.com\npackage stable"
+    operator.write("api/stable/types.go", text.replace("package v1", package).encode())
+    operator.edit(SPRINKLERS.replace("config", "deploy"), "name: v1", "name: stable")
+    report = drift(operator)
+    assert (report["findings"], report["summary"]["crds"]) == ([], 2)

@@ -337,3 +337,22 @@ def test_settings_are_kept_by_hand_only_while_no_marker_or_generator_claims_them
     report = drift(operator)
     assert report["findings"] == []
     assert "the rest is kept by hand" in reasons(report, "unchecked")
+
+
+def test_versions_may_each_have_a_crd_of_their_own(operator):
+    crd = load(operator)
+    v1, v1beta1 = crd["spec"]["versions"]
+    for version, path in ((v1beta1, "api/v1beta1/crd.yaml"), (v1, "api/v1/crd.yaml")):
+        crd["spec"]["versions"] = [version | {"storage": True}]
+        save(operator, crd, path)
+    save(operator, crd)
+    assert drift(operator)["findings"] == []
+    (operator.root / "api/v1beta1/crd.yaml").unlink()
+    assert "lacks the version v1beta1" in only(operator, "field-drift")["message"]
+
+
+def test_the_partial_crd_of_a_feature_gate_has_no_scale(operator):
+    scale = "// +kubebuilder:subresource:scale:specpath=.spec.vents,statuspath=.status.vents\n"
+    operator.edit(TYPES, "// +kubebuilder:storageversion", scale + "// +kubebuilder:storageversion")
+    with_annotation(operator, "feature-gate.release.openshift.io/", "true", "ungated.yaml")
+    assert places(only(operator, "marker-drift")) == [(GREENHOUSES, ".")]

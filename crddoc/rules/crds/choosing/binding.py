@@ -6,7 +6,7 @@ from itertools import compress, zip_longest
 
 from crddoc.controllergen.kinds import find_kind, is_skipped
 from crddoc.errors import CrddocError
-from crddoc.files.tree import parent, shared_depth
+from crddoc.files.tree import is_within, parent, shared_depth
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.rules.crds.inventory import Inventory
@@ -109,7 +109,14 @@ class Binder:
             and API_VERSION.fullmatch(kind.package.version)
             and self._home(kind.package) in homes
         ]
-        return present + others
+        is_apart = present and others and self._are_generated_apart(crd, present + others)
+        return present if is_apart else present + others
+
+    def _are_generated_apart(self, crd: Crd, kinds: list[Declared]) -> bool:
+        """Whether each version has a CRD of its own, in its package's directory."""
+        files = [copy.file for copy in self._inventory.units[crd.group, crd.kind].copies]
+        directories = [kind.package.directory for kind in kinds]
+        return all(any(is_within(file, one) for file in files) for one in directories)
 
     def _home(self, package: Package) -> tuple[str | None, bool]:
         """Versions are generated together within a module, but not with its internal ones."""
