@@ -16,7 +16,11 @@ if TYPE_CHECKING:
     from crddoc.fix.saved import Rewrite
 
 # The rules that may have something new to say after a kind of change.
-_CONSEQUENCES = {"crd-invalid": ["crd-invalid"], "names-changed": ["crd-missing", "crd-orphaned"]}
+_CONSEQUENCES = {
+    "crd-added": ["crd-missing"],  # a bundle may follow from the kustomization that now lists it
+    "crd-invalid": ["crd-invalid"],
+    "names-changed": ["crd-missing", "crd-orphaned"],
+}
 
 
 class Fixed(NamedTuple):
