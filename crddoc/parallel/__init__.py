@@ -31,10 +31,12 @@ def parallel_map(
 
 
 def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """`[function(item) for item in items]`, each in a process of its own if there are cores."""
+    """`[function(item) for item in items]`, with a process for each core.
+
+    More would only copy the same memory and parse the same files, each for itself.
+    """
     runs = [slice(index, index + 1) for index in range(len(items))]
-    processes = len(runs) if _cores() > 1 else 1
-    return _spread(function, items, runs, processes, lambda done, total: None)
+    return _spread(function, items, runs, _cores(), lambda done, total: None)
 
 
 def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
