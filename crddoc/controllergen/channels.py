@@ -47,6 +47,8 @@ def _edited(node: Node, channel: str, tags: str) -> Node | None:
     prefix = own_prefix[1] if own_prefix else "gateway"
     if channel == STANDARD and f"<{prefix}:experimental>" in text:
         return None
+    if channel == STANDARD and f"<{prefix}:experimental:validation>" in text:
+        _drop_rules(node)
     if f"<{prefix}:" in text:
         _add_validations(node, text, prefix, channel)
         text = text if tags == KEPT else _without_tags(text, prefix, channel)
@@ -55,6 +57,13 @@ def _edited(node: Node, channel: str, tags: str) -> Node | None:
     if text:
         node["description"] = text
     return node
+
+
+def _drop_rules(node: Node) -> None:
+    """Those of a list's items, or else the node's own."""
+    if items := node.get("items"):
+        node["items"] = items.with_keywords({})
+    node.get("items", node).pop(RULES, None)
 
 
 def _add_validations(node: Node, text: str, prefix: str, channel: str) -> None:

@@ -301,6 +301,14 @@ def test_channel_tags_shape_each_channels_copy(operator):
     assert places(only(operator, "field-drift")) == [("standard.yaml", ".spec.sensors")]
 
 
+def test_the_standard_channel_lacks_rules_that_are_tagged_as_experimental(operator):
+    rule = '// <own:experimental:validation>\n\t// +kubebuilder:validation:XValidation:rule="true"'
+    operator.edit(TYPES, "roof vents.\n", f"roof vents.\n\t//\n\t{rule}\n")
+    with_annotation(operator, "example.com/channel", "standard", "standard.yaml")
+    with_annotation(operator, "example.com/channel", "experimental", GREENHOUSES)
+    assert places(only(operator, "marker-drift")) == [(GREENHOUSES, ".spec.vents")]
+
+
 def test_feature_gates_decide_which_copies_have_a_field(operator):
     operator.edit(TYPES, "\tSensors map", "\t// +openshift:enable:FeatureGate=Sense\n\tSensors map")
     gate = "feature-gate.release.openshift.io/"
