@@ -309,6 +309,22 @@ def test_the_standard_channel_lacks_rules_that_are_tagged_as_experimental(operat
     assert places(only(operator, "marker-drift")) == [(GREENHOUSES, ".spec.vents")]
 
 
+def test_a_copy_of_one_packages_own_crd_needs_no_other_version(operator):
+    crd = load(operator)
+    del crd["spec"]["versions"][1]
+    save(operator, crd, "payload/greenhouses.yaml")
+    assert places(only(operator, "field-drift")) == [("payload/greenhouses.yaml", ".")]
+    save(operator, crd, "api/v1/manifests/greenhouses.yaml")
+    assert drift(operator)["findings"] == []
+
+
+def test_a_feature_gates_own_crd_may_lack_the_scale_subresource(operator):
+    scale = "+kubebuilder:subresource:scale:specpath=.spec.vents,statuspath=.status.vents"
+    operator.edit(TYPES, "+kubebuilder:storageversion", f"+kubebuilder:storageversion\n// {scale}")
+    with_annotation(operator, "feature-gate.release.openshift.io/", "true", "ungated.yaml")
+    assert places(only(operator, "marker-drift")) == [(GREENHOUSES, ".")]
+
+
 def test_feature_gates_decide_which_copies_have_a_field(operator):
     operator.edit(TYPES, "\tSensors map", "\t// +openshift:enable:FeatureGate=Sense\n\tSensors map")
     gate = "feature-gate.release.openshift.io/"
