@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from crddoc import limits
+from crddoc.files.layout import is_among_apis
 from crddoc.files.tree import Tree, join, parent
 from crddoc.project import Project
 from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr, json_tag
@@ -18,7 +19,6 @@ from crddoc.rules.generated_docs.shapes.shape import ITEMS
 from crddoc.rules.generated_docs.spellings import GoComment
 from crddoc.rules.stale import Original
 
-_API_DIRECTORY = re.compile(r"(?:^|/)apis?(?:/|$)")
 _PROTOBUF_NAME = re.compile(r'protobuf:"[^"]*\bname=(\w++)')
 
 
@@ -89,19 +89,19 @@ class GoApi:
     # Packages
 
     @cached_property
-    def _words_of_packages(self) -> dict[Package, set[str]]:
+    def packages(self) -> list[Package]:
         """Those with a group, and the others that lie among the APIs."""
         project = self._project
         directories = dict.fromkeys(map(parent, project.go_paths))
-        among_apis = [project.go.package(d) for d in directories if _API_DIRECTORY.search(d)]
-        words = {each: words_of(self.import_path(each), each.directory) for each in among_apis}
-        for each in project.api.packages:
-            words[each] = words_of(self.import_path(each), each.directory, each.group, each.version)
-        return words
+        among_apis = map(project.go.package, filter(is_among_apis, directories))
+        return list(dict.fromkeys([*among_apis, *project.api.packages]))
 
-    @property
-    def packages(self) -> list[Package]:
-        return list(self._words_of_packages)
+    @cached_property
+    def _words_of_packages(self) -> dict[Package, set[str]]:
+        words = {each: words_of(self.import_path(each), each.directory) for each in self.packages}
+        for each in self._project.api.packages:
+            words[each] |= words_of(each.group, each.version)
+        return words
 
     def packages_like(self, hint: str) -> list[Package]:
         wanted = words_of(hint)
