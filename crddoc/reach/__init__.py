@@ -61,7 +61,9 @@ class Reach(NamedTuple):
         return self.is_everything or (path, name) in self.types
 
     def has_directory(self, directory: str) -> bool:
-        return self.is_everything or any(is_within(path, directory) for path in self.files)
+        """Whether a file or a package within reach lies in a directory."""
+        paths = self.files | self.packages
+        return self.is_everything or any(is_within(path, directory) for path in paths)
 
     def has_package(self, directory: str) -> bool:
         return self.is_everything or directory in self.packages

@@ -20,6 +20,7 @@ from crddoc.rules.generated_docs.spellings import GoComment
 from crddoc.rules.stale import Original
 
 _PROTOBUF_NAME = re.compile(r'protobuf:"[^"]*\bname=(\w++)')
+_shared_comment = cache(GoComment)  # so that both sides of --since spell a comment once
 
 
 class Documented(NamedTuple):
@@ -79,12 +80,11 @@ class GoApi:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._comments = cache(GoComment)
         self._structs: dict[int, Struct] = {}
         self._constants: dict[tuple[Package, str], dict[str, Documented]] = {}
 
     def comment(self, documented: Documented) -> GoComment:
-        return self._comments(documented.decl.gap, documented.decl.opens_block)
+        return _shared_comment(documented.decl.gap, documented.decl.opens_block)
 
     # Packages
 

@@ -6,7 +6,7 @@ this knows what comments commonly hold, and gives up on the rest.
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from string import punctuation
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ _BLACKFRIDAY = _Dialect(has_typography=True, links_addresses=True, lists_need_bl
 _GOLDMARK = _Dialect(has_typography=False, links_addresses=False, lists_need_blank_line=False)
 
 
+@cache
 def _rendered(dialect: _Dialect, comment: GoComment) -> str | None:
     try:
         return "\n".join(_Renderer(dialect).blocks(comment.prose))
