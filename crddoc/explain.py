@@ -1,6 +1,7 @@
 """Looks one field up in the CRDs, and traces it to the Go."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from crddoc.analyses import Analyses, Selection
@@ -154,13 +155,7 @@ def _explanation(
     [line] = crd.lines(crd.load(), [(*version.schema_keys, *keys, "description")])
     shown = next((copy for copy in live if copy.crd is crd), None)
     source, doubt = _source(comparison, shown, version, keys) if shown else (None, "")
-    found = [
-        (copy.crd, mismatch)
-        for copy in live
-        for mismatch in copy.result.mismatches
-        if mismatch.version == version.name and _is_shown(mismatch.path, path, is_recursive)
-    ]
-    own = {copy: mismatch for copy, mismatch in reversed(found) if mismatch.path == path}
+    found = list(_mismatches_shown(live, version.name, path, is_recursive))
     drift = {mismatch.spot: mismatch for _, mismatch in found}
     wording = drift.pop((version.name, path, "description"), None)
     return Explanation(
@@ -172,10 +167,25 @@ def _explanation(
         place=Place(crd.file, line, path),
         source=source,
         doubt=doubt,
-        stale=sorted(Place(at.file, one.line or at.line(one.keys)) for at, one in own.items()),
+        stale=_stale_copies(found, path),
         expected=_text(wording.expected) if wording else None,
         drift=list(drift.values()),
     )
+
+
+def _mismatches_shown(
+    live: list[LiveCopy], version: str, path: str, is_recursive: bool
+) -> Iterator[tuple[Crd, Mismatch]]:
+    for copy in live:
+        for mismatch in copy.result.mismatches:
+            if mismatch.version == version and _is_shown(mismatch.path, path, is_recursive):
+                yield copy.crd, mismatch
+
+
+def _stale_copies(found: list[tuple[Crd, Mismatch]], path: str) -> list[Place]:
+    """In each copy, the first line that is wrong in the field itself."""
+    first = {crd: mismatch for crd, mismatch in reversed(found) if mismatch.path == path}
+    return sorted(Place(crd.file, one.line or crd.line(one.keys)) for crd, one in first.items())
 
 
 def _text(description: object) -> str:

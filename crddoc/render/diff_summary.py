@@ -4,9 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from crddoc.diff.entries import Entry, entries
-from crddoc.diff.result import VERDICTS, Change, CrdDiff, Drift, GoLine, Result
+from crddoc.diff.result import Change, CrdDiff, Drift, GoLine, Result
 from crddoc.phrasing import LONGEST_QUOTE
 from crddoc.render.style import plural
+
+_MILD_MEANINGS = {
+    "identical": "no CRD differs, descriptions included.",
+    "descriptions-only": "with every description stripped, base and head are identical.",
+}
 
 
 def wording_counts(crds: Iterable[CrdDiff]) -> dict[str, int]:
@@ -57,23 +62,25 @@ def headline(result: Result) -> str:
 def _meaning(result: Result) -> str:
     if not result.has_crds:
         return "there is no CRD on either side."
-    if result.verdict == "identical":
-        return "no CRD differs, descriptions included."
-    if result.verdict == "descriptions-only":
-        return "with every description stripped, base and head are identical."
-    changed = [crd for crd in result.crds if crd.verdict not in VERDICTS[:2]]
-    changes = [entry.change for entry in entries(changed)]
-    counts = Counter(change.verdict for change in changes)
-    parts = [f"{counts[verdict]:,} {verdict}" for verdict in reversed(VERDICTS) if counts[verdict]]
-    if accepted := sum(bool(change.accepted) for change in changes):
-        parts[-1] += f"; {accepted:,} of them accepted"
-    crds = plural(len({crd.name for crd in changed}), "CRD")
-    text = f"{plural(len(changes), 'change')} beyond descriptions in {crds} ({', '.join(parts)})."
+    if result.verdict in _MILD_MEANINGS:
+        return _MILD_MEANINGS[result.verdict]
+    changed = [crd for crd in result.crds if crd.verdict not in _MILD_MEANINGS]
+    text = _counted(changed)
     if not result.base_has_crds:
         text += " The base has no CRD."
-    if all(crd.base_digest and crd.base_digest == crd.head_digest for crd in changed):
+    if all(crd.base_digest == crd.head_digest for crd in changed):
         text += " Even so, the stripped schemas are identical."
     return text
+
+
+def _counted(changed: list[CrdDiff]) -> str:
+    changes = [entry.change for entry in entries(changed)]
+    counts = Counter(change.verdict for change in changes)  # worst first, as the entries are
+    parts = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
+    if accepted := sum(bool(change.accepted) for change in changes):
+        parts += f"; {accepted:,} of them accepted"
+    crds = plural(len({crd.name for crd in changed}), "CRD")
+    return f"{plural(len(changes), 'change')} beyond descriptions in {crds} ({parts})."
 
 
 def wording_line(result: Result) -> str:

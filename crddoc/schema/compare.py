@@ -1,6 +1,6 @@
 """The one schema comparison: expected against committed, or base against head."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Final, NamedTuple
 
 from crddoc.readers.yaml import Keys
@@ -17,6 +17,8 @@ class _Absent:
 
 ABSENT: Final = _Absent()  # not None, which `default: null` holds
 FIELD: Final = ""  # the keyword of a property that only one side has
+
+_Pair = tuple[Keys, Any, Any]  # a step down, and what each side has there
 
 
 class Difference(NamedTuple):
@@ -58,39 +60,37 @@ def differences(
 
     Subtrees that `same_subtree` accepts are not entered.
     """
-    found: list[Difference] = []
-
-    def compare(old: Schema, new: Schema, keys: Keys) -> None:
-        nested = []
-        for keyword in old | new:
-            before, after = old.get(keyword, ABSENT), new.get(keyword, ABSENT)
-            if keyword == "properties" and _are_properties(before) and _are_properties(after):
-                before, after = old.get(keyword, {}), new.get(keyword, {})
-                if before or after:
-                    nested += [
-                        ((keyword, name), before.get(name, ABSENT), after.get(name, ABSENT))
-                        for name in sorted(before | after)
-                    ]
-                    continue
-                before, after = old.get(keyword, ABSENT), new.get(keyword, ABSENT)
-            if keyword in ELEMENTS and isinstance(before, dict) and isinstance(after, dict):
-                nested.append(((keyword,), before, after))  # type: ignore[arg-type]
-            elif not (same_value(before, after) or _same_required(keyword, before, after)):
-                found.append(Difference(keys, keyword, before, after, old, new))
-        for step, before, after in nested:
-            if not (isinstance(before, dict) and isinstance(after, dict)):
-                if not same_value(before, after):
-                    found.append(Difference(keys + step, FIELD, before, after, old, new))
-            elif not same_subtree(before, after):
-                compare(before, after, keys + step)
-
-    if not same_subtree(old, new):
-        compare(old, new, ())
-    return found
+    return [] if same_subtree(old, new) else list(_differences(old, new, (), same_subtree))
 
 
-def _are_properties(value: Any) -> bool:
-    return value is ABSENT or isinstance(value, dict)
+def _differences(
+    old: Schema, new: Schema, keys: Keys, same_subtree: Callable[[Any, Any], bool]
+) -> Iterator[Difference]:
+    nested: list[_Pair] = []
+    for keyword in old | new:
+        before, after = old.get(keyword, ABSENT), new.get(keyword, ABSENT)
+        if pairs := _nodes_under(keyword, before, after):
+            nested += pairs
+        elif not (same_value(before, after) or _same_required(keyword, before, after)):
+            yield Difference(keys, keyword, before, after, old, new)
+    for step, before, after in nested:
+        if isinstance(before, dict) and isinstance(after, dict):
+            if not same_subtree(before, after):
+                yield from _differences(before, after, keys + step, same_subtree)
+        elif not same_value(before, after):
+            yield Difference(keys + step, FIELD, before, after, old, new)
+
+
+def _nodes_under(keyword: str, old: Any, new: Any) -> list[_Pair]:
+    """Nothing where a keyword is to be compared as one value."""
+    if keyword == "properties":
+        old, new = ({} if side is ABSENT else side for side in (old, new))
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return []
+    if keyword == "properties":
+        names = sorted(old | new)
+        return [((keyword, name), old.get(name, ABSENT), new.get(name, ABSENT)) for name in names]
+    return [((keyword,), old, new)] if keyword in ELEMENTS else []
 
 
 def _same_required(keyword: str, old: Any, new: Any) -> bool:

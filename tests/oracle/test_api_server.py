@@ -18,7 +18,7 @@ from helpers.refused_crds import REFUSED
 
 from crddoc.schema.keywords import EMBEDDED, PRESERVE_UNKNOWN, record
 from crddoc.schema.server.install import refusals
-from crddoc.schema.values import object_violations
+from crddoc.schema.values import object_violations, value_violations
 
 FIRST_SEED = int(os.environ.get("CRDDOC_ORACLE_SEED", 0))
 PAIRS = int(os.environ.get("CRDDOC_ORACLE_PAIRS", 300))
@@ -79,7 +79,7 @@ class Trial:
         pairs = [pair for pair in self.pairs if not self.head_refusals[pair.seed]]
         mild = [pair for pair in pairs if self.verdicts[pair.seed] in MILD]
         harsh = [pair for pair in pairs if self.verdicts[pair.seed] not in MILD]
-        # A harsh pair's default can make every object of its CRD invalid, so the two never mix.
+        # A harsh head can make every object of its CRD invalid, so the two never mix.
         packs = [*in_packs(mild), *in_packs(harsh), *([pair] for pair in mild if not pair.field)]
         installed, crds = {}, []
         for pack in packs:
@@ -113,8 +113,12 @@ class Trial:
 
 
 def in_packs(pairs):
+    """A default can install and still make every object of its CRD invalid. That one goes alone."""
     single = [pair for pair in pairs if pair.field]
-    return [single[n : n + PAIRS_IN_A_CRD] for n in range(0, len(single), PAIRS_IN_A_CRD)]
+    alone = [pair for pair in single if value_violations({}, spec_of(pair.base))]
+    shared = [pair for pair in single if pair not in alone]
+    packs = [shared[n : n + PAIRS_IN_A_CRD] for n in range(0, len(shared), PAIRS_IN_A_CRD)]
+    return packs + [[pair] for pair in alone]
 
 
 def packed(pairs, side):
