@@ -129,6 +129,7 @@ def test_the_summary_starts_with_the_verdict_and_fits_its_limit(repo):
     def result():
         return diff_since(open_project(str(repo.root), since="HEAD"))
 
+    repo.write("README.md", "No CRD yet.")
     repo.commit()
     assert not result().has_crds
     fields = {f"field{n}": {"type": "string"} for n in range(500)}
