@@ -1,6 +1,7 @@
 """Tells the documents that are kept as they were written, by their paths."""
 
 import re
+from functools import cache
 
 from crddoc.files.layout import is_in_tests, release_in_path
 from crddoc.files.tree import parent
@@ -13,6 +14,7 @@ _FROZEN = {
 }
 
 
+@cache
 def why_frozen(path: str, scope: str) -> str:
     """The reason, or "" for a file that should follow its source."""
     inside = path.removeprefix(scope).lstrip("/")

@@ -46,18 +46,13 @@ class DocComparison:
         generators: Generators,
         crds: FreshCrds,
         shape: Shape,
-        files: list[GeneratedFile],
+        sections: list[FileSection],
     ) -> None:
         self._api = api
         self._generators = generators
         self._crds = crds
         self._shape = shape
-        self._files = files
-        sections = [
-            FileSection(file, section)
-            for file in files
-            for section in shape.sections(file.source, file.path)
-        ]
+        self._sections = sections
         self._bindings = list(filter(None, map(self._best_binding, runs_of(sections))))
         ties = [tie for binding in self._bindings for tie in binding.ties]
         self._ties = without_labels(api, ties) if shape.is_page else ties
@@ -101,7 +96,7 @@ class DocComparison:
 
     def _is_generated(self, agreeing: int, total: int) -> bool:
         """The less else there is to show it, the more of a page must agree."""
-        (page,) = self._files
+        page = self._sections[0].file
         if agreeing >= _ENOUGH_UNSIGNED and agreeing >= total * _NEARLY_ALL:
             return True
         is_signed = any(signature in page.source for signature in self._shape.signatures)

@@ -45,7 +45,7 @@ class Candidate(NamedTuple):
 class GeneratedFiles:
     def __init__(self, project: Project, reach: Reach) -> None:
         self._project = project
-        self._reach = reach.widened_by(Input.API | Input.CRD)
+        self._reach = reach
         self.unreadable: list[ReadError] = []
 
     @cached_property
@@ -61,7 +61,8 @@ class GeneratedFiles:
             for path in self._paths
             if (name := path.rpartition("/")[2]) in names or "api" in name or name.endswith(_CSV)
         ]
-        return list(self._search(list(filter(self.why_frozen, likely))))
+        reached = filter(self._reach.has_file, likely)
+        return list(self._search(list(filter(self.why_frozen, reached))))
 
     def why_frozen(self, path: str) -> str:
         return why_frozen(path, self._project.scope)
@@ -72,7 +73,7 @@ class GeneratedFiles:
         go_paths = {path for needle in GO_SIGNS for path in project.go_files_containing(needle)}
         others = (p for p in project.paths if p.endswith(_OTHER_SUFFIXES) or _may_be_part_of_crd(p))
         paths = sorted([*go_paths, *others])
-        if self._reach.is_everything:
+        if self._reach.has_input(Input.API | Input.CRD):
             return paths
         touched = set(map(parent, self._reach.files))  # generated code is judged by the directory
         return [path for path in paths if parent(path) in touched]

@@ -66,11 +66,11 @@ class OldTexts:
         """Each stale place, and whether its file is surely generated."""
         rewordings = list(filter(self._is_distinctive, self._rewordings()))
         phrases = [(rewording, _Phrase(rewording.old)) for rewording in rewordings]
-        for path in self._paths() if phrases else ():
+        for path in filter(is_wanted, self._paths()) if phrases else ():
             with suppress(ReadError):  # what cannot be read as text holds no comment
                 content = self._project.tree.read(path)
                 likely = [rewording for rewording, phrase in phrases if phrase.may_be_in(content)]
-                if likely and is_wanted(path) and not _is_crd(path, content):
+                if likely and not _is_crd(path, content):
                     yield from self._search_file(path, likely)
 
     def _paths(self) -> list[str]:

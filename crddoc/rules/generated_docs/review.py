@@ -7,8 +7,9 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
+from crddoc.reach import Input, Reach
 from crddoc.rules.generated_docs.api import GoApi
-from crddoc.rules.generated_docs.binding import GeneratedFile
+from crddoc.rules.generated_docs.binding import FileSection, GeneratedFile
 from crddoc.rules.generated_docs.compare import DocComparison
 from crddoc.rules.generated_docs.crds import FreshCrds
 from crddoc.rules.generated_docs.discover import Candidate, GeneratedFiles
@@ -25,13 +26,16 @@ class DocReview:
         api: GoApi,
         generators: Generators,
         crds: FreshCrds,
+        reach: Reach,
     ) -> None:
         self._project = project
         self._files = files
         self._api = api
         self._generators = generators
         self._crds = crds
+        self._reach = reach
         self._compared: dict[str, Shape] = {}
+        self._passed_over: set[str] = set()  # beyond the reach of the change
         self.stale: list[StalePart] = []
         self.guessed: set[str] = set()  # files that only their content shows to be generated
         self.remarks = list(self._compare_files())
@@ -47,12 +51,29 @@ class DocReview:
 
     def _compare(self, shape: Shape, paths: list[str]) -> Iterator[Skip]:
         files = [GeneratedFile(path, self._project.tree.text(path)) for path in paths]
-        comparison = DocComparison(self._api, self._generators, self._crds, shape, files)
+        sections = [
+            FileSection(file, section)
+            for file in files
+            for section in shape.sections(file.source, file.path)
+        ]
+        if sections and not self._is_reached(shape, paths, sections):
+            self._passed_over.update(paths)
+            return
+        comparison = DocComparison(self._api, self._generators, self._crds, shape, sections)
         if reason := comparison.reason_to_skip:
             yield from (Skip(path, reason) for path in paths)
         else:
             self.stale += comparison.stale_parts()
             self._compared |= dict.fromkeys(paths, shape)
+
+    def _is_reached(self, shape: Shape, paths: list[str], sections: list[FileSection]) -> bool:
+        """Whether a change can bear on some files: it touched them, or what they are made from."""
+        reach = self._reach
+        if any(map(reach.has_file, paths)) or (shape.follows_schema and reach.has_input(Input.CRD)):
+            return True
+        hints = {each.section.package_hint for each in sections}
+        packages = {package for hint in hints for package in self._api.packages_like(hint)}
+        return any(reach.has_directory(package.directory) for package in packages)
 
     def old_texts(self) -> list[StalePart]:
         """Under `--since`, what is stale in the files that no shape could read."""
@@ -63,7 +84,8 @@ class DocReview:
         return [part for part, _ in found]
 
     def _is_unread(self, path: str) -> bool:
-        return path not in self._compared and not self._files.why_frozen(path)
+        is_read = path in self._compared or path in self._passed_over
+        return not is_read and not self._files.why_frozen(path)
 
     def target_for(self, file: str) -> str:
         shape = self._compared.get(file)
