@@ -12,6 +12,7 @@ from helpers.real_tools import CACHE, go_install
 
 CHART = "apiVersion: v2\nname: sample\nversion: 0.1.0\n"
 OUTPUTS = ("README.md", "values.schema.json")
+FOOTER = "\nUsing [helm-docs v1.9.1](link)\n"
 TEXTS = ["Plain text.", "One | two", "Uses `code`", "A <tag> & more", "Größe", "See a_b * c"]
 SCALARS = ["1", "0", "2.5", "true", "no", '""', "word", '"7"', "a|b", "'<x>'", "1e3", "10Gi"]
 
@@ -215,6 +216,11 @@ def test_drift_is_found_and_fixed_exactly_as_the_generator_would_write(
             f"{name}/values.yaml", "\n".join([*edited(random.Random(name), lines), ""]).encode()
         )
     found = {finding["file"].partition("/")[0] for finding in repo.findings("values-doc-drift")}
+    if tool == "old_helm_docs":  # a stale row cannot show which release wrote it
+        for name in charts:
+            for page in (f"{name}/README.md", f"{name}/README.md.gotmpl"):
+                repo.write(page, (repo.read(page) + FOOTER).encode())
+            before[name] = outputs(repo.root / name)
     repo.run("fix")
     left = {finding["file"].partition("/")[0] for finding in repo.findings("values-doc-drift")}
     fixed = {name: exact_outputs(repo.root / name) for name in found - left}

@@ -61,7 +61,8 @@ def _compare_with_best_release(values: Values, page: Page) -> RowComparison:
         comparisons.append(compare_rows(helmdocs.rows(values, release), page))
         if release <= oldest or not comparisons[-1].faults:
             break
-    return min(comparisons, key=lambda comparison: comparison.faults)
+    likeliest_first = reversed(comparisons) if footer else comparisons
+    return min(likeliest_first, key=lambda comparison: comparison.faults)
 
 
 def _without_subcharts(comparison: RowComparison, tree: Tree, chart: Chart) -> RowComparison:
