@@ -20,7 +20,7 @@ from crddoc.rules.generated_docs.habits import letters
 from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Entry, Section, Shape
 
 # Generators write these rows themselves, or take them from a dependency.
-_STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
+_STANDARD_FIELDS = ("apiVersion", "api_version", "kind", "metadata")
 
 
 class GeneratedFile:
@@ -116,6 +116,8 @@ class Binding:
         field = self._field(entry, struct)
         if not field or _is_boilerplate(entry):
             return None
+        if self._shape.describes_imported_types and _has_imported_type(field):
+            return None
         return self._api.described_by(type_of(field)) if self._shape.follows_schema else field
 
     def _field(self, entry: Entry, struct: Struct) -> Documented | None:
@@ -150,6 +152,12 @@ def _is_boilerplate(entry: Entry) -> bool:
     return entry.name == "metadata" and ("Refer to " in text or not text.strip())
 
 
+def _has_imported_type(field: Documented) -> bool:
+    expr = type_of(field).expr
+    held = expr.element if expr.kind == "pointer" and expr.element else expr
+    return bool(held.qualifier)
+
+
 def _unlisted(struct: Struct, entries: list[Entry]) -> Iterator[tuple[str, Documented]]:
     """The fields that have no entry. Those of an inlined struct may have a section of their own."""
     listed = list(filter(None, (struct.named(entry.name) for entry in entries)))
@@ -157,7 +165,8 @@ def _unlisted(struct: Struct, entries: list[Entry]) -> Iterator[tuple[str, Docum
     labels = {field.label for field in listed}
     for name, field in struct.fields.items():
         is_expected = field.owner.decl.name in shown_types and name not in _STANDARD_FIELDS
-        if is_expected and field.label not in labels:
+        looks_inlined = name == "inline"  # `json:"inline"`, which some generators take at its word
+        if is_expected and not looks_inlined and field.label not in labels:
             yield name, field
 
 

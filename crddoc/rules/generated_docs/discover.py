@@ -21,6 +21,7 @@ _SIGNS: tuple[tuple[tuple[str, ...], bytes, str], ...] = (
     (_PAGES, b"<td><b>apiVersion</b></td>", "crdoc.CRDOC"),
     (_PAGES, b">Field</th>", "html.HTML"),
     (_PAGES, b"| Field ", "markdown.MARKDOWN"),
+    (_PAGES, b"\n_Appears in:_", "markdown.MARKDOWN"),
     ((".adoc", ".asciidoc"), b"\n| *`", "asciidoc.ASCIIDOC"),
     *(((".go",), sign, shape) for sign, shape in GO_SIGNS.items()),
     ((".snap",), b" openAPIV3Schema:", "schemas.EMBEDDED_CRD"),

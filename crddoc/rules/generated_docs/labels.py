@@ -54,8 +54,6 @@ def _narrowed(entry: Entry, labels: set[str]) -> Entry:
     text, start = entry.text or "", 0
     if (leading := _LEADING.match(text)) and leading[1] in labels:
         start = leading.end()
-    trailing = (
-        found for found in _TRAILING.finditer(text, max(start - 1, 0)) if found[1] in labels
-    )
+    trailing = (found for found in _TRAILING.finditer(text) if found[1] in labels)
     end = max(start, next((found.start() for found in trailing), len(text)))
     return Entry(entry.name, text[start:end], entry.start + start, entry.start + end)

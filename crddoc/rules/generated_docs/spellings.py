@@ -205,3 +205,6 @@ _CELL_ESCAPES = (
 IN_PIPE_TABLE = [*_each(AS_IN_CRD, *_CELL_ESCAPES), *_DOCGEN]
 CONSTANTS_IN_PIPE_TABLE = _each([lines_with_markers], *_CELL_ESCAPES)
 IN_ASCIIDOC_TABLE = _each(_each(AS_IN_CRD, _with_hard_breaks, _escape_pipes), str.strip)
+IN_HTML_PARAGRAPH = _each(
+    _each(AS_IN_CRD[:1], *_CELL_ESCAPES), lambda text: text and f"<p>{text}</p>"
+)

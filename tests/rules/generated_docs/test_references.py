@@ -159,6 +159,13 @@ def test_labels_that_a_template_adds_stay(bakery):
     assert "| **Required** Racks counts. |" in bakery.read(PAGE)
 
 
+def test_labels_may_be_all_that_a_cell_holds(repo):
+    small_api(repo, ["", "", "", "Text."])
+    repo.edit(PAGE, "_integer_ |  |", "_integer_ | _(Optional)_<br/><br/><b>Since: </b>v1 |", -1)
+    report = repo.check("--select", RULE)
+    assert (report["findings"], report["skipped"]) == ([], [])
+
+
 def test_frozen_and_look_alike_pages_are_skipped_and_never_rewritten(bakery):
     page = bakery.read(PAGE)
     rows = "".join(f"| `{name}` | In my words. |\n" for name in ("racks", "steam", "label"))

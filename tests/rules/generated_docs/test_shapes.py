@@ -211,3 +211,27 @@ def test_files_that_are_cut_short_give_no_traceback(api):
             api.write(f"cut{number}x{length}/{path}", text[:length].encode())
     api.write("crds/crds.go", 'package crds\n\nvar raw = []byte("\\x1f\\x8b\\b\\U00ffffff")\n')
     assert api.check("--select", RULE)["summary"]["generated_files"] > 0
+
+
+def test_html_whose_comments_are_not_rendered(api):
+    page = (
+        '\n<h2 id="bakery.example.com/v1">v1</h2>\n<h3 id="ovenspec">OvenSpec\n</h3>\n'
+        "<p>\n(<em>Appears on:</em>Oven)\n</p>\n<p>\nOvenSpec says how.\n</p>\n"
+        "<table>\n<thead>\n<tr>\n<th>Field</th>\n</tr>\n"
+        "<tr><td><code>rackCount</code> int</td><td><p>RackCount is OLD.</p></td></tr>\n"
+        "<tr><td><code>steam</code> bool</td><td><p>Steam is<br />wet.</p></td></tr>\n"
+    )
+    api.write("docs/api.md", page.encode())
+    api.edit(TYPES, "is wet", "is\n\t// wet")
+    api.edit(TYPES, "OLD", "`new`\n\t// now")
+    api.run("fix")
+    assert api.read("docs/api.md") == page.replace("OLD", "`new`<br />now")
+
+
+def test_an_sdk_has_its_own_rows_and_the_texts_of_imported_types(api):
+    path, text, _ = FILES["python page"]
+    api.write(path, text + "**api_version** | **str** | Standard. | \n")
+    api.edit(TYPES, "Steam bool", "Steam *metav1.Time")
+    api.edit(path, "Steam is wet.", "Time is a wrapper.")
+    report = api.check("--select", RULE)
+    assert (report["findings"], report["skipped"]) == ([], [])

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from crddoc.rules.generated_docs import rendering
+from crddoc.rules.generated_docs import rendering, spellings
 from crddoc.rules.generated_docs.shapes.shape import (
+    GROUP_VERSION,
     OWN_TEXT,
     Entry,
     Section,
@@ -17,11 +18,13 @@ from crddoc.rules.generated_docs.shapes.shape import (
 _HEADING = re.compile(
     r'\n(?:<h[2-4] id="(?P<package>[^"]*)[.-](?P<name>[A-Z]\w*+)">(?s:.*?)</h[2-4]>'
     r"|#{2,4} .*\{#(?P<package2>[^}]*)[.-](?P<name2>[A-Z]\w*+)\}"
-    r"|<h2 id=|<hr/>)"
+    r'|<h3 id="[a-z0-9]++">(?P<name3>[A-Z]\w*+)\s*+</h3>'
+    rf'|<h2 id=(?:"(?P<group>{GROUP_VERSION.pattern}))?|<hr/>)'
 )
 _APPEARS = r"\(?<em>Appears [io]n:\s*+</em>(?:[^<]++|</?a\b[^<>]*+>)*+"
 _PREAMBLE = re.compile(
-    rf"(?:\s*+(?:<p>\s*+{_APPEARS}</p>|\(Alias of .*|\*\*Appears in:\*\*(?:\s*+- \[.*)*+))*+"
+    rf"(?:\s*+(?:<p>\s*+{_APPEARS}</p>|\(Alias of .*|<p><em>Underlying type:.*"
+    r"|\*\*Appears in:\*\*(?:\s*+- \[.*)*+))*+"
 )
 _TABLE = re.compile(r"(?:<div class=[^<>]*+>\s*+)*+<table\b[^<>]*+>\s*+<thead>\s*+<tr>\s*+<th\b")
 # Templates wrap the rendered text, which never has a line break after its first tag.
@@ -40,9 +43,11 @@ _NO_TEXT = "No description provided."
 
 
 def _sections(source: str, path: str) -> Iterator[Section]:
+    group = ""
     for heading, end in with_ends(_HEADING.finditer(source), len(source)):
-        if name := heading["name"] or heading["name2"]:
-            hint = heading["package"] or heading["package2"]
+        group = heading["group"] or group
+        if name := heading["name"] or heading["name2"] or heading["name3"]:
+            hint = heading["package"] or heading["package2"] or group
             for below, entries in _entries_by_path(source, heading.end(), end).items():
                 yield Section(hint, name, heading.start() + 1, partial(iter, entries), below)
 
@@ -97,9 +102,10 @@ def _replacement(source: str, entry: Entry, text: str) -> str | None:
 
 
 HTML = Shape(
-    tools=("gen-crd-api-reference-docs", "genref", "gen-api-docs"),
+    tools=("gen-crd-api-reference-docs", "genref", "gen-api-docs", "crd-ref-docs"),
     sections=_sections,
-    field_spellings=rendering.RENDERED,
+    field_spellings=[*rendering.RENDERED, *spellings.IN_HTML_PARAGRAPH],
+    type_spellings=[*rendering.RENDERED, *spellings.AS_IN_CRD],
     replacement=_replacement,
     is_page=True,
     signatures=("<em>Appears on:", "**Appears in:**", "gen-crd-api-reference-docs"),

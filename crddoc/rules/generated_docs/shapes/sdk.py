@@ -92,6 +92,7 @@ PYTHON_MODEL = Shape(
     replacement=unless_blank,
     is_code=True,
     has_only_own_types=False,
+    describes_imported_types=True,
 )
 PYTHON_PAGE = PYTHON_MODEL._replace(
     sections=_page_sections,

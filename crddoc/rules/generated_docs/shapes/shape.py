@@ -54,6 +54,7 @@ class Shape(NamedTuple):
     is_code: bool = False  # no person writes this shape, and no template alters it
     lists_every_field: bool = True
     has_only_own_types: bool = True  # a type that its package lacks is gone, and no other's
+    describes_imported_types: bool = False  # a field of such a type may show that type's text
     follows_schema: bool = False  # as in a CRD, a field with no comment shows its type's
 
     def spellings_of(self, kind: TextKind) -> Sequence[Spelling]:
