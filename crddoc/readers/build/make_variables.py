@@ -5,6 +5,7 @@ variable keeps all its definitions, and each has a place in the order of reading
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -103,15 +104,14 @@ class MakeVariables:
             return context.bound[name]
         if name in self._fixed:
             return self._fixed[name]
-        seen = [each for each in self._definitions.get(name, ()) if each.place < context.place]
+        seen = _in_force(self._definitions.get(name, []), context.place)
         if not seen or (name, context.place) in self._expanding:
             return None
         self._expanding.add((name, context.place))
-        first = max((n for n, each in enumerate(seen) if each.operator != "+="), default=0)
-        is_immediate = seen[first].operator == ":="
+        is_immediate = seen[0].operator == ":="
         parts = [
             self._settle(each) if is_immediate else self._expand(each.text, context)
-            for each in seen[first:]
+            for each in seen
         ]
         self._expanding.remove((name, context.place))
         return " ".join(parts).strip(" ") if parts[1:] else parts[0]
@@ -216,6 +216,16 @@ _FUNCTIONS: dict[str, Callable[[MakeVariables, str, _Context], str]] = {
     "wildcard": MakeVariables._wildcard,
     "shell": lambda self, text, context: self._shell(self._expand(text, context)),
 }
+
+
+def _in_force(definitions: list[_Definition], place: int) -> list[_Definition]:
+    """The last one before a place that sets the variable, and those that add to it.
+
+    A loop of `$(eval ...)` may set one variable thousands of times.
+    """
+    end = bisect_left(definitions, place, key=lambda each: each.place)
+    setting = (n for n in reversed(range(end)) if definitions[n].operator != "+=")
+    return definitions[next(setting, 0) : end]
 
 
 def _default(text: str) -> _Definition:

@@ -42,16 +42,17 @@ class Generators:
 
     def target_for(self, path: str, tools: tuple[str, ...]) -> str:
         """What a person types to make a file again, or "" if the build does not say."""
-        name = path.rpartition("/")[2]
-        commands = [command for command in self._commands((*tools, name)) if command.origin.entry]
-        of_tools = [command for command in commands if _runs(command, tools)]
-        likeliest_first = (
-            [command for command in of_tools if _writes_at_or_above(command, path)],
-            [command for command in commands if path == command.output],
-            of_tools,
-            [command for command in commands if path in _paths_of(command)],
-        )
-        return next((found[0].origin.entry for found in likeliest_first if found), "")
+        entries = (each.origin.entry for each in self._likely_writers(path, tools))
+        return next(filter(None, entries), "")
+
+    def _likely_writers(self, path: str, tools: tuple[str, ...]) -> "Iterator[Command]":
+        """The likeliest first. The build is read for the file's name only if no tool is found."""
+        of_tools = [each for each in self._commands(tools) if _runs(each, tools)] if tools else []
+        yield from (command for command in of_tools if _writes_at_or_above(command, path))
+        yield from of_tools
+        naming = self._commands((path.rpartition("/")[2],))
+        yield from (command for command in naming if path == command.output)
+        yield from (command for command in naming if path in _paths_of(command))
 
     def _read_commands(self, words: tuple[str, ...]) -> "list[Command]":
         from crddoc.readers.build.reader import BuildReader
