@@ -155,8 +155,6 @@ def unsettled_places(versions: Mapping[str, Declared], options: Options) -> dict
         if options.channel == STANDARD and "alpha" in name:
             places[(*entry, "served")] = "Gateway API's generator may stop serving an alpha version"
         for marker in crd_markers(kind, options.release):
-            if options.gates is not None and marker.name.endswith(":scale"):
-                places[(*entry, "subresources")] = "a feature gate's own CRD may leave out `scale`"
             if marker.error:
                 keyword = marker.spec.keyword
                 reason = f"cannot read the marker +{marker.text[:80]}: {marker.error}"

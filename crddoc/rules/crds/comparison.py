@@ -12,8 +12,6 @@ from crddoc.files.tree import parent
 from crddoc.parallel import parallel_map
 from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
-from crddoc.readers.yaml import Keys
-from crddoc.rules.crds import sites
 from crddoc.rules.crds.choosing import stubs
 from crddoc.rules.crds.choosing.binding import Binder
 from crddoc.rules.crds.comparer import Comparer
@@ -26,7 +24,6 @@ from crddoc.rules.crds.model import (
     LeftOut,
     LiveCopy,
     Result,
-    Site,
 )
 
 # In all but the largest APIs, kinds share most types, which each worker would expand again.
@@ -201,8 +198,3 @@ class Comparison:
 
     def schema(self, copy: LiveCopy, version: str) -> Node | None:
         return self.generated(copy).schemas.get(version)
-
-    def go_site(self, copy: LiveCopy, version: str, keys: Keys, keyword: str = "") -> Site | None:
-        """The Go behind a schema node, or behind one keyword of it."""
-        root = self.schema(copy, version)
-        return None if root is None else sites.blame(root, keys, keyword, copy.options.release)

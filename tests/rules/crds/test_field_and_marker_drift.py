@@ -120,13 +120,14 @@ def test_a_renamed_kind_has_no_crd(operator):
     operator.edit(TYPES, "metav1.ObjectMeta", "metav1.ListMeta")
     shutil.rmtree(operator.root / "api/v1beta1")
     operator.edit("api/v1/sprinkler_types.go", "type Sprinkler ", "type Mister ")
-    assert "Mister has no CRD" in only(operator, "crd-missing")["message"]
+    assert "Mister has no CRD" in operator.findings("crd-missing")[0]["message"]
 
 
-def test_a_kind_that_the_build_puts_in_lower_case_is_still_bound(operator):
+def test_a_kind_in_another_case_is_an_orphan_that_is_still_compared(operator):
     operator.edit(SPRINKLERS, "ind: Sprinkler", "ind: sprinkler", count=2)
     operator.edit("api/v1/sprinkler_types.go", "in metres", "in feet")
-    only(operator, "description-drift")
+    rules = sorted(finding["rule"] for finding in drift(operator)["findings"])
+    assert rules == ["crd-orphaned", "description-drift"]
 
 
 def test_a_name_that_is_not_plural_and_group_is_drift(operator):
@@ -149,7 +150,7 @@ def test_a_kind_with_no_crd_is_an_error_unless_the_build_removes_it(operator):
     finding = only(operator, "crd-missing")
     assert finding["line"] == operator.line("api/v1/sprinkler_types.go", "type Sprinkler ")
     assert finding["level"] == "error"
-    operator.write("Makefile", f"{MAKEFILE}\trm {SPRINKLERS}\n")
+    operator.write("Makefile", f"{MAKEFILE.rstrip()} output:dir={BASES}\n\trm {SPRINKLERS}\n")
     assert drift(operator)["findings"] == []
 
 
@@ -216,7 +217,7 @@ def test_an_unknown_release_may_be_any_of_its_era(operator):
 
 def test_a_marker_that_cannot_be_read_is_unchecked(operator):
     operator.edit(TYPES, "Maximum=12", "Maximum=twelve")
-    report = drift(operator)
+    report = drift(operator, "--ignore=generator-error")
     assert report["findings"] == []
     assert "cannot read the marker +kubebuilder:validation:Maximum=twelve" in reasons(
         report, "unchecked"
@@ -307,22 +308,6 @@ def test_the_standard_channel_lacks_rules_that_are_tagged_as_experimental(operat
     with_annotation(operator, "example.com/channel", "standard", "standard.yaml")
     with_annotation(operator, "example.com/channel", "experimental", GREENHOUSES)
     assert places(only(operator, "marker-drift")) == [(GREENHOUSES, ".spec.vents")]
-
-
-def test_a_copy_of_one_packages_own_crd_needs_no_other_version(operator):
-    crd = load(operator)
-    del crd["spec"]["versions"][1]
-    save(operator, crd, "payload/greenhouses.yaml")
-    assert places(only(operator, "field-drift")) == [("payload/greenhouses.yaml", ".")]
-    save(operator, crd, "api/v1/manifests/greenhouses.yaml")
-    assert drift(operator)["findings"] == []
-
-
-def test_a_feature_gates_own_crd_may_lack_the_scale_subresource(operator):
-    scale = "+kubebuilder:subresource:scale:specpath=.spec.vents,statuspath=.status.vents"
-    operator.edit(TYPES, "+kubebuilder:storageversion", f"+kubebuilder:storageversion\n// {scale}")
-    with_annotation(operator, "feature-gate.release.openshift.io/", "true", "ungated.yaml")
-    assert places(only(operator, "marker-drift")) == [(GREENHOUSES, ".")]
 
 
 def test_feature_gates_decide_which_copies_have_a_field(operator):

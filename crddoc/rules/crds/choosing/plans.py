@@ -1,7 +1,6 @@
 """Chooses how a copy is made, from the configuration, the build and the copy, in that order."""
 
 from collections.abc import Iterator, Sequence
-from posixpath import basename
 from typing import Any, NamedTuple
 
 from crddoc.config import CrdSetting
@@ -10,7 +9,6 @@ from crddoc.controllergen.gates import enabled_gates
 from crddoc.controllergen.options import Options, with_crd_arguments
 from crddoc.controllergen.release import NEWEST, Release, parse_release
 from crddoc.errors import CrddocError
-from crddoc.files.tree import is_within
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared
 from crddoc.rules.crds.choosing.binding import Binder, Binding, served_versions
@@ -51,9 +49,8 @@ class Planner:
     ) -> list[Plan]:
         """The likeliest first. `siblings` are the other live copies, the generator's own first."""
         plans = []
-        original = _namesake_in_its_package(crd, listed, kinds, siblings) or crd
         for route in self._routes(crd, kinds, siblings):
-            bindings = self._binder.bindings(original, listed, kinds, route.run)
+            bindings = self._binder.bindings(crd, listed, kinds, route.run)
             plan = self._plan(crd, route, siblings)
             plans += [plan._replace(kinds=one, has_twin=len(bindings) > 1) for one in bindings]
         return sorted(plans, key=lambda plan: served_versions(plan.kinds) != set(listed))
@@ -136,17 +133,6 @@ class Planner:
             "embedded_object_meta": setting.embedded_object_meta,
         }
         return {option: value for option, value in values.items() if value is not None}
-
-
-def _namesake_in_its_package(
-    crd: Crd, listed: Sequence[str], kinds: list[Declared], siblings: Sequence[Crd]
-) -> Crd | None:
-    """Where each version's package holds a CRD of its own, a copy has the versions of that one."""
-    directories = [kind.package.directory for kind in kinds if kind.package.version in listed]
-    if len(directories) != 1 or is_within(crd.file, directories[0]):
-        return None
-    namesakes = (one for one in siblings if basename(one.file) == basename(crd.file))
-    return next((one for one in namesakes if is_within(one.file, directories[0])), None)
 
 
 def _covering(runs: Sequence[GeneratorRun], kinds: Sequence[Declared]) -> list[GeneratorRun]:
