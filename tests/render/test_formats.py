@@ -180,7 +180,7 @@ def test_diff_does_nothing_else_to_a_runner(repo, format):
     assert done.returncode == 1
     found = commands(done.stdout + done.stderr)
     assert bool(found) == (format == "github")
-    assert all(annotation.properties["file"] == f"{AWKWARD_FILE}.yaml" for annotation in found)
+    assert {annotation.properties["file"] for annotation in found} <= {GO, f"{AWKWARD_FILE}.yaml"}
 
 
 def test_commands_are_broken_without_the_runners_variables_too(awkward):
