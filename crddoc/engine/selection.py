@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crddoc.project import Project
 from crddoc.reach import EVERYTHING, Reach
-from crddoc.rules.registry import LISTINGS, RULES, refuse_unknown
+from crddoc.rules.registry import LISTINGS, RULES, Listing, refuse_unknown
 from crddoc.rules.rule import Rule
 
 
@@ -34,5 +34,12 @@ def choose_rules(
         # What turns out to be old goes back to being a warning.
         return rule._replace(level="error") if since and rule.new_is_error else rule
 
-    reached = [listing.id for listing in LISTINGS.values() if listing.is_in(reach)]
-    return [configured(RULES[rule_id]) for rule_id in reached if is_chosen(rule_id)]
+    busy = [one.id for one in LISTINGS.values() if one.is_in(reach) and _has_work(project, one)]
+    return [configured(RULES[rule_id]) for rule_id in busy if is_chosen(rule_id)]
+
+
+def _has_work(project: Project, listing: Listing) -> bool:
+    """A rule with nothing to look at still runs beside ignores, to show that they are unused."""
+    if not listing.only_with or project.config.settings.ignore:
+        return True
+    return any(path.endswith(listing.only_with) for path in project.paths)

@@ -24,6 +24,7 @@ class Listing(NamedTuple):
     reads: Input = ANY_INPUT
     # Byte strings to look for in every Go file, in the one search that all rules share.
     needles: tuple[bytes, ...] = ()
+    only_with: str = ""  # a file without which a project has no work for it
 
     def is_in(self, reach: Reach) -> bool:
         return reach.has_input(self.reads) or not reach.needles.isdisjoint(self.needles)
@@ -58,8 +59,14 @@ GROUPS = (
         Listing("temporary-note", "comments", Input.GO),
     ),
     (
-        Listing("values-doc-drift", "charts", _CHART_OUTPUTS, (VALUES_GEN_BANNER,)),
-        Listing("values-undefined", "charts", Input.CHART),
+        Listing(
+            "values-doc-drift",
+            "charts",
+            _CHART_OUTPUTS,
+            (VALUES_GEN_BANNER,),
+            only_with="Chart.yaml",
+        ),
+        Listing("values-undefined", "charts", Input.CHART, only_with="Chart.yaml"),
     ),
 )
 LISTINGS = {listing.id: listing for group in GROUPS for listing in group}

@@ -147,3 +147,9 @@ def test_go_without_its_crds_is_still_refused(garden):
 def test_a_comment_reaches_the_reference_that_repeats_it(garden):
     garden.edit(TYPES, "the readings", "its readings")
     assert "generated-doc-drift" in rules_of(narrowed(garden))
+
+
+def test_the_rules_for_charts_are_not_imported_without_one(operator):
+    log = operator.run("check", env={"PYTHONVERBOSE": "1"}).stderr
+    assert "import 'crddoc.rules.crds" in log
+    assert "import 'crddoc.rules.charts.drift" not in log
