@@ -79,8 +79,15 @@ class _Documents:
             yield from map(skip_unreadable, [*generator.errors, *generator.ignored])
         in_readme = self._compare_readme()
         yield from self._skipped(in_readme)
+        yield from self._drift(in_readme)
+        if self._readme.tables and not in_readme:
+            yield from self._wrong_defaults()
+
+    def _drift(self, in_readme: RowComparison | None) -> Iterator[Finding]:
+        generator = self._generator
         elsewhere = map(self._compare_with_helm_docs, self._outputs.pages.of(self._chart))
-        in_tables = [part for each in (in_readme, *elsewhere) if each for part in self._stale(each)]
+        comparisons = filter(None, [in_readme, *elsewhere])
+        in_tables = [part for comparison in comparisons for part in self._stale(comparison)]
         stale = in_tables + self._stale_schemas_and_go()
         if generator and self._param_section and in_readme:
             yield from refusals(generator, self._values, stale)
@@ -88,8 +95,6 @@ class _Documents:
         is_by_helm_docs = in_tables and not self._param_section
         tool = generator.name if generator and not is_by_helm_docs else "helm-docs"
         yield from findings(stale, self._values, self._chart.directory, f"Run {tool} again")
-        if self._readme.tables and not in_readme:
-            yield from self._wrong_defaults()
 
     @cached_property
     def _param_section(self) -> Page | None:

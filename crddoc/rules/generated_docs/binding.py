@@ -94,17 +94,32 @@ class Binding:
         if is_namesake or (self._shape.is_code and _is_abandoned(declared, entries)):
             return
         spot = SchemaSpot(declared, section.path)
+        self.ties += self._ties(file, entries, spot, use, struct)
+        if struct:
+            owner = documented_type(struct.declared)
+            self.left_over += [Gap(file, each.start, each.name, owner, spot) for each in unknown]
+            self.missing += self._missing(FileSection(file, section), entries, spot, struct)
+
+    def _ties(
+        self,
+        file: GeneratedFile,
+        entries: list[Entry],
+        spot: SchemaSpot,
+        use: TypeUse,
+        struct: Struct | None,
+    ) -> Iterator[Tie]:
         for entry in entries if struct else _unrepeated(entries):
             if entry.text is not None and (found := self._documented(entry, spot, use, struct)):
-                self.ties.append(Tie(file, entry, found, spot))
-        if not struct:
-            return
-        owner = documented_type(struct.declared)
-        self.left_over += [Gap(file, entry.start, entry.name, owner, spot) for entry in unknown]
-        # A page may show a type without its table.
-        if self._shape.lists_every_field and (members or (entries and self._shape.is_code)):
+                yield Tie(file, entry, found, spot)
+
+    def _missing(
+        self, where: FileSection, entries: list[Entry], spot: SchemaSpot, struct: Struct
+    ) -> Iterator[Gap]:
+        members = [entry for entry in entries if entry.name != OWN_TEXT]
+        has_table = entries if self._shape.is_code else members  # a page may leave it out
+        if self._shape.lists_every_field and has_table:
             for name, field in _unlisted(struct, members):
-                self.missing.append(Gap(file, section.start, name, field, spot))
+                yield Gap(where.file, where.section.start, name, field, spot)
 
     def _documented(
         self, entry: Entry, spot: SchemaSpot, use: TypeUse, struct: Struct | None

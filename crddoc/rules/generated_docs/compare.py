@@ -84,9 +84,13 @@ class DocComparison:
     def _kinds(self) -> list[tuple[Habits, list[Tie]]]:
         return self._learn(self._ties)
 
+    @property
+    def has_ties(self) -> bool:
+        return bool(self._ties)
+
     @cached_property
     def reason_to_skip(self) -> str:
-        if not self._ties:
+        if not self.has_ties:
             return "its entries cannot be tied to the Go types"
         agreeing = sum(habits.agreeing for habits, _ in self._kinds)
         total = sum(len(habits) for habits, _ in self._kinds)
@@ -107,8 +111,8 @@ class DocComparison:
 
     def stale_parts(self) -> Iterator[StalePart]:
         for habits, ties in self._kinds:
-            if habits.stale and not self._is_templates_own(habits):
-                stale = (tie for tie in ties if self._quotation(tie) in habits.stale)
+            if habits.misses and not self._is_templates_own(habits):
+                stale = (tie for tie in ties if self._may_be_stale(tie, habits))
                 yield from filter(None, (self._stale_text(tie, habits) for tie in stale))
         for binding in self._bindings:
             missing = self._generators.without_hidden(binding)
@@ -126,24 +130,41 @@ class DocComparison:
         other_agrees = any(other.agreeing > len(other) * _MOST for other, _ in self._kinds)
         return disagrees and other_agrees and not self._shape.is_code
 
+    def _may_be_stale(self, tie: Tie, habits: Habits) -> bool:
+        quotation = self._quotation(tie)
+        return quotation in habits.stale or (quotation in habits.misses and self._repeats_crd(tie))
+
+    def _repeats_crd(self, tie: Tie) -> bool:
+        """Such an entry needs no spelling: it must become what its CRD becomes."""
+        spot = tie.holder.below(tie.entry.name)
+        is_from_crd = self._shape.follows_schema
+        return is_from_crd and self._crds.committed_description(spot) == tie.entry.text
+
     def _stale_text(self, tie: Tie, habits: Habits) -> StalePart | None:
-        file, entry, documented, holder = tie
-        comment = self._api.comment(documented)
-        written, spelled = entry.text or "", habits.spelled(comment)
+        file, entry, documented, _ = tie
+        written, spelled = (entry.text or "").strip(), self._spelled(tie, habits)
+        wanted = self._api.comment(documented).text if spelled is None else spelled
         is_free_text = entry.name == OWN_TEXT and self._shape.is_page
-        if is_free_text and only_goes_on(written, spelled or comment.text):
+        if is_free_text and only_goes_on(written, wanted):
             return None
-        if self._shape.follows_schema:
-            in_crd = self._crds.description(holder.below(entry.name))
-            if in_crd is not None and in_crd.strip() == written.strip():
-                return None
-            spelled = spelled if in_crd is None or spelled is None else in_crd
+        in_crd = self._in_crd(tie)
+        if in_crd is not None and in_crd.strip() == written:
+            return None  # the build's edits make it so
         place = _place(file, entry.start, documented.label)
-        texts = written.strip(), (comment.text if spelled is None else spelled).strip()
+        part = StalePart(documented.original, DESCRIPTION, place, (written, wanted.strip()))
         if spelled is None or (is_free_text and loses_a_paragraph(written, spelled)):
-            return StalePart(documented.original, DESCRIPTION, place, texts)
-        edits = self._edits(tie, spelled)
-        return StalePart(documented.original, DESCRIPTION, place, texts, edits)
+            return part
+        return part._replace(edits=self._edits(tie, spelled))
+
+    def _in_crd(self, tie: Tie) -> str | None:
+        is_from_crd = self._shape.follows_schema
+        return self._crds.description(tie.holder.below(tie.entry.name)) if is_from_crd else None
+
+    def _spelled(self, tie: Tie, habits: Habits) -> str | None:
+        """What an entry should hold, or None if that is in doubt."""
+        spelled, in_crd = habits.spelled(self._api.comment(tie.documented)), self._in_crd(tie)
+        is_sure = spelled is not None or self._repeats_crd(tie)
+        return in_crd if in_crd is not None and is_sure else spelled
 
     def _edits(self, tie: Tie, spelled: str) -> tuple[ReplaceText, ...]:
         file, entry = tie.file, tie.entry

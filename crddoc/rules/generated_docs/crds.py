@@ -29,6 +29,11 @@ class FreshCrds:
         text = self._keyword(spot, "description")
         return "" if text is ABSENT else text
 
+    def committed_description(self, spot: SchemaSpot) -> str | None:
+        found = self._copy_of(spot.kind.package, spot.kind.decl.name)
+        node = _node_at(found[1], spot.path) if found else None
+        return None if node is None else str(node.get("description", ""))
+
     def has_field(self, spot: SchemaSpot) -> bool | None:
         found = self._keyword(spot, FIELD)
         return None if found is None else found is not ABSENT

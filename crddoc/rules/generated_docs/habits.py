@@ -69,8 +69,8 @@ class Habits:
     def __init__(self, quotations: Iterable[Quotation], spellings: Sequence[Spelling]) -> None:
         self._quotations = [each for each in dict.fromkeys(quotations) if _says_anything(each)]
         self._spellings = spellings
-        self._spelling, self._misses = self._best_spelling()
-        self._reworded = {each for each in self._misses if not self._has_same_words(each)}
+        self._spelling, self.misses = self._best_spelling()
+        self._reworded = {each for each in self.misses if not self._has_same_words(each)}
 
     def __len__(self) -> int:
         return len(self._quotations)
@@ -113,12 +113,12 @@ class Habits:
     @cached_property
     def _near_misses(self) -> list[Quotation]:
         """Those with the right words. Either the comment was retouched, or the spelling is off."""
-        near = self._misses - self._reworded
+        near = self.misses - self._reworded
         return [each for each in near if self._spelling(each.comment) is not None]
 
     @cached_property
     def _hits_by_trait(self) -> Counter[str]:
-        return _count_traits(each for each in self._quotations if each not in self._misses)
+        return _count_traits(each for each in self._quotations if each not in self.misses)
 
     @cached_property
     def _misses_by_trait(self) -> Counter[str]:

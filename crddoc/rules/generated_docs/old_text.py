@@ -54,7 +54,11 @@ class _Phrase:
 
 
 class OldTexts:
-    def __init__(self, project: Project, api: GoApi, generators: Generators) -> None:
+    def __init__(
+        self, project: Project, api: GoApi, generators: Generators, look_alikes: set[str]
+    ) -> None:
+        """`look_alikes` have a generator's layout, and were skipped as perhaps hand-written."""
+        self._look_alikes = look_alikes
         assert project.changes and project.base
         self._project = project
         self._base = project.base
@@ -122,9 +126,11 @@ class OldTexts:
     ) -> Iterator[tuple[StalePart, bool]]:
         text = self._project.tree.text(path)
         for rewording in rewordings:
-            starts = self._stale_offsets(path, text, rewording)
-            is_certain = bool(starts) and self._is_generated(path)
-            if is_certain or (starts and _repeats_neighbours(path, text, starts[0], rewording)):
+            if not (starts := self._stale_offsets(path, text, rewording)):
+                continue
+            is_certain = self._is_generated(path)
+            is_likely = is_certain or path in self._look_alikes
+            if is_likely or _repeats_neighbours(path, text, starts[0], rewording):
                 for start in starts:
                     yield _part(path, text.count("\n", 0, start) + 1, rewording), is_certain
 

@@ -36,6 +36,7 @@ class DocReview:
         self._reach = reach
         self._compared: dict[str, Shape] = {}
         self._passed_over: set[str] = set()  # beyond the reach of the change
+        self._look_alikes: set[str] = set()
         self.stale: list[StalePart] = []
         self.guessed: set[str] = set()  # files that only their content shows to be generated
         self.remarks = list(self._compare_files())
@@ -62,6 +63,7 @@ class DocReview:
         comparison = DocComparison(self._api, self._generators, self._crds, shape, sections)
         if reason := comparison.reason_to_skip:
             yield from (Skip(path, reason) for path in paths)
+            self._look_alikes.update(paths if comparison.has_ties else ())
         else:
             self.stale += comparison.stale_parts()
             self._compared |= dict.fromkeys(paths, shape)
@@ -79,7 +81,8 @@ class DocReview:
         """Under `--since`, what is stale in the files that no shape could read."""
         from crddoc.rules.generated_docs.old_text import OldTexts
 
-        found = list(OldTexts(self._project, self._api, self._generators).search(self._is_unread))
+        search = OldTexts(self._project, self._api, self._generators, self._look_alikes).search
+        found = list(search(self._is_unread))
         self.guessed = {part.place.file for part, is_certain in found if not is_certain}
         return [part for part, _ in found]
 

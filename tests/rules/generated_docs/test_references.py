@@ -130,6 +130,15 @@ def test_a_new_paragraph_break_is_drift(bakery):
     assert files_of(finding) == OF_SPEC
 
 
+def test_a_file_that_repeats_its_crd_follows_it_in_every_line_break(bakery):
+    part = "chart/oven_spec.yaml"
+    bakery.write(part, bakery.read(CRD).partition("\nspec:\n")[2])
+    bakery.edit(TYPES, "crust.\n\t//\n", "crust.\n")  # the only paragraph break
+    bakery.run("fix")
+    assert "crust.\n                  It needs" in bakery.read(CRD)
+    assert "crust.\n                It needs" in bakery.read(part)
+
+
 def test_files_as_people_save_them(bakery):
     for path in [TYPES, *TARGETS]:
         bakery.write(path, codecs.BOM_UTF8 + bakery.read(path).replace("\n", "\r\n").encode())

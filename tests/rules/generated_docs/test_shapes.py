@@ -235,3 +235,13 @@ def test_an_sdk_has_its_own_rows_and_the_texts_of_imported_types(api):
     api.edit(path, "Steam is wet.", "Time is a wrapper.")
     report = api.check("--select", RULE)
     assert (report["findings"], report["skipped"]) == ([], [])
+
+
+def test_since_warns_of_the_old_text_in_a_file_that_may_be_hand_written(api):
+    path, text, _ = FILES["olm"]
+    api.edit(TYPES, "is OLD", "is the OLD number")
+    api.write(path, text.replace("is OLD", "is the OLD number").replace("bakes bread", "is mine"))
+    api.commit()
+    api.edit(TYPES, "OLD", "new")
+    (finding,) = api.findings(RULE, "--since=HEAD")
+    assert (finding["level"], finding["related"][0]["file"]) == ("warning", path)
