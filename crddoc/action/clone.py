@@ -7,11 +7,12 @@ import tempfile
 
 from crddoc.errors import CrddocError
 from crddoc.files.git import GitError, find_commit, git, is_shallow, merge_base, records, resolve
+from crddoc.regexes import lazy_regex
 
 _REMOTE = "origin"
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
 _DEEPEN_BY = (32, 512, 2**30)
-_COMMIT_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
+_COMMIT_ID = lazy_regex("[0-9a-f]{40}|[0-9a-f]{64}")
 _REMEDY = (
     "check out with `fetch-depth: 0`, give the job `contents: read`, "
     "or name another commit with the `base` input"

@@ -9,26 +9,27 @@ from typing import Any, NamedTuple
 from crddoc import limits
 from crddoc.controllergen.release import Release
 from crddoc.readers.go.syntax import unquote
+from crddoc.regexes import lazy_regex
 
 # A kind of value, or the kinds of several named ones. A name ending in `?` is optional.
 Signature = str | Mapping[str, str]
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"|`[^`]*+`'
-_STRING = re.compile(_QUOTED)
+_STRING = lazy_regex(_QUOTED)
 # A string without quotes takes its first character whatever that is.
-_BARE = re.compile(rf'[^"`](?:{_QUOTED}|[^,;}}"`])*+')
-_BARE_UP_TO_COLON = re.compile(rf'[^"`](?:{_QUOTED}|[^,;:}}"`])*+')
-_KEY_AND_COLON = re.compile(rf"(?:{_QUOTED}|{_BARE_UP_TO_COLON.pattern})\s*+:")
-_UP_TO_SEMICOLON = re.compile(rf'(?:{_QUOTED}|[^,;"`])*+;')
-_TOKEN = re.compile(rf"{_QUOTED}|[^\W\d]\w*|\S")
-_NAME = re.compile(r"(\w+)\s*=")
-_SPACE = re.compile(r"\s*")
-_BOOLEAN = re.compile(r"(?:true|false)\b")
-_INTEGER = re.compile(r"-?[0-9]{1,19}")
-_NUMBER = re.compile(r"-?(?:[0-9]{1,400}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
-_END_OF_VALUE = re.compile(r"\s*+(?:[,;}]|\Z)")
-_SPACED_MINUS = re.compile(r"\s+-")
-_BAD_OCTAL = re.compile(r"-?0[0-9]*[89][0-9]*")
+_BARE = lazy_regex(rf'[^"`](?:{_QUOTED}|[^,;}}"`])*+')
+_BARE_UP_TO_COLON = lazy_regex(rf'[^"`](?:{_QUOTED}|[^,;:}}"`])*+')
+_KEY_AND_COLON = lazy_regex(rf"(?:{_QUOTED}|{_BARE_UP_TO_COLON.pattern})\s*+:")
+_UP_TO_SEMICOLON = lazy_regex(rf'(?:{_QUOTED}|[^,;"`])*+;')
+_TOKEN = lazy_regex(rf"{_QUOTED}|[^\W\d]\w*|\S")
+_NAME = lazy_regex(r"(\w+)\s*=")
+_SPACE = lazy_regex(r"\s*")
+_BOOLEAN = lazy_regex(r"(?:true|false)\b")
+_INTEGER = lazy_regex(r"-?[0-9]{1,19}")
+_NUMBER = lazy_regex(r"-?(?:[0-9]{1,400}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+_END_OF_VALUE = lazy_regex(r"\s*+(?:[,;}]|\Z)")
+_SPACED_MINUS = lazy_regex(r"\s+-")
+_BAD_OCTAL = lazy_regex(r"-?0[0-9]*[89][0-9]*")
 
 _INT64 = range(-(2**63), 2**63)
 _WRITTEN_AS_INTEGER = range(-(2**63), 2**64)

@@ -1,6 +1,5 @@
 """What the generator takes from the comment above a declaration."""
 
-import re
 from typing import NamedTuple
 
 from crddoc.controllergen import gates
@@ -22,6 +21,7 @@ from crddoc.controllergen.release import NEWEST, Release
 from crddoc.controllergen.text import description, truncate
 from crddoc.readers.go.comments import Doc
 from crddoc.readers.go.declarations import Field, TypeDecl
+from crddoc.regexes import lazy_regex
 
 # Whether each makes a field required. The first that a field has decides.
 _PRESENCE = {
@@ -33,7 +33,7 @@ _PRESENCE = {
     "k8s:required": True,
 }
 # A name that a later release might read, for it is not that of another generator.
-_POSSIBLE_MARKER = re.compile(
+_POSSIBLE_MARKER = lazy_regex(
     r"kubebuilder:(?!object|rbac|webhook|scaffold|ac:)|k8s:(?![\w-]*-gen)"
 )
 # How the markers start that mean something here. The others are for other generators.

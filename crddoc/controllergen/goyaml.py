@@ -13,18 +13,19 @@ from typing import Any
 import yaml
 
 from crddoc.readers.yaml import plain_scalar
+from crddoc.regexes import lazy_regex
 
 WIDTH = 80
 
 _TIME = r"(?:[01]?[0-9]|2[0-3]):[0-5]?[0-9]:[0-5]?[0-9](?:[.,][0-9]+)?"
-_DATE = re.compile(
+_DATE = lazy_regex(
     rf"([0-9]{{4}}-[0-9][0-9]?-[0-9][0-9]?)(?:[Tt]{_TIME}(?:Z|[-+][0-9:]{{5}})| +{_TIME})?"
 )
-_BASE_60 = re.compile(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?")
-_NOT_FINITE = re.compile(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
+_BASE_60 = lazy_regex(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?")
+_NOT_FINITE = lazy_regex(r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 # Keys made of these are in go-yaml's order when they are in Python's.
-_SORTS_PLAINLY = re.compile(r"[A-Za-z./-]*")
-_DIGITS = re.compile(r"[0-9]*")
+_SORTS_PLAINLY = lazy_regex(r"[A-Za-z./-]*")
+_DIGITS = lazy_regex(r"[0-9]*")
 
 _START_MAPPING = yaml.MappingStartEvent(None, None, True, flow_style=False)
 _END_MAPPING = yaml.MappingEndEvent()

@@ -1,10 +1,10 @@
 """From a doc comment to a description."""
 
-import re
 from functools import lru_cache
 
 from crddoc.controllergen.release import NEWEST, Release
 from crddoc.readers.go.comments import Doc, Located
+from crddoc.regexes import lazy_regex
 
 # Unicode's Sentence_Terminal, for the scripts that comments are written in.
 _TERMINALS = (
@@ -12,7 +12,7 @@ _TERMINALS = (
 )
 _FENCES = ("```", "~~~")
 _NOTABLE_STARTS = (*_FENCES, "TODO", "---")
-_BROKEN_BYTE = re.compile("[\udc80-\udcff]")
+_BROKEN_BYTE = lazy_regex("[\udc80-\udcff]")
 
 
 def shipped_lines(doc: Doc, release: Release = NEWEST) -> list[Located]:

@@ -1,6 +1,5 @@
 """Markers that a release cannot read. One stops it even on a type that no kind uses."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,8 +12,9 @@ from crddoc.files.tree import Tree
 from crddoc.readers.go.declarations import Field
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.walk import declared_in, members
+from crddoc.regexes import lazy_regex
 
-_MAYBE_MARKER = re.compile(rb"\+([a-z].*)")
+_MAYBE_MARKER = lazy_regex(rb"\+([a-z].*)")
 
 
 def unreadable_markers(packages: Sequence[Package], release: Release) -> tuple[Rejection, ...]:

@@ -1,6 +1,5 @@
 """What markers do to a schema node, and which of them the generator refuses there."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -16,6 +15,7 @@ from crddoc.controllergen.markers import (
 )
 from crddoc.controllergen.release import Release
 from crddoc.readers.go.types import Unresolved
+from crddoc.regexes import lazy_regex
 from crddoc.schema.walk import Schema
 
 # In a node that is still being built, the key of the named type that it refers to.
@@ -31,7 +31,7 @@ _KEPT_WHEN_EMPTY = ("default", "example")
 _NOT_EMPTY = {"string": "minLength", "array": "minItems", "object": "minProperties"}
 _CHOICES = {LIST_TYPE: ("map", "set", "atomic"), MAP_TYPE: ("granular", "atomic")}
 _REASONS = [f"FieldValue{name}" for name in ("Invalid", "Forbidden", "Required", "Duplicate")]
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/|\*\Z")
+_URL = lazy_regex(r"[A-Za-z][A-Za-z0-9+.-]*:|/|\*\Z")
 
 
 def apply_markers(

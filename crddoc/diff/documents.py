@@ -1,7 +1,6 @@
 """Finds the CRD documents that differ between two sides, by their bytes alone."""
 
 import codecs
-import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -23,10 +22,11 @@ from crddoc.readers.crd.discover import (
 from crddoc.readers.crd.model import Document
 from crddoc.readers.helm.charts import is_chart
 from crddoc.readers.yaml import load_all
+from crddoc.regexes import lazy_regex
 
 SCHEMA_KEY = b"openAPIV3Schema"
 
-_DOTTED_NAME = re.compile(rb"""name["']?\s*+:\s*+["']?([\w-]++\.[\w.-]++)""")
+_DOTTED_NAME = lazy_regex(rb"""name["']?\s*+:\s*+["']?([\w-]++\.[\w.-]++)""")
 _LFS_POINTER = b"version https://git-lfs"
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from crddoc.diff.copies import LoadedCrd
 from crddoc.readers.yaml import plain_scalar
+from crddoc.regexes import lazy_regex
 from crddoc.unified_diff import line_changes, write_hunks
 
-_PLACE = re.compile(r"\0\d+")
-_PLAIN = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)
+_PLACE = lazy_regex(r"\0\d+")
+_PLAIN = lazy_regex(r"[A-Za-z][\w./-]*+", re.ASCII)
 
 
 def unified_patch(name: str, old: LoadedCrd | None, new: LoadedCrd | None) -> str:

@@ -15,12 +15,13 @@ from crddoc.files.directory import Directory, WorkTree, open_directory
 from crddoc.files.git import GitError, find_repository, git, merge_base, records, resolve
 from crddoc.files.revision import Blob, Revision, list_blobs
 from crddoc.files.tree import Tree, escapes, is_within, join, refuse_oversized
+from crddoc.regexes import lazy_regex
 
 if TYPE_CHECKING:
     from crddoc.project import Project
 
 # A colon inside braces belongs to the revision, as in `main@{10:30}`.
-_REVISION_AND_PATH = re.compile(r"((?:[^:{]|\{[^}]*+\})++):(.*)", re.DOTALL)
+_REVISION_AND_PATH = lazy_regex(r"((?:[^:{]|\{[^}]*+\})++):(.*)", re.DOTALL)
 _STDIN = "-"
 
 

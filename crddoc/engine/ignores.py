@@ -1,6 +1,5 @@
 """Applies `[[ignore]]` tables and directives, and reports the ones that match nothing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -11,6 +10,7 @@ from crddoc.engine.directives import NEEDLE, Directive, read_directives
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.findings import Finding, Place
 from crddoc.project import Project
+from crddoc.regexes import lazy_regex
 from crddoc.rules.registry import LISTINGS, RULES, refuse_unknown
 from crddoc.rules.rule import Rule
 
@@ -19,8 +19,8 @@ UNUSED_IGNORE = "unused-ignore"
 # A baseline may have thousands of tables, so each is filed under the plain parts of its conditions:
 # its schema path, its CRD, and one name from its file's path. A part that it lacks is empty.
 _Key = tuple[str, str, str]
-_LITERAL = re.compile(r"\w[\w.-]*")
-_STEP = re.compile(r"[.\[{]")
+_LITERAL = lazy_regex(r"\w[\w.-]*")
+_STEP = lazy_regex(r"[.\[{]")
 
 
 def validate_ignores(config: Config) -> None:

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import shlex
 import stat
 from collections.abc import Sequence
@@ -13,11 +12,12 @@ from crddoc.errors import CrddocError, MissingFileError, ReadError
 from crddoc.files.git import GitError, NoGitError, find_repository, git_with_warnings, records
 from crddoc.files.patterns import Gitignores
 from crddoc.files.tree import Tree, escapes, parent, refuse_oversized
+from crddoc.regexes import lazy_regex
 
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 # On Windows a backslash or a drive would make a path lead elsewhere.
-_NOT_IN_NAMES = re.compile(r"[\0\\:]" if os.name == "nt" else r"\0")
-_UNOPENED = re.compile(r"(?m)^warning: could not open directory '(.*?)/?': (.*)")
+_NOT_IN_NAMES = lazy_regex(r"[\0\\:]" if os.name == "nt" else r"\0")
+_UNOPENED = lazy_regex(r"(?m)^warning: could not open directory '(.*?)/?': (.*)")
 _WITHOUT_GIT = (
     "git is not installed, so any tracked file that a .gitignore matches was left out; "
     "install git to have it checked"

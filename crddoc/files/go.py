@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from crddoc.errors import CrddocError
 from crddoc.phrasing import shortened
+from crddoc.regexes import lazy_regex
 
 if TYPE_CHECKING:
     from crddoc.files.module_cache import Checksums
@@ -24,8 +25,8 @@ _SECONDS_TO_FINISH = 300
 _SECONDS_BETWEEN_LOOKS = 0.2
 _LONGEST_CAUSE = 200
 # With -x, go logs `# get URL` for a request, and `# get URL: STATUS` for its answer.
-_REQUEST = re.compile(r"(?m)^# get (\S+)$")
-_ANSWER = re.compile(r"(?m)^# get (\S+): ")
+_REQUEST = lazy_regex(r"(?m)^# get (\S+)$")
+_ANSWER = lazy_regex(r"(?m)^# get (\S+): ")
 
 
 class GoError(CrddocError):

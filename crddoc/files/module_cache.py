@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from crddoc.errors import ReadError
 from crddoc.files.directory import Directory
 from crddoc.phrasing import listed
+from crddoc.regexes import lazy_regex
 
 Fetch = Literal["kubernetes", "all", "none"]
 
@@ -18,7 +19,7 @@ KUBERNETES_HOSTS = ("k8s.io", "sigs.k8s.io")
 RUN_GO = "run `go mod download` to have it checked"
 
 # Anything else in a go.mod could be an option, a pattern or a query to the go command.
-_EXACT_MODULE = re.compile(r"[a-z0-9](?:[\w~/+-]|\.(?!\.))*@v\d+\.\d+\.\d+[\w.+-]*", re.ASCII)
+_EXACT_MODULE = lazy_regex(r"[a-z0-9](?:[\w~/+-]|\.(?!\.))*@v\d+\.\d+\.\d+[\w.+-]*", re.ASCII)
 
 
 class Checksums(NamedTuple):

@@ -18,16 +18,17 @@ from crddoc.fix.style import Style
 from crddoc.readers.helm.actions import ACTION, prints, role_of
 from crddoc.readers.yaml import Positions, load
 from crddoc.readers.yaml.loader import manifest_key
+from crddoc.regexes import lazy_regex
 
 # White space, comments, anchors, tags and the document's own markers.
-_BEFORE_CONTENT = re.compile(r"(?:\s++|#.*+|[&!]\S*+|(?<![^\n])(?:---(?!\S)|%.*+))*+")
-_KEY = re.compile(r"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+'|[^\s"'*|>#].*?) *:(?!\S)""")
-_DASH = re.compile(r"-(?!\S)")
-_KEEPS_BLANK_LINES = re.compile(r"(?m)[:-] [|>]\d?\+\d?$")
-_BLANK_LINES = re.compile(r"(?:\n(?=\n))*+")
-_NO_CONTENT = re.compile(r"(?:\n *+(?:#.*+)?(?![^\n]))*+")
-_WHAT_FOLLOWS = re.compile(r"(?P<rest>.*+)(?P<breaks>\n*+)(?P<margin> *+)")
-_REST_OF_LINE = re.compile(r".*+")
+_BEFORE_CONTENT = lazy_regex(r"(?:\s++|#.*+|[&!]\S*+|(?<![^\n])(?:---(?!\S)|%.*+))*+")
+_KEY = lazy_regex(r"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+'|[^\s"'*|>#].*?) *:(?!\S)""")
+_DASH = lazy_regex(r"-(?!\S)")
+_KEEPS_BLANK_LINES = lazy_regex(r"(?m)[:-] [|>]\d?\+\d?$")
+_BLANK_LINES = lazy_regex(r"(?:\n(?=\n))*+")
+_NO_CONTENT = lazy_regex(r"(?:\n *+(?:#.*+)?(?![^\n]))*+")
+_WHAT_FOLLOWS = lazy_regex(r"(?P<rest>.*+)(?P<breaks>\n*+)(?P<margin> *+)")
+_REST_OF_LINE = lazy_regex(r".*+")
 _DEPTH = {"open": 1, "end": -1}
 
 

@@ -1,6 +1,5 @@
 """Where a CRD goes in a file of several documents, and what leaves the file with it."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -12,10 +11,11 @@ from crddoc.readers.crd.model import Document
 from crddoc.readers.helm.actions import ACTION, role_of
 from crddoc.readers.helm.masking import mask_actions
 from crddoc.readers.yaml import dig
+from crddoc.regexes import lazy_regex
 
 _SEPARATOR = "---\n"
-_CONTENT = re.compile(r"(?m)^(?!---\s|\.\.\.\s) *+[^\s#].*+\n?")
-_PLAIN_SEPARATOR = re.compile(r"\n*+--- *+\n++")
+_CONTENT = lazy_regex(r"(?m)^(?!---\s|\.\.\.\s) *+[^\s#].*+\n?")
+_PLAIN_SEPARATOR = lazy_regex(r"\n*+--- *+\n++")
 
 # kustomize sorts CRDs by name, and `cat` takes the generator's files by group and then plural.
 _ORDERS: tuple[Callable[[str], Any], ...] = (

@@ -17,12 +17,13 @@ from crddoc.fix.style import Style, learn_style
 from crddoc.readers.crd.model import Document
 from crddoc.readers.helm.masking import MaskedAction, render_literals
 from crddoc.readers.yaml import comments
+from crddoc.regexes import lazy_regex
 from crddoc.schema.compare import same_value
 
 # Back quotes need no escaping in any of YAML's styles.
 _BRACES = "{{`{{`}}"
-_OWN_BRACES = re.compile(r'\{\{ ?(["`])\{\{\1 ?\}\}')
-_OWN_CLOSING_BRACES = re.compile(r'\{\{ ?(["`])\}\}\1 ?\}\}')
+_OWN_BRACES = lazy_regex(r'\{\{ ?(["`])\{\{\1 ?\}\}')
+_OWN_CLOSING_BRACES = lazy_regex(r'\{\{ ?(["`])\}\}\1 ?\}\}')
 
 
 class Respeller:

@@ -12,10 +12,11 @@ from crddoc.fix.order import KeyOrder
 from crddoc.fix.splice import Splice
 from crddoc.readers.yaml import Positions
 from crddoc.readers.yaml.loader import manifest_key
+from crddoc.regexes import lazy_regex
 
-_WORD = re.compile(r"[A-Za-z][\w./-]*+", re.ASCII)
+_WORD = lazy_regex(r"[A-Za-z][\w./-]*+", re.ASCII)
 _NOT_IN_YAML = "\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
-_FIRST_INDENT = re.compile(r"[{\[]\n([ \t]*+)")
+_FIRST_INDENT = lazy_regex(r"[{\[]\n([ \t]*+)")
 
 
 class Flow:

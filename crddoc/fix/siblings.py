@@ -11,10 +11,11 @@ from crddoc.fix.splice import spliced
 from crddoc.readers.crd.model import Document
 from crddoc.readers.helm.masking import MaskedAction
 from crddoc.readers.yaml import as_mapping, dig
+from crddoc.regexes import lazy_regex
 
 Body = dict[str, Any]
 
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD_START = lazy_regex(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def body_like(sibling: Body, edit: CopyCrd) -> Body:

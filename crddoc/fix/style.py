@@ -13,9 +13,10 @@ from crddoc.fix.flow import json_scalar
 from crddoc.fix.notation import Key
 from crddoc.fix.order import KeyOrder
 from crddoc.readers.yaml import dig, load
+from crddoc.regexes import lazy_regex
 
 # A key with all the lines of its scalar, or else with the indentation of what it holds.
-_ENTRY = re.compile(
+_ENTRY = lazy_regex(
     r"^(?P<margin> *+)(?P<key>[\w-]++):"
     r"(?: ++(?P<scalar>[^\s#].*+(?:\n++(?P=margin) .*+)*+)"
     r"|(?=\n++(?P<inner> *+)(?P<dash>- ++)?[^\s#]))",

@@ -1,6 +1,5 @@
 """Which types a change to one Go file has touched."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,11 +11,12 @@ from crddoc.readers.go.packages import Package
 from crddoc.readers.go.syntax import parse_without_code
 from crddoc.readers.go.toplevel import Declaration, top_level_of
 from crddoc.readers.go.walk import members
+from crddoc.regexes import lazy_regex
 
-_WORD = re.compile(r"\w+")
-_PROSE = re.compile(rb"(?:\n[ \t]*+//(?! *+\+).*)++")
+_WORD = lazy_regex(r"\w+")
+_PROSE = lazy_regex(rb"(?:\n[ \t]*+//(?! *+\+).*)++")
 # A marker that stands free may be the package's, or else that of the type below it.
-_MARKER_OF_A_TYPE = re.compile(r"kubebuilder:(?!skip\b|validation:(?:Optional|Required))")
+_MARKER_OF_A_TYPE = lazy_regex(r"kubebuilder:(?!skip\b|validation:(?:Optional|Required))")
 _KIND_MARKERS = ("kubebuilder:object", "kubebuilder:resource", "kubebuilder:skip")
 
 

@@ -1,6 +1,5 @@
 """What a change to a YAML or JSON file can reach. A bundle changes document by document."""
 
-import re
 from typing import NamedTuple
 
 from crddoc.files.changes import Changes
@@ -8,8 +7,9 @@ from crddoc.files.tree import Tree
 from crddoc.reach import EVERYTHING, Input, Reach
 from crddoc.readers.crd.discover import KIND, documents, read_crds
 from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd
+from crddoc.regexes import lazy_regex
 
-_OBJECT = re.compile(rb"""(?m)^(?:apiVersion|\s*+"apiVersion"):""")
+_OBJECT = lazy_regex(rb"""(?m)^(?:apiVersion|\s*+"apiVersion"):""")
 # What a patch says, or the settings of kustomize.
 _EDITS_OTHERS = (KIND.encode(), b"kustomize.config.k8s.io", b"/spec/versions")
 

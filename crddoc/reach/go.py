@@ -1,7 +1,5 @@
 """What a change to Go files can reach."""
 
-import re
-
 from crddoc.files.changes import Changes
 from crddoc.files.layout import may_declare_versions
 from crddoc.files.tree import Tree, parent
@@ -9,10 +7,11 @@ from crddoc.project import GO_GENERATE, GROUP_MARKER, Project
 from crddoc.reach import EVERYTHING, NO_INPUT, Input, Reach
 from crddoc.reach.declarations import touched_types
 from crddoc.reach.type_graph import TypeGraph
+from crddoc.regexes import lazy_regex
 
 # Go that takes part in the build names the generator, or the module that it comes from.
-_BUILD_LINE = re.compile(rb"%b.*|controller-(?:gen|tools).*" % GO_GENERATE)
-_COMMENT_LINE = re.compile(rb"\n[ \t]*+//(?!go:).*")
+_BUILD_LINE = lazy_regex(rb"%b.*|controller-(?:gen|tools).*" % GO_GENERATE)
+_COMMENT_LINE = lazy_regex(rb"\n[ \t]*+//(?!go:).*")
 
 
 def reach_of_go(project: Project, changes: Changes, paths: list[str]) -> Reach:

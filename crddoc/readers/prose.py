@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_BREAK = re.compile(
+from crddoc.regexes import lazy_regex
+
+_BREAK = lazy_regex(
     r"""
     [.!?]["')\]]?(?=\s)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:eg|ie|vs|cf)\.)
         (?!(?<=\betc\.)\s++[a-z(])

@@ -2,12 +2,14 @@
 
 import re
 
+from crddoc.regexes import lazy_regex
+
 Numbers = tuple[int, ...]
 
 # How many numbers of a version count, by the name that the configuration uses.
 PRECISIONS = {"major": 1, "minor": 2, "patch": 3}
 
-_VERSION = re.compile(
+_VERSION = lazy_regex(
     r"""
     (?:(?:[a-z]++-)++(?=v?[0-9]++\.))?      # a flavour, as in distroless-v1.30.0
     (?P<plain>
@@ -18,8 +20,8 @@ _VERSION = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN_VERSION = re.compile(r"v?[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,4}")
-_PSEUDO_VERSION = re.compile(r"[-.][0-9]{14}-[0-9a-f]{12}")
+_PLAIN_VERSION = lazy_regex(r"v?[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,4}")
+_PSEUDO_VERSION = lazy_regex(r"[-.][0-9]{14}-[0-9a-f]{12}")
 
 
 def release_numbers(version: str) -> Numbers:

@@ -1,11 +1,11 @@
 """A diff as the summary of a pull request, or as release notes. The verdict comes first."""
 
-import re
 from collections.abc import Iterator
 
 from crddoc.diff.entries import Entry, entries, wordings
 from crddoc.diff.result import Change, CrdDiff, Result
 from crddoc.readers.prose import sentences
+from crddoc.regexes import lazy_regex
 from crddoc.render import diff_summary as summary
 from crddoc.render.markdown import (
     SUMMARY_BYTES,
@@ -21,7 +21,7 @@ from crddoc.render.style import plural
 
 _KINDS_SHOWN = 4
 _LINES_PER_BLOCK = 100  # a block is kept or left out whole
-_DEPRECATED = re.compile(r"(?im)^\W*deprecated\b|\bdeprecated:|\b(?:is|are|been|now) deprecated\b")
+_DEPRECATED = lazy_regex(r"(?im)^\W*deprecated\b|\bdeprecated:|\b(?:is|are|been|now) deprecated\b")
 
 _BREAKING, _REVIEW, _DEPRECATIONS = "Breaking changes", "Changes to review", "Deprecations"
 _NEW_KINDS, _NEW_FIELDS, _OTHERS = "New kinds and versions", "New fields", "Other changes"

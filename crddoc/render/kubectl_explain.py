@@ -6,13 +6,14 @@ from typing import Any
 
 from crddoc.readers.helm.masking import render_literals
 from crddoc.readers.yaml import as_list, as_mapping
+from crddoc.regexes import lazy_regex
 from crddoc.schema.keywords import fields_of
 from crddoc.schema.server.published import TYPE_NAME
 from crddoc.schema.walk import ELEMENTS, Schema
 
 _WIDTH = 76
 _VALUES_IN_A_LIST = 4
-_SPACE_AND_WORD = re.compile(r"([^\S\xa0]*)([\S\xa0]*)")
+_SPACE_AND_WORD = lazy_regex(r"([^\S\xa0]*)([\S\xa0]*)")
 
 
 def explained(field: str, node: Schema, is_recursive: bool) -> Iterator[str]:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
+from crddoc.regexes import lazy_regex
 from crddoc.render.style import printable
 from crddoc.render.words import word_diff
 
 SUMMARY_BYTES = 1 << 20  # GitHub discards the whole of a larger summary
 
-_ACTIVE = re.compile(
+_ACTIVE = lazy_regex(
     r"[\\`*\[\]|~#$]"
     r"|(?<![^\W_])_|_(?![^\W_])"  # inside a word, an underscore is plain
     r"|:(?=[^\s\d]|\d++:)|(?<=www)\."  # bare links and emoji

@@ -1,13 +1,14 @@
 """Makes strangers' text safe for a terminal, and colours our own."""
 
 import posixpath
-import re
 from typing import Literal
+
+from crddoc.regexes import lazy_regex
 
 Colour = Literal["red", "green", "yellow", "cyan", "blue"]
 
 # Controls, line separators, bidirectional overrides, and bytes of a name that are not UTF-8.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = lazy_regex("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:

@@ -6,6 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from crddoc.readers.build.text import UNKNOWN_PART, is_wholly_unknown, resolve
+from crddoc.regexes import lazy_regex
 
 Words = tuple[str, ...]
 
@@ -19,7 +20,7 @@ _DOCKER_FLAGS_WITH_VALUES = frozenset(
 # What a container is told to run. Without one of these, its image is named after its program.
 _RUN_IN_CONTAINERS = frozenset(["bash", "make", "go", "controller-gen", "kustomize", "yq", "jq"])
 # What follows a program's name in `yq-v4.44.1`, `yq_linux_amd64`, `yq:4` or `$(YQ_BINARY)`.
-_DECORATION = re.compile(r"(?:[@:]|-v?[0-9]|-⟦|-(?:linux|darwin|bin|binary|cmd|path|exec)\b).*")
+_DECORATION = lazy_regex(r"(?:[@:]|-v?[0-9]|-⟦|-(?:linux|darwin|bin|binary|cmd|path|exec)\b).*")
 _SYNONYMS = {"gsed": "sed", "gojq": "jq", "gmake": "make", "podman": "docker", "sh": "bash"}
 
 

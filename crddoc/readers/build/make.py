@@ -20,9 +20,10 @@ from crddoc.readers.build.makefile import (
 )
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.text import absolute, is_known, resolve, without_unset
+from crddoc.regexes import lazy_regex
 
-_STATIC_PATTERN = re.compile(r"^(?:([^\s:%=]*%[^\s:=]*)\s*:)?(.*)")
-_RECIPE_LINE = re.compile(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
+_STATIC_PATTERN = lazy_regex(r"^(?:([^\s:%=]*%[^\s:=]*)\s*:)?(.*)")
+_RECIPE_LINE = lazy_regex(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
 
 
 class MakeCall(NamedTuple):

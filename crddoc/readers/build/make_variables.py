@@ -21,11 +21,12 @@ from crddoc.readers.build.text import (
     unset,
     without_unset,
 )
+from crddoc.regexes import lazy_regex
 
 _END = 1 << 60  # a place after every definition
 _DEEPEST = 50  # references within references
-_CALL = re.compile(r"([a-z-]+)\s+(.*)", re.DOTALL)
-_NAME = re.compile(r"\$[({](?:call\s+)?([\w.-]+)")
+_CALL = lazy_regex(r"([a-z-]+)\s+(.*)", re.DOTALL)
+_NAME = lazy_regex(r"\$[({](?:call\s+)?([\w.-]+)")
 _SILENT_FUNCTIONS = ("info", "warning", "error")
 
 

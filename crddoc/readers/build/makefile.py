@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from crddoc.files.tree import Tree
 from crddoc.readers.build.files import build_text
+from crddoc.regexes import lazy_regex
 
 
 class MakeAssignment(NamedTuple):
@@ -33,15 +34,15 @@ class MakeDirective(NamedTuple):
 
 MakeStatement = MakeAssignment | MakeRule | MakeDirective
 
-_LOGICAL_LINE = re.compile(r"((?:[^\\\n]++|\\.|\\\Z)*+)(?:\n|\Z)", re.DOTALL)
-_OPENING = re.compile(r"\$[({]")
+_LOGICAL_LINE = lazy_regex(r"((?:[^\\\n]++|\\.|\\\Z)*+)(?:\n|\Z)", re.DOTALL)
+_OPENING = lazy_regex(r"\$[({]")
 _BRACKETS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]")}
-_COMMENT = re.compile(r"(?<!\\)#.*")
+_COMMENT = lazy_regex(r"(?<!\\)#.*")
 _MODIFIERS = r"(?:(?:export|override|private)\s++)*"
-_ASSIGNMENT = re.compile(rf"(?s){_MODIFIERS}([^\s:=]+?)\s*+(::?=|[?+!]?=)\s*+(.*)")
-_DEFINE = re.compile(rf"{_MODIFIERS}define\s++([^\s:=?+]++)")
-_DIRECTIVE = re.compile(r"[-s]?(include|ifn?eq|ifn?def|else|endif)\b(?![-.])\s*+(.*)")
-_RULE = re.compile(r"([^:]++)::?([^;]*+);?(.*)")
+_ASSIGNMENT = lazy_regex(rf"(?s){_MODIFIERS}([^\s:=]+?)\s*+(::?=|[?+!]?=)\s*+(.*)")
+_DEFINE = lazy_regex(rf"{_MODIFIERS}define\s++([^\s:=?+]++)")
+_DIRECTIVE = lazy_regex(r"[-s]?(include|ifn?eq|ifn?def|else|endif)\b(?![-.])\s*+(.*)")
+_RULE = lazy_regex(r"([^:]++)::?([^;]*+);?(.*)")
 
 
 def read_makefile(tree: Tree, path: str) -> list[MakeStatement]:

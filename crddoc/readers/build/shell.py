@@ -26,13 +26,14 @@ from crddoc.readers.build.text import (
 )
 from crddoc.readers.build.trace import Trace, Variable
 from crddoc.readers.build.words import source_of, value_of, words_of
+from crddoc.regexes import lazy_regex
 
 # Walks what a command starts, such as another script. False if there is only the command to list.
 Follower = Callable[[Command, "Shell"], bool]
 
 _DEEPEST = 60
 _REDIRECTS = ("file_redirect", "heredoc_redirect")
-_EXTENDED_GLOB = re.compile(r"(?<=/)[!@]\([^()\s]*\)")  # the grammar does not know these
+_EXTENDED_GLOB = lazy_regex(r"(?<=/)[!@]\([^()\s]*\)")  # the grammar does not know these
 
 
 @cache

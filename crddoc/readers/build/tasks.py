@@ -11,6 +11,7 @@ from crddoc.readers.build.files import build_text, kind_of
 from crddoc.readers.build.text import ROOT, UNKNOWN, absolute, resolve, unset
 from crddoc.readers.toml import load_toml
 from crddoc.readers.yaml import dig, load
+from crddoc.regexes import lazy_regex
 
 
 class Snippet(NamedTuple):
@@ -155,10 +156,10 @@ def _mise(file: _File) -> Iterator[Task]:
         yield Task(f"mise run {name}", snippets)
 
 
-_JUST_VARIABLE = re.compile(r"(?m)^(?:export +)?([\w-]+) *:= *(.*)")
-_JUST_RECIPE = re.compile(r"(?m)^@?([\w-]++)[^\n:]*+:(?!=).*\n((?:[ \t].*\n?|\n)++)")
-_JUST_TERM = re.compile(r""""([^"]*)"|'([^']*)'|`([^`]*)`|([\w-]+)(?:\(\))?|(/)""")
-_JUST_LINE = re.compile(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
+_JUST_VARIABLE = lazy_regex(r"(?m)^(?:export +)?([\w-]+) *:= *(.*)")
+_JUST_RECIPE = lazy_regex(r"(?m)^@?([\w-]++)[^\n:]*+:(?!=).*\n((?:[ \t].*\n?|\n)++)")
+_JUST_TERM = lazy_regex(r""""([^"]*)"|'([^']*)'|`([^`]*)`|([\w-]+)(?:\(\))?|(/)""")
+_JUST_LINE = lazy_regex(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
 
 
 def _justfile(file: _File) -> Iterator[Task]:

@@ -9,15 +9,16 @@ import re
 from functools import cache, lru_cache
 
 from crddoc.files.tree import join
+from crddoc.regexes import lazy_regex
 
 # Stands for the absolute path of the tree, which a git revision does not have.
 ROOT = "/⟪root⟫"
 
 UNKNOWN = "⟦⟧"
-UNKNOWN_PART = re.compile(r"⟦([^⟦⟧]*)⟧")
+UNKNOWN_PART = lazy_regex(r"⟦([^⟦⟧]*)⟧")
 
 _WILDCARDS = {"**/": "((?:.*/)?)", "*": "([^/]*)", "?": "([^/])"}
-_WILDCARD = re.compile(r"(\*\*/|\*|\?|\[[^\]/\\\[]+\])")
+_WILDCARD = lazy_regex(r"(\*\*/|\*|\?|\[[^\]/\\\[]+\])")
 _MOST_WILDCARDS = 6  # each multiplies the time that a failing match takes
 
 

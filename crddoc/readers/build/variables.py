@@ -1,6 +1,5 @@
 """The variables that one build file sets, such as the versions of tools and images."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from crddoc.files.tree import Tree, parent
@@ -13,9 +12,10 @@ from crddoc.readers.build.shell import Shell
 from crddoc.readers.build.subject import Subject
 from crddoc.readers.build.text import is_known
 from crddoc.readers.build.trace import Trace, Variable
+from crddoc.regexes import lazy_regex
 
 # `NAME: value`, `name = "value"` or `name := "value"`, alone on its line.
-_SETTING = re.compile(
+_SETTING = lazy_regex(
     r"""(?m)^[ \t]*+"?([\w:./-]*\w)"?[ \t]*+(?::=|=|:[ \t])[ \t]*+["']?([^\s"'#{\[|>$]++)["']?"""
     r"[ \t]*+(?:#.*)?$"
 )

@@ -9,9 +9,10 @@ from tree_sitter import Node
 
 from crddoc.readers.build.shell_variables import BREAK
 from crddoc.readers.build.text import UNKNOWN, has_wildcard, is_known, is_wholly_unknown, unset
+from crddoc.regexes import lazy_regex
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_BRACES = lazy_regex(r"\{([^{}]*,[^{}]*)\}")
 _ESCAPES = {"n": "\n", "t": "\t"}
 
 

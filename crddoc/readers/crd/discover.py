@@ -1,7 +1,6 @@
 """Finds CRDs by content, searching the bytes before anything is parsed."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,13 +10,14 @@ from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Crd, Document
 from crddoc.readers.helm.charts import is_chart
 from crddoc.readers.yaml import as_list, dig, split_documents
 from crddoc.readers.yaml.json_text import looks_like_json, split_json
+from crddoc.regexes import lazy_regex
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
 KIND = "CustomResourceDefinition"
 _KIND_VALUE = rb"""kind["']?\s*:\s*["']?"""
-_ANY_KIND = re.compile(_KIND_VALUE + KIND.encode() + rb"\b")
-_TOP_KIND = re.compile(rb"""(?m)^["']?%b(?:%b|\w*List)\b""" % (_KIND_VALUE, KIND.encode()))
+_ANY_KIND = lazy_regex(_KIND_VALUE + KIND.encode() + rb"\b")
+_TOP_KIND = lazy_regex(rb"""(?m)^["']?%b(?:%b|\w*List)\b""" % (_KIND_VALUE, KIND.encode()))
 
 
 class Broken(NamedTuple):

@@ -1,6 +1,5 @@
 """A committed CRD. Its schema is parsed only when asked for."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -16,13 +15,14 @@ from crddoc.readers.yaml.data import existing_keys
 from crddoc.readers.yaml.indentation import search_lines
 from crddoc.readers.yaml.json_text import looks_like_json
 from crddoc.readers.yaml.repeats import load_sharing_repeats
+from crddoc.regexes import lazy_regex
 from crddoc.schema.walk import Schema
 
 GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
 
-_SECOND_OBJECT = re.compile(rb"\n(?:kind|spec):")  # appended with no `---`
-_VERSIONS = re.compile(rb"\n {1,8}versions:[ ]*\n")
-_JSON_VERSIONS = re.compile(rb'\n[ \t]{1,8}"versions": \[\n')
+_SECOND_OBJECT = lazy_regex(rb"\n(?:kind|spec):")  # appended with no `---`
+_VERSIONS = lazy_regex(rb"\n {1,8}versions:[ ]*\n")
+_JSON_VERSIONS = lazy_regex(rb'\n[ \t]{1,8}"versions": \[\n')
 
 
 class Parsed(NamedTuple):

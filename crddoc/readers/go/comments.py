@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
-_DIRECTIVE = re.compile(r"//(?:line |extern |export |[a-z0-9]+:[a-z0-9])")
+from crddoc.regexes import lazy_regex
+
+_COMMENT = lazy_regex(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_DIRECTIVE = lazy_regex(r"//(?:line |extern |export |[a-z0-9]+:[a-z0-9])")
 
 # A text, and its line counted from the declaration's: -1 is the line above.
 Located = tuple[str, int]

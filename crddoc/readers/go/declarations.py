@@ -1,6 +1,5 @@
 """The types that one Go file declares, as plain data."""
 
-import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,9 +20,10 @@ from crddoc.readers.go.syntax import (
     without_code,
 )
 from crddoc.readers.go.toplevel import Declaration, Import, top_level_of
+from crddoc.regexes import lazy_regex
 
 _COMPOSITES = ("pointer", "slice", "array", "map")
-_TAG_ENTRY = re.compile(r' *([^\x00-\x20:"\x7f]+):("(?:[^"\\]|\\.)*+")')
+_TAG_ENTRY = lazy_regex(r' *([^\x00-\x20:"\x7f]+):("(?:[^"\\]|\\.)*+")')
 
 
 class TypeExpr(NamedTuple):

@@ -1,8 +1,8 @@
 """Tells generated Go from written Go."""
 
-import re
+from crddoc.regexes import lazy_regex
 
-_DECLARATION = re.compile(rb"(?m)^// Code generated .* DO NOT EDIT\.?$")
+_DECLARATION = lazy_regex(rb"(?m)^// Code generated .* DO NOT EDIT\.?$")
 
 
 def generator_of(source: bytes) -> bytes:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from crddoc.files.module_cache import Checksums
 from crddoc.files.tree import Tree
+from crddoc.regexes import lazy_regex
 
-_TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:[^\s()/=]|/(?!/)|=(?!>))++')
+_TOKEN = lazy_regex(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:[^\s()/=]|/(?!/)|=(?!>))++')
 
 
 class Target(NamedTuple):

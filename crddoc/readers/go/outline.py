@@ -9,17 +9,18 @@ from typing import NamedTuple
 from crddoc.files.tree import Tree
 from crddoc.readers.go.constraints import constraint_of
 from crddoc.readers.go.syntax import refuse_utf16
+from crddoc.regexes import lazy_regex
 
 GROUP_OF_TYPES = "("  # in place of a name: `type ( ... )` may declare anything
 
-_TYPE = re.compile(rb"type\b(?<![\w.-]type)(?<![\w,.] type)(?<!// type)")
-_TYPE_NAME = re.compile(rb"(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)")
-_MARSHALER = re.compile(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
-_PACKAGE_MARKER = re.compile(rb"\+(?:groupName|versionName|kubebuilder:skip\b)")
-_PRESENCE_MARKER = re.compile(rb"\+kubebuilder:validation:(?:Optional|Required)")
-_PACKAGE_INDENT = re.compile(rb"^([ \t]*+)package\b", re.MULTILINE)
-_IMPORT = re.compile(rb'import\b(?:\s*+\((?://.*|[^)])*+|[^"`\n]*+["`][^"`\n]*+["`])')
-_IMPORT_PATH = re.compile(rb'["`]([^"`\s]++)["`]')
+_TYPE = lazy_regex(rb"type\b(?<![\w.-]type)(?<![\w,.] type)(?<!// type)")
+_TYPE_NAME = lazy_regex(rb"(?:\s++|/\*[^*]*+\*/|//.*)*+(\(|[\w\x80-\xff]+)")
+_MARSHALER = lazy_regex(rb"Marshal(?<!\.Marshal)(?:JSON|Text)\s*\(")
+_PACKAGE_MARKER = lazy_regex(rb"\+(?:groupName|versionName|kubebuilder:skip\b)")
+_PRESENCE_MARKER = lazy_regex(rb"\+kubebuilder:validation:(?:Optional|Required)")
+_PACKAGE_INDENT = lazy_regex(rb"^([ \t]*+)package\b", re.MULTILINE)
+_IMPORT = lazy_regex(rb'import\b(?:\s*+\((?://.*|[^)])*+|[^"`\n]*+["`][^"`\n]*+["`])')
+_IMPORT_PATH = lazy_regex(rb'["`]([^"`\s]++)["`]')
 
 
 class Outline(NamedTuple):

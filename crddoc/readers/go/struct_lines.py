@@ -4,11 +4,12 @@ Comments are most of such a body, and generated APIs have the same line in many 
 parser is given the rest of the file, and each distinct line once.
 """
 
-import re
 from typing import NamedTuple
 
-_STRUCT = re.compile(rb"\ntype \w++ struct \{(\n(?:\t.*+\n|\n)*+)\}")
-_GAP_AND_CODE = re.compile(rb"((?:\s++|//.*+)*+)(.*+)")
+from crddoc.regexes import lazy_regex
+
+_STRUCT = lazy_regex(rb"\ntype \w++ struct \{(\n(?:\t.*+\n|\n)*+)\}")
+_GAP_AND_CODE = lazy_regex(rb"((?:\s++|//.*+)*+)(.*+)")
 
 # The comments and white space above a line of code, and that line.
 Line = tuple[bytes, bytes]

@@ -9,6 +9,7 @@ from tree_sitter import Language, Node, Parser
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
+from crddoc.regexes import lazy_regex
 
 # Valid Go that the grammar does not know, which is rare: these are compiled on first use.
 _CONSTANTS_ON_ONE_LINE = rb"const \(.*\)"
@@ -19,12 +20,12 @@ _TYPE_ONLY = (
 )
 _NEW_OF_A_VALUE = rb"\bnew\((?!%b)" % _TYPE_ONLY
 # As gofmt lays one out: its signature, and the indented lines up to the closing brace.
-_FUNCTION = re.compile(rb"(\nfunc .*+(?:(?<=[(,])\n[\t)].*+)*+(?<=\{)\n)((?:\t.*\n|\n)*+)(?=\}\n)")
-_FUNCTION_IN_A_COMMENT = re.compile(
+_FUNCTION = lazy_regex(rb"(\nfunc .*+(?:(?<=[(,])\n[\t)].*+)*+(?<=\{)\n)((?:\t.*\n|\n)*+)(?=\}\n)")
+_FUNCTION_IN_A_COMMENT = lazy_regex(
     rb"\n[ \t]*+/\*(?:[^*\n/]++|/(?!\*)|\*(?!/)|\n(?!func ))*+\nfunc "
 )
-_ESCAPE = re.compile(rb"\\(?:x.{0,2}|u.{0,4}|U.{0,8}|[0-3]..|.)")
-_ESCAPED = re.compile(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')
+_ESCAPE = lazy_regex(rb"\\(?:x.{0,2}|u.{0,4}|U.{0,8}|[0-3]..|.)")
+_ESCAPED = lazy_regex(r'"(?:[^"\\]|\\[abfnrtv\\"xuU]|\\[0-3][0-7]{2})*+"')
 
 
 class Syntax(NamedTuple):

@@ -1,6 +1,5 @@
 """The top level of a Go file: its package, imports and declarations, with their comments."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple, get_args
 
@@ -10,10 +9,11 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 from crddoc.readers.go.comments import Doc, Located, markers_in, read_doc, split_groups
 from crddoc.readers.go.syntax import Syntax, line_of, parse
+from crddoc.regexes import lazy_regex
 
 Keyword = Literal["type", "func", "const", "var"]
 
-_WORD = re.compile(r"\w+")
+_WORD = lazy_regex(r"\w+")
 _KEYWORDS: dict[str, Keyword] = {
     "type_declaration": "type",
     "function_declaration": "func",

@@ -3,9 +3,11 @@
 import re
 from typing import Literal
 
+from crddoc.regexes import lazy_regex
+
 STRING = r'"(?:[^"\\\n]++|\\.)*+"|`[^`]*+`'
 # An action that is never closed runs to the end, which keeps the search linear.
-ACTION = re.compile(
+ACTION = lazy_regex(
     r"\{\{(?:-?\s*+/\*.*?(?:\*/\s*+-?|\Z)"
     rf"""|(?:[^}}"`'\\]++|{STRING}|'["`]'|\\"|[^}}]|\}}(?!\}}))*+)(?:\}}\}}|\Z)""",
     re.DOTALL,
@@ -21,12 +23,12 @@ _ROLES: dict[str, Role] = {
     "end": "end",
     COMMENT: "comment",
 }
-_KEYWORD = re.compile(
+_KEYWORD = lazy_regex(
     r"\{\{(?:-\s)?\s*+(/\*|else(?:\s++(?:if|with))?\b"
     r"|(?:if|with|range|define|block|end|template|break|continue)\b)?"
 )
-_ASSIGNMENT = re.compile(r"\$\w*+\s*+:?=")
-_FAILURE = re.compile(r"fail\b")
+_ASSIGNMENT = lazy_regex(r"\$\w*+\s*+:?=")
+_FAILURE = lazy_regex(r"fail\b")
 
 
 def split_action(action: str) -> tuple[str, str]:

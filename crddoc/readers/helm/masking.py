@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from crddoc.readers.helm.actions import ACTION, STRING, Role, prints, role_of
+from crddoc.regexes import lazy_regex
 
 # What an action that prints a value leaves behind, padded to the action's length.
 PLACEHOLDER = "\ue000"
 
-_LITERAL = re.compile(rf"\{{\{{\s*+({STRING})\s*+\}}\}}")
-_DESCRIPTION = re.compile(
+_LITERAL = lazy_regex(rf"\{{\{{\s*+({STRING})\s*+\}}\}}")
+_DESCRIPTION = lazy_regex(
     r"^([ ]*+)description:[ ]++(?!\{\{)[^\s#].*(?:\n++\1[ ].*)*+", re.MULTILINE
 )
-_REST_IS_BLANK = re.compile(r"[ \t]*+(?:\n|\Z|\{\{-?\s*+(?:end|else)\b)")
+_REST_IS_BLANK = lazy_regex(r"[ \t]*+(?:\n|\Z|\{\{-?\s*+(?:end|else)\b)")
 
 
 class MaskedAction(NamedTuple):

@@ -1,27 +1,28 @@
 """What the text of an action refers to. Searching for it is far quicker than parsing."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from crddoc.regexes import lazy_regex
+
 ValuePath = tuple[str, ...]  # `.Values.image.tag` is ("image", "tag")
 
 _VALUE = r"\.Values\b((?:\.\w++)*+)"
-_REFERENCE = re.compile(
+_REFERENCE = lazy_regex(
     rf'{_VALUE}|\b(?:include|template)\s++"([^"]*+)"|\.Files\.(?:Get|Lines)\w*+\s++"([^"]*+)"'
 )
-_VALUE_AND_DEFAULT = re.compile(
+_VALUE_AND_DEFAULT = lazy_regex(
     rf"(\b(?:default|required) [^\s()|]++ \$?)?{_VALUE}(\s*+\|\s*+(?:default|required)\b)?"
 )
-_HANDED_ON = re.compile(
+_HANDED_ON = lazy_regex(
     r'(?:=|\b(?:index|with|(?:include|template|block) "[^"]*+"))[\s(]*+([$.][\w.]*+)(?! *+\|)'
 )
-_HANDS_ON_ANY = re.compile(r'dict\s++["`]|\|\s*+include')
-_OPERAND = re.compile(r"(?<![\w$])[$.][\w.]*+")
-_RELATIVE_FIELD = re.compile(r"(?<![\w$])\.\w")
-_ALIAS = re.compile(r"(\$\w++) := [\w$.]++")
-_NESTED_CONTEXT = re.compile(r"\.\w++\.Values\b")
+_HANDS_ON_ANY = lazy_regex(r'dict\s++["`]|\|\s*+include')
+_OPERAND = lazy_regex(r"(?<![\w$])[$.][\w.]*+")
+_RELATIVE_FIELD = lazy_regex(r"(?<![\w$])\.\w")
+_ALIAS = lazy_regex(r"(\$\w++) := [\w$.]++")
+_NESTED_CONTEXT = lazy_regex(r"\.\w++\.Values\b")
 
 
 class Reference(NamedTuple):

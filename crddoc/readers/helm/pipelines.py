@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from crddoc import limits
 from crddoc.readers.helm.actions import STRING
+from crddoc.regexes import lazy_regex
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rf"""\s*+(?:(?P<string>{STRING})
     |(?P<constant>'(?:[^'\\\n]|\\.)++'|[-+]?\.?\d[\w.+-]*+)
     |(?P<field>\$\w*+(?:\.\w++)*+|(?:\.\w++)++|\.)
@@ -15,7 +16,7 @@ _TOKEN = re.compile(
     |(?P<open>\()|(?P<close>\)(?:\.\w++)*+)|(?P<pipe>\|)|(?P<stray>\S))""",
     re.VERBOSE,
 )
-_DECLARATION = re.compile(r"(\$\w*+)\s*+(?:,\s*+(\$\w*+)\s*+)?(:?=)")
+_DECLARATION = lazy_regex(r"(\$\w*+)\s*+(?:,\s*+(\$\w*+)\s*+)?(:?=)")
 
 
 class Constant(NamedTuple):

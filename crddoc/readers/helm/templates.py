@@ -12,12 +12,13 @@ from crddoc.files.tree import Tree, decode
 from crddoc.readers.helm.actions import ACTION, COMMENT, OPENERS, STRING, split_action
 from crddoc.readers.helm.charts import read_bytes
 from crddoc.readers.helm.pipelines import Constant, Pipeline, parse_pipeline
+from crddoc.regexes import lazy_regex
 
 _NAMED = ("define", "block")
 _INERT = frozenset([COMMENT, "define", "break", "continue"])
 _BARE = frozenset(["end", "else", "break", "continue"])
 # What nearly every action looks like. The others are parsed at once, to see if they are valid.
-_PLAIN = re.compile(
+_PLAIN = lazy_regex(
     r"(?:\$\w*+(?:, \$\w*+)? :?= )?+"
     r'(?:[\w\s$]++|\.(?!\.)|:=|[()]|\|(?!\s*+\|)|"(?:[^"\\\n()]++|\\[n"])*+")++'
 )

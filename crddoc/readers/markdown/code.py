@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
-_OPENING = re.compile(r"[ \t>]*(?:[-*] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,}) *\{?\.?([\w-]*)")
-_HEADING = re.compile(r"(#{1,6}) (.*)")
-_QUOTE_MARKS = re.compile(r"(?m)^[ \t]*> ?")
+from crddoc.regexes import lazy_regex
+
+_OPENING = lazy_regex(r"[ \t>]*(?:[-*] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,}) *\{?\.?([\w-]*)")
+_HEADING = lazy_regex(r"(#{1,6}) (.*)")
+_QUOTE_MARKS = lazy_regex(r"(?m)^[ \t]*> ?")
 _INDENTS = ("    ", "\t")
 
 

@@ -4,17 +4,18 @@ Generators escape little, so a cell may hold a line break or a `<`. A Markdown p
 such a row short, and is slow on a long page; here the row is kept whole.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from crddoc.regexes import lazy_regex
+
 Columns = tuple[str, ...]  # the headings, in lower case
 
-_DELIMITER = re.compile(r"[ \t|:]*+-[- \t|:]*+")
-_PIPE = re.compile(r"(?<!\\)\|")
-_HTML_PART = re.compile(r"<(table|tr|td|th)\b[^<>]*+>|</(?:table|thead|tbody|tr|td|th)>")
-_MARKUP = re.compile(r"</?(?:a|b|br|code|div|em|p|pre|span|strong|details|summary)\b[^<>]*+>")
+_DELIMITER = lazy_regex(r"[ \t|:]*+-[- \t|:]*+")
+_PIPE = lazy_regex(r"(?<!\\)\|")
+_HTML_PART = lazy_regex(r"<(table|tr|td|th)\b[^<>]*+>|</(?:table|thead|tbody|tr|td|th)>")
+_MARKUP = lazy_regex(r"</?(?:a|b|br|code|div|em|p|pre|span|strong|details|summary)\b[^<>]*+>")
 
 
 class Span(NamedTuple):

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from crddoc.readers.yaml.data import Keys
+from crddoc.regexes import lazy_regex
 
 # Each search is linear in the document, so for many keys one parse costs less.
 MOST_SEARCHES = 300
-_FIRST_CHILD = re.compile(rb" *+[{\[]?\n( *+)(?=[^\s#])")
+_FIRST_CHILD = lazy_regex(rb" *+[{\[]?\n( *+)(?=[^\s#])")
 
 
 def search_lines(source: bytes, is_json: bool, places: Sequence[Keys]) -> dict[Keys, int]:

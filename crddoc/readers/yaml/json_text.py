@@ -12,10 +12,11 @@ from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.readers.yaml.data import children
 from crddoc.readers.yaml.loader import TOO_DEEP
+from crddoc.regexes import lazy_regex
 
-_OPENING = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"')
-_JUNCTION = re.compile(rb'\}\s*+\{\s*+"')  # also found, rarely, at the end of a string
-_SPACE = re.compile(r"\s*+")
+_OPENING = lazy_regex(rb'\s*+(?:\[\s*+)?\{\s*+"')
+_JUNCTION = lazy_regex(rb'\}\s*+\{\s*+"')  # also found, rarely, at the end of a string
+_SPACE = lazy_regex(r"\s*+")
 
 
 def looks_like_json(source: bytes) -> bool:

@@ -3,7 +3,6 @@
 Data is built straight from libyaml's events, several times faster than `yaml.load`.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -21,6 +20,7 @@ from yaml.events import (
 from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.readers.yaml.data import children
+from crddoc.regexes import lazy_regex
 
 _WORDS: dict[str, bool | None] = {"": None, "~": None} | {
     spelling: value
@@ -29,8 +29,8 @@ _WORDS: dict[str, bool | None] = {"": None, "~": None} | {
     for spelling in (word, word.title(), word.upper())
 }
 _NUMBER_STARTS = frozenset("+-.0123456789")
-_INTEGER = re.compile(r"[-+]?(?:(0[0-7]+)|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|0|[1-9][0-9]*)")
-_FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_INTEGER = lazy_regex(r"[-+]?(?:(0[0-7]+)|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|0|[1-9][0-9]*)")
+_FLOAT = lazy_regex(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _LONGEST_NUMBER = 400
 TOO_DEEP = f"nested past the limit of {limits.NESTING} levels"
 REPEATED_KEY = (

@@ -12,6 +12,7 @@ from yaml._yaml import CParser
 
 from crddoc.readers.yaml.data import Keys
 from crddoc.readers.yaml.loader import load_all, manifest_key
+from crddoc.regexes import lazy_regex
 
 _Pair = tuple[yaml.Node, yaml.Node]  # a key and its value; an item of a list is both
 
@@ -96,7 +97,7 @@ def comments(text: str) -> Iterator[YamlComment]:
             yield YamlComment(line, offset - text.rfind("\n", 0, offset) - 1, comment[1])
 
 
-_COMMENT = re.compile(r"(?<!\S)#(.*)")
+_COMMENT = lazy_regex(r"(?<!\S)#(.*)")
 
 
 def _between_scalars(text: str) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,5 @@
 """Comments that were meant for a field or a type, and stand where the generator does not look."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,12 +9,13 @@ from crddoc.files.tree import Tree
 from crddoc.readers.go.comments import Located, markers_in, prose, split_groups
 from crddoc.readers.go.declarations import Field, json_tag
 from crddoc.readers.prose import key_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
 
-_AFTER_TAG = re.compile(rb"`[ \t]*(//.*)")
+_AFTER_TAG = lazy_regex(rb"`[ \t]*(//.*)")
 # Text for maintainers and linters, and code that is switched off.
-_PRIVATE = re.compile(r"(?i)\b(?:TODO|FIXME|XXX|HACK|no-?lint|nosec|crddoc:\w+)\b|json:\"|^\w+:\w")
-_CODE = re.compile(r'json:"|^//\s*type \w+ ')
+_PRIVATE = lazy_regex(r"(?i)\b(?:TODO|FIXME|XXX|HACK|no-?lint|nosec|crddoc:\w+)\b|json:\"|^\w+:\w")
+_CODE = lazy_regex(r'json:"|^//\s*type \w+ ')
 
 
 class Lost(NamedTuple):

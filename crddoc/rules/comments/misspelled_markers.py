@@ -1,17 +1,17 @@
 """Markers that are one slip away from a real one, which the generator ignores in silence."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 
 from crddoc.controllergen.markers import ITEMS, MARKERS, parse_marker
+from crddoc.regexes import lazy_regex
 
 _PREFIX = "kubebuilder"
 # What follows the prefix in the markers of controller-gen's other generators.
 _OTHER_GENERATORS = ("object", "rbac", "webhook", "webhookconfiguration", "scaffold", "docs", "ac")
 _OTHER_TOOLS = ("k8s", "openshift", "operator-sdk", "genclient", "resource", "metadata")
-_NAME = re.compile(r"\s*[A-Za-z][\w-]{2,40}(?::+=?[A-Za-z][\w-]{0,40}){0,6}")
-_WORD = re.compile(r"[\w-]+")
+_NAME = lazy_regex(r"\s*[A-Za-z][\w-]{2,40}(?::+=?[A-Za-z][\w-]{0,40}){0,6}")
+_WORD = lazy_regex(r"[\w-]+")
 # Where several fit, the usual spelling wins.
 _KNOWN = sorted(MARKERS, key=lambda name: (name.startswith(("k8s:", ITEMS)), _PREFIX not in name))
 

@@ -1,6 +1,5 @@
 """Lines of a doc comment that were written for maintainers, or meant as markers."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,11 +7,12 @@ from crddoc.controllergen.markers import parse_marker
 from crddoc.controllergen.release import Release
 from crddoc.controllergen.text import shipped_lines
 from crddoc.readers.go.comments import Doc
+from crddoc.regexes import lazy_regex
 
-_NOTE = re.compile(r"\b(?:FIXME\b|TODO ?[:(]|TODO +[a-z@-])|^\s*(?:TODO\b|XXX ?[:(]|HACK ?[:(])")
-_LINTER = re.compile(r"(?:^|//)\s*(nolint|crddoc:\w+)\b")
-_MARKER_IN_LINE = re.compile(r"\s\+(kubebuilder:\S+|optional$|required$)")
-_CODE_SPAN = re.compile(r"`[^`]*`")
+_NOTE = lazy_regex(r"\b(?:FIXME\b|TODO ?[:(]|TODO +[a-z@-])|^\s*(?:TODO\b|XXX ?[:(]|HACK ?[:(])")
+_LINTER = lazy_regex(r"(?:^|//)\s*(nolint|crddoc:\w+)\b")
+_MARKER_IN_LINE = lazy_regex(r"\s\+(kubebuilder:\S+|optional$|required$)")
+_CODE_SPAN = lazy_regex(r"`[^`]*`")
 
 
 class Leak(NamedTuple):

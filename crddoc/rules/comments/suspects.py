@@ -11,16 +11,17 @@ from crddoc.project import Project
 from crddoc.reach import Reach
 from crddoc.readers.go.outline import outline
 from crddoc.readers.go.walk import declared_in, members
+from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.misspelled_markers import corrected_marker
 
 _WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b"nolint", b" crddoc:")
-_PLUS = re.compile(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n]*)")
-_NO_PLUS = re.compile(
+_PLUS = lazy_regex(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n]*)")
+_NO_PLUS = lazy_regex(
     rb"//[ \t]*+(?:kubebuilder:|k8s:|(?:list|map|struct)[TM]\w+=|(?:optional|required|nullable)$)",
     re.MULTILINE,
 )
-_LATE_PLUS = re.compile(rb"\+(?<!//\+)(?<!// \+)(?:kubebuilder:|optional$|required$)", re.MULTILINE)
-_API_ROOT = re.compile(r"(?:^|.*/)apis?/")
+_LATE_PLUS = lazy_regex(rb"\+(?<!//\+)(?<!// \+)(?:kubebuilder:|optional$|required$)", re.MULTILINE)
+_API_ROOT = lazy_regex(r"(?:^|.*/)apis?/")
 
 
 def is_suspect(source: bytes) -> bool:

@@ -1,11 +1,10 @@
 """When git first saw a wording."""
 
-import re
-
 from crddoc.files.changes import Changes
 from crddoc.files.git import GitError, git, is_shallow
+from crddoc.regexes import lazy_regex
 
-_WORD = re.compile(r"[A-Za-z0-9]+")
+_WORD = lazy_regex(r"[A-Za-z0-9]+")
 # Whatever is configured, no program but git runs and only the format below is printed.
 _LOG = ("log", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-patch")
 

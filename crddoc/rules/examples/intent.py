@@ -6,12 +6,13 @@ from typing import Any
 from crddoc.files.layout import is_in_tests
 from crddoc.files.tree import parent
 from crddoc.readers.markdown.code import CodeBlock
+from crddoc.regexes import lazy_regex
 
 PAGES = (".md", ".mdx", ".markdown")
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+    return lazy_regex("|".join(patterns), re.IGNORECASE)
 
 
 # These are matched against each word of a path.

@@ -1,6 +1,5 @@
 """Finds the objects of some API groups in YAML, JSON and Markdown files."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
@@ -15,18 +14,19 @@ from crddoc.reach import Input, Reach
 from crddoc.readers.crd.discover import SUFFIXES, is_chart_template, read_crds
 from crddoc.readers.markdown.code import code_blocks
 from crddoc.readers.yaml import Keys, Positions, as_list, comments, dig, load, split_documents
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.examples import intent
 
 GroupKind = tuple[str, str]
 
-_GROUP = re.compile(rb"""apiVersion["']?: *["']?([a-z0-9.-]+)/""")
-_KIND = re.compile(rb"""kind["']?: *["']?(\w+)""")
-_HERE_DOCUMENT = re.compile(r"""(?ms)<<-? *["']?(\w+)["']?[^\n]*\n(.*?)^\s*\1\b""")
-_PROMPT = re.compile(r"(?m)^\$ .*")
+_GROUP = lazy_regex(rb"""apiVersion["']?: *["']?([a-z0-9.-]+)/""")
+_KIND = lazy_regex(rb"""kind["']?: *["']?(\w+)""")
+_HERE_DOCUMENT = lazy_regex(r"""(?ms)<<-? *["']?(\w+)["']?[^\n]*\n(.*?)^\s*\1\b""")
+_PROMPT = lazy_regex(r"(?m)^\$ .*")
 # A line that stands for lines left out: `...`, `- ...`, `[...]`, `<snip>` and the like.
-_ELISION = re.compile(r"(?m)^([ \t]*+(?:- +)?)(?:[\[(]? ?(?:\.{3}|…).*|<[^>\n]*>[ \t]*)$")
-_COMMENTED_ELISION = re.compile(r"(?m)^[ \t]*# *[\[(]?(?:\.{3}|…)")
+_ELISION = lazy_regex(r"(?m)^([ \t]*+(?:- +)?)(?:[\[(]? ?(?:\.{3}|…).*|<[^>\n]*>[ \t]*)$")
+_COMMENTED_ELISION = lazy_regex(r"(?m)^[ \t]*# *[\[(]?(?:\.{3}|…)")
 
 
 class Example(NamedTuple):

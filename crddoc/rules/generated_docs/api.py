@@ -15,11 +15,12 @@ from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.syntax import unquote
 from crddoc.readers.go.toplevel import Declaration, top_level
 from crddoc.readers.go.types import imported_name
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.shapes.shape import ITEMS
 from crddoc.rules.generated_docs.spellings import GoComment
 from crddoc.rules.stale import Original
 
-_PROTOBUF_NAME = re.compile(r'protobuf:"[^"]*\bname=(\w++)')
+_PROTOBUF_NAME = lazy_regex(r'protobuf:"[^"]*\bname=(\w++)')
 _shared_comment = cache(GoComment)  # so that both sides of --since spell a comment once
 
 

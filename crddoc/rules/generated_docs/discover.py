@@ -1,6 +1,5 @@
 """Finds the files that may be generated from comments, by a search of their bytes."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
 from crddoc.reach import Input, Reach
+from crddoc.regexes import lazy_regex
 from crddoc.rules.frozen_docs import why_frozen
 from crddoc.rules.generated_docs import GO_SIGNS
 
@@ -34,7 +34,7 @@ _SIGNS: tuple[tuple[tuple[str, ...], bytes, str], ...] = (
     (_CSV, b"kind: ClusterServiceVersion", "olm.CLUSTER_SERVICE_VERSION"),
 )
 # The `spec` of a CRD in a file of its own, for a chart to include.
-_PART_OF_CRD = re.compile(rb"(?:#.*\n)*+(?:conversion|group):")
+_PART_OF_CRD = lazy_regex(rb"(?:#.*\n)*+(?:conversion|group):")
 _OTHER_SUFFIXES = tuple({suffix for suffixes, *_ in _SIGNS for suffix in suffixes} - {".go"})
 
 

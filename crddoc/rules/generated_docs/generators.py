@@ -11,16 +11,17 @@ from crddoc.files.tree import is_within
 from crddoc.project import Project
 from crddoc.readers.go.declarations import Field
 from crddoc.readers.yaml import dig, load
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import Documented, GoApi
 from crddoc.rules.generated_docs.binding import Binding, Gap
 
 if TYPE_CHECKING:
     from crddoc.readers.build.commands import Command
 
-_MAY_BE_CONFIGURATION = re.compile(r"(?:conf|ref|docs?|gen)[^/]*(?:/[^/]*)?\.(?:ya?ml|json)$")
+_MAY_BE_CONFIGURATION = lazy_regex(r"(?:conf|ref|docs?|gen)[^/]*(?:/[^/]*)?\.(?:ya?ml|json)$")
 _HIDING_KEYS = (b"ignoreFields", b"ignoreTypes", b"MemberFields")
 # Markers such as `+hidefromdoc`, which templates and generators know under many names.
-_HIDING_MARKER = re.compile(r"hide|hidden|exclude|ignore|skip|nodoc|=false$", re.IGNORECASE)
+_HIDING_MARKER = lazy_regex(r"hide|hidden|exclude|ignore|skip|nodoc|=false$", re.IGNORECASE)
 
 
 class Generators:

@@ -7,24 +7,25 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.spellings import GoComment, Spelling
 
 _MOST_TRIED = 40  # misses on which another spelling may show that it is the better one
 
 _FEW = 5  # comments that one change may have wrapped anew
 
-_TAG = re.compile(r"</?[A-Za-z!][^<>]*+>")
+_TAG = lazy_regex(r"</?[A-Za-z!][^<>]*+>")
 # What rendering hides or turns into a symbol: a link's target, a list's numbers, `(c)`.
-_RENDERED_AWAY = re.compile(
+_RENDERED_AWAY = lazy_regex(
     r"\] ?\([^()\s]*+\)|\]\[\w++\]|^ *+\[[^\]]++\]: .*|^\s*+\d{1,2}[.)] |\((?:c|r|tm)\)|```\w++",
     re.MULTILINE | re.IGNORECASE,
 )
-_LINE_BREAK = re.compile(r"<br ?/?>|\\++[nt]| \+$|</?p>", re.MULTILINE)
-_NOT_LETTER = re.compile(r"[\W_]++")
-_NOT_PUNCTUATION = re.compile(r"""[^.,:;!?()'"`/=%-]++""")
+_LINE_BREAK = lazy_regex(r"<br ?/?>|\\++[nt]| \+$|</?p>", re.MULTILINE)
+_NOT_LETTER = lazy_regex(r"[\W_]++")
+_NOT_PUNCTUATION = lazy_regex(r"""[^.,:;!?()'"`/=%-]++""")
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 # What a generator may treat in its own way.
-_TRAIT = re.compile(
+_TRAIT = lazy_regex(
     r"""[`*_|{}<>&"'\\\[#~$]|[^\x00-\x7f]|\t|  |://|--|TODO|Deprecated"""
     r"|\n\n\+|\n\+.*\n(?!\+)|\n\n|\n[ -]|\n\d|\n(?!\+)"
 )

@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import GoApi
 from crddoc.rules.generated_docs.binding import Tie
 from crddoc.rules.generated_docs.shapes.shape import Entry
 
 _BREAKS = r"(?:<br ?/?>|\s)"
 _EMPHASIS = r"(?:[*_]++|<(?:b|i|em|strong|span|sup)\b[^<>]*+>)"
-_LEADING = re.compile(rf"{_EMPHASIS}\(?([A-Z][a-z]++)[\w :)]{{0,30}}?(?:[*_]++|</\w++>){_BREAKS}*+")
-_TRAILING = re.compile(rf"(?<!\s){_BREAKS}++{_EMPHASIS}\(?([A-Z][a-z]++)")
+_LEADING = lazy_regex(rf"{_EMPHASIS}\(?([A-Z][a-z]++)[\w :)]{{0,30}}?(?:[*_]++|</\w++>){_BREAKS}*+")
+_TRAILING = lazy_regex(rf"(?<!\s){_BREAKS}++{_EMPHASIS}\(?([A-Z][a-z]++)")
 _USUAL = ("Optional", "Required")
 _RECURRING = 3  # a label on fewer comments may have been deleted from them
 

@@ -13,6 +13,7 @@ from crddoc.project import Project
 from crddoc.readers.crd.discover import KIND, SUFFIXES
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.walk import declared_in, serialised_members
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import Documented, GoApi
 from crddoc.rules.generated_docs.compare import DESCRIPTION
 from crddoc.rules.generated_docs.generators import Generators
@@ -23,9 +24,9 @@ _FEWEST_WORDS = 4  # a shorter text may stand anywhere by chance
 _NEIGHBOURS = 12  # other comments that are looked for, to tell whether a file repeats them all
 _EDGE = 1500  # characters at each end of a file, where it says that it is generated
 
-_WORD = re.compile(r"[^\W_]++")
+_WORD = lazy_regex(r"[^\W_]++")
 _GAP = r"(?:</?[A-Za-z][^<>]{0,200}+>|&#?\w++;|\\u00[0-9a-f]{2}|\\++[nt]|[\W_])*+"
-_BANNER = re.compile(
+_BANNER = lazy_regex(
     r"do not (?:edit|modify)|@generated|(?:auto-?|automatically |code |file (?:is |was )?)generated"
     r"|^\W*+generated (?:by|with|from|using)\b",
     re.IGNORECASE | re.MULTILINE,

@@ -1,13 +1,12 @@
 """Tells a comment from what a person or a template has put below it on a page."""
 
-import re
-
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.habits import letters
 
-_BREAK = re.compile(r"\n\s*\n|</p>\s*+")
+_BREAK = lazy_regex(r"\n\s*\n|</p>\s*+")
 # What no comment goes on with: a heading, a rule, a tag, a shortcode, a quotation or a table.
-_PAGE_FURNITURE = re.compile(r"#{2,6} |={2,} |---|\*\*\*|<(?!p>|[ou]l>|pre>)|\{\{|:::|!!!|> |\|")
-_WORD = re.compile(r"\w++")
+_PAGE_FURNITURE = lazy_regex(r"#{2,6} |={2,} |---|\*\*\*|<(?!p>|[ou]l>|pre>)|\{\{|:::|!!!|> |\|")
+_WORD = lazy_regex(r"\w++")
 
 
 def only_goes_on(written: str, comment: str) -> bool:

@@ -10,11 +10,12 @@ from functools import cache, partial
 from string import punctuation
 from typing import NamedTuple
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.spellings import GoComment, Spelling
 
-_BULLET = re.compile(r"( {0,3})([-*]|\d{1,2}\.) ++(?=\S)")
-_OTHER_BLOCK = re.compile(r"[ \t]*+(?:[#>|<]|```|~~~|[-=*_: ]++$|: |\d++\) |\[.*\]: )")
-_INLINE = re.compile(
+_BULLET = lazy_regex(r"( {0,3})([-*]|\d{1,2}\.) ++(?=\S)")
+_OTHER_BLOCK = lazy_regex(r"[ \t]*+(?:[#>|<]|```|~~~|[-=*_: ]++$|: |\d++\) |\[.*\]: )")
+_INLINE = lazy_regex(
     r"(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
     r"|\[(?P<label>[\w ./-]++)\]\((?P<target>[\w:/.#?=&%~+-]++)\)"
     r"|(?<![^\s(])\*\*(?P<strong>\w[\w :,.-]*+)(?<! )\*\*(?!\w)"
@@ -22,14 +23,14 @@ _INLINE = re.compile(
     re.DOTALL,
 )
 # Emphasis, tags, entities, escapes and links in any other form.
-_OTHER_INLINE = re.compile(r"[*`\\]|~~|<[^\s=]|&#?\w++;|(?<!\w)_|\]\s?[(\[]|\w://|mailto:")
-_TYPOGRAPHY = re.compile(
+_OTHER_INLINE = lazy_regex(r"[*`\\]|~~|<[^\s=]|&#?\w++;|(?<!\w)_|\]\s?[(\[]|\w://|mailto:")
+_TYPOGRAPHY = lazy_regex(
     r"&quot;|''|'|---?|\.\.\.|\. \. \.|\((?:[cCrR]|[tT][mM])\)"
     r"|(?<![A-Za-z0-9/])([1-9]\d*+)/(\d++)(?![A-Za-z0-9/])"
 )
 _ENTITIES = {"--": "ndash", "---": "mdash", "...": "hellip", ". . .": "hellip"}
 _ENTITIES |= {"(c)": "copy", "(r)": "reg", "(tm)": "trade"}
-_CONTRACTION = re.compile(r"(?:[stmd]|re|ll|ve)(?![A-Za-z0-9])", re.IGNORECASE)
+_CONTRACTION = lazy_regex(r"(?:[stmd]|re|ll|ve)(?![A-Za-z0-9])", re.IGNORECASE)
 
 
 class _UnknownError(Exception):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from crddoc.files.tree import Tree, parent, shared_depth
 from crddoc.readers.markdown.blocks import Block, read_markdown
 from crddoc.readers.prose import key_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.sanitisers.discover import Listed
 from crddoc.rules.sanitisers.steps import ELEMENT, Name, Step
 from crddoc.rules.sanitisers.text.mentions import Mention, mentions
@@ -13,7 +14,7 @@ from crddoc.rules.sanitisers.text.phrases import Phrase, phrases_in
 from crddoc.rules.sanitisers.text.verbs import SANITISES, Stance, any_word, stance_of
 from crddoc.rules.sanitisers.text.words import stems_in, telling_stems
 
-_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<[^<>]*>", re.DOTALL)
+_MARKUP = lazy_regex(r"<!--.*?(?:-->|\Z)|<[^<>]*>", re.DOTALL)
 _FOR_EXAMPLE = any_word(r"such\s+as|e\.g|etc|for\s+example|like")
 
 

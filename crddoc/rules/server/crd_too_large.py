@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -7,6 +6,7 @@ from crddoc.findings import Finding, Outcome
 from crddoc.project import Project
 from crddoc.readers.crd.discover import read_crds
 from crddoc.readers.crd.model import Crd
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.locations import is_aside
@@ -17,7 +17,7 @@ from crddoc.rules.rule import Rule
 from crddoc.rules.server.helm_release import full_releases
 from crddoc.schema.server.size import SizeLimit, crd_size, size_limits
 
-_INSTRUCTIONS = re.compile(r"(?i)(?:Makefile|(?:readme|install|upgrad)[^/]*\.md)$")
+_INSTRUCTIONS = lazy_regex(r"(?i)(?:Makefile|(?:readme|install|upgrad)[^/]*\.md)$")
 
 
 def check(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crddoc.readers.prose import ProseComment, Sentence, key_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.english import claim_patterns as english
 from crddoc.rules.stamps.english.claim_patterns import Force
@@ -13,8 +14,8 @@ from crddoc.rules.stamps.english.patterns import matches
 from crddoc.rules.stamps.known import HELM, UPSTREAM, Component, Nature
 from crddoc.rules.stamps.tagging import TaggedSentence
 
-_PASSING = re.compile(PASSING, re.IGNORECASE)
-_ISSUE = re.compile(r"/([\w.-]++)(?:#|/issues/)[0-9]")
+_PASSING = lazy_regex(PASSING, re.IGNORECASE)
+_ISSUE = lazy_regex(r"/([\w.-]++)(?:#|/issues/)[0-9]")
 _SENTENCES_IN_REACH = 3
 _LEAST_FORCE = {
     Nature.SOFTWARE: Force.HINT,

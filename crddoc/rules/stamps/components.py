@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from crddoc.project import Project
 from crddoc.readers.prose import key_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps import known
 from crddoc.rules.stamps.english.lexicon import CLASSES, PASSING
 from crddoc.rules.stamps.english.words import Word
@@ -19,13 +20,13 @@ from crddoc.rules.stamps.pins.modules import ModulePins
 _LONGEST_NAME = 4  # in words
 # "X operator" is other software than X, with versions of its own.
 _OFFSHOOTS = ("operator", "controller", "exporter", "csi", "cni")
-_OFFSHOOT = re.compile(f"(.+?)(?:ingress)?({'|'.join(_OFFSHOOTS)})")
-_OPERAND = re.compile(
+_OFFSHOOT = lazy_regex(f"(.+?)(?:ingress)?({'|'.join(_OFFSHOOTS)})")
+_OPERAND = lazy_regex(
     r"cluster-api-provider-(.+)|(.+?)(?:-(?:k8s|kubernetes|platform|cluster|on-k8s|operator))++"
 )
 _DETERMINERS = frozenset(CLASSES["DETERMINER"].split())
 _PLATFORM_KEYS = frozenset(map(str.encode, known.KUBERNETES.keys))
-_PASSING_OR_VERSION = re.compile(rf"{PASSING}|[0-9]\.[0-9]".encode(), re.IGNORECASE)
+_PASSING_OR_VERSION = lazy_regex(rf"{PASSING}|[0-9]\.[0-9]".encode(), re.IGNORECASE)
 _TO_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 
 

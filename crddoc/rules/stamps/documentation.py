@@ -1,6 +1,5 @@
 """Reads the comments of API types, chart values and sanitisers for their claims and stamps."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from crddoc.readers.go.generated import generator_of
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.walk import declared_in, serialised_members
 from crddoc.readers.prose import ProseComment, prose_comment
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.discover import Charts
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.assertions import Assertions, assertions_of
@@ -26,10 +26,10 @@ from crddoc.rules.stamps.values_comments import read_values_comments
 
 # It writes Go from the comments of a chart's values, where a finding can be acted on.
 _VALUES_GENERATOR = b"values-gen"
-_GO_COMMENT = re.compile(rb"//.*+(?:\n[ \t]*+//.*+)*+|/\*(?s:.*?)(?:\*/|\Z)")
-_YAML_COMMENT = re.compile(rb"#.*+(?:\n[ \t]*+#.*+)*+")
-_DOTTED_NUMBER = re.compile(rb"\.(?<=[0-9]\.)[0-9]")
-_CHECK_WORD = re.compile(rb"(?:heck|est|erifi|alidat|onfirm|bserv)ed\b")
+_GO_COMMENT = lazy_regex(rb"//.*+(?:\n[ \t]*+//.*+)*+|/\*(?s:.*?)(?:\*/|\Z)")
+_YAML_COMMENT = lazy_regex(rb"#.*+(?:\n[ \t]*+#.*+)*+")
+_DOTTED_NUMBER = lazy_regex(rb"\.(?<=[0-9]\.)[0-9]")
+_CHECK_WORD = lazy_regex(rb"(?:heck|est|erifi|alidat|onfirm|bserv)ed\b")
 _CHECK_REACH = 150
 
 

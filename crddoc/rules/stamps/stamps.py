@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crddoc.readers.prose import Sentence, key_of
 from crddoc.readers.versions import release_numbers
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.claims import Claim
 from crddoc.rules.stamps.english import stamp_patterns as english
 from crddoc.rules.stamps.english.patterns import matches
@@ -14,7 +15,7 @@ from crddoc.rules.stamps.known import KUBERNETES, OWN, UPSTREAM, Component, Natu
 from crddoc.rules.stamps.tagging import TaggedSentence
 
 _DATE = r"\b20[0-9]{2}-[01][0-9](?:-[0-3][0-9])?\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9]{2}\b"
-_VERSION = re.compile(r"v?[0-9]{1,3}(?:(?:\.[0-9xyz]+){1,2}(?:[-_].*|rc[0-9]+)?)?")
+_VERSION = lazy_regex(r"v?[0-9]{1,3}(?:(?:\.[0-9xyz]+){1,2}(?:[-_].*|rc[0-9]+)?)?")
 
 
 class Stamp(NamedTuple):

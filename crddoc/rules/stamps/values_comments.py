@@ -8,9 +8,10 @@ from crddoc.readers.go.comments import Located
 from crddoc.readers.helm.values import read_values
 from crddoc.readers.prose import ProseComment, prose_comment
 from crddoc.readers.yaml import comments
+from crddoc.regexes import lazy_regex
 
 # What comes before the description: `@param {type} name -`, `@param name [modifiers]`, `-- (type)`.
-_ANNOTATION = re.compile(
+_ANNOTATION = lazy_regex(
     r"""
     @(?:param|field|typedef|enum|extra)[ \t]++(?:\{\S*+[ \t]++)?\[?(?P<name>[^\s\]=]++)\S*+
         (?:[ \t]++\[[^\]]*+\])?(?:[ \t]++-(?!\S))?[ \t]*+
@@ -19,7 +20,7 @@ _ANNOTATION = re.compile(
     re.VERBOSE,
 )
 # Another annotation, or a commented-out setting as against a sentence with a colon.
-_NO_PROSE = re.compile(r"""@|(?:- ++)?["']?[a-z][\w./-]*+["']?:(?: ++\S++)?(?: ++#.*)?$""")
+_NO_PROSE = lazy_regex(r"""@|(?:- ++)?["']?[a-z][\w./-]*+["']?:(?: ++\S++)?(?: ++#.*)?$""")
 
 
 def read_values_comments(tree: Tree, path: str) -> list[ProseComment]:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from crddoc.readers.yaml import as_mapping
+from crddoc.regexes import lazy_regex
 from crddoc.schema.keywords import EMBEDDED, INT_OR_STRING, fields_of, is_on, record, strings
 from crddoc.schema.walk import ELEMENTS, Schema
 
@@ -14,12 +15,12 @@ _QUOTES = ("'''", '"""', "'", '"')
 _RAW_STRING = "[bB]?[rR][bB]?(?:" + "|".join(f"{mark}.*?{mark}" for mark in _QUOTES) + ")"
 _STRING = "[bB]?(?:" + "|".join(rf"{mark}(?:\\.|[^\\])*?{mark}" for mark in _QUOTES) + ")"
 _SELECTION = r"(?:self|oldSelf)\b(?:\.\??\w++(?!\s*+\())*+"  # as in `self.spec.size`
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rf"//[^\n]*+|({_RAW_STRING}|{_STRING}|{_SELECTION}|(?:\.\??)?\w++|[=!<>]=|&&|\|\||\S)",
     re.DOTALL,
 )
 _ESCAPES = {"__dash__": "-", "__dot__": ".", "__slash__": "/", "__underscores__": "__"}
-_ESCAPE = re.compile("|".join(_ESCAPES))
+_ESCAPE = lazy_regex("|".join(_ESCAPES))
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # What a rule can read of a resource, whatever its schema says.
 _RESOURCE_FIELDS = strings("apiVersion kind") | {"metadata": record(**strings("name generateName"))}

@@ -3,6 +3,7 @@
 import re
 
 from crddoc.readers.yaml import as_mapping
+from crddoc.regexes import lazy_regex
 from crddoc.schema.keywords import (
     EMBEDDED,
     IMPLICIT_FIELDS,
@@ -12,8 +13,8 @@ from crddoc.schema.keywords import (
 )
 from crddoc.schema.walk import Schema
 
-_FIELD_STEP = re.compile(r"\.([^.\[\]]+)|\['((?:\\.|[^'\\])*)'\]")
-_JSON_PATH_STEP = re.compile(r"\.((?:\\.|[\w/-])+)|\[(?:-?\d+|\*|\?\(.*?\))\]")
+_FIELD_STEP = lazy_regex(r"\.([^.\[\]]+)|\['((?:\\.|[^'\\])*)'\]")
+_JSON_PATH_STEP = lazy_regex(r"\.((?:\\.|[\w/-])+)|\[(?:-?\d+|\*|\?\(.*?\))\]")
 
 
 def field_at(path: str, node: Schema) -> Schema | None:

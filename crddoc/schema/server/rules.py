@@ -1,17 +1,17 @@
 """Why the API server refuses a CEL rule, where its text and its place show that."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from crddoc.phrasing import quote
+from crddoc.regexes import lazy_regex
 from crddoc.schema.keywords import EMBEDDED, RULES
 from crddoc.schema.server.cel import certain_error, reads_old_self
 from crddoc.schema.server.paths import field_at
 from crddoc.schema.server.refusal import Refusal
 from crddoc.schema.walk import Schema
 
-_LINE_BREAK = re.compile("[\n\r]")
+_LINE_BREAK = lazy_regex("[\n\r]")
 
 
 def rule_refusals(node: Schema, is_root: bool, in_unkeyed_list: bool) -> Iterator[Refusal]:

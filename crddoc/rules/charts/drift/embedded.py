@@ -1,6 +1,5 @@
 """Finds copies of a chart's schema that manifests hold as strings, and the chart of each."""
 
-import re
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +13,7 @@ from crddoc.readers.crd.discover import documents
 from crddoc.readers.helm.charts import MANIFEST, SCHEMA, Chart, read_bytes, read_schema
 from crddoc.readers.helm.masking import mask_actions
 from crddoc.readers.yaml import children, dig, load, load_json
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.discover import Charts
 from crddoc.rules.charts.drift.schemas import EmbeddedSchema, is_generated, names_under
 from crddoc.rules.charts.generators.output import TITLE
@@ -21,7 +21,7 @@ from crddoc.schema.walk import Schema
 
 _MANIFESTS = (".yaml", ".yml")
 _LEAST_LIKENESS = 0.6
-_TITLE_ENTRY = re.compile(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
+_TITLE_ENTRY = lazy_regex(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
 
 
 class EmbeddedSchemas:

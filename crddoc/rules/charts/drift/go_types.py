@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from crddoc.edits import ReplaceText
 from crddoc.findings import Place
 from crddoc.readers.yaml import plain_scalar
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.generators.cozy import CozyValuesGen
 from crddoc.rules.charts.generators.cozy_annotations import CONSTRAINTS, Member
 from crddoc.rules.charts.generators.output import compact_json, plain_text
@@ -17,13 +18,13 @@ from crddoc.schema.walk import Schema
 ROOT = "ConfigSpec"  # the struct of the parameters
 
 # The generator's layout is fixed, so patterns find what a parser would.
-_STRUCT = re.compile(r"\ntype (\w++) struct \{\n((?:\t.*\n)*+)")
-_FIELD = re.compile(
+_STRUCT = lazy_regex(r"\ntype (\w++) struct \{\n((?:\t.*\n)*+)")
+_FIELD = lazy_regex(
     r"(?P<comment>\t// (?!\+).*\n)?(?P<markers>(?:\t// \+.*\n)*+)"
     r'\t\w++ ++(?P<type>\S++) ++`json:"(?P<name>[^",]++)(?P<omitted>,omitempty)?.*\n'
 )
-_MARKER = re.compile(r"\+kubebuilder:(?:validation:)?(\w++):?=(.*)")
-_ENUM = re.compile(r"\n// \+kubebuilder:validation:Enum=(.*)\ntype (\w++) ")
+_MARKER = lazy_regex(r"\+kubebuilder:(?:validation:)?(\w++):?=(.*)")
+_ENUM = lazy_regex(r"\n// \+kubebuilder:validation:Enum=(.*)\ntype (\w++) ")
 _GO_TYPES = {"quantity": "Quantity", "duration": "Duration", "time": "Time"}
 _GO_TYPES |= {"object": "RawExtension", "intOrString": "IntOrString"}
 _PLAIN_TYPES = ("string", "bool", "int", "int32", "int64", "float32", "float64")

@@ -3,7 +3,6 @@
 The rest of such a table is its author's own words, and may be a selection.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,14 +11,15 @@ from crddoc.findings import Place
 from crddoc.readers.helm.values import Values, core_value
 from crddoc.readers.markdown.tables import Span
 from crddoc.readers.yaml import Keys, plain_scalar
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.drift.pages import Page, ParameterRow, ParameterTable
 from crddoc.rules.charts.generators.output import keys_of, plain_text
 from crddoc.rules.stale import Original, StalePart
 
 # A cell that is one literal and nothing else. Outside backticks, only a number or a boolean is.
-_LITERAL = re.compile(r"""\s*+(?:`(["']?)(?P<code>[\w./:@%+=,-]++)\1`|(?P<bare>[\w.-]++))\s*+""")
+_LITERAL = lazy_regex(r"""\s*+(?:`(["']?)(?P<code>[\w./:@%+=,-]++)\1`|(?P<bare>[\w.-]++))\s*+""")
 # What stands for a value that the reader or a release supplies.
-_PLACEHOLDER = re.compile(r"[A-Z]++(?:_[A-Z]++)++|VERSION|TAG|nil|null|[Nn]one|-|.*\.\.\.|\..*")
+_PLACEHOLDER = lazy_regex(r"[A-Z]++(?:_[A-Z]++)++|VERSION|TAG|nil|null|[Nn]one|-|.*\.\.\.|\..*")
 
 
 class _Claim(NamedTuple):

@@ -11,13 +11,14 @@ from crddoc.project import Project
 from crddoc.readers.build.files import build_mentions, build_text
 from crddoc.readers.helm.actions import ACTION, STRING
 from crddoc.readers.helm.charts import Chart, is_chart, optional_text
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.drift.rows import CELLS, Pairing, RowComparison
 from crddoc.rules.charts.generators.output import Parameter
 
-_OWN_LOOP = re.compile(r"\brange\b[^{}]{0,80}\.(?:Values|SectionItems)\s*+-?\}\}")
-_STOCK_TABLE = re.compile(r'"chart\.values(?:Table|Section)')
-_REDEFINES_TABLE = re.compile(r'define\s++"chart\.value')
-_TEST_OF_VALUE = re.compile(r"\bif\b[^{}]{0,200}(?:\.Type|\blen)\b|\b(?:trunc|abbrev) \d")
+_OWN_LOOP = lazy_regex(r"\brange\b[^{}]{0,80}\.(?:Values|SectionItems)\s*+-?\}\}")
+_STOCK_TABLE = lazy_regex(r'"chart\.values(?:Table|Section)')
+_REDEFINES_TABLE = lazy_regex(r'define\s++"chart\.value')
+_TEST_OF_VALUE = lazy_regex(r"\bif\b[^{}]{0,200}(?:\.Type|\blen)\b|\b(?:trunc|abbrev) \d")
 _STOCK_CELLS = {
     name.lower(): "| {{ if .X }}{{ .X }}{{ else }}{{ .AutoX }}{{ end }} |".replace("X", name)
     for name in ("Default", "Description")

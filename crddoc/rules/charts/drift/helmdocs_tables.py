@@ -1,16 +1,15 @@
 """Finds the tables that helm-docs wrote, and compares them with the comments."""
 
-import re
-
 from crddoc.files.tree import Tree, ancestors, join
 from crddoc.readers.helm.charts import MANIFEST, Chart, dependencies, is_ignored, values_key
 from crddoc.readers.helm.values import Values
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.drift.helmdocs_layout import Layout, Layouts
 from crddoc.rules.charts.drift.pages import Page, ParameterTable
 from crddoc.rules.charts.drift.rows import RowComparison, compare_rows, flattened
 from crddoc.rules.charts.generators import helmdocs
 
-_FOOTER = re.compile(r"\[helm-docs v1\.(\d{1,3})\.")
+_FOOTER = lazy_regex(r"\[helm-docs v1\.(\d{1,3})\.")
 
 
 def compare_helmdocs_tables(

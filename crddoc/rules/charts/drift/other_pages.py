@@ -11,6 +11,7 @@ from crddoc.project import Project
 from crddoc.readers.build.files import build_text, is_build_file
 from crddoc.readers.helm.charts import Chart, optional_text
 from crddoc.readers.helm.values import read_values
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.discover import Charts
 from crddoc.rules.charts.drift.pages import Page, ParameterTable, parse_page
 from crddoc.rules.charts.generators.output import keys_of
@@ -18,9 +19,9 @@ from crddoc.rules.frozen_docs import why_frozen
 
 README = "README.md"
 
-_TOOL = re.compile(r"helm[-_]?docs", re.IGNORECASE)
+_TOOL = lazy_regex(r"helm[-_]?docs", re.IGNORECASE)
 # The end of a page's path, after any variable or `../`.
-_PAGE = re.compile(r"(?<![\w$-])(?:[\w-][\w.-]*+/)*+[\w-][\w.-]*\.(?:mdx?|markdown)\b(?!\.)")
+_PAGE = lazy_regex(r"(?<![\w$-])(?:[\w-][\w.-]*+/)*+[\w-][\w.-]*\.(?:mdx?|markdown)\b(?!\.)")
 
 
 class OtherPages:

@@ -1,6 +1,5 @@
 """The parameter tables of a chart's README."""
 
-import re
 from typing import NamedTuple
 
 from crddoc.readers.markdown.tables import (
@@ -13,6 +12,7 @@ from crddoc.readers.markdown.tables import (
     pipe_tables,
     without_markup,
 )
+from crddoc.regexes import lazy_regex
 
 _ROLES = {
     **dict.fromkeys(["key", "name", "parameter", "parameters", "property", "option"], "name"),
@@ -20,9 +20,9 @@ _ROLES = {
     "description": "description",
     "type": "type",
 }
-_LINK = re.compile(r"\[(.+)\]\([^()]*+\)")
+_LINK = lazy_regex(r"\[(.+)\]\([^()]*+\)")
 # Escapes, and the ways to let a long name wrap.
-_FILLER = re.compile(r"\\|&#8203;|&ZeroWidthSpace;|\u200b|<wbr/?>")
+_FILLER = lazy_regex(r"\\|&#8203;|&ZeroWidthSpace;|\u200b|<wbr/?>")
 
 
 class ParameterRow(NamedTuple):

@@ -5,14 +5,15 @@ import re
 from crddoc.files.tree import Tree
 from crddoc.readers.build.files import script_lines
 from crddoc.readers.helm.charts import Chart
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.drift.pages import Page
 from crddoc.rules.charts.drift.rows import RowComparison, compare_rows
 from crddoc.rules.charts.generators.output import ParamGenerator
 
 _FEW = 5  # so many parameters may all be new, however short the table is
-_GENERATOR_ARGUMENTS = re.compile(r"(?:cozyvalues-gen|readme-generator)(.*)")
-_MAY_NAME_README = re.compile(r" -r| --readme|\$")
-_PARAMETERS_HEADING = re.compile(r"^(##++) Parameters", re.MULTILINE)
+_GENERATOR_ARGUMENTS = lazy_regex(r"(?:cozyvalues-gen|readme-generator)(.*)")
+_MAY_NAME_README = lazy_regex(r" -r| --readme|\$")
+_PARAMETERS_HEADING = lazy_regex(r"^(##++) Parameters", re.MULTILINE)
 
 
 def parameters_section(page: Page, generator: ParamGenerator) -> Page:

@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,14 +10,15 @@ from crddoc.errors import ReadError
 from crddoc.findings import Place
 from crddoc.readers.markdown.tables import without_markup
 from crddoc.readers.yaml import load
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.drift.pages import Page, ParameterRow
 from crddoc.rules.charts.generators.output import Parameter
 from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
 from crddoc.schema.compare import same_value
 
 CELLS = ("description", "default", "type")
-_ESCAPE = re.compile(r"\\+(?=[^\w\s]|_)")
-_NAME = re.compile(r'(?:[^\s"]++|"[^"]*+")++')
+_ESCAPE = lazy_regex(r"\\+(?=[^\w\s]|_)")
+_NAME = lazy_regex(r'(?:[^\s"]++|"[^"]*+")++')
 _MOST_NAMESAKES = 8
 
 

@@ -1,6 +1,5 @@
 """Bitnami's `## @param name [modifiers] text`, and the table and schema written from it."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import yaml
 from crddoc.errors import ReadError
 from crddoc.readers.helm.values import Values, core_value
 from crddoc.readers.yaml import Keys
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.generators.output import (
     TITLE,
     GeneratedSchema,
@@ -20,7 +20,7 @@ from crddoc.rules.charts.generators.output import (
 )
 from crddoc.schema.walk import Schema
 
-_ANNOTATION = re.compile(r"\s*+(##?)\s*+@(param|extra|skip|section)\s*+(\S*+)\s*+(.*)")
+_ANNOTATION = lazy_regex(r"\s*+(##?)\s*+@(param|extra|skip|section)\s*+(\S*+)\s*+(.*)")
 _EMPTY = {"array": "[]", "object": "{}", "string": '""'}
 _TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array"}
 _KEYWORD_ORDER = ("title", "type", "description", "default", "nullable", "items", "properties")

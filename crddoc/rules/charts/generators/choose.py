@@ -1,12 +1,11 @@
 """Tells which generator a values.yaml is written for."""
 
-import re
-
 from crddoc.files.tree import Tree
 from crddoc.readers.helm.values import Values
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.generators.output import ParamGenerator
 
-_FIRST_COZY_SYNTAX = re.compile(r"# *+@(?:param|field) ++[\w.]++ ++\{[^\s{}]++\}")
+_FIRST_COZY_SYNTAX = lazy_regex(r"# *+@(?:param|field) ++[\w.]++ ++\{[^\s{}]++\}")
 
 
 def has_first_cozy_syntax(values: Values) -> bool:

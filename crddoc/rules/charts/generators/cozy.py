@@ -9,6 +9,7 @@ from typing import Any
 from crddoc.errors import ReadError
 from crddoc.readers.helm.values import Values
 from crddoc.readers.yaml import Keys, load
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.generators.cozy_annotations import Member, TypedValues
 from crddoc.rules.charts.generators.output import (
     TITLE,
@@ -53,13 +54,13 @@ _KEYWORD_ORDER = (
     "x-kubernetes-int-or-string",
 )
 # The inline defaults that the table shows as they are written.
-_SIMPLE_DEFAULT = re.compile(r'"[^"]++"|true|false|-?\d++(?:\.\d++)?')
+_SIMPLE_DEFAULT = lazy_regex(r'"[^"]++"|true|false|-?\d++(?:\.\d++)?')
 # The table is written by a YAML 1.2 reader, which keeps these as words.
 _BOOLEANS = {
     value: [form for word in words.split() for form in (word, word.title(), word.upper())]
     for value, words in ((True, "true yes on y"), (False, "false no off n"))
 }
-_SECTION = re.compile(r"\s*+#++\s*+@section\b")
+_SECTION = lazy_regex(r"\s*+#++\s*+@section\b")
 _ABSENT: Any = object()
 
 

@@ -9,19 +9,20 @@ from crddoc.errors import ReadError, did_you_mean
 from crddoc.files.tree import Tree
 from crddoc.readers.helm.values import Values, read_values
 from crddoc.readers.yaml import plain_scalar
+from crddoc.regexes import lazy_regex
 
-_MARK = re.compile(r"# *+@(?:(?:param|field)[ \t]++|typedef[ \t]++|enum[ \t]++)\{")
-_ANNOTATION = re.compile(r"\n[ \t]*+#++[ \t]++@(\w++)(?![^\s{])[ \t]*+(.*)")
+_MARK = lazy_regex(r"# *+@(?:(?:param|field)[ \t]++|typedef[ \t]++|enum[ \t]++)\{")
+_ANNOTATION = lazy_regex(r"\n[ \t]*+#++[ \t]++@(\w++)(?![^\s{])[ \t]*+(.*)")
 _TEXT = r"(?:\s++-\s++(?P<text>.*))?"
 _DEFAULT = r"""(?:"[^"]*+"|'[^']*+'|\{[^}]*+\}|\[[^\]]*+\]|\S++)"""
-_MEMBER = re.compile(
+_MEMBER = lazy_regex(
     r"\{(?P<type>[^}]++)\}\s++(?P<name>\[?[\w.]++\]?)" + f"(?:=({_DEFAULT}))?{_TEXT}"
 )
-_TYPE = re.compile(r"\{(?P<type>[^}]++)\}\s++(?P<name>\w++)" + _TEXT)
-_VALUE = re.compile(r"""(?:"([^"]++)"|'([^']++)'|([-\w.]++))""" + _TEXT)
+_TYPE = lazy_regex(r"\{(?P<type>[^}]++)\}\s++(?P<name>\w++)" + _TEXT)
+_VALUE = lazy_regex(r"""(?:"([^"]++)"|'([^']++)'|([-\w.]++))""" + _TEXT)
 # `[<key>]` tells readers that a type takes any key. The generator passes over it.
-_PLACEHOLDER = re.compile(r"\{[^}]++\}\s++\[?<")
-_WRAPPER = re.compile(r"\s*+(\*|\[\]|map\[[^\]]*+\])")
+_PLACEHOLDER = lazy_regex(r"\{[^}]++\}\s++\[?<")
+_WRAPPER = lazy_regex(r"\s*+(\*|\[\]|map\[[^\]]*+\])")
 _FORMS = {
     "param": (_MEMBER, "{type} name - description"),
     "field": (_MEMBER, "{type} name - description"),

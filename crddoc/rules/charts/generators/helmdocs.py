@@ -1,12 +1,12 @@
 """helm-docs' `# -- text`, and the rows that it writes."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import yaml
 
 from crddoc.readers.helm.values import Values, core_value
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.generators.head_comments import CommentLines, entries, head_comments
 from crddoc.rules.charts.generators.output import Parameter, compact_json
 
@@ -20,12 +20,12 @@ _SECTIONS = 12
 RELEASES = (_SECTIONS, _RAW_AND_IGNORE, _ANY_COMMENT_CONTINUES, _ANY_LINE_STARTS, 0)
 
 _START = "# --"
-_DASHES = re.compile(r"\s--")
-_TAG = re.compile(r"#(?: @(default|section) -- |\s++@(notationType)\s++--\s++)(.*)")
+_DASHES = lazy_regex(r"\s--")
+_TAG = lazy_regex(r"#(?: @(default|section) -- |\s++@(notationType)\s++--\s++)(.*)")
 _TAGS_SINCE = {"default": 0, "section": _SECTIONS, "notationType": _ANY_COMMENT_CONTINUES}
-_MARK = re.compile(r"^#\s?")
-_RAW = re.compile(r"#\s++@raw")
-_TYPE = re.compile(r"\(([^)]++)\)\s*+")
+_MARK = lazy_regex(r"^#\s?")
+_RAW = lazy_regex(r"#\s++@raw")
+_TYPE = lazy_regex(r"\(([^)]++)\)\s*+")
 _TYPES = {bool: "bool", float: "float", int: "int", list: "list", dict: "object"}
 
 

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, Protocol
 
 from crddoc.errors import ReadError
 from crddoc.readers.yaml import Keys
+from crddoc.regexes import lazy_regex
 from crddoc.schema.walk import Schema
 
 TITLE = "Chart Values"  # both generators give their schema this title
 
-_STEP = re.compile(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
+_STEP = lazy_regex(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
 
 
 class Parameter(NamedTuple):

@@ -1,18 +1,18 @@
 """Rewrites a stale schema, if its text is plainly what a JSON encoder wrote."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any
 
 from crddoc.readers.yaml import Keys, dig, dump_json
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.generators.output import GeneratedSchema
 from crddoc.schema.compare import ABSENT, FIELD, Difference
 from crddoc.schema.walk import ELEMENTS, Schema
 
-_FIRST_INDENT = re.compile(r"\{\n([ \t]++)")
+_FIRST_INDENT = lazy_regex(r"\{\n([ \t]++)")
 
 
 def repaired_schema(text: str, found: Sequence[Difference], generated: GeneratedSchema) -> str:

@@ -12,6 +12,7 @@ from crddoc.readers.helm.charts import SCHEMA, Chart, dependencies, read_schema,
 from crddoc.readers.helm.mentions import ValuePath
 from crddoc.readers.helm.values import read_values
 from crddoc.readers.yaml import dig
+from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.discover import Charts
 from crddoc.rules.charts.generators import cozy_annotations
 
@@ -22,14 +23,14 @@ _OPENING_KEYWORDS = frozenset(
     ["patternProperties", "x-kubernetes-preserve-unknown-fields", "$ref", "allOf", "anyOf", "oneOf"]
 )
 # Bitnami's tags, the first syntax of cozyvalues-gen, and helm-docs' `# a.b -- text`.
-_NAMED = re.compile(
+_NAMED = lazy_regex(
     r"#[ \t]*+(?:@(?:param|extra|skip)[ \t]++([\w.-]++)([ \t]*+(?:\[[\w, ]{0,40}object|\{))?"
     r"|([\w.-]++)[ \t]++--)"
 )
 # Kubernetes leaves the keys of these to the user, whatever the defaults hold.
 _FREE_FORM = ("labels", "annotations", "nodeselector")
-_OTHER_VALUES = re.compile(r"(?:values.+|.+values)\.ya?ml")
-_COMMENTED_KEY = re.compile(r"(?P<before> *+)#++(?P<after> *+)(?P<key>[^\s:]++):")
+_OTHER_VALUES = lazy_regex(r"(?:values.+|.+values)\.ya?ml")
+_COMMENTED_KEY = lazy_regex(r"(?P<before> *+)#++(?P<after> *+)(?P<key>[^\s:]++):")
 
 _ALIKE = 0.75  # enough for a hint
 _NEARLY_SAME = 0.85  # enough for a finding

@@ -8,10 +8,11 @@ from crddoc.phrasing import quote
 from crddoc.readers.go.declarations import TypeDecl
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.types import Constant, string_constants
+from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
 from crddoc.rules.comments.wrong.values import enum_of
 
-_WITHHELD = re.compile(
+_WITHHELD = lazy_regex(
     r"(?i)deprecated|experimental|internal|reserved|unsupported|not (?:\w+ )?(?:supp|impl|valid)"
 )
 _ADVICE = (

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from crddoc.controllergen.nodes import Origin
 from crddoc.readers.go.declarations import Field, json_tag
 from crddoc.readers.prose import key_of, vocabulary_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 
 # "Timeout defines ..." describes Timeout. "Name of the secret" only starts with a noun, and
 # "Receivers are grouped by ..." only speaks of a sibling.
-_DEFINITION = re.compile(
+_DEFINITION = lazy_regex(
     r"""(?P<subject>\w+)\s+(?:
         (?:is|are)\s+(?:used\b|(?!\w+ed\b|not\b|only\b|set\b))
         | to\s+be\s+used\b
@@ -21,9 +22,9 @@ _DEFINITION = re.compile(
     re.VERBOSE,
 )
 # What two fields may rightly both say.
-_BOILERPLATE = re.compile(r"(?i)\b(?:deprecated|reserved|see|unused|ignored|internal|TODO)\b")
+_BOILERPLATE = lazy_regex(r"(?i)\b(?:deprecated|reserved|see|unused|ignored|internal|TODO)\b")
 _SHORTEST_COPY = 4  # words
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def copied_comments(origin: Origin, prose: Prose) -> Iterator[Contradiction]:

@@ -7,11 +7,12 @@ from math import isclose
 from crddoc.phrasing import quote
 from crddoc.readers.go.declarations import Field
 from crddoc.readers.prose import key_of, vocabulary_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 from crddoc.rules.comments.wrong.values import enum_of
 
-_STATEMENT = re.compile(
+_STATEMENT = lazy_regex(
     r"""(?ix)\b
     (?:default(?:s|ed)?\s+to | default(?:\s+value)?(?:\s+is(?:\s+set\s+to)?\b|\s*[:=])
         | (?<=\()default\b | by\s+default,?\s+(?:it|this|the\s+value)\s+is(?:\s+set\s+to)?\b)
@@ -21,7 +22,7 @@ _STATEMENT = re.compile(
         | (?P<word>[\w/-]+(?:[.:][\w/-]+)*)(?P<ends>(?=\s*(?:[.,;)]|\Z|\n[A-Z\n])))?
     )"""
 )
-_PART = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)\s?([a-z%]*)")
+_PART = lazy_regex(r"(-?[0-9]+(?:\.[0-9]+)?)\s?([a-z%]*)")
 _SECONDS = {
     "ms milli millis millisecond milliseconds": 0.001,
     "s sec secs second seconds": 1,

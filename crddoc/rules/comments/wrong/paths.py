@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
+from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 from crddoc.schema.keywords import PRESERVE_UNKNOWN
 from crddoc.schema.walk import schema_path, walk
 
-_PATH = re.compile(
+_PATH = lazy_regex(
     r"(?<![\w/.\])-])(?P<kind>[A-Z]\w+(?=\.))?\.?"
     r"(?P<path>(?:[Ss]pec|[Ss]tatus)(?:\.[A-Za-z]\w*(?:\[[^\]\s]*\])?)+)(?![\w(/-]|\.\w)"
 )
-_STEP = re.compile(r"(?:^|\.)(\w+)")
+_STEP = lazy_regex(r"(?:^|\.)(\w+)")
 # Signs that a path may lead into some other object: a built-in kind, or a name in mid-sentence.
-_OTHER_OBJECT = re.compile(
+_OTHER_OBJECT = lazy_regex(
     r"(?i:\b(?:pod|container|service|deployment|statefulset|daemonset|job|node|secret|resource"
     r"|object|template|manifest|chart|CR|CRD|example|e\.g)s?\b)|(?<=[a-z,] )[A-Z]+[a-z]\w*"
 )

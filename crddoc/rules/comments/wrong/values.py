@@ -8,12 +8,13 @@ from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import listed, quote
 from crddoc.readers.go.declarations import Field
 from crddoc.readers.prose import vocabulary_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 from crddoc.rules.crds.sites import markers_at
 
 # Words that promise a whole list.
-_INTRODUCTION = re.compile(
+_INTRODUCTION = lazy_regex(
     r"""(?ix)\b(?:
         (?:valid|allowed|possible|supported|accepted|acceptable|available|permitted)
             \s+(?:\w+\s+){0,2}?\w+s(?:\s+(?:for|of)(?:\s+\w+){1,3}?)?(?:\s+are\b\s*:?|\s*:)
@@ -26,11 +27,11 @@ _INTRODUCTION = re.compile(
 _VALUE = r"""(?:"[^"\n]*"|`[^`\n]*`|'[^'\s]*'|\*\*[^*\n]+\*\*|[\w/+-]+(?:[.:][\w/+-]+)*)"""
 _ASIDE = r"(?:\s*\([^()]*\))?"
 _SEPARATOR = r"(?:\s*[,;|]\s*(?:(?:or|and)\s+)?|\s+(?:or|and|/)\s+)"
-_ITEM = re.compile(rf"[(\[{{]?({_VALUE}){_ASIDE}(?P<more>{_SEPARATOR})?")
-_BULLET = re.compile(rf"^[ \t]*[-*•][ \t]+({_VALUE})", re.MULTILINE)
+_ITEM = lazy_regex(rf"[(\[{{]?({_VALUE}){_ASIDE}(?P<more>{_SEPARATOR})?")
+_BULLET = lazy_regex(rf"^[ \t]*[-*•][ \t]+({_VALUE})", re.MULTILINE)
 _QUOTES = "\"`'*"
 # A list with these in its sentence is a sample, or holds only in some case.
-_PARTIAL = re.compile(
+_PARTIAL = lazy_regex(
     r"(?i)\b(?:e\.?g|etc|such as|example|includ\w+|others?|if|when|unless|while|for)\b|\.\.\.|…"
 )
 _ABSENCE = vocabulary_of("omitted empty unset nil null blank")

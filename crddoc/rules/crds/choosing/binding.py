@@ -1,6 +1,5 @@
 """Which Go package each version of a CRD comes from."""
 
-import re
 from collections.abc import Collection, Sequence
 from itertools import compress, zip_longest
 
@@ -9,11 +8,12 @@ from crddoc.errors import CrddocError
 from crddoc.files.tree import is_within, parent, shared_depth
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared, Package
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.recipes.recipes import Recipes
 
-API_VERSION = re.compile(r"v[0-9]+(?:[a-z]+[0-9]*)?")
+API_VERSION = lazy_regex(r"v[0-9]+(?:[a-z]+[0-9]*)?")
 
 Binding = dict[str, Declared]  # the Go kind of each version
 

@@ -1,6 +1,5 @@
 """A committed copy, loaded, and the parts of it that Helm prints."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -11,10 +10,11 @@ from crddoc.readers.crd.model import Crd, Version, versions
 from crddoc.readers.helm.actions import ACTION
 from crddoc.readers.helm.masking import PLACEHOLDER, render_literals
 from crddoc.readers.yaml import Keys, dig
+from crddoc.regexes import lazy_regex
 from crddoc.schema.walk import walk
 
 # Some chart generators quote an action with the backticks that the comment already had around it.
-_QUOTED_BY_OWN_BACKTICKS = re.compile(r"\{\{(`\{\{[^`]*\}\}`)\}\}")
+_QUOTED_BY_OWN_BACKTICKS = lazy_regex(r"\{\{(`\{\{[^`]*\}\}`)\}\}")
 
 
 class Committed:

@@ -1,10 +1,10 @@
 """Whether a Go kind that has no CRD is meant to have one."""
 
-import re
 from collections.abc import Collection
 
 from crddoc.files.layout import is_in_tests
 from crddoc.project import Project
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.kinds.model import ServedKind
@@ -14,7 +14,7 @@ from crddoc.rules.crds.locations import generator_of
 from crddoc.rules.crds.model import GoKind, LiveCopy
 from crddoc.rules.crds.recipes.model import GeneratorRun
 
-_API_ROOT = re.compile(r"(?:^|.*/)apis?(?=/|$)")
+_API_ROOT = lazy_regex(r"(?:^|.*/)apis?(?=/|$)")
 
 
 class Intent:

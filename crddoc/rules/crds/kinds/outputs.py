@@ -1,16 +1,16 @@
 """The files that the build would put a kind's CRD in."""
 
-import re
 from functools import cached_property
 
 from crddoc.files.tree import parent
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.kinds.model import ServedKind
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.recipes.recipes import Recipes, generated_name
 
-_SCRATCH = re.compile(r"(?:^|[/._-])te?mp(?:$|[/._-])")
+_SCRATCH = lazy_regex(r"(?:^|[/._-])te?mp(?:$|[/._-])")
 
 
 class Outputs:

@@ -4,7 +4,6 @@ A wrong pin is a false error, so the kinds of evidence are tried from the surest
 that disagree count as none.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -18,17 +17,18 @@ from crddoc.readers.build.outputs import module_file
 from crddoc.readers.build.reader import BuildReader, Job
 from crddoc.readers.build.text import resolve
 from crddoc.readers.go.gomod import parse_mod_file
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.recipes.runs import GoModules
 
 _MODULE = "sigs.k8s.io/controller-tools"
 _PACKAGE = _MODULE + "/cmd/controller-gen"
 # The tool's name with its version: `x@v0.1.2`, `bin/x-v0.1.2`, `x_version=0.1.2`, `"x" = "0.1.2"`.
 # What follows, such as `-linux-amd64` or a distribution's `-r1`, is no part of it.
-_NAMED_VERSION = re.compile(
+_NAMED_VERSION = lazy_regex(
     r"controller[-_]?(?:gen|tools)(?:[-_]ver(?:sion)?|/releases/download)?"
     r"""[-@/,:=?"' \t]{1,40}v?(0\.[0-9]+\.[0-9]+(?:-(?:alpha|beta|rc|0\.)[\w.-]*)?)(?![\w.])"""
 )
-_LOOKUP = re.compile(r"\$\(shell (?:awk|cat|grep|sed)\b.*? <?([^\s<]*go\.mod)")
+_LOOKUP = lazy_regex(r"\$\(shell (?:awk|cat|grep|sed)\b.*? <?([^\s<]*go\.mod)")
 _TOOL_LISTS = (
     *("mise.toml", ".mise.toml", ".config/mise.toml", ".tool-versions"),
     *("aqua.yaml", ".aqua.yaml", ".aqua/aqua.yaml", "aqua/aqua.yaml", "devbox.json"),

@@ -8,10 +8,11 @@ from crddoc.readers.build.commands import Command, split_arguments
 from crddoc.readers.build.files import build_text
 from crddoc.readers.build.text import is_known, is_wholly_unknown, without_unset
 from crddoc.readers.go.gomod import parse_mod_file
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.recipes.model import GeneratorRun, PackagePattern
 
-_OUTPUT = re.compile(r"output:(?:(crd|schemapatch):)?(dir|artifacts|stdout|none)\b[:=]?(.*)")
-_OPTION = re.compile(r'(\w+)=(\{[^}]*\}|"[^"]*"|[^,]*)')
+_OUTPUT = lazy_regex(r"output:(?:(crd|schemapatch):)?(dir|artifacts|stdout|none)\b[:=]?(.*)")
+_OPTION = lazy_regex(r'(\w+)=(\{[^}]*\}|"[^"]*"|[^,]*)')
 _DEFAULT_OUTPUT = "config/crd"
 _TALKERS = ("echo", "printf", "grep", "sed")  # their arguments may quote a command
 

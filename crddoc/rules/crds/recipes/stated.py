@@ -9,10 +9,11 @@ from crddoc.config import Config, StatedEdit
 from crddoc.errors import CrddocError
 from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.yaml import Keys
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.recipes.model import LaterEdit
 
-_PATH_STEP = re.compile(r"\.([^.\[{]+)|(\[\])|\{\}")
-_PATH = re.compile(rf"\.?|(?:{_PATH_STEP.pattern})+")
+_PATH_STEP = lazy_regex(r"\.([^.\[{]+)|(\[\])|\{\}")
+_PATH = lazy_regex(rf"\.?|(?:{_PATH_STEP.pattern})+")
 
 
 def stated_edits(config: Config, crd_name: str, files: tuple[str, ...]) -> Iterator[LaterEdit]:

@@ -6,21 +6,22 @@ from collections.abc import Iterable
 from functools import partial
 
 from crddoc.readers.build.subject import Subject
+from crddoc.regexes import lazy_regex
 
 _WORDS = ("paths=", "generate bundle", "helmify")
 # `crd` as the generator, in a path, or in the name of a variable or a program that makes one.
-_CRDS = re.compile(
+_CRDS = lazy_regex(
     r"gen\W* crd\b|output:crd|(?<![\w-])crds?/|/crds?(?![\w-])"
     r"|crds?_?(?:dir|path|file|base|ya?ml|root)| run .*gen\S*crd|\b(?:cd|cp|mv) .*(?<= )crds?\b"
 )
 # A line that holds one of these downloads, installs or waits, and leaves the files as they are.
-_BYSTANDER = re.compile(r"://| (?:apply|delete|replace|create|wait|install) ")
+_BYSTANDER = lazy_regex(r"://| (?:apply|delete|replace|create|wait|install) ")
 # The words of commands that can write a file, or start one that does.
-_WRITER = re.compile(
+_WRITER = lazy_regex(
     r"(?<![a-z])(?:cp|mv|rm|ln|rsync|cat|yq|jq|g?sed|perl|awk|patch"
     r"|gen|paths|kustomize|bundle|helmify|make|sh|go|py|python)(?![a-z])"
 )
-_COMMENT = re.compile(r"(?m)^[@ \t]*+#.*")
+_COMMENT = lazy_regex(r"(?m)^[@ \t]*+#.*")
 
 
 def crd_subject(crd_files: Iterable[str]) -> Subject:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.shape import (
     OWN_TEXT,
@@ -16,14 +17,14 @@ from crddoc.rules.generated_docs.shapes.shape import (
 )
 
 # A type's id is its import path and its name. A group's heading has an id too.
-_HEADING = re.compile(
+_HEADING = lazy_regex(
     r'\[id="(?:\{\w++\})?(.*)-\w++"\]\n'
     r"=++ (?:(\w++)(?: \(.*)? *+$|.*)(?:\s*+_Underlying type:_.*)?",
     re.MULTILINE,
 )
-_END_OF_TEXT = re.compile(r"\n(?:\.Validation:|\.Appears In:|\[cols=)")
+_END_OF_TEXT = lazy_regex(r"\n(?:\.Validation:|\.Appears In:|\[cols=)")
 _CELL = r"(?:[^|\\]++|\\.)*+"
-_ROW = re.compile(rf"(?<=\n)\| \*`([^`]++)`\*{_CELL}\| ?({_CELL})", re.DOTALL)
+_ROW = lazy_regex(rf"(?<=\n)\| \*`([^`]++)`\*{_CELL}\| ?({_CELL})", re.DOTALL)
 
 
 def _sections(source: str, path: str) -> Iterator[Section]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from crddoc.files.tree import parent
 from crddoc.readers.go.syntax import unquote
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.shape import (
     OWN_TEXT,
@@ -17,7 +18,7 @@ from crddoc.rules.generated_docs.shapes.shape import (
     with_ends,
 )
 
-_COMMENT_MARK = re.compile(r"^[ \t]*+// ?", re.MULTILINE)
+_COMMENT_MARK = lazy_regex(r"^[ \t]*+// ?", re.MULTILINE)
 
 
 def _comment_entry(name: str, match: re.Match[str]) -> Entry:
@@ -35,11 +36,11 @@ def _last_directory(path: str) -> str:
 
 # applyconfiguration-gen repeats each struct, with its comments since Kubernetes 1.35.
 
-_APPLY_STRUCT = re.compile(
+_APPLY_STRUCT = lazy_regex(
     r"type for use\n// with apply\.\n(?://\n)?(?P<text>(?://.*\n)*+)"
     r"type (?P<name>\w+)ApplyConfiguration struct \{\n(?P<body>(?:\t.*\n|\n)*+)"
 )
-_APPLY_FIELD = re.compile(
+_APPLY_FIELD = lazy_regex(
     r'(?P<text>(?:\t//.*\n)*+)\t\*?(?:\w++\.)?(?P<go>\w++).*json:"(?P<json>[^",]*+).*\n'
 )
 
@@ -78,14 +79,14 @@ APPLY_CONFIGURATION = Shape(
 
 # openapi-gen writes a function for each type, and a map from the types to the functions.
 
-_IMPORT = re.compile(r'\n\t(\w++) "(.*)"')
-_DEFINITION = re.compile(r'\n\t\t(?:"(.*)\.\w++"|(\w++)\.\w++\{\}\.\w++\(\)): ++(schema_\w++)')
-_SCHEMA_FUNCTION = re.compile(r"\nfunc (schema_\w*_([A-Za-z0-9]++))\(")
+_IMPORT = lazy_regex(r'\n\t(\w++) "(.*)"')
+_DEFINITION = lazy_regex(r'\n\t\t(?:"(.*)\.\w++"|(\w++)\.\w++\{\}\.\w++\(\)): ++(schema_\w++)')
+_SCHEMA_FUNCTION = lazy_regex(r"\nfunc (schema_\w*_([A-Za-z0-9]++))\(")
 # A field's name, or a description of the type or of a field.
-_SCHEMA_PART = re.compile(
+_SCHEMA_PART = lazy_regex(
     rf'\n\t{{4}}(?:\t"(?P<field>.*)": \{{|(?:\t{{3}})?Description: ++(?P<text>{STRING}))'
 )
-_ENUM_VALUES = re.compile(r'(?:\\n)*+Possible enum values:\\n.*(?=")')
+_ENUM_VALUES = lazy_regex(r'(?:\\n)*+Possible enum values:\\n.*(?=")')
 
 
 def _openapi_sections(source: str, path: str) -> Iterator[Section]:
@@ -140,8 +141,8 @@ OPENAPI_GO = Shape(
 
 # A swagger doc map lists the fields that have a comment. It lies beside its types.
 
-_DOC_MAP = re.compile(r"\nvar map_(\w++) = map\[string\]string\{((?:\n\t.*)*+)")
-_DOC_MAP_ENTRY = re.compile(rf'\n\t"(?P<name>[^"]*+)": ++(?P<text>{STRING})')
+_DOC_MAP = lazy_regex(r"\nvar map_(\w++) = map\[string\]string\{((?:\n\t.*)*+)")
+_DOC_MAP_ENTRY = lazy_regex(rf'\n\t"(?P<name>[^"]*+)": ++(?P<text>{STRING})')
 
 
 def _doc_map_sections(source: str, path: str) -> Iterator[Section]:
@@ -166,10 +167,10 @@ SWAGGER_DOC = Shape(
 
 # go-to-protobuf writes its file beside the types too, and keeps their markers.
 
-_MESSAGE = re.compile(
+_MESSAGE = lazy_regex(
     r"\n\n(?P<text>(?://.*\n)*+)message (?P<name>\w++) \{\n(?P<body>(?:  .*\n|\n)*+)(?=\})"
 )
-_MESSAGE_FIELD = re.compile(r"(?P<text>(?:  //.*\n)*+)  .* (?P<name>\w++) = \d++.*\n")
+_MESSAGE_FIELD = lazy_regex(r"(?P<text>(?:  //.*\n)*+)  .* (?P<name>\w++) = \d++.*\n")
 
 
 def _message_sections(source: str, path: str) -> Iterator[Section]:

@@ -1,9 +1,9 @@
 """crdoc's pages, which are made from the CRDs: a heading and a table for each path."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.shape import (
     GROUP_VERSION,
@@ -16,12 +16,12 @@ from crddoc.rules.generated_docs.shapes.shape import (
     with_ends,
 )
 
-_HEADING = re.compile(
+_HEADING = lazy_regex(
     rf"\n(?:#{{1,4}} |<span id=[^<>]*+>`)(?:(?P<group>{GROUP_VERSION.pattern})"
     r"|(?P<kind>[A-Z]\w*+)(?P<path>[.\[][^\s`]*+)?(?:`</span>)?(?:\n<sup>.*|(?=\n)))"
 )
-_STEP = re.compile(r"\[\w++\]|[^.\[]++")
-_ROW = re.compile(
+_STEP = lazy_regex(r"\[\w++\]|[^.\[]++")
+_ROW = lazy_regex(
     r"<td><b>(?:<a [^<>]*+>)?([^<]++).*\s*+<td>.*\s*+"
     r"<td>(?:\n {10}((?:[^<]++|<(?!br/>\n {8,10}<|/td>))*+))?"
 )

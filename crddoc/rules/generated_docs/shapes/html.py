@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import rendering, spellings
 from crddoc.rules.generated_docs.shapes.shape import (
     GROUP_VERSION,
@@ -15,22 +16,22 @@ from crddoc.rules.generated_docs.shapes.shape import (
     with_ends,
 )
 
-_HEADING = re.compile(
+_HEADING = lazy_regex(
     r'\n(?:<h[2-4] id="(?P<package>[^"]*)[.-](?P<name>[A-Z]\w*+)">(?s:.*?)</h[2-4]>'
     r"|#{2,4} .*\{#(?P<package2>[^}]*)[.-](?P<name2>[A-Z]\w*+)\}"
     r'|<h3 id="[a-z0-9]++">(?P<name3>[A-Z]\w*+)\s*+</h3>'
     rf'|<h2 id=(?:"(?P<group>{GROUP_VERSION.pattern}))?|<hr/>)'
 )
 _APPEARS = r"\(?<em>Appears [io]n:\s*+</em>(?:[^<]++|</?a\b[^<>]*+>)*+"
-_PREAMBLE = re.compile(
+_PREAMBLE = lazy_regex(
     rf"(?:\s*+(?:<p>\s*+{_APPEARS}</p>|\(Alias of .*|<p><em>Underlying type:.*"
     r"|\*\*Appears in:\*\*(?:\s*+- \[.*)*+))*+"
 )
-_TABLE = re.compile(r"(?:<div class=[^<>]*+>\s*+)*+<table\b[^<>]*+>\s*+<thead>\s*+<tr>\s*+<th\b")
+_TABLE = lazy_regex(r"(?:<div class=[^<>]*+>\s*+)*+<table\b[^<>]*+>\s*+<thead>\s*+<tr>\s*+<th\b")
 # Templates wrap the rendered text, which never has a line break after its first tag.
-_WRAPPED = re.compile(r"\s*+<(p|div)>\n(.*)</\1>\s*+", re.DOTALL)
+_WRAPPED = lazy_regex(r"\s*+<(p|div)>\n(.*)</\1>\s*+", re.DOTALL)
 _CELL = r"(?:[^<]++|<(?!/td>|table\b))*+"
-_ROW = re.compile(
+_ROW = lazy_regex(
     r"<tr>\s*+<td\b[^<>]*+>\s*+"
     r"(?:<code>(?P<field>[^<,]++)[^<]*+</code>(?!</td>)|<p>(?:&#34;|&quot;)(?P<value>[^<]+)&(?:#34|quot);)"
     rf"{_CELL}</td>\s*+<td\b[^<>]*+>"
@@ -38,7 +39,7 @@ _ROW = re.compile(
     rf"(?P<text>{_CELL})(?P<inner><table>(?=\s*+<tr>)|<table\b)?"
     r"|</table>"
 )
-_BREAKS = re.compile(r"(?:\s*+<br ?/?>)*+\s*+\Z")
+_BREAKS = lazy_regex(r"(?:\s*+<br ?/?>)*+\s*+\Z")
 _NO_TEXT = "No description provided."
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from crddoc.readers.markdown.tables import Columns, Table, TableRow, joined, pipe_tables
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.shape import (
     GROUP_VERSION,
@@ -18,11 +19,11 @@ from crddoc.rules.generated_docs.shapes.shape import (
     with_ends,
 )
 
-_HEADING = re.compile(r"\n(#{1,6}) ++(.*)")
-_TYPE_NAME = re.compile(r"(?:<[^<>]*+>|[`*\[])*+([A-Z]\w*+)(?:<[^<>]*+>|[`*\s]|\]\(.*|\{#.*)*+")
-_FIELD_NAME = re.compile(r"`([^`]++)`|^[\s*\[]*+(?:<[^<>]*+>)*+([\w$.-]++)")
-_UNDERLYING_TYPE = re.compile(r"(?:\s*+_Underlying type:_.*)?")
-_END_OF_TEXT = re.compile(r"\n(?:[_*]++(?:Validation|Appears [io]n):|Appears [io]n:|\[Back to )")
+_HEADING = lazy_regex(r"\n(#{1,6}) ++(.*)")
+_TYPE_NAME = lazy_regex(r"(?:<[^<>]*+>|[`*\[])*+([A-Z]\w*+)(?:<[^<>]*+>|[`*\s]|\]\(.*|\{#.*)*+")
+_FIELD_NAME = lazy_regex(r"`([^`]++)`|^[\s*\[]*+(?:<[^<>]*+>)*+([\w$.-]++)")
+_UNDERLYING_TYPE = lazy_regex(r"(?:\s*+_Underlying type:_.*)?")
+_END_OF_TEXT = lazy_regex(r"\n(?:[_*]++(?:Validation|Appears [io]n):|Appears [io]n:|\[Back to )")
 _NAME_COLUMNS = ("field", "name", "value", "property")
 
 

@@ -1,6 +1,5 @@
 """The descriptors of an OLM ClusterServiceVersion, which operator-sdk takes from the comments."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,11 +7,12 @@ import yaml
 
 from crddoc.controllergen import goyaml
 from crddoc.readers.yaml import compose
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.schemas import yaml_replacement
 from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Entry, Section, Shape
 
-_INDEX = re.compile(r"\[\d++\]")
+_INDEX = lazy_regex(r"\[\d++\]")
 _DESCRIPTORS = {"specDescriptors": "spec", "statusDescriptors": "status"}
 
 

@@ -13,6 +13,7 @@ from crddoc import limits
 from crddoc.controllergen import goyaml
 from crddoc.errors import ReadError
 from crddoc.readers.yaml import dump_json, load
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.shape import (
     API_VERSION,
@@ -25,18 +26,18 @@ from crddoc.rules.generated_docs.shapes.shape import (
 )
 
 # A key that opens a mapping, or a description with the lines that continue it.
-_KEY = re.compile(
+_KEY = lazy_regex(
     r"""\n([ \t]++)["']?([\w$./-]++)["']?:"""
     r"(?: \{\},?| \{|(?<=description:) (.*+(?:\n++\1 .*+)*+)|(?<=description\":) (.*+))?(?=\n)"
 )
-_DEFINITIONS = re.compile(r'\n[ \t]++"(?:definitions|schemas)": \{')
-_SCHEMA_ROOT = re.compile(r"\n[ \t]++openAPIV3Schema:")
-_VERSION = re.compile(rf"\bname: '?({API_VERSION})'?,?\n")
-_KIND = re.compile(r"\n\s*+kind: '?(\w++)'?,?\n\s*+listKind:")
-_ENUM_VALUES = re.compile(r"\s*+Possible enum values:\n.*", re.DOTALL)
+_DEFINITIONS = lazy_regex(r'\n[ \t]++"(?:definitions|schemas)": \{')
+_SCHEMA_ROOT = lazy_regex(r"\n[ \t]++openAPIV3Schema:")
+_VERSION = lazy_regex(rf"\bname: '?({API_VERSION})'?,?\n")
+_KIND = lazy_regex(r"\n\s*+kind: '?(\w++)'?,?\n\s*+listKind:")
+_ENUM_VALUES = lazy_regex(r"\s*+Possible enum values:\n.*", re.DOTALL)
 _GZIP_START = r'"\x1f\x8b\b'
-_GZIP_LITERAL = re.compile(f"(?={re.escape(_GZIP_START)}){STRING}")
-_WIDE_ESCAPE = re.compile(r"(\\\\)|\\u[0-9a-f]{4}|\\U[0-9a-f]{8}")
+_GZIP_LITERAL = lazy_regex(f"(?={re.escape(_GZIP_START)}){STRING}")
+_WIDE_ESCAPE = lazy_regex(r"(\\\\)|\\u[0-9a-f]{4}|\\U[0-9a-f]{8}")
 
 Decode = Callable[[str], object]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.shape import (
     API_VERSION,
@@ -19,18 +20,18 @@ from crddoc.rules.generated_docs.shapes.shape import (
 _NAME = rf"(?P<hint>\w*?V{API_VERSION[1:]})(?P<name>\w++)"
 _ENUM_VALUES = "  Possible enum values:"
 
-_MODEL = re.compile(
+_MODEL = lazy_regex(
     rf'\nclass {_NAME}\(BaseModel\):\n    """\n    (?P<text>.*)\n.*((?:\n    .*)*+)'
 )
-_FIELD = re.compile(r"\n    (?P<name>[a-z]\w*+): .*")
-_ARGUMENT = re.compile(rf"(?<=[( ])(description|alias)=({STRING})")
+_FIELD = lazy_regex(r"\n    (?P<name>[a-z]\w*+): .*")
+_ARGUMENT = lazy_regex(rf"(?<=[( ])(description|alias)=({STRING})")
 
 # Before release 7, a field has a getter and a setter, each with the text.
-_OLD_MODEL = re.compile(rf"\nclass {_NAME}\(object\):")
-_ACCESSOR = re.compile(r'"""[GS]ets the (\w++) of this .*\n\n(?: {8}(?!:)(?P<text>.*)  # noqa)?')
+_OLD_MODEL = lazy_regex(rf"\nclass {_NAME}\(object\):")
+_ACCESSOR = lazy_regex(r'"""[GS]ets the (\w++) of this .*\n\n(?: {8}(?!:)(?P<text>.*)  # noqa)?')
 
-_PAGE = re.compile(rf"# {_NAME}\n\n(?:(?P<text>[^#\n].*)\n)?")
-_ROW = re.compile(r"\n\*\*(\w++)\*\* \| .*? \| (?P<text>.*) \| .*")
+_PAGE = lazy_regex(rf"# {_NAME}\n\n(?:(?P<text>[^#\n].*)\n)?")
+_ROW = lazy_regex(r"\n\*\*(\w++)\*\* \| .*? \| (?P<text>.*) \| .*")
 
 
 def _section(model: re.Match[str], entries: "partial[Iterator[Entry]]") -> Section:

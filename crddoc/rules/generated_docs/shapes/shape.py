@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.spellings import Spelling
 
 OWN_TEXT = ""  # the name of the entry that describes the section itself
@@ -12,7 +13,7 @@ ITEMS = "[]"  # the step of a path into a list or a map
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 API_VERSION = r"v\d++(?:(?:alpha|beta)\d++)?"
-GROUP_VERSION = re.compile(rf"[a-z0-9][a-z0-9.-]*+/{API_VERSION}\b")
+GROUP_VERSION = lazy_regex(rf"[a-z0-9][a-z0-9.-]*+/{API_VERSION}\b")
 
 
 TextKind = Literal["type", "field", "constant"]

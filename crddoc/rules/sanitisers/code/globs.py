@@ -3,7 +3,9 @@
 import re
 from itertools import product
 
-_PIECE = re.compile(
+from crddoc.regexes import lazy_regex
+
+_PIECE = lazy_regex(
     r"\((?:\?:)?(?P<group>[^()]*)\)(?P<optional>\?)?"
     r"|(?P<varying>(?:\[[^\][]*\]|\\[dwsSb]|\.)(?:[*+?]|\{[\d,]+\})?)"
     r"|\\?(?P<literal>[^()|*+?{}])(?P<maybe>\?)?"

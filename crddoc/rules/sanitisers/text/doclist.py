@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 
 from crddoc.readers.go.comments import Located
 from crddoc.readers.prose import sentences
+from crddoc.regexes import lazy_regex
 from crddoc.rules.sanitisers.text.phrases import Phrase, phrases_in
 from crddoc.rules.sanitisers.text.verbs import SANITISES, Stance, any_word, stance_of
 
 # A list of "unknown" role may name steps, but nothing says that each of its bullets is one.
 ListRole = Literal["steps", "kept", "conditions", "unrelated", "unknown"]
 
-_BULLET = re.compile(r"(\s*)([-*+\u2022]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S)")
+_BULLET = lazy_regex(r"(\s*)([-*+\u2022]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S)")
 _CONDITION = any_word(r"if|when(?:ever)?|unless|where|while")
 _CONDITIONS = any_word(
     r"conditions|criteria|cases|situations|(?:if|when|unless)\s+(?:any|all|one|either|both|it|they)"
@@ -25,14 +26,14 @@ _UNRELATED = any_word(
     r"callers?|(?:called|used|invoked)\s+(?:by|from|in)|reasons|because(?=\W*$)|why|todo|"
     r"(?:errors?|fails?)\s+(?:for|on)"
 )
-_SOMEONE_ELSE = re.compile(
+_SOMEONE_ELSE = lazy_regex(
     r"(?:The|An?) (?!following|function|method|copy|clone|result|saniti)(?:\w+ ){1,3}\w+s:"
 )
 _STEPS = any_word(r"steps|edits|modifications|transformations|adjustments|differences")
 _NEEDS = any_word(
     r"needs?|reads?|requires?|allow(?:s|ed)?|allow-?list(?:ed)?|cop(?:ies|ied)\s+only"
 )
-_SANITISING_WORD = re.compile(r"(?i)\b\w{0,80}?saniti[sz]\w*")
+_SANITISING_WORD = lazy_regex(r"(?i)\b\w{0,80}?saniti[sz]\w*")
 # What may stand before the word, up to its last few neighbours.
 _DISCLAIMER = any_word(
     r"not|never|no|\w+n't|without|already|previously|assum\w+|expect\w*|must|should|callers?|"
@@ -42,7 +43,7 @@ _PRODUCES = any_word(
     r"returns?|produces?|builds?|creates?|makes?|derives?|yields?|gives?|performs?|applies|runs|"
     r"does|into|is|are|and|then|(?:copy|clone)\s+of"
 )
-_BY_OTHERS = re.compile(r"\s+(?:by\s+(?:the|its)\s+caller|elsewhere|already|earlier|beforehand)")
+_BY_OTHERS = lazy_regex(r"\s+(?:by\s+(?:the|its)\s+caller|elsewhere|already|earlier|beforehand)")
 
 
 class Bullet(NamedTuple):

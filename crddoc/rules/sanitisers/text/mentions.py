@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.sanitisers.steps import Step
 from crddoc.rules.sanitisers.text.phrases import Phrase
 from crddoc.rules.sanitisers.text.tokens import Token
@@ -27,7 +28,7 @@ _ANY_CASE = any_word(
     r"(?:either|any|both|all|every)\s+(?:letter[\s-])?(?:cases?|casings?|spellings?)|"
     r"case[\s-]?insensitive(?:ly)?|(?:regardless\s+of|ignoring|whatever)\s+(?:\w+\s+)?case"
 )
-_ONE_CASE = re.compile(r"(?i)\b(upper|lower)(?=[\s-]?case|-?\s*(?:and|or|/)[\s-]*(?:upper|lower))")
+_ONE_CASE = lazy_regex(r"(?i)\b(upper|lower)(?=[\s-]?case|-?\s*(?:and|or|/)[\s-]*(?:upper|lower))")
 _EVERY_DEPTH = any_word(
     r"everywhere|wherever|recursively|nested|both|too|(?:any|every|all)\s+(?:depth|level)s?"
 )

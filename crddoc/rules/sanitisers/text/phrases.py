@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from crddoc.readers.prose import sentences
+from crddoc.regexes import lazy_regex
 from crddoc.rules.sanitisers.text.tokens import CHOICE, Token, tokens_in
 from crddoc.rules.sanitisers.text.verbs import Stance, Verb, any_word, main_verb, stance_of
 from crddoc.rules.sanitisers.text.words import stems_in
@@ -21,7 +22,7 @@ _REASON = (
     r"to\s+(?:avoid|prevent|keep|let|allow|ensure|make|stop|save|reduce)"
 )
 _EXCEPTION = r"except|other\s+than|apart\s+from|but\s+not|(?<=all\s)but"
-_JOINT = re.compile(
+_JOINT = lazy_regex(
     any_word(
         rf"(?P<exception>{_EXCEPTION})|(?P<reason>{_REASON})|(?P<contrast>but|while|whereas)|"
         r"and|or|nor|then|as\s+well\s+as"
@@ -29,8 +30,8 @@ _JOINT = re.compile(
     + rf"|(?P<choice>{CHOICE})|,(?=\s)",
     re.IGNORECASE,
 )
-_PARENTHESIS = re.compile(r"(?<!\w)\((?:[^()]|\([^()]*\))*+\)(?!\w)")
-_CLAUSE_END = re.compile(r";(?=\s|$)|(?P<explains>:(?=\s|$)|(?<=\s)(?:--?|\u2013)(?=\s)|\u2014)|$")
+_PARENTHESIS = lazy_regex(r"(?<!\w)\((?:[^()]|\([^()]*\))*+\)(?!\w)")
+_CLAUSE_END = lazy_regex(r";(?=\s|$)|(?P<explains>:(?=\s|$)|(?<=\s)(?:--?|\u2013)(?=\s)|\u2014)|$")
 _OTHER_VERB = any_word(
     r"is|are|was|were|has|have|had|do(?:es)?(?:n't)?|can(?:not)?|could|will|would|may|might|must|"
     r"should|needs?|it|they|we|uses|reads|holds|points|requires"

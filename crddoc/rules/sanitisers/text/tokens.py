@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.sanitisers.text.words import boundaries
 
 CHOICE = r"\{[\w, |-]{1,200}\}|(?<=\w)\(\w{1,9}\)|(?<=\w)\[\w\](?=_)"
 
-_TOKEN = re.compile(rf"(?:{CHOICE}|[^\s,;()\"'`\u2018\u2019\u201c\u201d\u2014|=])+(=\S*)?")
-_POSSESSIVE = re.compile(r"['\u2019]s\b")
+_TOKEN = lazy_regex(rf"(?:{CHOICE}|[^\s,;()\"'`\u2018\u2019\u201c\u201d\u2014|=])+(=\S*)?")
+_POSSESSIVE = lazy_regex(r"['\u2019]s\b")
 _PLAIN_WORD = r"(?:[A-Z]?[^\WA-Z_]+|[A-Z\d]+s?)"
-_PLAIN = re.compile(rf"{_PLAIN_WORD}(?:[/-]{_PLAIN_WORD})*-?|e\.g|i\.e|\W{{1,2}}")
-_DOMAIN = re.compile(r"(?!(?:spec|status|metadata)\.)[a-z0-9*-]+(?:\.[a-z0-9*-]+)+")
-_MAP_PATH = re.compile(r"^\.?(?:\w+\.){0,6}(?:[aA]nnotations|[lL]abels)\.(?=\w)")
-_WILDCARD = re.compile(r"\.\.\.$|\u2026$|<\w+>")
+_PLAIN = lazy_regex(rf"{_PLAIN_WORD}(?:[/-]{_PLAIN_WORD})*-?|e\.g|i\.e|\W{{1,2}}")
+_DOMAIN = lazy_regex(r"(?!(?:spec|status|metadata)\.)[a-z0-9*-]+(?:\.[a-z0-9*-]+)+")
+_MAP_PATH = lazy_regex(r"^\.?(?:\w+\.){0,6}(?:[aA]nnotations|[lL]abels)\.(?=\w)")
+_WILDCARD = lazy_regex(r"\.\.\.$|\u2026$|<\w+>")
 _LONGEST_NAME = 320
 
 

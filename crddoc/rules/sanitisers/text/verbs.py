@@ -3,13 +3,15 @@
 import re
 from typing import Literal, NamedTuple
 
+from crddoc.regexes import lazy_regex
+
 # What a text says of the things it names. A remark gives a reason or a condition.
 Stance = Literal["changed", "kept", "remark"]
 
 
 def any_word(alternatives: str) -> re.Pattern[str]:
     """Finds one of the words on its own: not within an identifier, path, flag or code span."""
-    return re.compile(rf"(?<![\w./`-])(?:{alternatives})(?![\w/`-]|\.\w)", re.IGNORECASE)
+    return lazy_regex(rf"(?<![\w./`-])(?:{alternatives})(?![\w/`-]|\.\w)", re.IGNORECASE)
 
 
 def _inflected(verbs: str) -> str:
@@ -43,11 +45,11 @@ _KEEPS = "|".join(
     ]
 )
 _VERB = any_word(rf"(?P<kept>{_KEEPS})|{_CHANGES}")
-_AFTER_ITS_SUBJECT = re.compile(r"(?:ed|en|off|gone|out|to|from|kept|go|goes)$", re.IGNORECASE)
-_PASSIVE = re.compile(r"\b(?:is|are|be|gets?)\s+(?:\w+\s+)?$", re.IGNORECASE)
+_AFTER_ITS_SUBJECT = lazy_regex(r"(?:ed|en|off|gone|out|to|from|kept|go|goes)$", re.IGNORECASE)
+_PASSIVE = lazy_regex(r"\b(?:is|are|be|gets?)\s+(?:\w+\s+)?$", re.IGNORECASE)
 _ONLY = any_word("only")
 
-SANITISES = re.compile(r"(?<![a-z])saniti[sz]|(?-i:Saniti[sz])", re.IGNORECASE)
+SANITISES = lazy_regex(r"(?<![a-z])saniti[sz]|(?-i:Saniti[sz])", re.IGNORECASE)
 
 
 class Verb(NamedTuple):

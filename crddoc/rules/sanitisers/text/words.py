@@ -1,10 +1,11 @@
 """The words in a name, and the forms in which two spellings of them compare equal."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+")
+from crddoc.regexes import lazy_regex
+
+_WORD = lazy_regex(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+")
 _ABBREVIATIONS = {
     "address": "addr",
     "argument": "arg",

@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from crddoc.readers.versions import release_numbers
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.english import lexicon
 from crddoc.rules.stamps.english.words import Word
 
@@ -18,8 +19,8 @@ T = TypeVar("T")
 
 # How many words a pattern sees on either side, which keeps time linear in a sentence's length.
 _REACH = 24
-_ATOM = re.compile(r"\[[^\]]+\]|[A-Za-z_]+|\s+")
-_NAME = re.compile(r"[A-Za-z_]+")
+_ATOM = lazy_regex(r"\[[^\]]+\]|[A-Za-z_]+|\s+")
+_NAME = lazy_regex(r"[A-Za-z_]+")
 _MEANT_IN_QUOTES = ("true", "false", ":", "@", ">=", "init", "join", "install", "upgrade")
 _LARGE_CLASSES = ("WORD", "PLAIN", "ACTS", "DONE", "ADVERB", "PAUSE", "PREPOSITION")
 _FORMS = ("the", "word", "words", "worded", "wording", "wordly")  # one for each ending

@@ -5,8 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from crddoc.readers.prose import key_of
+from crddoc.regexes import lazy_regex
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""
     https?://[^\s)>]++
     | v?[0-9]++\.[0-9x.]*[0-9x](?=-v?[0-9]++\.)     # the first half of 1.2-1.4
@@ -16,9 +17,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_LINK = re.compile(r"\[([^\[\]]*+)\]\([^\s()]*+\)")
-_WRAPPED_NAME = re.compile(r"-(?<=[a-z]-) (?=[a-z])")
-_SINGLE_QUOTED = re.compile(r"'(?<!\w')([\w./-]++)'")
+_LINK = lazy_regex(r"\[([^\[\]]*+)\]\([^\s()]*+\)")
+_WRAPPED_NAME = lazy_regex(r"-(?<=[a-z]-) (?=[a-z])")
+_SINGLE_QUOTED = lazy_regex(r"'(?<!\w')([\w./-]++)'")
 _SPELLED_OUT = {
     "**": " ",
     "[": "(",
@@ -32,7 +33,7 @@ _SPELLED_OUT = {
     "won't": "will not",
     "n't": " not",
 }
-_QUOTED = re.compile(r'(`[^`]*+`?|"[^"]*+"?)')
+_QUOTED = lazy_regex(r'(`[^`]*+`?|"[^"]*+"?)')
 
 
 class Word(NamedTuple):

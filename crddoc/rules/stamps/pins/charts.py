@@ -1,6 +1,5 @@
 """The versions in `Chart.yaml`: of the chart's own software, and of the charts that it needs."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -8,11 +7,12 @@ from typing import NamedTuple
 from crddoc.files.tree import Tree, join, parent
 from crddoc.readers.helm.charts import MANIFEST
 from crddoc.readers.prose import key_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.known import NUMBERED_APART
 from crddoc.rules.stamps.pins.manifests import NO_SCALAR, mappings
 from crddoc.rules.stamps.pins.pin import Pin, PinningFiles
 
-_NAME = re.compile(rb"""name["']? *+: *+["']?+([\w.-]++)""")
+_NAME = lazy_regex(rb"""name["']? *+: *+["']?+([\w.-]++)""")
 _RANGE_SIGNS = "^~>= "
 
 

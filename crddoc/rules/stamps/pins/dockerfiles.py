@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crddoc.files.tree import Tree
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.pins.manifests import Image, Scalar, tagged
 
-_INSTRUCTION = re.compile(
+_INSTRUCTION = lazy_regex(
     r"(?im)^[ \t]*+(?:(ARG|ENV|FROM)(?:[ \t]++--\S++)*+(?:[ \t]|\\\n)++|COPY\b.*?--from=(?=\S+:))"
     r"(\S{1,500})(?:[ \t]++AS[ \t]++(\S++))?"
 )
-_ARGUMENT = re.compile(r"\$\{(\w++)(?::?-([^}$]*+))?\}|\$(\w++)")
+_ARGUMENT = lazy_regex(r"\$\{(\w++)(?::?-([^}$]*+))?\}|\$(\w++)")
 _LONGEST_VALUE = 500
 
 

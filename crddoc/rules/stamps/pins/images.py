@@ -1,6 +1,5 @@
 """The images that the repository deploys, once kustomizations and parent charts have had a say."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 from crddoc.files.tree import ancestors, is_within, join, parent
 from crddoc.readers.prose import key_of
 from crddoc.readers.versions import release_numbers
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.known import GENERIC
 from crddoc.rules.stamps.pins.charts import ChartPins
 from crddoc.rules.stamps.pins.dockerfiles import is_dockerfile, read_dockerfile
@@ -16,9 +16,9 @@ from crddoc.rules.stamps.pins.modules import ModulePins
 from crddoc.rules.stamps.pins.pin import Pin, PinningFiles
 
 # A directory of CRDs, or a file that is named as controller-gen names one.
-_CRDS = re.compile(r"(?:^|/|-)crds?/|(?:^|/)[a-z][a-z0-9-]*+(?:\.[a-z][a-z0-9-]*+){2,}_\w+s\.yaml$")
-_WHOLE_REFERENCE = re.compile(r"^[\w.-]++[/:]\w")
-_TAG = re.compile(r":[^/]*$")
+_CRDS = lazy_regex(r"(?:^|/|-)crds?/|(?:^|/)[a-z][a-z0-9-]*+(?:\.[a-z][a-z0-9-]*+){2,}_\w+s\.yaml$")
+_WHOLE_REFERENCE = lazy_regex(r"^[\w.-]++[/:]\w")
+_TAG = lazy_regex(r":[^/]*$")
 
 
 def software_of(image: str) -> str:

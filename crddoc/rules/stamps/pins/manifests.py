@@ -9,10 +9,11 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 from crddoc.readers.helm.masking import PLACEHOLDER, mask_actions
 from crddoc.readers.yaml import Keys, compose, split_documents
+from crddoc.regexes import lazy_regex
 
 DIGEST = "a digest"
 
-_REFERENCE = re.compile(
+_REFERENCE = lazy_regex(
     r"(?:oci://|docker://)?((?:[\w.-]++:[0-9]++/)?[A-Za-z0-9][\w./-]*+)"
     r"(?::(\w[\w.+-]*+))?(@sha256:\w++)?"
 )

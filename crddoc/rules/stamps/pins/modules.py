@@ -9,6 +9,7 @@ from crddoc.files.tree import ancestors, join
 from crddoc.project import Project
 from crddoc.readers.go.gomod import ModFile, Target, read_mod_file
 from crddoc.readers.prose import key_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.known import GENERIC, KUBERNETES, NUMBERED_APART
 from crddoc.rules.stamps.pins.pin import Pin, PinningFiles
 
@@ -17,9 +18,9 @@ _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 _PLATFORM_HOSTS = ("k8s.io/", "golang.org/", "google.golang.org/")
 # Kubernetes 1.34.2 publishes each of these as v0.34.2.
 _KUBERNETES_MODULES = ("k8s.io/api", "k8s.io/apimachinery", "k8s.io/client-go")
-_MAJOR_SUFFIX = re.compile(r"[/.]v[0-9]+$")
+_MAJOR_SUFFIX = lazy_regex(r"[/.]v[0-9]+$")
 # Prometheus publishes release 3.13.2 as module v0.313.2, and 2.54.1 as v0.54.1.
-_PROMETHEUS_VERSION = re.compile(r"v0\.([3-9](?=[0-9]{2}\.))?([0-9]{2})(\.[0-9]+)")
+_PROMETHEUS_VERSION = lazy_regex(r"v0\.([3-9](?=[0-9]{2}\.))?([0-9]{2})(\.[0-9]+)")
 
 
 class Home(NamedTuple):

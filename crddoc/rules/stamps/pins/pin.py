@@ -10,6 +10,7 @@ from crddoc.files.layout import is_test_directory
 from crddoc.files.tree import Tree, is_within, parent
 from crddoc.project import Project
 from crddoc.readers.prose import vocabulary_of
+from crddoc.regexes import lazy_regex
 
 T = TypeVar("T")
 
@@ -19,8 +20,8 @@ _NOT_DEPLOYED = vocabulary_of(
     tutorials hack scripts tools ci releases vendor node_modules third_party
     """
 )
-_OLD_RELEASE = re.compile(r"(?<![0-9])[0-9]{1,4}\.[0-9]{1,4}\.[0-9]")
-_SAMPLE = re.compile(r"(?:^|[-_.])(?:tests?|e2e|examples?|samples?)(?:[-_.]|$)", re.IGNORECASE)
+_OLD_RELEASE = lazy_regex(r"(?<![0-9])[0-9]{1,4}\.[0-9]{1,4}\.[0-9]")
+_SAMPLE = lazy_regex(r"(?:^|[-_.])(?:tests?|e2e|examples?|samples?)(?:[-_.]|$)", re.IGNORECASE)
 
 
 class Pin(NamedTuple):

@@ -11,6 +11,7 @@ from crddoc.readers.go.syntax import unquote
 from crddoc.readers.go.toplevel import top_level
 from crddoc.readers.prose import key_of
 from crddoc.readers.versions import release_numbers
+from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.pins.dockerfiles import is_dockerfile, read_dockerfile
 from crddoc.rules.stamps.pins.images import ImagePins, software_of
 from crddoc.rules.stamps.pins.manifests import Image, Scalar, mappings, tagged
@@ -18,9 +19,9 @@ from crddoc.rules.stamps.pins.pin import Pin, PinningFiles, is_sample
 
 _BUILD_FILES = ("make", "script", "workflow", "taskfile", "mise", "justfile")
 # What is left of a variable's key is the key of the software.
-_VERSION_VARIABLE = re.compile(r"(?:default)?(.+?)(?:default|image)?(?:version|ver|release|tag)")
-_ASSIGNMENT = re.compile(rb"(?:ver|release|tag|image|img)\w{0,20}+ *+[:?]?[=:]")
-_DEFAULT_CONSTANT = re.compile(r"[dD]efault")
+_VERSION_VARIABLE = lazy_regex(r"(?:default)?(.+?)(?:default|image)?(?:version|ver|release|tag)")
+_ASSIGNMENT = lazy_regex(rb"(?:ver|release|tag|image|img)\w{0,20}+ *+[:?]?[=:]")
+_DEFAULT_CONSTANT = lazy_regex(r"[dD]efault")
 
 Declarations = list[tuple[str, Scalar]]  # the name and the value of each variable
 

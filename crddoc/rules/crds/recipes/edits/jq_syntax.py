@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crddoc.readers.build.text import UNKNOWN, is_known
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.recipes.model import UnreadableEditError
 
 
@@ -18,7 +19,7 @@ class Filter(NamedTuple):
 
 IDENTITY = Filter(".")
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""\s*+(?:\#.*+\s*+)*+(
         "(?:[^"\\]|\\.)*+"
       | -?[0-9]+(?:\.[0-9]+)?

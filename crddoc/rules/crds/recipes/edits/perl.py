@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.recipes.edits.patterns import TextPattern, replacement_parts
 from crddoc.rules.crds.recipes.model import UnreadableEditError
 
@@ -12,7 +13,7 @@ _SUBSTITUTION = (
     r"|(?P<sign>[^\w\s{])(?P<old>(?:\\.|(?!(?P=sign)).)*+)(?P=sign)"
     r"(?P<new>(?:\\.|(?!(?P=sign)).)*+)(?P=sign))(?P<flags>[gimsx]*+)"
 )
-_STATEMENT = re.compile(
+_STATEMENT = lazy_regex(
     rf"""\s*(?:(?P<slurp>BEGIN\s*\{{\s*(?:undef|local)\s*\$/\s*;?\s*\}})"""
     rf"""|(?:{_SUBSTITUTION}|(?P<print>print)|\$_\s*=\s*(?:""|''))"""
     r"(?:\s+(?P<test>if|unless)\s*(?P<not>!?)\s*/(?P<condition>(?:\\.|[^/])*+)/)?\s*(?=;|$))[;\s]*",
