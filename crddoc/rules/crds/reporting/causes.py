@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crddoc.edits import DataEdit, Excerpt, InsertItem, RemoveValue, SetValue
-from crddoc.findings import Finding, Level, Place
+from crddoc.findings import Finding, Place
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.model import Mismatch, Site
 from crddoc.rules.crds.reporting.advice import Stale
@@ -18,7 +18,6 @@ class Cause(NamedTuple):
     site: Site
     stale: list[Stale]
     advice: str = ""
-    level: Level = "error"
 
     @property
     def first(self) -> Mismatch:
@@ -38,7 +37,6 @@ class Cause(NamedTuple):
             edits=tuple(
                 edit for pair in zip(self.stale, places, strict=True) for edit in _edits(*pair)
             ),
-            level=self.level,
         )
 
     def _identity(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import get_args
 
 from crddoc.analyses import Selection
-from crddoc.findings import Finding, Level, Outcome
+from crddoc.findings import Finding, Outcome
 from crddoc.phrasing import listed
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
@@ -73,7 +73,7 @@ class DriftReport:
 
     def _advised(self, cause: Cause) -> Cause:
         advice = advice_for(self._project, cause.stale, self._current_source(cause.stale))
-        return cause._replace(advice=advice, level=self._level(cause.stale))
+        return cause._replace(advice=advice)
 
     def _current_source(self, stale: Sequence[Stale]) -> LiveCopy | None:
         """The copy nearest to the generator, if it has none of these mismatches."""
@@ -95,17 +95,6 @@ class DriftReport:
         copies = self._comparison.copies_by_kind[copy.crd.group, copy.crd.kind]
         directories = set(copy.packages.values())
         return next(one for one in copies if not directories.isdisjoint(one.packages.values()))
-
-    def _level(self, stale: Sequence[Stale]) -> Level:
-        """A program that rewrites the file may do anything to a dependency's types.
-
-        It is still an error if a change brings the difference about and leaves the file alone.
-        """
-        for copy, mismatch in stale:
-            may_be_meant = mismatch.site.module and copy.result.making.has_unread_step
-            if not may_be_meant or self._earlier.is_unchanged(copy.crd):
-                return "error"
-        return "warning"
 
     def _build_changed(self, stale: list[Stale]) -> Finding:
         run = stale[0].copy.result.making.run
