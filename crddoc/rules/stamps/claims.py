@@ -54,15 +54,16 @@ def claims_in(
 def _all_claims(
     comment: ProseComment, tagged: Sequence[TaggedSentence], components: Components
 ) -> Iterator[Claim]:
-    whole = _software_named(tagged)
+    named = {component for one in tagged for component in one.names.values()}
+    software = [component for component in named if component.nature is Nature.SOFTWARE]
     for index, here in enumerate(tagged):
         # A comment starts with the name of what it documents, which is no component.
         first = int(index == 0 and here.words[0].lower == comment.label.lower())
-        candidates = [one for one in _candidates(here, whole) if one[0] >= first]
+        candidates = [one for one in _candidates(here, software) if one[0] >= first]
         yield from _stated(here, candidates, tagged[index + 1 : index + _SENTENCES_IN_REACH])
         yield from _cited(here, components)
-        if whole and not here.names and matches(english.UNATTRIBUTED, here.whole):
-            yield Claim(here.sentence, whole, "names nobody", Force.HINT)
+        if len(software) == 1 and not here.names and matches(english.UNATTRIBUTED, here.whole):
+            yield Claim(here.sentence, software[0], "names nobody", Force.HINT)
 
 
 def _stated(
@@ -77,25 +78,16 @@ def _stated(
             yield Claim(here.sentence, component, row.name, row.meaning)
 
 
-def _candidates(here: TaggedSentence, whole: Component | None) -> Iterator[Candidate]:
+def _candidates(here: TaggedSentence, software: list[Component]) -> Iterator[Candidate]:
     for position, word in enumerate(here.words):
         if position in here.names:
             yield position, here.names[position], Force.HINT
         elif word.lower == "upstream" and matches(english.UPSTREAM, here.about(position)):
             yield position, UPSTREAM, Force.INDIRECT
-        elif whole and word.lower in english.STAND_INS and _stands_in(here, position):
-            yield position, whole, Force.DECISIVE
-
-
-def _stands_in(here: TaggedSentence, position: int) -> bool:
-    return matches(english.STAND_IN, here.about(position))
-
-
-def _software_named(tagged: Sequence[TaggedSentence]) -> Component | None:
-    """The one piece of software that a comment is about, if there is just one."""
-    named = {component for one in tagged for component in one.names.values()}
-    software = [component for component in named if component.nature is Nature.SOFTWARE]
-    return software[0] if len(software) == 1 else None
+        elif word.lower in english.STAND_INS and matches(english.STAND_IN, here.about(position)):
+            namesakes = [one for one in software if one.name.lower().endswith(word.lower)]
+            if len(meant := namesakes or software) == 1:
+                yield position, meant[0], Force.DECISIVE
 
 
 def _cited(here: TaggedSentence, components: Components) -> Iterator[Claim]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import accumulate
 from operator import add
 from typing import NamedTuple
 
@@ -56,7 +57,7 @@ class Components:
         """What the repository is called, going by its modules."""
         keys = set()
         for home in self._modules.own_homes:
-            owner, name = key_of(home.owner), key_of(home.name)
+            owner, name = key_of(home.owner).removeprefix("project"), key_of(home.name)
             keys |= {name, owner + name, owner if name in ("api", "apis") else ""}
             # An owner's name may have a suffix that its products' names lack.
             keys.update(key + name for key in self._well_known if owner.startswith(key))
@@ -76,7 +77,7 @@ class Components:
         names = {*self._operands(), *self._modules.names, *self._images.names, *self._charts.names}
         for name in sorted(names):
             stem, _, part = name.rpartition("-")
-            is_own_part = part in GENERIC and key_of(stem) in self._own_keys
+            is_own_part = not self._own_keys.isdisjoint(accumulate(stem.lower().split("-")))
             if len(name) > 2 and key_of(name) not in GENERIC and not is_own_part:
                 # `x-controller` is all there is to X.
                 yield known.component(f"{name}|{stem}" if _is_whole(stem, part) else name)

@@ -50,7 +50,7 @@ _SOFTWARE = """
     Valkey, Memcached, Cassandra, ScyllaDB|Scylla, Couchbase, ClickHouse, FoundationDB|FDB, Neo4j,
     Hazelcast, Infinispan, etcd, ZooKeeper, Kafka, Strimzi|strimzi-kafka-operator, Cruise Control,
     Redpanda, Pulsar, RabbitMQ, ActiveMQ, NATS, Flink, Spark, Airflow, Trino, Druid, Ray, vLLM,
-    Envoy|Envoy Proxy, Istio|istiod, Linkerd, NGINX|NGINX Plus, ingress-nginx, ingress-gce, HAProxy,
+    Envoy, Istio|istiod, Linkerd, NGINX|NGINX Plus, ingress-nginx, ingress-gce, HAProxy,
     Traefik, Kong, Contour, Varnish, CoreDNS, dnsmasq, Cilium, Calico, Multus, OVN, MetalLB, FRR,
     keepalived, oauth2-proxy, external-dns, WireGuard,
     Vault, OpenBao, Consul, Keycloak, Dex, cert-manager,
@@ -72,7 +72,12 @@ _SOFTWARE = """
     Artifactory, Nexus, SOPS, Sigstore, Teleport, Authentik, OpenLDAP, BuildKit, Kaniko, Podman,
     Firecracker, gVisor, Kata, Bottlerocket, Flatcar, ESXi, Proxmox, CloudStack, Nutanix,
     Portworx, OpenEBS, GlusterFS, Lustre, JuiceFS, Alluxio, ZFS, Ganesha, Samba,
-    Maven, Gradle, Quarkus
+    Maven, Gradle, Quarkus, Pacemaker, Corosync, Sysprep, VMware, Hyper-V, oVirt, BIRD, strongSwan,
+    OpenVPN, OpenSSH|sshd, iptables, nftables, Open vSwitch|OVS, DPDK, SPDK, LVM, SELinux, AppArmor,
+    chrony, Postfix, OpenResty, ModSecurity, Coraza, Vector, rsyslog, Pushgateway,
+    kube-state-metrics, node-exporter, llama.cpp, SGLang, Ollama, TensorRT, MLflow, JupyterHub,
+    OpenTofu, Packer, Nomad, Pinot, Presto, Iceberg, QuestDB, Weaviate, Meilisearch, Typesense,
+    Cloud Foundry, Nextcloud, Mattermost, WordPress, Zitadel, OPA|Open Policy Agent
 """
 _SERVICES = """
     AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, RDS, SQS, SNS, DynamoDB, Kinesis,
@@ -82,7 +87,11 @@ _SERVICES = """
     Slack, PagerDuty, Opsgenie, Pushover, Telegram, Discord, Jira, Datadog, Splunk, Dynatrace,
     New Relic, MongoDB Atlas|Atlas, Konnect, Aiven, Snowflake, Okta, Auth0, OpenAI
 """
-_KUBERNETES_PARTS = "kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl"
+_FOUNDATIONS = "Go|golang, Linux, Java|JVM, Gateway API"
+_KUBERNETES_PARTS = """
+    kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl,
+    HPA|Horizontal Pod Autoscaler
+"""
 
 # A comment may name a controller by a kind that it serves: "the HelmRelease hangs".
 KINDS = {
@@ -105,6 +114,7 @@ COMMON_NOUNS = vocabulary_of(
     vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish spire
     gatekeeper harbor flux ironic nova keystone dex external volcano triton hive superset ignite
     caddy squid flannel temporal alloy nexus teleport atlas snowflake rancher gardener glance lambda
+    vector bird packer iceberg postfix
     """
 )
 # Servers whose Go modules are clients and whose charts are packaging, each numbered on its own.
@@ -128,14 +138,14 @@ GENERIC = vocabulary_of(
     registry release retry router runner runtime scheduler sdk secret server service sidecar
     snapshot source static storage sync system template test text time tools types ui util utils
     uuid version web webhook worker yaml json http grpc oauth2 crypto protobuf semver jwt pause
-    dns sql tls xds reference spec run units cert gpu vgpu kind cni csi
+    dns sql tls xds reference spec run units cert gpu vgpu kind cni csi set sftp ssh ldap smtp oidc
     """
 )
 
 
 def well_known() -> Iterator[Component]:
     yield from (HELM, KUBERNETES, component("kubeadm", family="kubernetes"))
-    yield from (component(names, Nature.FOUNDATION) for names in ("Go|golang", "Linux"))
+    yield from (component(names, Nature.FOUNDATION) for names in _FOUNDATIONS.split(","))
     yield from (component(names) for names in _SOFTWARE.split(","))
     yield from (component(names, Nature.SERVICE) for names in _SERVICES.split(","))
     for names in _KUBERNETES_PARTS.split(","):

@@ -9,7 +9,7 @@ from functools import cache
 LITERALS = """
     the a it its this that which any all no only and or but so to of in on at by as for with from
     during under like is be have must default defaults longer own least version when if because
-    most how silently up through since
+    most how silently up through since issue
 """
 
 # Behaviour that the writer expects to change, or that nobody would notice changing.
@@ -38,7 +38,7 @@ _GRAMMAR = {
     "SHOULD": "should shall must",
     "NOT": "not never",
     "ADVERB": """also still always only just then now itself already often first even yet today
-        sometimes again instead never""",
+        sometimes again instead never otherwise""",
     "COMMA": ",",
     "COLON": ":",
     "PAUSE": ", ; : - ( ) . ! * \u2014 =",
@@ -54,18 +54,25 @@ _CLAIMS = {
         compactor querier ruler init join install upgrade rollback uninstall action command ui
         autoscaler instance cluster node worker filter authority enterprise database module
         installation checker collector resolver pooler tsdb osd mgr mds gateway monitor manager
-        service account master backend datasource""",
+        service account master backend datasource cloud plane""",
     "PARTS": """instances servers brokers clients deployments versions releases builds workers nodes
         daemons agents proxies gateways monitors clusters routers administrators shards processes
         osds""",
     # These stand for a component that the comment has named, as in "the broker rejects it".
-    "STAND_IN": """broker brokers daemon daemons proxy proxies gateways server servers database
-        engine monitors autoscaler scheduler""",
+    "STAND_IN": """broker brokers daemon daemons gateways server servers database monitors
+        autoscaler""",
     "ACTORS": "brokers servers clients daemons agents proxies gateways monitors routers osds",
     "MODIFIER": """underlying current stock vanilla embedded bundled legacy generated tenant target
-        primary remote deployed older newer recent upstream managed running built-in builtin""",
+        primary remote deployed older newer recent modern upstream managed running built-in builtin
+        single""",
+    # "X pods" and "the X Secret" are the repository's doing, and no part of X.
+    "OBJECT": """pod pods container containers deployment statefulset daemonset job jobs secret
+        secrets configmap resource resources object objects cr crd crds spec status field fields
+        config configuration settings options parameters name version release integration provider
+        mode support authentication backup backups bucket output""",
     # How a repository's comments speak of the repository, and of their reader.
-    "OURSELVES": "operator controller reconciler chart we you user users",
+    "OURSELVES": "operator controller reconciler chart we",
+    "READER": "you user users",
     "INABLE": """unable limited known strict case-sensitive case-insensitive incompatible
         sensitive""",
     "ABLE": "able aware capable compatible",
@@ -87,13 +94,11 @@ _CLAIMS = {
     "RESTART": "restart restarted reload reloaded",
     "CUT": "capped clamped truncated",
     "FAILURE": "failure failures error errors",
-    "EDITION": "enterprise",
+    "PERMISSION": "permission permissions privilege privileges",
     "RESULTS": "result results resulting",
-    "DUE": "due owing",
-    "OFFERS": "supports offers",
-    "RUNS": "run runs",
-    "CHOOSES": "decide decides determine determines choose chooses",
-    "FAILS": "fails crashes hangs panics",
+    "DUE": "due owing because per",
+    "SERVES": """support supports offer offers provide provides run runs
+        manage manages decide decides determine determines choose chooses""",
     "UNASKED": "automatically silently implicitly unconditionally",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
@@ -104,8 +109,8 @@ _CLAIMS = {
     # The writer expects the reader to be surprised.
     "SURPRISE": """only still silently always never automatically unless even regardless currently
         internally implicitly unconditionally actually anyway practice""",
-    "CAVEAT": """unless however except caveat not never but until without rather otherwise first
-        override overrides overwrite overwrites precedence wins before instead regardless""",
+    "CAVEAT": """unless however except caveat not never but until without otherwise first
+        override overrides overwrite overwrites precedence wins before regardless""",
     # "It is mounted by X" says how things are put together, and nothing of X's behaviour.
     "ARRANGED": """used mounted managed created provided read supported set defined specified chosen
         determined decided picked selected issued consumed exposed returned reported handled served
@@ -115,11 +120,11 @@ _CLAIMS = {
         monitored watched discovered offered controlled powered hosted maintained recommended
         described documented identified called trusted known shared requested added applied
         allowed accepted understood recognized recognised needed enabled disabled
-        turned matched resolved""",
+        turned matched resolved done downloaded required honored honoured assumed""",
     # Verbs with which a comment says what a field is.
     "DESCRIBES": """defines specifies describes contains holds represents configures indicates
         references refers controls provides declares identifies denotes carries means exists
-        becomes owns""",
+        becomes owns corresponds""",
     # Any other word that ends in "s" may be a verb after a name.
     "PLURAL": """accounts agents alerts annotations apis args arguments backups brokers buckets
         certificates charts clients clusters commands components configs connections containers crds
@@ -130,7 +135,7 @@ _CLAIMS = {
         services shards tables targets templates tests tokens topics types users values variables
         versions volumes workers tags groups subnets stats gateways monitors routers requests
         timeouts filters headers routes details volumes disks pools zones addresses series
-        crd cr""",
+        balancers crd cr""",
 }
 
 _STAMPS = {

@@ -114,7 +114,7 @@ STAMP_PATTERNS = Table(
         LASTING,
         f"[START PAUSE CONJUNCTION] INSTRUCTS ([^COMMA]* | .* EXPLAINING {_NAME}) FOCUS "
         "| FOCUS .* so INSTRUCTS "
-        "| FOCUS COMMA? (INSTRUCTS | OURSELVES | .{0,3} SHOULD | only [PAUSE END])",
+        "| FOCUS COMMA? ([INSTRUCTS OURSELVES READER] | .{0,3} SHOULD | only [PAUSE END])",
     ),
     Pattern(
         "holds for",

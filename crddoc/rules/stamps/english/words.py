@@ -61,8 +61,8 @@ def words_of(sentence: str) -> list[Word]:
 
 @cache
 def _word(token: str, is_quoted: bool) -> Word:
-    """An image's name has a key, without its registry. A path or an address has none."""
+    """An image's name has a key, without its registry. A path has none."""
     host, *directories, name = token.split("/") if "/" in token else ("", token)
     is_image = "." in host and bool(directories)
-    is_plain = "." not in name and (is_image or not host)
+    is_plain = (is_image or not host) and not (is_quoted and "." in name)
     return Word(token, token.lower(), key_of(name) if is_plain else "", is_quoted)
