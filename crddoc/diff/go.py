@@ -1,8 +1,11 @@
 """What the Go beside the CRDs adds to a diff. Nothing is read, or imported, until it is needed."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from crddoc.diff.crd import NameGroup
 from crddoc.diff.documents import SideDocument
 from crddoc.diff.result import CrdDiff, Drift, FrozenCopy
 from crddoc.diff.sides import Side, Sides
@@ -37,13 +40,24 @@ class Go:
             self.frozen.append(copy)
         return bool(reason)
 
+    def prepare(self, groups: list[NameGroup]) -> None:
+        """Do most of the work of `drift` early, on a guess at the copies that it will be given."""
+        head = self._sides.head
+        shown = {(group.name, head.shown(file)) for group in groups for file in _first_files(group)}
+        if shown and (go := self._opened.get(True)):
+            with suppress(CrddocError):  # `drift` meets it again, if it matters
+                go.prepare(shown, self._changed_go)
+
     def drift(self, crds: list[CrdDiff]) -> list[Drift]:
-        changed = self._sides.changed or ()
-        sources = [path for path in changed if path.endswith(".go")]
-        sources = [path for path in sources if not path.endswith("_test.go")]
-        if not (crds or sources):
+        if not (crds or self._changed_go):
             return []
-        return self._ask(self._sides.head, lambda go: go.drift(crds, sources)) or []
+        shown = {(crd.name, crd.file) for crd in crds if crd.head_files}
+        return self._ask(self._sides.head, lambda go: go.drift(shown, self._changed_go)) or []
+
+    @cached_property
+    def _changed_go(self) -> list[str]:
+        sources = [path for path in self._sides.changed or () if path.endswith(".go")]
+        return [path for path in sources if not path.endswith("_test.go")]
 
     def traced(self, crd: CrdDiff) -> CrdDiff:
         return self._ask(self._sides.head, lambda go: go.traced(crd)) or crd
@@ -65,3 +79,9 @@ class Go:
 
                 self._opened[is_head] = GoSide(side, self._sides)
         return self._opened[is_head]
+
+
+def _first_files(group: NameGroup) -> list[str]:
+    """Plain copies tend to change alike, and so do templates. The first of each is shown."""
+    first = {source.is_template: crd.file for source, crd in reversed(group.head)}
+    return list(first.values())

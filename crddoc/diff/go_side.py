@@ -28,6 +28,7 @@ from crddoc.rules.crds.model import CopyResult, LiveCopy, Result
 from crddoc.schema.server.install import whereabouts_in
 
 Kind = tuple[str, str]  # a group and a name
+Shown = set[tuple[str, str]]  # the name and file of each copy that stands for a change
 
 _DRIFT_RULES = ("description-drift", "field-drift", "marker-drift", "crd-missing", "crd-orphaned")
 _MADE_AFTER_GENERATING = (
@@ -50,6 +51,7 @@ class GoSide:
         self._analyses = Analyses(self._project, Selection(self._rule_ids), Reach())
         self._inventory = self._analyses.get(Inventory)
         self._frozen: dict[Kind, dict[str, str]] = {}
+        self._samples: dict[Unit, list[Result]] = {}
         self._copies: list[LiveCopy] = []  # those that `drift` has compared
 
     def why_frozen(self, kind: Kind, file: str) -> str:
@@ -72,10 +74,14 @@ class GoSide:
         key = self._side.key_of(path)
         return key is not None and self._sides.selects(key)
 
-    def drift(self, crds: list[CrdDiff], changed_go: Collection[str]) -> list[Drift]:
+    def prepare(self, shown: Shown, changed_go: Collection[str]) -> None:
+        groups = self._groups_made_of(set(map(parent, changed_go)))
+        for unit in self._units(groups, {name for name, _ in shown}):
+            self._sample(unit, shown)
+
+    def drift(self, shown: Shown, changed_go: Collection[str]) -> list[Drift]:
         """The errors that `check` finds in the kinds whose CRD or whose Go has changed."""
         groups = self._groups_made_of(set(map(parent, changed_go)))
-        shown = {(crd.name, crd.file) for crd in crds if crd.head_files}
         units = self._units(groups, {name for name, _ in shown})
         is_same_kinds = self._has_crd_for_each_kind(groups)
         results = [pair for unit in units for pair in self._sample(unit, shown)]
@@ -102,7 +108,7 @@ class GoSide:
         units = self._inventory.units_in(list(groups)) if groups else []
         return in_go == {(unit.group, unit.kind) for unit in units}
 
-    def _sample(self, unit: Unit, shown: set[tuple[str, str]]) -> list[tuple[Crd, Result]]:
+    def _sample(self, unit: Unit, shown: Shown) -> list[tuple[Crd, Result]]:
         """Compares the copies that the verdict rests on, with the one that they are taken from."""
         comparer = self._analyses.get(Comparer)
         live = comparer.live_copies(unit)
@@ -112,8 +118,10 @@ class GoSide:
             module_of = self._project.go.module_directory
             sources = {module_of(parent(crd.file)): crd for crd in reversed(live)}
             chosen = [crd for crd in live if crd in chosen or crd in sources.values()]
-        results = comparer.compare(unit._replace(copies=tuple(chosen)))
-        return list(zip(chosen, results, strict=True))
+        sample = unit._replace(copies=tuple(chosen))
+        if sample not in self._samples:
+            self._samples[sample] = comparer.compare(sample)
+        return list(zip(chosen, self._samples[sample], strict=True))
 
     def _drift_within(self, reach: Reach) -> list[Drift]:
         from crddoc.diff.stale import drift_errors

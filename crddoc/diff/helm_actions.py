@@ -17,9 +17,12 @@ from crddoc.readers.helm.inputs import input_digests
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, block_starts, mask_actions
 from crddoc.readers.yaml import Keys, Positions, key_path
 from crddoc.readers.yaml.positions import YamlEntry
+from crddoc.regexes import lazy_regex
 from crddoc.schema.compare import ABSENT
 
 PRINTED = "«template»"  # stands for whatever an action prints within a line
+# Starting with a plain character makes the search fast.
+_PLACEHOLDERS = lazy_regex(f"{PLACEHOLDER}{PLACEHOLDER}*+(?: *+(?=\n))?")
 
 
 class PlacedAction(NamedTuple):
@@ -34,7 +37,7 @@ class PlacedAction(NamedTuple):
 
 def _without_lengths(text: str) -> str:
     """Masked text in which an action's length no longer shows."""
-    return re.sub(f"{PLACEHOLDER}+ *(?=\n)|{PLACEHOLDER}+", PRINTED, text)
+    return _PLACEHOLDERS.sub(PRINTED, text)
 
 
 def read_template(source: SideDocument) -> tuple[Any, list[PlacedAction]]:

@@ -56,7 +56,7 @@ def diff(
     grouping = _Grouping(documents, go)
     groups = grouping.groups()
     compare = partial(_compare, limits=size_limits(sides.config.settings.size_budget), patch=patch)
-    outcomes = parallel_map(compare, groups, _weights(groups), progress)
+    outcomes = parallel_map(compare, groups, _weights(groups), progress, lambda: go.prepare(groups))
     if failures := grouping.failures + [text for text in outcomes if isinstance(text, str)]:
         raise _no_verdict(failures)
     found = [crd for outcome in outcomes for crd in cast(list[CrdDiff], outcome)]

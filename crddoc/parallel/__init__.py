@@ -20,14 +20,18 @@ def parallel_map(
     items: Sequence[T],
     weights: Sequence[int],
     progress: Callable[[int, int], None] = lambda done, total: None,
+    meanwhile: Callable[[], None] | None = None,
 ) -> list[R]:
     """`[function(item) for item in items]`, on as many processes as the weights justify.
 
     A process takes runs of neighbouring items, which tend to need the same files.
+    This one first calls `meanwhile`, while the others start on the items.
     """
     processes = max(1, min(_cores(), _MOST_PROCESSES, sum(weights) // _LEAST_SHARE))
     runs = list(_runs(weights, processes * _RUNS_EACH))
-    return _spread(function, items, runs, processes, progress)
+    if meanwhile:
+        runs.insert(0, slice(0, 0))  # the first run is this process's own
+    return _spread(function, items, runs, processes, progress, meanwhile)
 
 
 def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -75,11 +79,14 @@ def _spread(
     runs: list[slice],
     processes: int,
     progress: Callable[[int, int], None],
+    meanwhile: Callable[[], None] | None = None,
 ) -> list[R]:
     def do(number: int) -> list[R]:
         return [function(item) for item in items[runs[number]]]
 
     def do_here(number: int) -> list[R]:
+        if meanwhile and number == 0:
+            meanwhile()
         progress(runs[number].start, len(items))
         return do(number)
 

@@ -1,6 +1,6 @@
 """A committed CRD. Its schema is parsed only when asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -87,8 +87,10 @@ class Document:
         masked, actions = mask_actions(text, self.first_line)
         return Parsed(self.load_masked(masked, actions), masked, tuple(actions))
 
-    def load_masked(self, masked: str, actions: Iterable[MaskedAction]) -> Any:
+    def load_masked(self, masked: str, actions: Sequence[MaskedAction]) -> Any:
         """The data of this document's text once some Helm actions are taken out of it."""
+        if actions and (data := load_sharing_repeats(masked)):
+            return data
         has_branches = any(action.role == "open" for action in actions)  # each may set one key
         found = load_manifests(masked, self.file, self.first_line, may_repeat_keys=has_branches)
         return dig(found, 0)
