@@ -82,7 +82,7 @@ def _work(
 
 
 def _exit_with_parent(lifeline: BinaryIO) -> None:
-    """Nothing is ever written to this pipe. It ends when the parent does, even if that is killed."""
+    """Nothing is written to this pipe. It ends when the parent does, even if that is killed."""
     os.read(lifeline.fileno(), 1)
     os._exit(1)
 
