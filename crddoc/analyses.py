@@ -36,8 +36,9 @@ EVERY_FINDING = Focus(None)
 class Selection:
     """The rules that this run reports: `rule_id in selection`."""
 
-    def __init__(self, ids: Collection[str] | None = None) -> None:
+    def __init__(self, ids: Collection[str] | None = None, folded: Collection[str] = ()) -> None:
         self._ids = ids  # None for all
+        self.folded = folded  # those of whose findings only the `foremost` will be shown
 
     def __contains__(self, rule_id: str) -> bool:
         return self._ids is None or rule_id in self._ids

@@ -7,6 +7,8 @@ from crddoc.errors import ReadError
 
 Level = Literal["error", "warning"]
 
+_WARNINGS_SHOWN = 3
+
 
 class Place(NamedTuple):
     """Somewhere else that a finding concerns."""
@@ -59,6 +61,17 @@ class Finding(NamedTuple):
     @property
     def shown_at(self) -> Anchor:
         return self.anchor or Anchor(self.file, self.line, max(self.line, self.end_line))
+
+
+def reading_order(finding: Finding) -> tuple[str, int, str, str]:
+    return finding.file, finding.line, finding.rule, finding.message
+
+
+def foremost(warnings: list[Finding]) -> list[Finding]:
+    """Those of one rule that folded text shows. One more is as well shown as counted."""
+    if len(warnings) <= _WARNINGS_SHOWN + 1:
+        return warnings
+    return sorted(warnings, key=lambda one: (-one.urgency, reading_order(one)))[:_WARNINGS_SHOWN]
 
 
 class Skip(NamedTuple):

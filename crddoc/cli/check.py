@@ -48,10 +48,11 @@ def _ids(text: str) -> list[str]:
 def run(arguments: Namespace) -> int:
     paths: list[str] = arguments.paths
     is_one_directory = len(paths) == 1 and os.path.isdir(paths[0])
+    names_files = bool(paths) and not is_one_directory
     start = paths[0] if is_one_directory else _directory_around(paths)
     # git takes about as long over a large tree as Python takes to import the readers.
     opening = in_background(lambda: open_tree(start, arguments.since))
-    from crddoc.cli.report import complain_of_failures, render
+    from crddoc.cli.report import complain_of_failures, folds, render
     from crddoc.engine.home import at_home
     from crddoc.engine.report import only_about
     from crddoc.engine.run import check, project_of
@@ -59,8 +60,9 @@ def run(arguments: Namespace) -> int:
     opened = opening() if is_one_directory else at_home(opening())
     with progress_bar() as progress:
         project = project_of(opened, module_cache(arguments), progress)
-        report = check(project, arguments.select, arguments.ignore, arguments.whole)
-    if paths and not is_one_directory:
+        fold = folds(project, arguments) and not names_files
+        report = check(project, arguments.select, arguments.ignore, arguments.whole, fold)
+    if names_files:
         report = only_about(project, report, list(map(opened.path_of, paths)))
     write(render(project, report, arguments), arguments.format)
     complain_of_failures(report)

@@ -12,10 +12,14 @@ from crddoc.render.style import relative
 from crddoc.rules.registry import RULES
 
 
+def folds(project: Project, arguments: Namespace) -> bool:
+    """Whether only the first few warnings of each rule are shown."""
+    return arguments.format == "text" and not (arguments.verbose or project.changes)
+
+
 def render(project: Project, report: Report, arguments: Namespace) -> str:
     if arguments.format == "text":
-        fold = not (arguments.verbose or project.changes)
-        return render_text(report, terminal_style(), arguments.verbose, fold)
+        return render_text(report, terminal_style(), arguments.verbose, folds(project, arguments))
     if arguments.format == "concise":
         from crddoc.render.check_concise import render_concise
 

@@ -32,6 +32,10 @@ def validate_ignores(config: Config) -> None:
             refuse_unknown(ignore.rule, where)
 
 
+def has_ignores(project: Project) -> bool:
+    return bool(project.config.settings.ignore or project.go_files_containing(NEEDLE))
+
+
 class Ignores:
     def __init__(self, project: Project) -> None:
         self._directives = _Directives(project)

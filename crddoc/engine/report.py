@@ -18,6 +18,7 @@ from crddoc.findings import (
     Tally,
     Unchecked,
     Unsettled,
+    reading_order,
 )
 from crddoc.project import Project
 from crddoc.rules.rule import Rule
@@ -41,7 +42,7 @@ def make_report(analyses: Analyses, rules: Sequence[Rule], outcomes: list[Outcom
     unused = [] if failures else list(ignores.unused(rules, is_narrowed))
     return Report(
         scope=project.scope,
-        findings=sorted(kept + unused, key=_reading_order),
+        findings=sorted(kept + unused, key=reading_order),
         skipped=sorted(skip for skip in distinct(Skip) if skip.file not in failed_files),
         unchecked=sorted(distinct(Unchecked)),
         # Of two with one name, the larger.
@@ -53,10 +54,6 @@ def make_report(analyses: Analyses, rules: Sequence[Rule], outcomes: list[Outcom
         is_narrowed=is_narrowed,
         is_unsettled=bool(distinct(Unsettled)),
     )
-
-
-def _reading_order(finding: Finding) -> tuple[str, int, str, str]:
-    return finding.file, finding.line, finding.rule, finding.message
 
 
 def only_about(project: Project, report: Report, paths: Sequence[str]) -> Report:

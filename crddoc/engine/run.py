@@ -6,7 +6,7 @@ from crddoc.analyses import Analyses, Selection
 from crddoc.config import load_config
 from crddoc.engine import directives
 from crddoc.engine.home import at_home
-from crddoc.engine.ignores import UNUSED_IGNORE, validate_ignores
+from crddoc.engine.ignores import UNUSED_IGNORE, has_ignores, validate_ignores
 from crddoc.engine.outcomes import run_rules
 from crddoc.engine.report import make_report, with_source_lines
 from crddoc.engine.selection import choose_rules
@@ -56,11 +56,18 @@ def project_of(
 
 
 def check(
-    project: Project, select: Sequence[str] = (), ignore: Sequence[str] = (), whole: bool = False
+    project: Project,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    whole: bool = False,
+    fold: bool = False,
 ) -> Report:
-    """With `--since`, only what the change can reach is checked, unless `whole` is set."""
+    """With `--since`, only what the change can reach is checked, unless `whole` is set.
+
+    With `fold`, the warnings that folded text leaves out may lack their advice.
+    """
     reach = EVERYTHING if whole else _reach(project)
-    report = _check(project, choose_rules(project, select, ignore, reach), reach)
+    report = _check(project, choose_rules(project, select, ignore, reach), reach, fold)
     if report.is_narrowed and _needs_the_whole(report):
         report = _check(project, choose_rules(project, select, ignore), EVERYTHING)
     return with_source_lines(project.tree, report)
@@ -82,8 +89,11 @@ def _needs_the_whole(report: Report) -> bool:
     return report.is_unsettled or any(one.rule == UNUSED_IGNORE for one in report.findings)
 
 
-def _check(project: Project, rules: Sequence[Rule], reach: Reach) -> Report:
-    analyses = Analyses(project, Selection([rule.id for rule in rules]), reach)
+def _check(project: Project, rules: Sequence[Rule], reach: Reach, fold: bool = False) -> Report:
+    # An ignore would bring other warnings to the front.
+    fold = fold and not has_ignores(project)
+    folded = [rule.id for rule in rules if fold and rule.level == "warning"]
+    analyses = Analyses(project, Selection([rule.id for rule in rules], folded), reach)
     outcomes = run_rules(analyses, rules)
     report = make_report(analyses, rules, [*_gaps_in_listing(project), *outcomes.head])
     if project.changes and report.findings and not report.is_unsettled:

@@ -3,14 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from crddoc.findings import Finding, Place, Report
+from crddoc.findings import Finding, Place, Report, foremost
 from crddoc.phrasing import shortened
 from crddoc.render.style import Style, plural, relative
 from crddoc.render.words import marked_words
 
 _PLACES_SHOWN = 5
 _REASONS_SHOWN = 5
-_WARNINGS_SHOWN = 3  # of one rule
 _LONGEST_QUOTE = 200
 _NOTHING_CHECKED = (
     "nothing was checked: found no CRD that belongs to a Go package with a +groupName marker, "
@@ -31,9 +30,10 @@ def render_text(report: Report, style: Style, verbose: bool, fold: bool = False)
         if finding.level == "error" or finding.rule not in folded:
             show(finding)
     for rule, warnings in folded.items():
-        for finding in warnings[:_WARNINGS_SHOWN]:
+        shown = foremost(warnings)
+        for finding in shown:
             show(finding)
-        rest = plural(len(warnings) - _WARNINGS_SHOWN, f"more {rule} warning")
+        rest = plural(len(warnings) - len(shown), f"more {rule} warning")
         lines += [style(f"and {rest} (--verbose lists them)", "yellow"), ""]
     lines += map(style, _remarks(report, verbose))
     lines.append(style(outcome_line(report), bold=True))
@@ -43,15 +43,12 @@ def render_text(report: Report, style: Style, verbose: bool, fold: bool = False)
 
 
 def _many_warnings(findings: list[Finding]) -> dict[str, list[Finding]]:
-    """The warnings of each rule that has more than a few, the most urgent first."""
+    """The warnings of each rule that has more than a few."""
     by_rule = defaultdict(list)
-    for finding in sorted(findings, key=lambda finding: -finding.urgency):
+    for finding in findings:
         if finding.level == "warning":
             by_rule[finding.rule].append(finding)
-    # One more is as well shown as counted.
-    return {
-        rule: by_rule[rule] for rule in sorted(by_rule) if len(by_rule[rule]) > _WARNINGS_SHOWN + 1
-    }
+    return {rule: found for rule, found in sorted(by_rule.items()) if foremost(found) != found}
 
 
 def _remarks(report: Report, verbose: bool) -> Iterator[str]:

@@ -187,7 +187,10 @@ class Shell:
         return name, text
 
     def _assignment(self, node: Node) -> None:
-        name, value = self._name_and_value(node)
+        self.assign_at(node, *self._name_and_value(node))
+
+    def assign_at(self, node: Node, name: str, value: str) -> None:
+        """An assignment that the script spells out, which the trace records."""
         self.assign(name, value)
         self.trace.assignments.append(Variable(name, value, self._origin(node).line))
 

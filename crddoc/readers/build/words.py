@@ -21,7 +21,7 @@ class Scope(Protocol):
 
     def lookup(self, name: str) -> str | None: ...
 
-    def assign(self, name: str, value: str) -> None: ...
+    def assign_at(self, node: Node, name: str, value: str) -> None: ...
 
     def output_of(self, node: Node) -> str: ...
 
@@ -109,12 +109,13 @@ def _substitution(node: Node, scope: Scope) -> str:
         items = value.split(BREAK)
         value = items[int(index)] if index in map(str, range(len(items))) else UNKNOWN
     if len(rest) > 1:
-        return _modified(name, value, source_of(rest[0]), rest[1:-1], scope)
+        return _modified(name, value, rest[0], rest[1:-1], scope)
     return unset(name) if value is None else value
 
 
-def _modified(name: str, value: str | None, operator: str, rest: list[Node], scope: Scope) -> str:
+def _modified(name: str, value: str | None, sign: Node, rest: list[Node], scope: Scope) -> str:
     """`${name:-default}`, `${name%suffix}` and the like."""
+    operator = source_of(sign)
     operand = "".join(value_of(node, scope) for node in rest)
     text = unset(name) if value is None else value
     if operator in _EDITS:
@@ -124,7 +125,7 @@ def _modified(name: str, value: str | None, operator: str, rest: list[Node], sco
     else:
         results = {"-": operand, "=": operand, "?": text, "+": ""}
     if operator.endswith("="):
-        scope.assign(name, results["="])
+        scope.assign_at(sign, name, results["="])
     return results.get(operator.removeprefix(":"), UNKNOWN)
 
 

@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
-from crddoc.analyses import Before, Focus
+from crddoc.analyses import Before, Focus, Selection
 from crddoc.errors import ReadError
-from crddoc.findings import Finding, Outcome
+from crddoc.findings import Finding, Outcome, foremost
 from crddoc.project import Project
 from crddoc.readers.prose import ProseComment
 from crddoc.rules.rule import Rule
@@ -27,29 +27,45 @@ def check(
     before: Before[Documentation],
     pins: Pins,
     focus: Focus,
+    selection: Selection,
 ) -> Iterator[Outcome]:
     yield from documentation.coverage
     unstamped = [(one.comment, one.unstamped) for one in documentation.assertions if one.unstamped]
     old = _identities(before.get()) if unstamped else {}
+    claimed: dict[Finding, Component] = {}
+    shown = []
     for comment, claims in unstamped:
         claim, identity = _claim_to_report(comment, claims, old)
-        # Finding a pin takes time, and `--since` shows neither an old finding nor the base's.
-        is_shown = focus.findings is None and (comment.label, claim.sentence.text) not in old
+        finding = _finding(comment, claim, identity, documentation)
+        claimed[finding] = claim.component
+        # `--since` shows neither an old finding nor the base's.
+        if focus.findings is None and (comment.label, claim.sentence.text) not in old:
+            shown.append(finding)
+    # A configured pin may be a mistake, which is reported whatever is shown.
+    if RULE.id in selection.folded and not project.config.settings.component:
+        shown = foremost(shown)
+    advised = set(shown)  # and no others, because finding a pin takes time
+    for finding, component in claimed.items():
         try:
-            advice = _advice(claim.component, pins, project.scope) if is_shown else ""
+            advice = _advice(component, pins, project.scope) if finding in advised else ""
         except ReadError as error:
             advice = ""
             yield error
-        yield Finding(
-            comment.file,
-            comment.line_at(claim.sentence.start),
-            _message(comment, claim),
-            (identity,),
-            related=documentation.copies_of(comment),
-            advice=advice,
-            end_line=comment.line_at(claim.sentence.end),
-            urgency=int(claim.is_urgent),
-        )
+        yield finding._replace(advice=advice)
+
+
+def _finding(
+    comment: ProseComment, claim: Claim, identity: str, documentation: Documentation
+) -> Finding:
+    return Finding(
+        comment.file,
+        comment.line_at(claim.sentence.start),
+        _message(comment, claim),
+        (identity,),
+        related=documentation.copies_of(comment),
+        end_line=comment.line_at(claim.sentence.end),
+        urgency=int(claim.is_urgent),
+    )
 
 
 def _identities(documentation: Documentation | None) -> Identities:

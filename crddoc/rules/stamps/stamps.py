@@ -7,6 +7,7 @@ from typing import NamedTuple
 from crddoc.readers.prose import Sentence, key_of
 from crddoc.readers.versions import release_numbers
 from crddoc.regexes import lazy_regex
+from crddoc.rules.stamps import known
 from crddoc.rules.stamps.claims import Claim
 from crddoc.rules.stamps.english import stamp_patterns as english
 from crddoc.rules.stamps.english.patterns import matches
@@ -51,9 +52,12 @@ def _is_loose(stamp: Stamp, claimed: list[Component]) -> bool:
         return False
     if stamp.component == UPSTREAM:  # it has no pin, and the number may be anyone's
         return True
+    if "." not in stamp.version:  # "Helm 4" is a line of releases, unlike "as of PostgreSQL 16"
+        is_release = not known.FIRST_NUMBER_RELEASES.isdisjoint(stamp.component.keys)
+        return not (is_release and stamp.sense is Sense.CURRENT)
+    # Users run many releases of Kubernetes.
     is_claimed = any(component.is_or_is_part_of(KUBERNETES) for component in claimed)
-    # "Helm 4" is a line of releases, and users run many releases of Kubernetes.
-    return "." not in stamp.version or (stamp.component == KUBERNETES and not is_claimed)
+    return stamp.component == KUBERNETES and not is_claimed
 
 
 def _contrasted(stamps: list[Stamp], tagged: Sequence[TaggedSentence]) -> set[Stamp]:

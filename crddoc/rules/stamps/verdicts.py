@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from crddoc.readers.versions import release_numbers
+from crddoc.readers.versions import Numbers, release_numbers
 from crddoc.rules.stamps.english.stamp_patterns import Sense
 from crddoc.rules.stamps.pins.pin import Pin
 from crddoc.rules.stamps.pins.resolve import Pinned, Pins
@@ -29,19 +29,25 @@ def verdict_on(stamp: Stamp, pins: Pins, scope: str) -> StampVerdict:
         return StampVerdict("unpinned", "the repository pins no version of it")
     if doubt := _doubt(stamp, pinned):
         return StampVerdict("unverifiable", f"{doubt} ({_places(pinned.pins, scope)})")
-    stamped = release_numbers(stamp.version)[: pinned.depth]
-    if stamp.sense is Sense.IMPLIED and pinned.release[0] - stamped[0] >= _MAJORS_TO_BE_OLD:
+    stamped, release = release_numbers(stamp.version)[: pinned.depth], _held_to(stamp, pinned)
+    if stamp.sense is Sense.IMPLIED and release[0] - stamped[0] >= _MAJORS_TO_BE_OLD:
         return StampVerdict("lasting")
-    return StampVerdict("stale" if pinned.release[: len(stamped)] > stamped else "fresh")
+    return StampVerdict("stale" if release[: len(stamped)] > stamped else "fresh")
+
+
+def _held_to(stamp: Stamp, pinned: Pinned) -> Numbers:
+    """The pinned release. Pins that conflict still settle it if even the oldest has moved on."""
+    stamped, oldest = release_numbers(stamp.version)[: pinned.depth], min(pinned.releases)
+    return pinned.release or (oldest if oldest[: len(stamped)] > stamped else ())
 
 
 def _doubt(stamp: Stamp, pinned: Pinned) -> str:
-    stamped, release = release_numbers(stamp.version)[: pinned.depth], pinned.release
+    stamped, release = release_numbers(stamp.version)[: pinned.depth], _held_to(stamp, pinned)
     if len(pinned.releases - {()}) > 1 and not release:
         return "its pins conflict"
     if len(release) < len(stamped) and release == stamped[: len(release)]:
         return "its pin floats"
-    may_be_another_series = pinned.newest.is_indirect or not stamp.is_named
+    may_be_another_series = any(pin.is_indirect for pin in pinned.pins) or not stamp.is_named
     if may_be_another_series and release[0] != stamped[0]:
         return "the stamp and the pin may number different things"
     return ""

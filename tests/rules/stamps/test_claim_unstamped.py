@@ -1,3 +1,4 @@
+import pytest
 from helpers.claimkit import FIRST_LINE, MANIFEST, TYPES, operator, types_file
 
 RULE = "claim-unstamped"
@@ -193,3 +194,20 @@ def test_a_version_that_is_left_out_of_the_crds_ships_no_claim(repo):
     assert len(repo.findings(RULE)) == 1
     repo.edit(path, "+kubebuilder:object:root=true", "+kubebuilder:skipversion")
     assert repo.findings(RULE) == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    ["", '[rules]\nclaim-unstamped = "error"', '[[ignore]]\nfile = "api/v1/a0_types.go"'],
+)
+def test_every_claim_that_folded_text_shows_has_its_advice(repo, settings):
+    operator(repo, "Mode is the mode.").write("crddoc.toml", settings)
+    for number in range(6):
+        how = "silently " * (number == 4)
+        source = types_file(f"Mode is the mode. sprocket-controller {how}drops {number} keys.")
+        repo.write(f"api/v1/a{number}_types.go", source.replace(b"Widget", b"Kind%d" % number))
+    text = repo.run("check", "--select", "claim-unstamped").stdout
+    shown = text.count("[claim-unstamped]")
+    assert shown == (6 if "error" in settings else 3)
+    assert text.count("Checked against sprocket-controller v1.5.0.") == shown
+    assert all(finding["advice"] for finding in repo.findings("claim-unstamped"))

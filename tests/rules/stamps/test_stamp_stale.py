@@ -47,7 +47,7 @@ def test_precision(repo, tag, settings, is_stale):
 
 @pytest.mark.parametrize(
     ("other", "cause"),
-    [("v1.7.0", "its pins conflict"), ("latest", "its pin floats")],
+    [("v1.5.2", "its pins conflict"), ("latest", "its pin floats")],
 )
 def test_pins_that_conflict_or_float_are_not_guessed_at(repo, other, cause):
     operator(repo, STAMPED, f"{IMAGE}:v1.6.0").write("run/b.yaml", deployment(f"{IMAGE}:{other}"))
@@ -58,6 +58,12 @@ def test_pins_that_conflict_or_float_are_not_guessed_at(repo, other, cause):
         f"{cause} (v1.6.0 at {MANIFEST}:5, {other} at run/b.yaml:5)"
     ]
     assert repo.check("--select", RULE, "--strict")["status"] == 1
+
+
+def test_pins_that_conflict_leave_a_stamp_behind_if_all_are_newer(repo):
+    operator(repo, STAMPED, f"{IMAGE}:v1.6.0").write("run/b.yaml", deployment(f"{IMAGE}:v1.7.0"))
+    [finding] = repo.findings(RULE)
+    assert [at["file"] for at in finding["related"]] == [MANIFEST, "run/b.yaml"]
 
 
 def test_a_stamp_with_no_pin_is_shown_and_fails_nothing(repo):
@@ -278,6 +284,16 @@ def test_a_mistaken_pin_is_an_error(repo, file, pattern, cause):
             {"hack/up.sh": 'VAULT_VERSION="${VAULT_VERSION:-1.20.0}"\n'},
             ("hack/up.sh", 1),
         ),
+        ("Vault 1.12", {"up.sh": 'A=1\n: "${VAULT_VERSION:=1.20.0}"\n'}, ("up.sh", 2)),
+        ("Vault 1.12", {"Dockerfile": "FROM a\nENV VAULT_VERSION 1.20.0\n"}, ("Dockerfile", 2)),
+        ("Helm 3.12", {".tool-versions": "# helm 3.1\nhelm 3.14.0 # a\n"}, (".tool-versions", 2)),
+        ("Helm 3.12", {"mise.toml": '[tools]\r\nhelm = "3.14.0"\r\n'}, ("mise.toml", 2)),
+        (
+            "Helm 3.12",
+            {".mise.toml": '[tools]\n"aqua:helm/helm" = { version = "3.14.0" }\n'},
+            (".mise.toml", 2),
+        ),
+        ("Helm 3.12", {"mise.toml": '[tools]\ngo = "1.24"\n[alias]\nhelm = "3.14.0"\n'}, None),
         ("Millstone 1.2", {"versions.env": "MILLSTONE_TAG=v1.3.0\n"}, ("versions.env", 1)),
         ("Vault 1.12", {"test/e2e/Makefile": "VAULT_VERSION = 1.20.0\n"}, None),
         ("Vault 1.12", {"examples/a/Makefile": "VAULT_VERSION = 1.20.0\n"}, None),

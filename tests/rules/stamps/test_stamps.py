@@ -28,6 +28,8 @@ def points(read, text):
         "Verified against v1.5.0 of sprocket-controller.",
         "Verified against version v1.5.0 of the sprocket-controller.",
         "Verified: sprocket-controller v1.5.0",
+        "The sprocket-controller version we ship (v1.5.0) rejects zero.",
+        "Defaults to 15s, matching sprocket-controller v1.5.0.",
         "It is not retried (checked against sprocket-controller v1.5.0).",
         "It is no longer retried; verified against sprocket-controller v1.5.0.",
         "True as of sprocket-controller v1.5.0.",
@@ -145,6 +147,12 @@ def test_what_cannot_go_stale(read, text):
 def test_each_row_is_the_first_to_match_its_example(read, row):
     found = [(stamp.pattern, stamp.sense) for stamp in read(row.example).stamps]
     assert found == ([] if row.meaning is Sense.UNRELATED else [(row.name, row.meaning)])
+
+
+def test_a_lone_number_is_a_release_only_of_software_that_is_numbered_so(read):
+    assert points(read, "As of PostgreSQL 16, zero is rejected.") == [("PostgreSQL", "16")]
+    assert points(read, "As of Helm 4, zero is rejected.") == []
+    assert points(read, "In PostgreSQL 16 it is ignored.") == []
 
 
 def test_components_share_a_sentence(read):

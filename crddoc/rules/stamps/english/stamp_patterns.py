@@ -41,7 +41,7 @@ STAMP_PATTERNS = Table(
         "an example",
         "The image, e.g. envoy:v1.30.",
         UNRELATED,
-        f"(EXAMPLE .{{0,2}} | [default defaults] [to is COLON]) {_VERSION}",
+        f"(EXAMPLE .{{0,2}} | [default defaults] [to is COLON] (?! NUMBER COMMA)) {_VERSION}",
     ),
     Pattern(
         "not checked",
@@ -146,7 +146,8 @@ CONTRAST = """
 # Whose version it is.
 _LINKS = "[FILLER COMPARISON]{0,4}"
 _EARLIER = "([VERSION NUMBER] [COMMA and or THROUGH SIGN]{1,2}){0,6}"
-NAMED_BEFORE = f"[NAME OURSELVES] PART? OWNS? {_LINKS} {_EARLIER} FOCUS"
+_IN_USE = "(FILLER that? OURSELVES PLAIN)?"  # "the X version we ship"
+NAMED_BEFORE = f"[NAME OURSELVES] PART? OWNS? {_IN_USE} {_LINKS} {_EARLIER} FOCUS"
 NAMED_AFTER = "FOCUS FILLER? of ARTICLE? NAME | the FOCUS NAME"
 LABELLED = f"(?! [CHECKED TRUE BOUND HISTORY CHANGED FILLER LINK]) [WORD QUOTED] {_LINKS} FOCUS"
 # A number with no dot is a version only right after a name.

@@ -10,7 +10,7 @@ from crddoc.rules.stamps.pins.manifests import Image, Scalar, tagged
 
 _INSTRUCTION = lazy_regex(
     r"(?im)^[ \t]*+(?:(ARG|ENV|FROM)(?:[ \t]++--\S++)*+(?:[ \t]|\\\n)++|COPY\b.*?--from=(?=\S+:))"
-    r"(\S{1,500})(?:[ \t]++AS[ \t]++(\S++))?"
+    r"((?:(?<=ENV )\w++[ \t]++)?+\S{1,500})(?:[ \t]++AS[ \t]++(\S++))?"
 )
 _ARGUMENT = lazy_regex(r"\$\{(\w++)(?::?-([^}$]*+))?\}|\$(\w++)")
 _LONGEST_VALUE = 500
@@ -33,7 +33,7 @@ def read_dockerfile(tree: Tree, path: str) -> Dockerfile:
     for instruction, operand, stage in _instructions(tree.source(path).decode(errors="replace")):
         text, line = _expanded(operand, found.arguments)
         if instruction in ("ARG", "ENV"):
-            name, _, value = text.partition("=")
+            name, _, value = "=".join(text.split()).partition("=")  # also `ENV NAME value`
             if value := value.strip("\"'")[:_LONGEST_VALUE]:
                 found.arguments[name] = Scalar(value, line)
         elif text.lower() not in stages:

@@ -60,6 +60,7 @@ class Pins:
             charts.dependencies,
             variables.in_submodules,
             variables.in_build,
+            variables.in_tool_lists,
         ]
         # Kubernetes is the user's to run, and an image or a chart of that name is something else.
         self._kubernetes_sources: list[Source] = [modules.of, variables.in_build]

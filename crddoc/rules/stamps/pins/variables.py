@@ -22,6 +22,11 @@ _BUILD_FILES = ("make", "script", "workflow", "taskfile", "mise", "justfile")
 _VERSION_VARIABLE = lazy_regex(r"(?:default)?(.+?)(?:default|image)?(?:version|ver|release|tag)")
 _ASSIGNMENT = lazy_regex(rb"(?:ver|release|tag|image|img)\w{0,20}+ *+[:?]?[=:]")
 _DEFAULT_CONSTANT = lazy_regex(r"[dD]efault")
+_TOOL_LIST = ".tool-versions"
+# `helm 3.14.0`, `helm = "3.14.0"` or `"aqua:helm/helm" = { version = "3.14.0" }`.
+_TOOL = lazy_regex(
+    r"""\s*+["']?(?:\S*[:/])?([\w-]++)["']?[\s=\[{]++(?:version\s*+=\s*+)?["']?([\w.+-]++)"""
+)
 
 Declarations = list[tuple[str, Scalar]]  # the name and the value of each variable
 
@@ -53,19 +58,27 @@ class VariablePins:
 
     def in_build(self, keys: Collection[str]) -> list[Pin]:
         """In Makefiles, scripts, workflows and the like."""
-        paths = [path for path, text in self._build_files if any(key in text for key in keys)]
+        paths = [path for path, text in self._assignments if any(key in text for key in keys)]
         return self._pins(self._files.read(_read_build_variables, paths), keys)
 
+    def in_tool_lists(self, keys: Collection[str]) -> list[Pin]:
+        """What asdf and mise install."""
+        paths = [path for path in self._build_files if path.endswith((".toml", _TOOL_LIST))]
+        return self._pins(self._files.read(_read_tools, paths), keys)
+
     @cached_property
-    def _build_files(self) -> list[tuple[str, str]]:
+    def _assignments(self) -> list[tuple[str, str]]:
+        return list(self._files.read(_search_assignments, self._build_files))
+
+    @cached_property
+    def _build_files(self) -> list[str]:
         from crddoc.readers.build.files import files_by_kind
 
         tree, config = self._project.tree, self._project.config
         by_kind = files_by_kind(tree)
         paths = [path for kind in _BUILD_FILES for path in by_kind.get(kind, ())]
-        paths += [path for path in tree.paths() if path.endswith(".env")]
-        paths = [path for path in paths if not (_is_in_samples(path) or config.excludes(path))]
-        return list(self._files.read(_search_assignments, paths))
+        paths += [path for path in tree.paths() if path.endswith((".env", _TOOL_LIST))]
+        return [path for path in paths if not (_is_in_samples(path) or config.excludes(path))]
 
     def in_submodules(self, keys: Collection[str]) -> list[Pin]:
         """The branch or tag that a git submodule follows."""
@@ -135,6 +148,16 @@ def _read_build_variables(tree: Tree, path: str) -> Declarations:
     from crddoc.readers.build.variables import read_variables
 
     return [(name, Scalar(value, line)) for name, value, line in read_variables(tree, path)]
+
+
+def _read_tools(tree: Tree, path: str) -> Declarations:
+    tools, is_in_list = [], path.endswith(_TOOL_LIST)
+    for number, line in enumerate(tree.text(path).split("\n"), 1):
+        if line.startswith("["):
+            is_in_list = line.startswith("[tools]")
+        elif is_in_list and (tool := _TOOL.match(line.partition("#")[0])):
+            tools.append((f"{tool[1]}.version", Scalar(tool[2], number)))
+    return tools
 
 
 def _read_submodules(tree: Tree, path: str) -> Declarations:
