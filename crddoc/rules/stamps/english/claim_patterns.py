@@ -107,7 +107,7 @@ CLAIM_PATTERNS = Table(
         "Kafka supports encrypted topics.",
         NONE,
         f"""(?<! LIMIT) FOCUS {_ITS_PART} WILL?
-            (SERVES | ADOPTS this | TELLS (ARTICLE WORD)? [to DOING READER])
+            (SERVES (?! [as with]) | ADOPTS this | TELLS (ARTICLE WORD)? [to DOING READER])
             (?! .* ([SURPRISE LIMIT NUMBER QUOTED NOT default so] | CONJUNCTION .* DECIDES))""",
     ),
     Pattern(
