@@ -15,6 +15,7 @@ from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.syntax import unquote
 from crddoc.readers.go.toplevel import Declaration, top_level
 from crddoc.readers.go.types import imported_name
+from crddoc.readers.go.walk import types_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.shapes.shape import ITEMS
 from crddoc.rules.generated_docs.spellings import GoComment
@@ -265,6 +266,11 @@ def _constants(tree: Tree, path: str) -> dict[str, dict[str, Declaration]]:
 
 def documented_type(declared: Declared) -> Documented:
     return Documented(declared, declared.decl, declared.file.path)
+
+
+def aliases_of(declared: Declared) -> list[Documented]:
+    aliases = (each for each in types_of(declared.package) if each.decl.is_alias)
+    return [documented_type(each) for each in aliases if each.decl.type.name == declared.decl.name]
 
 
 def type_of(field: Documented) -> TypeUse:

@@ -7,7 +7,7 @@ from crddoc.edits import ReplaceText
 from crddoc.findings import Place
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.toplevel import Declaration
-from crddoc.rules.generated_docs.api import GoApi
+from crddoc.rules.generated_docs.api import Documented, GoApi, aliases_of
 from crddoc.rules.generated_docs.binding import (
     Binding,
     FileSection,
@@ -19,7 +19,7 @@ from crddoc.rules.generated_docs.binding import (
 )
 from crddoc.rules.generated_docs.crds import FreshCrds
 from crddoc.rules.generated_docs.generators import Generators
-from crddoc.rules.generated_docs.habits import Habits, Quotation
+from crddoc.rules.generated_docs.habits import Habits, Quotation, letters
 from crddoc.rules.generated_docs.labels import without_labels
 from crddoc.rules.generated_docs.paragraphs import loses_a_paragraph, only_goes_on
 from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Shape, TextKind
@@ -147,6 +147,8 @@ class DocComparison:
         is_free_text = entry.name == OWN_TEXT and self._shape.is_page
         if is_free_text and only_goes_on(written, wanted):
             return None
+        if entry.name == OWN_TEXT and self._is_of_alias(written, documented):
+            return None
         in_crd = self._in_crd(tie)
         if in_crd is not None and in_crd.strip() == written:
             return None  # the build's edits make it so
@@ -155,6 +157,11 @@ class DocComparison:
         if spelled is None or (is_free_text and loses_a_paragraph(written, spelled)):
             return part
         return part._replace(edits=self._edits(tie, spelled))
+
+    def _is_of_alias(self, written: str, documented: Documented) -> bool:
+        """Generators that take an alias for its type may give the type the alias's comment."""
+        comments = (self._api.comment(alias).text for alias in aliases_of(documented.owner))
+        return bool(written) and letters(written) in map(letters, comments)
 
     def _in_crd(self, tie: Tie) -> str | None:
         is_from_crd = self._shape.follows_schema

@@ -160,6 +160,16 @@ def test_what_someone_added_to_a_page_is_never_lost(bakery):
     assert (bakery.run("fix").returncode, bakery.read(PAGE)) == (1, before)
 
 
+def test_a_type_may_have_the_comment_of_its_alias(bakery):
+    bakery.edit(
+        TYPES,
+        "// Heat is a kind",
+        "// Step is the old name.\ntype Step = Stage\n\n// Heat is a kind",
+    )
+    bakery.edit("openapi/openapi.go", STAGE, "Step is the old name.")
+    assert bakery.findings(RULE) == []
+
+
 def test_labels_that_a_template_adds_stay(bakery):
     bakery.edit(PAGE, f"| {RACKS} |", f"| **Required** {RACKS} |")
     assert bakery.findings(RULE) == []
