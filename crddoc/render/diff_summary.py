@@ -68,7 +68,8 @@ def _meaning(result: Result) -> str:
     text = _counted(changed)
     if not result.base_has_crds:
         text += " The base has no CRD."
-    if all(crd.base_digest == crd.head_digest for crd in changed):
+    has_digests = all(crd.head_digest for crd in changed)  # `fix` works none out
+    if has_digests and all(crd.base_digest == crd.head_digest for crd in changed):
         text += " Even so, the stripped schemas are identical."
     return text
 
@@ -91,10 +92,7 @@ def wording_line(result: Result) -> str:
 
 
 def sizes(crd: CrdDiff) -> str:
-    base, head = (
-        "none" if size is None else f"{size:,}" for size in (crd.base_size, crd.head_size)
-    )
-    return f"{base} to {head} bytes"
+    return f"{crd.base_size or 0:,} to {crd.head_size or 0:,} bytes"
 
 
 def loss_warning(result: Result) -> str:
