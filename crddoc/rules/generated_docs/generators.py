@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _MAY_BE_CONFIGURATION = lazy_regex(r"(?:conf|ref|docs?|gen)[^/]*(?:/[^/]*)?\.(?:ya?ml|json)$")
 _HIDING_KEYS = (b"ignoreFields", b"ignoreTypes", b"MemberFields")
+_ASKS_ONLY = {"version", "--version", "--help"}  # as a target does that installs the tool
 # Markers such as `+hidefromdoc`, which templates and generators know under many names.
 _HIDING_MARKER = lazy_regex(r"hide|hidden|exclude|ignore|skip|nodoc|=false$", re.IGNORECASE)
 
@@ -109,6 +110,8 @@ def _any_matches(patterns: list[str], name: str) -> bool:
 
 
 def _runs(command: "Command", tools: tuple[str, ...]) -> bool:
+    if not _ASKS_ONLY.isdisjoint(command.arguments[:1]):
+        return False
     invocation = " ".join([command.program, *command.arguments[:1]])
     return any(tool in invocation for tool in tools)
 

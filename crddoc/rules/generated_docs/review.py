@@ -56,6 +56,7 @@ class DocReview:
             FileSection(file, section)
             for file in files
             for section in shape.sections(file.source, file.path)
+            if shape.writes(self._project.tree, file.path, section)
         ]
         if sections and not self._is_reached(shape, paths, sections):
             self._passed_over.update(paths)

@@ -245,3 +245,30 @@ def test_since_warns_of_the_old_text_in_a_file_that_may_be_hand_written(api):
     api.edit(TYPES, "OLD", "new")
     (finding,) = api.findings(RULE, "--since=HEAD")
     assert (finding["level"], finding["related"][0]["file"]) == ("warning", path)
+
+
+@pytest.mark.parametrize(
+    ("listed", "is_rewritten"),
+    [
+        ("{kind: Oven, version: v1}", True),
+        ("{kind: Oven, version: v2}", False),
+        ("{kind: Mixer, version: v1}", False),
+    ],
+)
+def test_operator_sdk_writes_only_of_the_kinds_in_the_project_file(api, listed, is_rewritten):
+    path, text, _ = FILES["olm"]
+    api.write(path, text.encode())
+    api.write("PROJECT", f"resources:\n- {listed}\n")
+    api.edit(TYPES, "OLD", "new")
+    api.run("fix")
+    assert api.read(path) == (text.replace("OLD", "new") if is_rewritten else text)
+
+
+def test_the_advice_does_not_name_the_target_that_installs_the_generator(api):
+    path, text, _ = FILES["olm"]
+    api.write(path, text.encode())
+    makefile = "sdk:\n\toperator-sdk version\nolm:\n\toperator-sdk generate kustomize manifests\n"
+    api.write("Makefile", makefile.encode())
+    api.edit(TYPES, "OLD", "new")
+    (finding,) = api.findings(RULE)
+    assert finding["advice"] == "Run `make olm`, or run `crddoc fix`."

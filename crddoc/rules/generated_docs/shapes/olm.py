@@ -6,7 +6,8 @@ from functools import partial
 import yaml
 
 from crddoc.controllergen import goyaml
-from crddoc.readers.yaml import compose
+from crddoc.files.tree import Tree, ancestors, join, parent
+from crddoc.readers.yaml import as_list, compose, dig, load
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.schemas import yaml_replacement
@@ -48,11 +49,27 @@ def _entry(name: str, item: dict[str, yaml.Node], source: str) -> Entry | None:
     return Entry(name, text, start, start + len(source[start:end].rstrip()))
 
 
+def _is_in_project_file(tree: Tree, path: str, section: Section) -> bool:
+    """operator-sdk describes only the kinds in `PROJECT`. It keeps what is written of the rest."""
+    candidates = (join(directory, "PROJECT") for directory in ancestors(parent(path)))
+    project_file = next(filter(tree.is_file, candidates), None)
+    if project_file is None:
+        return True
+    version = section.package_hint.rpartition("/")[2]
+    return (version, section.type_name) in tree.memo(_listed_kinds, project_file)
+
+
+def _listed_kinds(tree: Tree, path: str) -> set[tuple[str, str]]:
+    resources = as_list(dig(load(tree.text(path), path), "resources"))
+    return {(str(dig(each, "version")), str(dig(each, "kind"))) for each in resources}
+
+
 CLUSTER_SERVICE_VERSION = Shape(
     tools=("operator-sdk",),
     sections=_sections,
     field_spellings=spellings.AS_IN_CRD,
     replacement=partial(yaml_replacement, width=goyaml.WIDTH),
+    writes=_is_in_project_file,
     signatures=("kind: ClusterServiceVersion",),
     lists_every_field=False,
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from crddoc.files.tree import Tree
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.spellings import Spelling
 
@@ -42,6 +43,10 @@ def as_spelled(source: str, entry: Entry, text: str) -> str | None:
     return text
 
 
+def always(tree: Tree, path: str, section: Section) -> bool:
+    return True
+
+
 class Shape(NamedTuple):
     tools: tuple[str, ...]  # the programs that write it
     sections: Callable[[str, str], Iterable[Section]]  # of a file's text and path
@@ -50,6 +55,8 @@ class Shape(NamedTuple):
     constant_spellings: Sequence[Spelling] = ()
     # What replaces an entry's span to give it a text, or None if that is not known.
     replacement: Callable[[str, Entry, str], str | None] = as_spelled
+    # Whether the tools write a section of a file, or keep it as a person wrote it.
+    writes: Callable[[Tree, str, Section], bool] = always
     signatures: tuple[str, ...] = ()  # texts that its tools' own templates print
     is_page: bool = False  # a template or a person may add to its texts
     is_code: bool = False  # no person writes this shape, and no template alters it
