@@ -91,7 +91,7 @@ class _Parser(argparse.ArgumentParser):
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="crddoc",
-        description="Check Go doc comments against the CRDs generated from them.",
+        description="Check that an operator's CRDs and docs are what its Go types generate.",
         epilog="Exit status: 0 passed, 1 findings, 2 crddoc could not do its job.",
     )
     parser.add_argument("--version", action="version", version=f"crddoc {__version__}")

@@ -306,3 +306,11 @@ def test_a_version_may_have_any_name(operator):
     operator.edit(SPRINKLERS.replace("config", "deploy"), "name: v1", "name: stable")
     report = drift(operator)
     assert (report["findings"], report["summary"]["crds"]) == ([], 2)
+
+
+def test_of_targets_with_one_command_the_advice_names_the_first(operator):
+    command = "\tcontroller-gen crd paths=./api/... output:crd:dir=config/crd/bases\n"
+    operator.write("Makefile", f"manifests:\n{command}docs:\n{command}".encode())
+    operator.edit(TYPES, "roof vents", "wall vents")
+    (finding,) = operator.findings("description-drift")
+    assert finding["advice"].startswith("Regenerate the CRDs with `make manifests`")

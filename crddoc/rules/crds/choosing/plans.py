@@ -58,12 +58,18 @@ class Planner:
     def _routes(self, crd: Crd, kinds: list[Declared], siblings: Sequence[Crd]) -> list[_Route]:
         own = self._recipes.of(crd)
         if runs := _covering(own.runs, kinds):
-            return [_Route(run, own, is_known=True) for run in runs]
+            distinct = dict.fromkeys(self._first_alike(run, runs) for run in runs)
+            return [_Route(run, own, is_known=True) for run in distinct]
         covering = _covering(self._recipes.runs, kinds)
         borrowed = list(self._borrowed_routes(own, kinds, siblings))
         if is_in_bases(crd) and len(covering) == 1 and not borrowed:
             return [_Route(covering[0], own, is_known=True)]
         return borrowed or [_Route(run, own) for run in covering] or [_Route(None, own)]
+
+    def _first_alike(self, run: GeneratorRun, runs: Sequence[GeneratorRun]) -> GeneratorRun:
+        """Several targets may have the same command. The build's first is the one to advise."""
+        alike = [other for other in runs if other._replace(origin=run.origin) == run]
+        return min(alike, key=self._recipes.runs.index)
 
     def _borrowed_routes(
         self, own: Recipe, kinds: list[Declared], siblings: Sequence[Crd]

@@ -142,7 +142,8 @@ class Coverage:
         if is_switched_off or any(isinstance(one, ReadError) for one in results):
             return
         if directory := self._directory_with_both():
-            yield f"{_NOTHING_COMPARED}: this directory holds only one of them; run in {directory}"
+            cause = "this directory does not hold both the CRDs and the Go types"
+            yield f"{_NOTHING_COMPARED}: {cause}; run in {directory}"
             return
         if self._served.by_key or any(orphan.is_certain for orphan in self._orphans.found):
             return
