@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from helpers.example import GREENHOUSES, SHARED, TYPES, drift, load, reasons, reword, spec_of
+from helpers.example import GREENHOUSES, SHARED, TYPES, drift, load, reasons, reword
 
 from crddoc.controllergen.markers import MARKERS, parse_marker
 from crddoc.readers.go.constraints import constraint_of, holds
@@ -111,11 +111,12 @@ def test_fix_replaces_a_description_that_is_not_text(operator):
     assert (operator.run("fix").returncode, operator.read(GREENHOUSES)) == (0, before)
 
 
-def test_fix_rewrites_the_description_that_counts_of_two(operator):
+def test_fix_leaves_a_crd_with_two_descriptions_alone(operator):
     operator.edit(GREENHOUSES, "  vents:\n", "  vents:\n                description: Old.\n")
     reword(operator)
-    assert operator.run("fix").returncode == 0
-    assert "wall vents" in spec_of(load(operator))["properties"]["vents"]["description"]
+    before, done = operator.read(GREENHOUSES), operator.run("fix")
+    assert (done.returncode, operator.read(GREENHOUSES)) == (2, before)
+    assert "duplicate key 'description'" in done.stderr
 
 
 def test_fix_finds_each_document_of_a_bundle(operator):

@@ -20,7 +20,9 @@ def scripted(operator):
 
 
 def paste_advice(repo, file="crddoc.toml", before=""):
-    advices = [finding["advice"] for finding in repo.check()["findings"]]
+    # A random change may also make the CRD one that the server refuses.
+    findings = repo.check("--ignore", "crd-invalid")["findings"]
+    advices = [finding["advice"] for finding in findings]
     assert all("Makefile:4" in advice for advice in advices)
     tables = "".join(advice.partition("\n")[2] + "\n" for advice in advices)
     repo.write(file, (before + tables).encode())
