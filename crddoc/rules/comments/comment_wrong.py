@@ -1,9 +1,11 @@
 """`comment-wrong`: a comment that matches its CRD, and that its own field contradicts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.findings import Finding, Outcome, Tally
 from crddoc.project import Project
+from crddoc.readers.go.packages import Package
 from crddoc.rules.comments.findings import finding_on
 from crddoc.rules.comments.shipping import Shipped, Shipping
 from crddoc.rules.comments.written import Written
@@ -33,13 +35,12 @@ def _contradictions(shipping: Shipping, shipped: Shipped, written: Written) -> I
         *wrong_lists(shipped, prose),
         *wrong_defaults(shipped, prose),
     ]
+
+    def crds_of(packages: Iterable[Package]) -> list[GeneratedCrd]:
+        return [crd for one in packages for crd in shipping.crds_of(one, shipped.options)]
+
     if has_path(prose):
-        own_crds = [crd for package in shipped.packages for crd in shipping.crds_of(package)]
-        found += missing_paths(
-            prose,
-            own_crds,
-            lambda: [crd for package in written.packages for crd in shipping.crds_of(package)],
-        )
+        found += missing_paths(prose, crds_of(shipped.packages), lambda: crds_of(written.packages))
     for position, predicate, advice in dict.fromkeys(found):
         message = f"the comment of {origin.label} {predicate}"
         yield finding_on(origin, prose.offset_at(position), predicate, message, advice)

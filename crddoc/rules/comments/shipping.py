@@ -98,7 +98,7 @@ class Shipping:
     def _reached_from(self, package: Package) -> dict[Key, Shipped]:
         reached: dict[Key, Shipped] = {}
         seen: set[int] = set()
-        for crd in self._crds_of(package, self.reach):
+        for crd in self._reached_crds(package):
             for node in _own_nodes(list(crd.schemas.values()), seen):
                 for origin in filter(is_own, node.origins):
                     if (key := _key_of(origin)) not in reached:
@@ -106,12 +106,15 @@ class Shipping:
                     reached[key].nodes.append(node)
         return reached
 
-    def _crds_of(self, package: Package, reach: Reach = EVERYTHING) -> list[GeneratedCrd]:
-        if not reach.has_package(package.directory):
+    def _reached_crds(self, package: Package) -> list[GeneratedCrd]:
+        if not self.reach.has_package(package.directory):
             return []
         options = self._options_of(package) if self._commits_crds else Options(NEWEST)
-        if options is None:
-            return []
+        return self._crds_of(package, options, self.reach) if options else []
+
+    def _crds_of(
+        self, package: Package, options: Options, reach: Reach = EVERYTHING
+    ) -> list[GeneratedCrd]:
         try:
             run = self._comparer.generator.generate(options, [package.directory])
             return [crd for kind in run.kinds if reach.has_kind(*kind) and (crd := run.crd(*kind))]
