@@ -41,6 +41,7 @@ def test_a_list_of_values_is_held_to_the_enum(operator):
         ("string", "Valid values are gas, wood, peat and omitted.", FUELS, ""),
         ("string", "Can be gas or wood. In winter, peat works too.", FUELS, ""),
         ("string", "Must be gas or wood when the vents are shut.", FUELS, ""),
+        ("string", "Either gas or dry_wood.", f"{ENUM}=gas;dry_wood;DryWood", ""),
         ("string", "Can be gas, wood, etc.", FUELS, ""),
         ("string", "A fuel such as gas or wood.", FUELS, ""),
         ("string", "Valid values are coal and oil.", ""),
@@ -68,6 +69,7 @@ def test_a_stated_default_is_held_to_the_marker(operator):
         row("string", "Defaults to the grain in season.", "rye"),
         row("string", "Defaults to GrainRye.", "rye"),
         row("string", "Defaults to `oat` in winter, and otherwise to rye.", "rye"),
+        row("string", 'Grain. TODO: change the default to "oat".', "rye"),
         row("bool", "Defaults to disabled.", "false"),
     ])  # fmt: skip
 

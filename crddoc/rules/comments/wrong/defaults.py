@@ -22,6 +22,7 @@ _STATEMENT = lazy_regex(
         | (?P<word>[\w/-]+(?:[.:][\w/-]+)*)(?P<ends>(?=\s*(?:[.,;)]|\Z|\n[A-Z\n])))?
     )"""
 )
+_OTHER_TIME = lazy_regex(r"\b(?:todo|future|previously|formerly|used to|changed?)\b")
 _PART = lazy_regex(r"(-?[0-9]+(?:\.[0-9]+)?)\s?([a-z%]*)")
 _SECONDS = {
     "ms milli millis millisecond milliseconds": 0.001,
@@ -72,7 +73,9 @@ def _contradicts(
     stated = _value_of(statement)
     spelled = str(default).lower()
     sentence = prose.sentence_at(statement.start()).lower()
-    if re.search(rf"(?<![\w.]){re.escape(spelled)}(?!\.?\w)", sentence):
+    if _OTHER_TIME.search(sentence) or re.search(
+        rf"(?<![\w.]){re.escape(spelled)}(?!\.?\w)", sentence
+    ):
         return False
     if isinstance(default, bool):
         return stated.lower() in ("true", "false")

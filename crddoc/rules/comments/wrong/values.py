@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import listed, quote
 from crddoc.readers.go.declarations import Field
-from crddoc.readers.prose import vocabulary_of
+from crddoc.readers.prose import key_of, vocabulary_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
@@ -97,7 +97,9 @@ def _faults(
     refused = [item for item in unknown if _meant_by(item, accepted) or _is_quoted(item, prose)]
     if refused:
         return f"offers {listed(map(quote, refused))}, which its enum refuses"
-    lacking = [value for value in accepted if value and not _is_mentioned(value, prose)]
+    # An enum may have two spellings of one value.
+    said = {key_of(value) for value in accepted if _is_mentioned(value, prose)}
+    lacking = [value for value in accepted if value and key_of(value) not in said]
     # A field may support a few values of a type that has many.
     if not lacking or len(lacking) > len(items) or _is_partial(prose, introduction):
         return ""
