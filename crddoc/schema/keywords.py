@@ -63,7 +63,9 @@ def fields_of(node: Schema) -> dict[str, Any]:
 
 def field_schema(node: Schema, name: str) -> Schema | None:
     """What applies to one key of an object: its field's schema, or that of a map's values."""
-    schema = fields_of(node).get(name, node.get("additionalProperties"))
+    fields = node.get("properties")
+    is_listed = isinstance(fields, dict) and name in fields
+    schema = node["properties"][name] if is_listed else node.get("additionalProperties")
     return schema if isinstance(schema, dict) else None
 
 

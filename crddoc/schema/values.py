@@ -78,10 +78,13 @@ def _stored(
     if not isinstance(value, dict):
         return value
     stored = {}
+    implicit = _implicit_fields(node)
     for name, item in (_defaults(node) | value).items():
         child = field_schema(node, name)
-        if is_on(node, EMBEDDED) and name in IMPLICIT_FIELDS:
-            stored[name] = _stored(item, IMPLICIT_FIELDS[name], (*keys, name), unknown)
+        if name in implicit:
+            stored[name] = _stored(item, implicit[name], (*keys, name), unknown)
+        elif child is not None and type(item) is str:  # most are, and a text has nothing to fill in
+            stored[name] = item
         elif child is None and (preserves or "additionalProperties" in node):
             stored[name] = item if preserves else _stored(item, {}, (*keys, name), unknown)
         elif child is None:
@@ -89,6 +92,10 @@ def _stored(
         elif not _is_dropped_null(item, child):
             stored[name] = _stored(item, child, (*keys, name), unknown)
     return stored
+
+
+def _implicit_fields(node: Schema) -> dict[str, Schema]:
+    return IMPLICIT_FIELDS if is_on(node, EMBEDDED) else {}
 
 
 def _defaults(node: Schema) -> dict[str, Any]:
@@ -117,7 +124,8 @@ def _violations(value: Any, node: Schema, keys: Keys) -> Iterator[Violation]:
         for member in as_list(node.get("allOf")):
             yield from _violations(value, as_mapping(member), keys)
     if isinstance(value, dict):
-        yield from _missing_fields(value, node, keys)
+        if "required" in node or EMBEDDED in node:
+            yield from _missing_fields(value, node, keys)
         yield from _field_violations(value, node, keys)
     elif isinstance(value, list):
         yield from _repeated_items(value, node, keys)
@@ -149,16 +157,25 @@ def _missing_fields(value: dict[str, Any], node: Schema, keys: Keys) -> Iterator
 
 
 def _field_violations(value: dict[str, Any], node: Schema, keys: Keys) -> Iterator[Violation]:
+    implicit = _implicit_fields(node)
     for name, item in value.items():
-        is_implicit = is_on(node, EMBEDDED) and name in IMPLICIT_FIELDS
-        if is_implicit and item is None:
-            continue
-        found = list(_violations(item, IMPLICIT_FIELDS[name], (*keys, name))) if is_implicit else []
+        is_implicit = name in implicit
         child = field_schema(node, name)
+        is_settled = item is None if is_implicit else _is_free_text(item, child)
+        if is_settled:
+            continue
+        found = list(_violations(item, implicit[name], (*keys, name))) if is_implicit else []
         if found or child is not None:
             yield from found or _violations(item, child or {}, (*keys, name))
         elif node.get("additionalProperties") is False:
             yield Violation((*keys, name), UNKNOWN, "is a forbidden field", item, node)
+
+
+def _is_free_text(value: Any, node: Schema | None) -> bool:
+    """Most values are texts under a node that takes any, and need no closer look."""
+    if type(value) is not str or node is None:
+        return False
+    return node.get("type") == "string" and node.keys() <= _NOT_CONSTRAINTS
 
 
 def _repeated_items(items: list[Any], node: Schema, keys: Keys) -> Iterator[Violation]:
