@@ -13,7 +13,7 @@ from crddoc.parallel import parallel_map
 
 T = TypeVar("T")
 
-_COST_OF_A_SEARCH = 250  # of one file, in bytes of YAML that could be parsed meanwhile
+_COST_OF_A_SEARCH = 500  # of one file, in bytes of YAML that could be parsed meanwhile
 
 
 class Tree(ABC):

@@ -10,9 +10,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # Weights are bytes to parse. A smaller share is done before a process has paid for itself.
-_LEAST_SHARE = 300_000
+_LEAST_SHARE = 150_000
+# Where every core is taken, only work that will outlast the other processes is worth sharing.
+_LEAST_SHARE_WHEN_BUSY = 8_000_000
 _MOST_PROCESSES = 4
 _RUNS_EACH = 20  # so that no process is left working long after the others
+
+_cores_taken = 0  # by the other processes of a `side_by_side` that is under way
 
 
 def parallel_map(
@@ -27,7 +31,7 @@ def parallel_map(
     A process takes runs of neighbouring items, which tend to need the same files.
     This one first calls `meanwhile`, while the others start on the items.
     """
-    processes = max(1, min(_cores(), _MOST_PROCESSES, sum(weights) // _LEAST_SHARE))
+    processes = _processes_for(sum(weights))
     runs = list(_runs(weights, processes * _RUNS_EACH))
     if meanwhile:
         runs.insert(0, slice(0, 0))  # the first run is this process's own
@@ -39,8 +43,13 @@ def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
     More would only copy the same memory and parse the same files, each for itself.
     """
+    global _cores_taken
     runs = [slice(index, index + 1) for index in range(len(items))]
-    return _spread(function, items, runs, _cores(), lambda done, total: None)
+    _cores_taken = min(len(items), _cores()) - 1
+    try:
+        return _spread(function, items, runs, _cores(), lambda done, total: None)
+    finally:
+        _cores_taken = 0
 
 
 def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
@@ -66,6 +75,12 @@ def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
     except RuntimeError:  # no more threads
         return wait_for
     return result
+
+
+def _processes_for(weight: int) -> int:
+    on_free_cores = min(_cores() - _cores_taken, weight // _LEAST_SHARE)
+    on_any_cores = min(_cores(), weight // _LEAST_SHARE_WHEN_BUSY)
+    return min(max(1, on_free_cores, on_any_cores), _MOST_PROCESSES)
 
 
 def _cores() -> int:
