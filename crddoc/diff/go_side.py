@@ -93,7 +93,10 @@ class GoSide:
         return self._drift_within(Reach(ANY_INPUT, kinds=kinds) if is_same_kinds else EVERYTHING)
 
     def _groups_made_of(self, directories: set[str]) -> set[str]:
-        groups = self._inventory.groups.items() if directories else ()
+        if not directories:
+            return set()
+        self._project.prepare_api()
+        groups = self._inventory.groups.items()
         return {group for group, packages in groups if directories & _with_imports(packages)}
 
     def _units(self, groups: set[str], names: set[str]) -> list[Unit]:

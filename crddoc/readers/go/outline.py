@@ -53,6 +53,8 @@ def _may_start_statement(source: bytes, position: int) -> bool:
 
 
 def _has_package_marker(source: bytes) -> bool:
+    if b"+" not in source:  # as in most generated code; one byte is ten times as quick to look for
+        return False
     if _PACKAGE_MARKER.search(source):
         return True
     if not _PRESENCE_MARKER.search(source):
