@@ -16,8 +16,6 @@ _LEAST_SHARE_WHEN_BUSY = 8_000_000
 _MOST_PROCESSES = 4
 _RUNS_EACH = 20  # so that no process is left working long after the others
 
-_cores_taken = 0  # by the other processes of a `side_by_side` that is under way
-
 
 def parallel_map(
     function: Callable[[T], R],
@@ -29,13 +27,14 @@ def parallel_map(
     """`[function(item) for item in items]`, on as many processes as the weights justify.
 
     A process takes runs of neighbouring items, which tend to need the same files.
-    This one first calls `meanwhile`, while the others start on the items.
+    If there are others, this one first calls `meanwhile`, while they start on the items.
     """
     processes = _processes_for(sum(weights))
     runs = list(_runs(weights, processes * _RUNS_EACH))
-    if meanwhile:
-        runs.insert(0, slice(0, 0))  # the first run is this process's own
-    return _spread(function, items, runs, processes, progress, meanwhile)
+    if meanwhile and processes > 1:
+        nothing = slice(0, 0)  # the first run is this process's own
+        return _spread(function, items, [nothing, *runs], processes, progress, meanwhile)
+    return _spread(function, items, runs, processes, progress)
 
 
 def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -43,13 +42,8 @@ def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
     More would only copy the same memory and parse the same files, each for itself.
     """
-    global _cores_taken
     runs = [slice(index, index + 1) for index in range(len(items))]
-    _cores_taken = min(len(items), _cores()) - 1
-    try:
-        return _spread(function, items, runs, _cores(), lambda done, total: None)
-    finally:
-        _cores_taken = 0
+    return _spread(function, items, runs, _cores(), lambda done, total: None)
 
 
 def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
@@ -78,7 +72,11 @@ def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
 
 
 def _processes_for(weight: int) -> int:
-    on_free_cores = min(_cores() - _cores_taken, weight // _LEAST_SHARE)
+    if weight < 2 * _LEAST_SHARE:
+        return 1
+    from crddoc.parallel.pool import busy_workers  # small work does not pay for this import
+
+    on_free_cores = min(_cores() - busy_workers(), weight // _LEAST_SHARE)
     on_any_cores = min(_cores(), weight // _LEAST_SHARE_WHEN_BUSY)
     return min(max(1, on_free_cores, on_any_cores), _MOST_PROCESSES)
 
@@ -108,7 +106,7 @@ def _spread(
     if min(processes, len(runs)) <= 1:
         results = {number: do_here(number) for number in range(len(runs))}
     else:
-        from crddoc.parallel.pool import share_out  # small work does not pay for this import
+        from crddoc.parallel.pool import share_out
 
         results = share_out(len(runs), min(processes, len(runs)) - 1, do_here, do)
     return [result for number in sorted(results) for result in results[number]]

@@ -5,6 +5,7 @@ This is not `concurrent.futures`, whose import and threads cost a tenth of a typ
 
 import os
 import pickle
+import select
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -14,6 +15,16 @@ from typing import Any, BinaryIO, NoReturn, TypeVar
 from crddoc.errors import CrddocError
 
 R = TypeVar("R")
+
+_awaited: list[BinaryIO] = []  # where the workers of each `share_out` under way will answer
+
+
+def busy_workers() -> int:
+    """How many have not answered yet. In a worker, its own count stands for its parent."""
+    answers = select.poll()
+    for answer in _awaited:
+        answers.register(answer)
+    return len(_awaited) - len(answers.poll(0))
 
 
 def share_out(
@@ -50,12 +61,15 @@ def share_out(
 def _worker(job: Callable[[], Any]) -> Iterator[BinaryIO]:
     """The stream on which a new process answers. The process does not outlive the block."""
     with _pipe() as (answer, answering), _pipe() as (lifeline, holding):
-        if not (process := os.fork()):
+        process = os.fork()
+        _awaited.append(answer)
+        if not process:
             _work(job, answering, lifeline, holding)
         try:
             answering.close()
             yield answer
         finally:
+            _awaited.remove(answer)
             os.kill(process, signal.SIGKILL)
             os.waitpid(process, 0)
 

@@ -68,6 +68,8 @@ def _bound_for(value: float, bound: float) -> float:
 
 
 def _enum(value: Any, choices: list[Any]) -> str:
+    if type(value) is str and value in choices:
+        return ""  # as for nearly every value
     is_allowed = value is not None and any(_is_choice(value, choice) for choice in choices)
     if is_allowed or not choices:
         return ""

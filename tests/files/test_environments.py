@@ -271,3 +271,41 @@ def test_a_worker_ends_when_its_parent_is_killed():
     assert len({process.stdout.readline() for _ in range(2)}) == 2
     process.kill()
     assert process.communicate(timeout=30)[0] == b""  # the pipe closes only once both are gone
+
+
+_TWO_PROCESSES = """
+import os
+from crddoc import parallel
+from crddoc.cli.main import guarded
+from crddoc.errors import CrddocError, ReadError
+
+parent = os.getpid()
+started, starting = os.pipe()
+
+def work(item):
+    if os.getpid() == parent:
+        return os.read(started, 1)  # so that the worker gets the other item
+    os.write(starting, b".")
+    {in_worker}
+
+parallel._cores = lambda: 2
+os._exit(guarded(lambda: len(parallel.side_by_side(work, [1, 2])) - 2))
+"""
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("in_worker", "status", "complaint"),
+    [
+        ("return 'x' * 1_000_000", 0, ""),
+        ("raise CrddocError('no such kind')", 2, "no such kind"),
+        ("raise ReadError('a.go', 3, 'unreadable')", 2, "a.go:3: unreadable"),
+        ("raise MemoryError", 2, "out of memory"),
+        ("os.kill(os.getpid(), 9)", 2, "a worker process died"),
+    ],
+)
+def test_what_becomes_of_a_worker_reaches_its_parent(in_worker, status, complaint):
+    command = [sys.executable, "-c", _TWO_PROCESSES.format(in_worker=in_worker)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, complaint in done.stderr) == (status, True)
+    assert done.stderr.count("\n") == bool(complaint)
