@@ -10,7 +10,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # Weights are bytes to parse. A smaller share is done before a process has paid for itself.
-_LEAST_SHARE = 150_000
+_LEAST_SHARE = 300_000
 # Where every core is taken, only work that will outlast the other processes is worth sharing.
 _LEAST_SHARE_WHEN_BUSY = 8_000_000
 _MOST_PROCESSES = 4
@@ -72,11 +72,11 @@ def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
 
 
 def _processes_for(weight: int) -> int:
-    if weight < 2 * _LEAST_SHARE:
+    if weight < 2 * _LEAST_SHARE or _cores() == 1:
         return 1
-    from crddoc.parallel.pool import busy_workers  # small work does not pay for this import
+    from crddoc.parallel.pool import busy_processes  # small work does not pay for this import
 
-    on_free_cores = min(_cores() - busy_workers(), weight // _LEAST_SHARE)
+    on_free_cores = min(_cores() - busy_processes(), weight // _LEAST_SHARE)
     on_any_cores = min(_cores(), weight // _LEAST_SHARE_WHEN_BUSY)
     return min(max(1, on_free_cores, on_any_cores), _MOST_PROCESSES)
 

@@ -1,30 +1,28 @@
-"""Forked workers. They inherit what has been read, so only their results are pickled.
+"""Forked workers. They inherit what has been read, so only their results are pickled."""
 
-This is not `concurrent.futures`, whose import and threads cost a tenth of a typical check.
-"""
-
+import multiprocessing
 import os
 import pickle
-import select
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, BinaryIO, NoReturn, TypeVar
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 from crddoc.errors import CrddocError
 
 R = TypeVar("R")
 
-_awaited: list[BinaryIO] = []  # where the workers of each `share_out` under way will answer
+_job: Callable[[], Any]  # in a worker, what it was forked to do
+_awaited: list[Future[bytes]] = []  # the workers of each `share_out` that is under way
 
 
-def busy_workers() -> int:
-    """How many have not answered yet. In a worker, its own count stands for its parent."""
-    answers = select.poll()
-    for answer in _awaited:
-        answers.register(answer)
-    return len(_awaited) - len(answers.poll(0))
+def busy_processes() -> int:
+    """How many others are at work. A worker knows only of its parent."""
+    if multiprocessing.parent_process():
+        return 1
+    return sum(not future.done() for future in _awaited)
 
 
 def share_out(
@@ -45,77 +43,63 @@ def share_out(
             results[byte[0]] = do(byte[0])
         return results
 
-    with ExitStack() as stack:
-        stack.callback(os.close, reader)
-        answers = []
-        with suppress(OSError):  # a container may allow no more processes
-            for _ in range(workers):
-                answers.append(stack.enter_context(_worker(lambda: drain(do_there))))
-        results = {0: do_here(0)} | drain(do_here)
-        for answer in answers:
-            results |= _received(answer)
+    try:
+        with _started(workers, lambda: drain(do_there)) as futures:
+            results = {0: do_here(0)} | drain(do_here)
+            for future in futures:
+                results |= pickle.loads(future.result())
         return results
-
-
-@contextmanager
-def _worker(job: Callable[[], Any]) -> Iterator[BinaryIO]:
-    """The stream on which a new process answers. The process does not outlive the block."""
-    with _pipe() as (answer, answering), _pipe() as (lifeline, holding):
-        process = os.fork()
-        _awaited.append(answer)
-        if not process:
-            _work(job, answering, lifeline, holding)
-        try:
-            answering.close()
-            yield answer
-        finally:
-            _awaited.remove(answer)
-            os.kill(process, signal.SIGKILL)
-            os.waitpid(process, 0)
-
-
-@contextmanager
-def _pipe() -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    reader, writer = os.pipe()
-    with open(reader, "rb") as reading, open(writer, "wb") as writing:
-        yield reading, writing
-
-
-def _work(
-    job: Callable[[], Any], answering: BinaryIO, lifeline: BinaryIO, holding: BinaryIO
-) -> NoReturn:
-    """The whole life of a worker. It must never return into its parent's code."""
-    try:
-        holding.close()
-        with suppress(RuntimeError):  # no more threads
-            threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
-        answering.write(_pickled_outcome(job))
-        answering.close()
-    finally:
-        os._exit(0)
-
-
-def _exit_with_parent(lifeline: BinaryIO) -> None:
-    """Nothing is written to this pipe. It ends when the parent does, even if that is killed."""
-    os.read(lifeline.fileno(), 1)
-    os._exit(1)
-
-
-def _pickled_outcome(job: Callable[[], Any]) -> bytes:
-    try:
-        return pickle.dumps(job())
-    except Exception as error:
-        import traceback
-
-        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-        return pickle.dumps(error)
-
-
-def _received(answer: BinaryIO) -> Any:
-    try:
-        outcome = pickle.load(answer)
-    except (EOFError, pickle.UnpicklingError):
+    except BrokenExecutor:
         raise CrddocError("a worker process died; the machine may be out of memory") from None
-    if isinstance(outcome, Exception):
-        raise outcome
-    return outcome
+    finally:
+        os.close(reader)
+
+
+@contextmanager
+def _started(workers: int, job: Callable[[], Any]) -> Iterator[list[Future[bytes]]]:
+    """Workers that each do a job once, and do not outlive the block."""
+    earlier = set(multiprocessing.active_children())
+    already_awaited = len(_awaited)
+    try:
+        pool, futures = _start(workers, job)
+        _awaited.extend(futures)
+        yield futures
+        if pool:
+            pool.shutdown()
+    finally:
+        del _awaited[already_awaited:]
+        for worker in set(multiprocessing.active_children()) - earlier:
+            worker.kill()
+            worker.join()
+
+
+def _start(
+    workers: int, job: Callable[[], Any]
+) -> tuple[ProcessPoolExecutor | None, list[Future[bytes]]]:
+    """Nothing, where a container allows no more processes or has no semaphores."""
+    try:
+        context = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(workers, context, initializer=_adopt, initargs=(job,))
+        return pool, [pool.submit(_work) for _ in range(workers)]
+    except (OSError, RuntimeError):
+        return None, []
+
+
+def _adopt(job: Callable[[], Any]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # die with no traceback; the parent reports it
+    with suppress(RuntimeError):  # no more threads
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A worker whose parent was killed would wait for more work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work() -> bytes:
+    # The pool would unpickle in a thread, whose imports could deadlock a fork made meanwhile.
+    return pickle.dumps(_job())
