@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from crddoc.analyses import Before
+from crddoc.analyses import After, Before
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
@@ -58,7 +58,11 @@ class Reviews:
 
 
 def check(
-    sanitisers: Sanitisers, mirrors: Mirrors, reviews: Reviews, before: Before[Reviews]
+    sanitisers: Sanitisers,
+    mirrors: Mirrors,
+    reviews: Reviews,
+    before: Before[Reviews],
+    after: After[Reviews],
 ) -> Iterator[Outcome]:
     found = sanitisers.discovery
     yield from found.mistakes
@@ -66,7 +70,7 @@ def check(
     if not (found.mistakes or found.unreadable):  # or a block's function may just be out of sight
         yield from mirrors.mistakes
     yield from (block.finding for block in mirrors.blocks if block.is_stale)
-    if reviews.are_reached:
+    if after.get().are_reached:  # the head decides for both, or old findings would seem new
         yield from _disagreements(reviews, before.get())
         yield from reviews.problems
         yield Tally("sanitisers", sum(not review.obstacle for review in reviews.done))

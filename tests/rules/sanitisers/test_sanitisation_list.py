@@ -352,6 +352,18 @@ def test_since_holds_back_a_gap_until_it_widens(copier):
     assert "C_PROXY" in messages(copier, "--since", "HEAD")[0]
 
 
+def test_since_holds_back_an_old_gap_when_another_function_gains_a_list(copier):
+    copier.write("charts/other/Chart.yaml", "apiVersion: v2\nname: other\nversion: 1.0.0\n")
+    copier.edit(CODE, "\treturn out", "\tout.Spec.Affinity = nil\n\treturn out")
+    copier.write("p/p.go", function("Copy copies a pod."))
+    copier.commit()
+    copier.write(
+        "p/p.go", function("Copy sanitises a pod:\n- nodeName is cleared\n- uid is cleared")
+    )
+    assert len(messages(copier)) == 1
+    assert messages(copier, "--since", "HEAD") == []
+
+
 def test_since_reports_a_removed_step_until_both_texts_let_it_go(copier):
     copier.edit(CODE, "\tout.Spec.HostNetwork = false\n", "")
     assert 'lists "hostNetwork"' in messages(copier)[0]
