@@ -16,6 +16,7 @@ from crddoc.readers.go.syntax import (
     line_of,
     parse_source,
     parse_without_code,
+    string_of,
     unquote,
     without_code,
 )
@@ -204,17 +205,12 @@ class _TypeReader:
     def shape(self, node: Node, depth: int) -> _Shape:
         parts = [part for part in node.named_children if not part.is_extra]
         start, end = node.start_byte, parts[-1].end_byte
-        tag = self._tag(parts.pop()) if self._source[end - 1] in b'`"' else ""
+        has_tag = self._source[end - 1] in b'`"'
+        tag = string_of(self._syntax, parts.pop(), self._path) if has_tag else ""
         type_expr = self._type(parts.pop(), depth)
         if not parts and self._source[start] == ord("*"):
             type_expr = TypeExpr("pointer", element=type_expr)
         return list(map(self._syntax.text, parts)) or [""], type_expr, tag, end - start
-
-    def _tag(self, node: Node) -> str:
-        try:
-            return unquote(self._syntax.text(node))
-        except ValueError as error:
-            raise ReadError(self._path, line_of(node), f"Go syntax error: {error}") from None
 
 
 def _fields_on(lines: list[Line], line: int) -> tuple[Field, ...]:

@@ -122,6 +122,14 @@ def last_line_of(node: Node) -> int:
     return row + (column > 0)
 
 
+def string_of(syntax: Syntax, literal: Node, path: str) -> str:
+    """The value of a string in a file. The grammar lets pass some escapes that Go refuses."""
+    try:
+        return unquote(syntax.text(literal))
+    except ValueError as error:
+        raise ReadError(path, line_of(literal), f"Go syntax error: {error}") from None
+
+
 def unquote(literal: str) -> str:
     """The value of a Go string literal. Raises ValueError if it is not one."""
     if len(literal) < 2 or literal[0] not in '"`' or literal[-1] != literal[0]:

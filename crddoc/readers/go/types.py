@@ -12,7 +12,7 @@ from crddoc.readers.go.lookahead import imported_or_downloaded
 from crddoc.readers.go.modules import Absent
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.standard import STANDARD_LIBRARY
-from crddoc.readers.go.syntax import unquote
+from crddoc.readers.go.syntax import string_of
 from crddoc.readers.go.toplevel import top_level
 
 PREDECLARED = frozenset(
@@ -144,7 +144,7 @@ def _typed_strings(tree: Tree, path: str) -> list[Constant]:
                 type_name = top.syntax.text_of(value, "function")
                 value = next(iter(value.named_children[-1].named_children), value)
             if value.type.endswith("string_literal"):
-                text = unquote(top.syntax.text(value))
+                text = string_of(top.syntax, value, path)
                 constant = Constant(
                     name, type_name, text, path, found.line, found.doc, is_converted
                 )

@@ -16,6 +16,7 @@ _AFTER_TAG = lazy_regex(rb"`[ \t]*(//.*)")
 # Text for maintainers and linters, and code that is switched off.
 _PRIVATE = lazy_regex(r"(?i)\b(?:TODO|FIXME|XXX|HACK|no-?lint|nosec|crddoc:\w+)\b|json:\"|^\w+:\w")
 _CODE = lazy_regex(r'json:"|^//\s*type \w+ ')
+_SHORTEST_SENTENCE = 3  # words; fewer make a heading
 
 
 class Lost(NamedTuple):
@@ -43,12 +44,12 @@ def _cut_off(origin: Origin) -> Located | None:
     """The first line of the group above, if that is about this declaration, and no heading."""
     detached = split_groups(origin.decl.gap.decode()).detached
     lines = prose(detached[-1]) if detached else []
-    if not lines or _PRIVATE.search(lines[0][0]):
+    words = lines[0][0].split() if lines else []
+    if not words or _PRIVATE.search(lines[0][0]):
         return None
-    opening = key_of(lines[0][0].split()[0])
-    is_sentence = len(lines[0][0].split()) > 2
+    opens_with_name = len(words) >= _SHORTEST_SENTENCE and key_of(words[0]) in _names(origin)
     has_marker = any(parse_marker(text) for text, _ in markers_in(detached[-1]))
-    is_about_it = (is_sentence and opening in _names(origin)) or (has_marker and _is_field(origin))
+    is_about_it = opens_with_name or (has_marker and _is_field(origin))
     return lines[0] if is_about_it else None
 
 

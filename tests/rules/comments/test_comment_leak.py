@@ -155,3 +155,9 @@ def test_advice_never_breaks_the_crd(operator, line, words):
 def test_a_marker_that_cannot_be_read_is_reported_once(operator):
     with_lines(operator, "// +kubebuilder:validation:MaxLength=ten")
     assert [finding["rule"] for finding in operator.check()["findings"]] == ["generator-error"]
+
+
+def test_a_stray_comment_of_a_no_break_space_is_no_lost_description(operator):
+    opening = "type Sensor struct {\n"
+    operator.edit(TYPES, opening, opening + '\t// \xa0\n\n\tFuel string `json:"fuel"`\n')
+    assert operator.findings("comment-leak") == []

@@ -45,6 +45,7 @@ def test_a_list_of_values_is_held_to_the_enum(operator):
         ("string", "Can be gas, wood, etc.", FUELS, ""),
         ("string", "A fuel such as gas or wood.", FUELS, ""),
         ("string", "Valid values are coal and oil.", ""),
+        ("string", "The fuel.", "- in winter the operator picks either", FUELS, ""),
     ])  # fmt: skip
 
 
@@ -137,6 +138,13 @@ def test_a_constant_that_the_enum_omits(operator):
     operator.write("api/v1/climates.go", "package v1\n" + CONSTANTS)
     found = [(one["file"], one["line"]) for one in operator.findings("comment-wrong")]
     assert found == [("api/v1/climates.go", 5), ("api/v1/climates.go", 6)]
+
+
+def test_a_constant_that_go_cannot_read_is_an_error_at_its_line(operator):
+    operator.write("api/v1/climates.go", 'package v1\n\nconst Arid Climate = "ari\\d"\n')
+    done = operator.run("check", "--select", "comment-wrong")
+    assert done.returncode == 2
+    assert "api/v1/climates.go:3: Go syntax error: invalid escape" in done.stderr
 
 
 @pytest.mark.parametrize(

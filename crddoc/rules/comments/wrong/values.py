@@ -69,8 +69,9 @@ def _accepted(shipped: Shipped) -> list[str]:
 
 def _items_after(text: str, position: int) -> list[str]:
     """The values in a row, or the first word of each bullet."""
-    if _BULLET.match(text, text.rfind("\n", 0, position) + 1) and text[position] in "-*•":
-        written = _BULLET.findall(text, text.rfind("\n", 0, position) + 1)
+    line_start = text.rfind("\n", 0, position) + 1
+    if _BULLET.match(text, line_start) and text.startswith(("-", "*", "•"), position):
+        written = _BULLET.findall(text, line_start)
     else:
         written = []
         while item := _ITEM.match(text, position):
