@@ -11,6 +11,11 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def lower_first(name: str) -> str:
+    """The JSON name that goes with a Go name."""
+    return name[0].lower() + name[1:]
+
+
 def shortened(text: str, limit: int) -> str:
     return text[:limit] + "…" if len(text) > limit else text
 

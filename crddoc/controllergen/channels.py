@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from crddoc.controllergen.markers import RULES
 from crddoc.controllergen.nodes import Node, make_node
+from crddoc.schema.keywords import RULES
 
 STANDARD = "standard"
 _CHANNELS = {STANDARD: STANDARD, "stable": STANDARD, "experimental": "experimental"}

@@ -6,9 +6,8 @@ from crddoc.controllergen import gates
 from crddoc.controllergen.markers import (
     FIELD,
     ITEMS,
-    LIST_MAP_KEYS,
+    LONGEST_QUOTED,
     MARKERS,
-    RULES,
     TYPE,
     VALIDATION,
     Marker,
@@ -22,6 +21,7 @@ from crddoc.controllergen.text import description, truncate
 from crddoc.readers.go.comments import Doc
 from crddoc.readers.go.declarations import Field, TypeDecl
 from crddoc.regexes import lazy_regex
+from crddoc.schema.keywords import LIST_KEYS, RULES
 
 # Whether each makes a field required. The first that a field has decides.
 _PRESENCE = {
@@ -112,15 +112,15 @@ def _marker_set(doc: Doc, target: str, options: Options) -> MarkerSet:
 def _changes_node(marker: Marker, release: Release) -> bool:
     if marker.name == "k8s:required":
         return release.k8s_required_forbids_empty
-    concerns_node = marker.spec.keyword not in ("", "required") and not marker.spec.shapes_crd
-    return concerns_node and marker.value is not None
+    return marker.spec.shapes_node and marker.value is not None
 
 
 def _presence(names: frozenset[str], release: Release, in_optional_package: bool) -> bool | None:
     """Whether markers make a field required or optional. None leaves it to the JSON tag."""
     stated = [is_required for name, is_required in _PRESENCE.items() if name in names]
     if release.required_marker_always_counts:
-        return stated[0] if stated else False if in_optional_package else None
+        by_default = False if in_optional_package else None
+        return stated[0] if stated else by_default
     if in_optional_package:
         return True in stated
     return False if False in stated else None
@@ -128,18 +128,14 @@ def _presence(names: frozenset[str], release: Release, in_optional_package: bool
 
 def _doubted_keywords(doc: Doc, markers: list[Marker], options: Options) -> dict[str, str]:
     gated = gates.gated_keywords(doc) if options.reads_gates else {}
-    return gated | {
-        marker.spec.keyword: f"cannot read the marker +{marker.text[:80]}: {marker.error}"
-        for marker in markers
-        if marker.error
-    }
+    return gated | {marker.spec.keyword: marker.doubt for marker in markers if marker.error}
 
 
 def _unknown_marker(doc: Doc, release: Release) -> str:
     """Why a release that is newer than the model might add something here, if it might."""
     for text, _ in doc.markers if release.is_newer_than_model else ():
         if _POSSIBLE_MARKER.match(text) and not parse_marker(text):
-            name = text.partition("=")[0][:80]
+            name = text.partition("=")[0][:LONGEST_QUOTED]
             return f"{release} is newer than crddoc's model of {NEWEST}, and may know +{name}"
     return ""
 
@@ -154,7 +150,7 @@ def _shuffled_keywords(
         (RULES, {"k8s:immutable", VALIDATION + "XValidation"} <= names),
         (RULES, one_of <= names and not release.orders_one_of_rules),
         (RULES, is_mixed_up),
-        (LIST_MAP_KEYS, {"listMapKey", "k8s:listMapKey"} <= names or is_mixed_up),
+        (LIST_KEYS, {"listMapKey", "k8s:listMapKey"} <= names or is_mixed_up),
         ("enum", {"k8s:enum", VALIDATION + "Enum"} <= names),
     ]
     return tuple(keyword for keyword, are_rivals in rivals if are_rivals)

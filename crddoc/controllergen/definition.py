@@ -10,11 +10,9 @@ from crddoc.controllergen.nodes import Node, Origin
 from crddoc.controllergen.options import Options
 from crddoc.controllergen.plurals import plural_of
 from crddoc.controllergen.remarks import Remarks
-from crddoc.readers.crd.model import GENERATOR_ANNOTATION
+from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Body
 from crddoc.readers.go.packages import Declared
 from crddoc.readers.yaml import Keys
-
-Body = dict[str, Any]
 
 _EMPTY_STATUS = {
     "acceptedNames": {"kind": "", "plural": ""},
@@ -37,9 +35,8 @@ def definition(kinds: Sequence[Declared], versions: list[Body], options: Options
     """The whole CRD. Where the markers of two kinds disagree, those of the later one count."""
     markers = [marker for kind in kinds for marker in _readable_markers(kind, options)]
     group = kinds[0].package.group
-    spec: Body = {"group": group, "versions": versions} | _names(
-        kinds[0].decl.name, markers, options
-    )
+    names = _names(kinds[0].decl.name, markers, options)
+    spec: Body = {"group": group, "versions": versions} | names
     if options.preserve_unknown_fields is not None:
         spec["preserveUnknownFields"] = options.preserve_unknown_fields
     body = {
@@ -157,6 +154,6 @@ def unsettled_places(versions: Mapping[str, Declared], options: Options) -> dict
         for marker in crd_markers(kind, options.release):
             if marker.error:
                 keyword = marker.spec.keyword
-                reason = f"cannot read the marker +{marker.text[:80]}: {marker.error}"
-                places |= dict.fromkeys(_CRD_WIDE_KEYS.get(keyword, [(*entry, keyword)]), reason)
+                written = _CRD_WIDE_KEYS.get(keyword, [(*entry, keyword)])
+                places |= dict.fromkeys(written, marker.doubt)
     return places

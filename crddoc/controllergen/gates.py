@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from crddoc.controllergen.markers import RULES
 from crddoc.readers.go.comments import Doc
+from crddoc.schema.keywords import RULES
 
 _GATE_ANNOTATION = "feature-gate.release.openshift.io/"
 _FIELD_MARKERS = ("openshift:enable:FeatureGate", "openshift:enable:FeatureSets")

@@ -6,13 +6,13 @@ from functools import cache, cached_property
 
 from crddoc.controllergen import definition
 from crddoc.controllergen.builder import Builder
-from crddoc.controllergen.definition import Body
 from crddoc.controllergen.gaps import Gap, gaps_in
 from crddoc.controllergen.kinds import find_kind, is_skipped, roots
 from crddoc.controllergen.nodes import Node
 from crddoc.controllergen.options import Options
 from crddoc.controllergen.remarks import Influence, Rejection, Remarks
 from crddoc.errors import ReadError
+from crddoc.readers.crd.model import Body
 from crddoc.readers.go.packages import Declared, Package, Workspace
 from crddoc.readers.yaml import Keys
 

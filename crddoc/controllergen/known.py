@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from crddoc.controllergen.markers import INT_OR_STRING, PRESERVE_UNKNOWN
 from crddoc.controllergen.nodes import NO_DOUBTS, Doubts, Node, make_node
 from crddoc.controllergen.options import Options
 from crddoc.readers.go.types import Unresolved
+from crddoc.schema.keywords import INT_OR_STRING, PRESERVE_UNKNOWN
 from crddoc.schema.walk import Schema
 
 META = "k8s.io/apimachinery/pkg/apis/meta/v1"

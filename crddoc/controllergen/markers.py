@@ -4,40 +4,47 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crddoc.controllergen.arguments import Signature, parse_arguments
-from crddoc.controllergen.release import NEWEST, Behaviour, Release, Since
+from crddoc.controllergen.release import ALWAYS, NEWEST, Behaviour, Release
+from crddoc.phrasing import lower_first
 from crddoc.readers.go.comments import Doc
+from crddoc.schema.keywords import (
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_KEYS,
+    LIST_TYPE,
+    MAP_TYPE,
+    PRESERVE_UNKNOWN,
+    RULES,
+)
 
+# Where a marker may stand. Several are joined as letters, such as FIELD + PACKAGE.
 FIELD, TYPE, BOTH, PACKAGE = "F", "T", "FT", "P"
 VALIDATION = "kubebuilder:validation:"
 ITEMS = VALIDATION + "items:"
-RULES = "x-kubernetes-validations"
-INT_OR_STRING = "x-kubernetes-int-or-string"
-PRESERVE_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
-LIST_TYPE = "x-kubernetes-list-type"
-LIST_MAP_KEYS = "x-kubernetes-list-map-keys"
-MAP_TYPE = "x-kubernetes-map-type"
-
-_ALWAYS = Since(0)
+LONGEST_QUOTED = 80  # characters of a marker in a message
 
 
 class Spec(NamedTuple):
+    """What the generator knows about the markers of one name."""
+
     on: str
     takes: Signature
     keyword: str = ""  # in the schema node; for a marker on the kind, in the CRD
     needs: tuple[str, ...] = ()  # the types it can be applied to; empty for any
-    since: Behaviour = _ALWAYS
-    on_types_since: Behaviour = _ALWAYS
+    since: Behaviour = ALWAYS
+    on_types_since: Behaviour = ALWAYS
     order: int = 0  # lower ones are applied first
     shapes_crd: bool = False
+
+    @property
+    def shapes_node(self) -> bool:
+        """Whether it writes to the schema of its own field or type."""
+        return self.keyword not in ("", "required") and not self.shapes_crd
 
     def is_read(self, target: str, release: Release) -> bool:
         if target == TYPE and not self.on_types_since(release):
             return False
         return target in self.on and self.since(release)
-
-
-def _lower_first(name: str) -> str:
-    return name[0].lower() + name[1:]
 
 
 _BOUNDS = {
@@ -53,7 +60,7 @@ _RULE_ARGUMENTS = {"rule": "string", "optionalOldSelf?": "bool"} | {
     f"{name}?": "string" for name in ("message", "messageExpression", "reason", "fieldPath")
 }
 _VALIDATIONS = {
-    name: Spec(BOTH, takes, _lower_first(name), needs)
+    name: Spec(BOTH, takes, lower_first(name), needs)
     for (takes, needs), names in _BOUNDS.items()
     for name in names.split()
 } | {
@@ -62,17 +69,17 @@ _VALIDATIONS = {
     "Type": Spec(BOTH, "string", "type", order=-1),
     "XIntOrString": Spec(BOTH, "flag", INT_OR_STRING, order=-1),
     "XPreserveUnknownFields": Spec(BOTH, "flag", PRESERVE_UNKNOWN),
-    "XEmbeddedResource": Spec(BOTH, "flag", "x-kubernetes-embedded-resource"),
+    "XEmbeddedResource": Spec(BOTH, "flag", EMBEDDED),
     "XValidation": Spec(BOTH, _RULE_ARGUMENTS, RULES, since=Release.knows_cel_rules),
 }
 _LIST_TYPE = Spec(
     BOTH, "string", LIST_TYPE, ("array",), on_types_since=Release.knows_topology_on_types, order=-1
 )
 _LIST_MAP_KEY = Spec(
-    BOTH, "string", LIST_MAP_KEYS, ("array",), on_types_since=Release.knows_topology_on_types
+    BOTH, "string", LIST_KEYS, ("array",), on_types_since=Release.knows_topology_on_types
 )
 _K8S_BOUNDS = {
-    f"k8s:{_lower_first(name)}": _VALIDATIONS[name]._replace(
+    f"k8s:{lower_first(name)}": _VALIDATIONS[name]._replace(
         on=FIELD, since=Release.knows_k8s_bounds
     )
     for name in ("MaxItems", "Minimum", "Maximum")
@@ -80,7 +87,7 @@ _K8S_BOUNDS = {
 _PRESENCE = Spec(FIELD, "flag", "required")
 
 
-def _on_kind(takes: Signature, keyword: str, since: Behaviour = _ALWAYS) -> Spec:
+def _on_kind(takes: Signature, keyword: str, since: Behaviour = ALWAYS) -> Spec:
     return Spec(TYPE, takes, keyword, since=since, shapes_crd=True)
 
 
@@ -165,6 +172,8 @@ MARKERS: dict[str, Spec] = {
 
 
 class Marker(NamedTuple):
+    """One marker as it is written, with its parsed value."""
+
     name: str
     spec: Spec
     value: Any
@@ -172,6 +181,11 @@ class Marker(NamedTuple):
     text: str
     offset: int = 0  # its line, counted from the declaration's
     refusal: str = ""  # why the release in question cannot
+
+    @property
+    def doubt(self) -> str:
+        """For one with an `error`: why its keyword cannot be checked."""
+        return f"cannot read the marker +{self.text[:LONGEST_QUOTED]}: {self.error}"
 
 
 @lru_cache(maxsize=8192)

@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from crddoc.controllergen.markers import LIST_MAP_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE_UNKNOWN, RULES
 from crddoc.controllergen.nodes import DOCUMENTATION, Doubts, Node, make_node
-from crddoc.controllergen.release import Before, Behaviour, Release, Since
+from crddoc.controllergen.release import ALWAYS, NEVER, Behaviour, Release
 from crddoc.readers.go.declarations import TypeDecl
+from crddoc.schema.keywords import (
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_KEYS,
+    LIST_TYPE,
+    MAP_TYPE,
+    PRESERVE_UNKNOWN,
+    RULES,
+)
 from crddoc.schema.walk import Schema
-
-_ALWAYS, _NEVER = Since(0), Before(0)
 
 
 def _first(first: Any, second: Any) -> Any:
@@ -26,20 +32,20 @@ def _if_equal(first: Any, second: Any) -> Any:
 
 _COMPARED_BY_VALUE = (
     *("format", "pattern", "nullable", "uniqueItems", "exclusiveMaximum", "exclusiveMinimum"),
-    *("x-kubernetes-int-or-string", "x-kubernetes-embedded-resource"),
+    *(INT_OR_STRING, EMBEDDED),
 )
 # Which releases settle a keyword that both sides have, and how.
 _SETTLEMENTS: dict[str, tuple[Behaviour, Callable[[Any, Any], Any]]] = {
-    "required": (_ALWAYS, lambda first, second: sorted({*first, *second})),
+    "required": (ALWAYS, lambda first, second: sorted({*first, *second})),
     "enum": (Release.type_enum_wins, _first),
     RULES: (Release.joins_cel_rules, lambda first, second: second + first),
     MAP_TYPE: (Release.field_map_type_wins, _second),
     PRESERVE_UNKNOWN: (Release.field_pruning_wins, _second),
     LIST_TYPE: (Release.field_list_type_wins, _second),
-    LIST_MAP_KEYS: (Release.field_list_type_wins, _second),
+    LIST_KEYS: (Release.field_list_type_wins, _second),
     "minProperties": (Release.merges_equal_property_counts, _if_equal),
     "maxProperties": (Release.merges_equal_property_counts, _if_equal),
-    **dict.fromkeys(_COMPARED_BY_VALUE, (_ALWAYS, _if_equal)),
+    **dict.fromkeys(_COMPARED_BY_VALUE, (ALWAYS, _if_equal)),
 }
 
 
@@ -81,7 +87,7 @@ class Merge:
             case "additionalProperties":
                 are_schemas = isinstance(first, Node) and isinstance(second, Node)
                 return self._twins(first, second) if are_schemas else first
-        applies, settle = _SETTLEMENTS.get(keyword, (_NEVER, _if_equal))
+        applies, settle = _SETTLEMENTS.get(keyword, (NEVER, _if_equal))
         if applies(self._release):
             return settle(first, second)
         # The generator compares all others by address, which only copies of one marker share.

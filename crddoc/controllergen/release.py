@@ -130,7 +130,7 @@ class Release(_Numbers):
 
 
 Behaviour = Callable[[Release], bool]
-
+ALWAYS, NEVER = Since(0), Before(0)
 
 _OLDEST = Release(7)
 _BEHAVIOURS = [row for row in vars(Release).values() if isinstance(row, Since)]

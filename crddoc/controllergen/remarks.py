@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from crddoc.controllergen.markers import Marker
+from crddoc.controllergen.markers import LONGEST_QUOTED, Marker
 from crddoc.controllergen.nodes import Origin
 
 
@@ -54,7 +54,7 @@ class Remarks(list[Remark]):
 
     def reject_unreadable(self, origin: Origin, markers: Iterable[Marker]) -> None:
         for marker in markers:
-            message = f"has +{marker.text[:80]}, which cannot be read: {marker.refusal}"
+            message = f"has +{marker.text[:LONGEST_QUOTED]}, which cannot be read: {marker.refusal}"
             remedy = (
                 "Correct it." if marker.error else "Put text in quotes, or use a newer release."
             )

@@ -4,12 +4,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crddoc.controllergen.comments import Comments, MarkerSet
-from crddoc.controllergen.markers import RULES, VALIDATION
+from crddoc.controllergen.markers import VALIDATION
 from crddoc.controllergen.nodes import Origin
 from crddoc.controllergen.options import Options
 from crddoc.controllergen.remarks import Influence, Remarks
 from crddoc.controllergen.validation import ONE_OF, immutable_once_set
 from crddoc.readers.go.declarations import Field, json_tag
+from crddoc.schema.keywords import RULES
 from crddoc.schema.walk import Schema
 
 # A field with its description and markers.

@@ -3,19 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from crddoc.controllergen.markers import (
-    INT_OR_STRING,
-    ITEMS,
-    LIST_MAP_KEYS,
-    LIST_TYPE,
-    MAP_TYPE,
-    RULES,
-    VALIDATION,
-    Marker,
-)
+from crddoc.controllergen.markers import ITEMS, VALIDATION, Marker
 from crddoc.controllergen.release import Release
 from crddoc.readers.go.types import Unresolved
 from crddoc.regexes import lazy_regex
+from crddoc.schema.keywords import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, RULES
 from crddoc.schema.walk import Schema
 
 # In a node that is still being built, the key of the named type that it refers to.
@@ -73,7 +65,7 @@ def _wrong_value(node: Schema, marker: Marker) -> str:
     keyword, value = marker.spec.keyword, marker.value
     if keyword in _CHOICES and value not in _CHOICES[keyword]:
         return f"must be one of {', '.join(_CHOICES[keyword])}"
-    if keyword == LIST_MAP_KEYS and node.get(LIST_TYPE) != "map":
+    if keyword == LIST_KEYS and node.get(LIST_TYPE) != "map":
         return "needs +listType=map beside it"
     if marker.spec.takes == "number" and node.get("type") == "integer" and value % 1:
         return "is a fraction, and is on an integer"
@@ -96,7 +88,7 @@ def _apply(node: Schema, marker: Marker, release: Release) -> None:
         node |= {"type": "string", "enum": value}
     elif keyword == RULES:
         node.setdefault(RULES, []).append(rule_of(marker, release))
-    elif keyword == LIST_MAP_KEYS:
+    elif keyword == LIST_KEYS:
         keys = node.setdefault(keyword, [])
         if not (release.drops_repeated_list_keys and value in keys):
             keys.append(value)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from crddoc.controllergen.definition import Body, definition
+from crddoc.controllergen.definition import definition
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
 from crddoc.controllergen.remarks import Influence
+from crddoc.readers.crd.model import Body
 from crddoc.readers.yaml import Keys, dig
 from crddoc.schema.walk import ELEMENTS, Schema
 

@@ -1,7 +1,5 @@
 """All the changes between two copies of one CRD."""
 
-from typing import Any
-
 from crddoc.diff.copies import LoadedCrd
 from crddoc.diff.judges.cel import doubt_about_new
 from crddoc.diff.judges.definition import metadata_changes, spec_changes
@@ -9,14 +7,12 @@ from crddoc.diff.judges.installing import refusal_changes, size_changes
 from crddoc.diff.judges.trail import Trail
 from crddoc.diff.judges.wording import wording_changes
 from crddoc.diff.result import VERDICTS, Change
-from crddoc.readers.crd.model import versions
+from crddoc.readers.crd.model import Body, versions
 from crddoc.schema.server.size import SizeLimit
 from crddoc.schema.strip import strip_crd
 
-_Body = dict[str, Any]
 
-
-def changes_between(name: str, old: _Body | None, new: _Body | None) -> list[Change]:
+def changes_between(name: str, old: Body | None, new: Body | None) -> list[Change]:
     """The changes between two CRDs that are already loaded, worst first and with no lines."""
     if new is None:
         return [crd_removed(name)]
@@ -29,7 +25,7 @@ def changes_between(name: str, old: _Body | None, new: _Body | None) -> list[Cha
     return worst_first(refusal_changes(old, new) + changes)
 
 
-def crd_added(name: str, body: _Body) -> Change:
+def crd_added(name: str, body: Body) -> Change:
     change = Change("crd-added", "compatible", "the CRD was added", new=name)
     for version in versions(body):
         change = change.doubted(doubt_about_new(Trail(version.schema or {})))

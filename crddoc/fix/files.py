@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from crddoc.controllergen.goyaml import file_text
 from crddoc.edits import (
@@ -28,11 +28,9 @@ from crddoc.fix.siblings import Renaming, body_like, text_like
 from crddoc.fix.splice import Splice, in_order, spliced
 from crddoc.fix.verdicts import changed_crds
 from crddoc.readers.crd.discover import is_chart_template
-from crddoc.readers.crd.model import Document
+from crddoc.readers.crd.model import Body, Document
 from crddoc.readers.yaml import dig
 from crddoc.schema.compare import same_value
-
-Body = dict[str, Any]
 
 
 class Applied(NamedTuple):

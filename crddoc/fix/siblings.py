@@ -8,12 +8,10 @@ from crddoc.edits import CopyCrd
 from crddoc.fix.documents import Respeller
 from crddoc.fix.notation import UnsafeChangeError
 from crddoc.fix.splice import spliced
-from crddoc.readers.crd.model import Document
+from crddoc.readers.crd.model import Body, Document
 from crddoc.readers.helm.masking import MaskedAction
 from crddoc.readers.yaml import as_mapping, dig
 from crddoc.regexes import lazy_regex
-
-Body = dict[str, Any]
 
 _WORD_START = lazy_regex(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 

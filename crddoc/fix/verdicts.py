@@ -6,9 +6,8 @@ from typing import Any
 from crddoc.diff.changes import changes_between
 from crddoc.diff.result import CrdDiff
 from crddoc.readers.crd.discover import KIND
+from crddoc.readers.crd.model import Body
 from crddoc.readers.yaml import as_list, dig
-
-Body = dict[str, Any]
 
 
 class Judge:

@@ -6,7 +6,7 @@ from typing import Any
 from crddoc.diff.judges.versions import SPEC_KEYS, version_changes
 from crddoc.diff.matching import are, changed_keys, only_in
 from crddoc.diff.result import Change, Verdict, edited, no_effect, unrecognised
-from crddoc.readers.crd.model import GENERATOR_ANNOTATION
+from crddoc.readers.crd.model import GENERATOR_ANNOTATION, Body
 from crddoc.readers.yaml import as_mapping
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.server.size import LAST_APPLIED
@@ -28,14 +28,12 @@ GUARDS = {
     "kustomize.toolkit.fluxcd.io/prune": ("disabled", "Flux"),
 }
 
-_Crd = dict[str, Any]
-
 
 def _at(change: Change, *keys: str) -> Change:
     return change._replace(path=".".join(keys), keys=keys)
 
 
-def spec_changes(old_crd: _Crd, new_crd: _Crd) -> Iterator[Change]:
+def spec_changes(old_crd: Body, new_crd: Body) -> Iterator[Change]:
     """The changes to the `spec` of two stripped CRDs."""
     old_spec, new_spec = as_mapping(old_crd.get("spec")), as_mapping(new_crd.get("spec"))
     for key, old, new in changed_keys(old_spec, new_spec, but=SPEC_KEYS):
@@ -76,7 +74,7 @@ def _names(before: dict[str, Any], after: dict[str, Any]) -> Iterator[Change]:
         yield _at(change, "spec", "names", key)
 
 
-def _pruning(old: Any, new: Any, old_crd: _Crd, new_crd: _Crd) -> Change:
+def _pruning(old: Any, new: Any, old_crd: Body, new_crd: Body) -> Change:
     key = "preserveUnknownFields"
     kept, keeps = (
         str(crd.get("apiVersion")).endswith("/v1beta1") if value is ABSENT else value
@@ -89,7 +87,7 @@ def _pruning(old: Any, new: Any, old_crd: _Crd, new_crd: _Crd) -> Change:
     return edited("unknown-fields-changed", "breaking", key, old, new, "unknown fields are dropped")
 
 
-def metadata_changes(old_crd: _Crd, new_crd: _Crd) -> Iterator[Change]:
+def metadata_changes(old_crd: Body, new_crd: Body) -> Iterator[Change]:
     """The changes outside `spec`."""
     for key, old, new in changed_keys(old_crd, new_crd, but=("spec", "metadata", "status")):
         yield _at(unrecognised(key, old, new), key)

@@ -1,17 +1,15 @@
 """Judges whether the head can still be installed: what the server refuses, and size."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from crddoc.diff.result import Change
+from crddoc.readers.crd.model import Body
 from crddoc.schema.server.install import holds_when_rendered, refusals, whereabouts
 from crddoc.schema.server.refusal import Refusal
 from crddoc.schema.server.size import SizeLimit
 
-_Crd = dict[str, Any]
 
-
-def refusal_changes(old: _Crd | None, new: _Crd, is_template: bool = False) -> list[Change]:
+def refusal_changes(old: Body | None, new: Body, is_template: bool = False) -> list[Change]:
     """The reasons to refuse the head that did not hold of the base."""
     certain = [one for one in refusals(new, old=old) if holds_when_rendered(one) or not is_template]
     found = _by_place(new, certain)
@@ -19,7 +17,7 @@ def refusal_changes(old: _Crd | None, new: _Crd, is_template: bool = False) -> l
     return [change for place, change in found.items() if place not in known]
 
 
-def _by_place(crd: _Crd, reasons: list[Refusal]) -> dict[object, Change]:
+def _by_place(crd: Body, reasons: list[Refusal]) -> dict[object, Change]:
     found: dict[object, Change] = {}
     for refusal in reasons:
         if not refusal.is_warning:

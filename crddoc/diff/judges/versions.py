@@ -1,7 +1,6 @@
 """Judges `spec.versions`: which exist, which is stored, and what changed in each."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from crddoc.diff.judges.cel import doubt_about_new
 from crddoc.diff.judges.conversion import Neighbours
@@ -10,7 +9,7 @@ from crddoc.diff.judges.serving import entry_changes, in_entry
 from crddoc.diff.judges.trail import Trail
 from crddoc.diff.matching import Occurrence, in_other_order, keyed
 from crddoc.diff.result import Change, edited, reordered
-from crddoc.readers.crd.model import Version, versions
+from crddoc.readers.crd.model import Body, Version, versions
 from crddoc.readers.yaml import as_list, as_mapping, dig
 from crddoc.schema.compare import ABSENT
 from crddoc.schema.server.definition import COLUMNS
@@ -18,10 +17,8 @@ from crddoc.schema.server.definition import COLUMNS
 _SHARED = ("subresources", COLUMNS)  # before apiextensions v1, `spec` held them for all versions
 SPEC_KEYS = ("versions", "version", "validation", *_SHARED)
 
-_Crd = dict[str, Any]
 
-
-def versions_by_name(crd: _Crd) -> dict[Occurrence, Version]:
+def versions_by_name(crd: Body) -> dict[Occurrence, Version]:
     spec = as_mapping(crd.get("spec"))
     shared = {key: spec[key] for key in _SHARED if key in spec}
     if "versions" not in spec:
@@ -34,7 +31,7 @@ def in_schema(version: Version, change: Change) -> Change:
     return change._replace(version=version.name, keys=version.schema_keys + change.keys)
 
 
-def version_changes(old_crd: _Crd, new_crd: _Crd) -> Iterator[Change]:
+def version_changes(old_crd: Body, new_crd: Body) -> Iterator[Change]:
     """The changes to the versions of two stripped CRDs."""
     old, new = versions_by_name(old_crd), versions_by_name(new_crd)
     for name, version in old.items():
@@ -52,16 +49,16 @@ def version_changes(old_crd: _Crd, new_crd: _Crd) -> Iterator[Change]:
             yield from _kept(old[name], version, old_crd, new_crd)
 
 
-def _is_stored(version: Version, crd: _Crd) -> bool:
+def _is_stored(version: Version, crd: Body) -> bool:
     was_stored = version.name in as_list(dig(crd, "status", "storedVersions"))
     return was_stored or version.entry.get("storage") is True
 
 
-def _is_in_use(version: Version, crd: _Crd) -> bool:
+def _is_in_use(version: Version, crd: Body) -> bool:
     return version.entry.get("served") is not False or _is_stored(version, crd)
 
 
-def _neighbours(version: Version, crd: _Crd) -> Neighbours:
+def _neighbours(version: Version, crd: Body) -> Neighbours:
     converts = dig(crd, "spec", "conversion", "strategy") == "Webhook"
     if converts or not _is_in_use(version, crd):
         return Neighbours(version, [])
@@ -69,7 +66,7 @@ def _neighbours(version: Version, crd: _Crd) -> Neighbours:
     return Neighbours(version, [other for other in others if _is_in_use(other, crd)])
 
 
-def _removed(version: Version, crd: _Crd) -> Change:
+def _removed(version: Version, crd: Body) -> Change:
     change = Change("version-removed", "breaking", "", old=version.name)
     if _is_stored(version, crd):
         effect = "although objects are stored in it"
@@ -82,7 +79,7 @@ def _removed(version: Version, crd: _Crd) -> Change:
     return in_entry(version, change)._replace(keys=("spec", "versions"))
 
 
-def _added(version: Version, earlier: Iterable[Version], crd: _Crd) -> Change:
+def _added(version: Version, earlier: Iterable[Version], crd: Body) -> Change:
     change = Change("version-added", "compatible", f"version {version.name} was added")
     change = change.doubted(_neighbours(version, crd).doubt_about_serving())
     if all(version.schema != other.schema for other in earlier):
@@ -103,7 +100,7 @@ def _storage(old: Iterable[Version], new: Iterable[Version]) -> Iterator[Change]
         yield change._replace(path="spec.versions", keys=("spec", "versions"))
 
 
-def _kept(was: Version, now: Version, old_crd: _Crd, new_crd: _Crd) -> Iterable[Change]:
+def _kept(was: Version, now: Version, old_crd: Body, new_crd: Body) -> Iterable[Change]:
     neighbours = _neighbours(now, new_crd)
     changes = [
         change.doubted(neighbours.doubt_about_serving())

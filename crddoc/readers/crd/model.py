@@ -18,6 +18,8 @@ from crddoc.readers.yaml.repeats import load_sharing_repeats
 from crddoc.regexes import lazy_regex
 from crddoc.schema.walk import Schema
 
+Body = dict[str, Any]  # a whole CRD as plain data, or a mapping outside its schemas
+
 GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
 
 _SECOND_OBJECT = lazy_regex(rb"\n(?:kind|spec):")  # appended with no `---`
@@ -165,9 +167,9 @@ class Crd:
         annotations = dig(header, "metadata", "annotations")
         self.annotations: dict[str, Any] = annotations if isinstance(annotations, dict) else {}
 
-    def load(self) -> dict[str, Any]:
+    def load(self) -> Body:
         """The whole CRD. It may be shared with other copies, so never change it."""
-        body: dict[str, Any] = dig(self.document.parse().data, *self.keys)
+        body: Body = dig(self.document.parse().data, *self.keys)
         return body
 
     def line(self, keys: Keys = ()) -> int:
@@ -184,7 +186,7 @@ class Crd:
         ]
 
 
-def versions(body: dict[str, Any]) -> list[Version]:
+def versions(body: Body) -> list[Version]:
     """The versions of a loaded CRD. One from before v1 may give them all one schema."""
     entries = dig(body, "spec", "versions")
     if not isinstance(entries, list):

@@ -27,8 +27,7 @@ def _harm(marker: Marker, node: Node | None) -> str:
         return f"controller-gen could not read that ({marker.error})"
     if marker.spec.keyword in _INSTEAD and marker.value:
         return "the API server would reject the CRD"
-    changes_node = marker.spec.keyword not in ("", "required") and not marker.spec.shapes_crd
-    if node is None or node.doubts.unknown_type or not changes_node:
+    if node is None or node.doubts.unknown_type or not marker.spec.shapes_node:
         return ""
     changed = _copy(node)
     if misfit := next(apply_markers(changed, [marker], NEWEST), None):

@@ -6,7 +6,7 @@ from typing import Any
 
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.kinds import crd_markers, entry_of
-from crddoc.controllergen.markers import FIELD, ITEMS, RULES, TYPE, Marker, markers_of
+from crddoc.controllergen.markers import FIELD, ITEMS, TYPE, Marker, markers_of
 from crddoc.controllergen.nodes import Node, Origin
 from crddoc.controllergen.release import Release
 from crddoc.controllergen.text import description
@@ -17,6 +17,7 @@ from crddoc.readers.go.declarations import Field, TypeDecl
 from crddoc.readers.go.packages import Declared
 from crddoc.readers.yaml import Keys, as_list, dig
 from crddoc.rules.crds.model import Site
+from crddoc.schema.keywords import RULES
 from crddoc.schema.server.install import Whereabouts
 
 # For each key outside the schemas, the keyword of the markers that set it.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
+from crddoc.phrasing import lower_first
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 from crddoc.schema.keywords import PRESERVE_UNKNOWN
@@ -100,7 +101,7 @@ def _is_named(node: Node, name: str, step: str) -> bool:
 
 def _misspelt(steps: list[str], end: _DeadEnd) -> str:
     """The path up to the field that the wrong step nearly names, or nothing."""
-    *right, wrong = map(_lower_first, steps[: end.depth + 1])
+    *right, wrong = map(lower_first, steps[: end.depth + 1])
     beginnings = [name for name in end.fields if len(name) > 3 and wrong.startswith(name)]
     near = beginnings or get_close_matches(wrong, end.fields, n=1, cutoff=_LEAST_LIKENESS)
     return ".".join(["", *right, max(near, key=len)]) if near else ""
@@ -109,10 +110,6 @@ def _misspelt(steps: list[str], end: _DeadEnd) -> str:
 def _moved(steps: list[str], crds: Sequence[GeneratedCrd], kind: str | None) -> str:
     """The shortest path in the named kind that ends in the same field, or nothing."""
     roots = [root for crd in crds if crd.kind == kind for root in crd.schemas.values()]
-    ending = ("properties", _lower_first(steps[-1]))
+    ending = ("properties", lower_first(steps[-1]))
     paths = [schema_path(keys) for root in roots for keys, _ in walk(root) if keys[-2:] == ending]
     return min(paths, key=len, default="")
-
-
-def _lower_first(name: str) -> str:
-    return name[0].lower() + name[1:]

@@ -1,9 +1,9 @@
 """Differences between two schemas that are not drift: unsettled ones, and empty ones."""
 
-from crddoc.controllergen.markers import RULES
 from crddoc.controllergen.nodes import DOCUMENTATION, Node
 from crddoc.rules.crds.comparing.repairs import doubts_of, names_in
 from crddoc.schema.compare import ABSENT, Difference
+from crddoc.schema.keywords import RULES
 from crddoc.schema.walk import Schema
 
 _BEYOND_MARKERS = ("oneOf", "anyOf", "not")
