@@ -1,6 +1,6 @@
-"""Turns of phrase that the messages of several rules share."""
+"""Small helpers for words, and the turns of phrase that several messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 LONGEST_QUOTE = 160
 
@@ -11,9 +11,21 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def location(file: str, line: int) -> str:
+    """`file:line`, or the file alone where no line is to blame."""
+    return f"{file}:{line}" if line else file
+
+
 def lower_first(name: str) -> str:
     """The JSON name that goes with a Go name."""
     return name[0].lower() + name[1:]
+
+
+def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many letters two texts, or how many words two lists, both start with."""
+    pairs = enumerate(zip(first, second, strict=False))
+    differing = (index for index, (one, other) in pairs if one != other)
+    return next(differing, min(len(first), len(second)))
 
 
 def shortened(text: str, limit: int) -> str:

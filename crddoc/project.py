@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc.config import Config, load_config
 from crddoc.errors import CrddocError, MissingFileError, ReadError
+from crddoc.files.layout import go_sources
 from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, parent
 from crddoc.readers.go.packages import Package, Workspace
@@ -87,8 +88,7 @@ class Project:
     @cached_property
     def go_paths(self) -> list[str]:
         """The Go files to check, without tests."""
-        sources = [path for path in self.paths if path.endswith(".go")]
-        return [path for path in sources if not path.endswith("_test.go")]
+        return go_sources(self.paths)
 
     def go_files_containing(self, needle: bytes) -> list[str]:
         """The Go files that hold one of the needles declared by the rules."""

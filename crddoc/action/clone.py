@@ -5,13 +5,22 @@ import os
 import re
 import tempfile
 
+from crddoc.action.inputs import server_url
 from crddoc.errors import CrddocError
-from crddoc.files.git import GitError, find_commit, git, is_shallow, merge_base, records, resolve
+from crddoc.files.git import (
+    GitError,
+    config_keys,
+    find_commit,
+    git,
+    is_shallow,
+    merge_base,
+    resolve,
+)
 from crddoc.regexes import lazy_regex
 
 _REMOTE = "origin"
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
-_DEEPEN_BY = (32, 512, 2**30)
+_DEEPEN_BY = (32, 512, 2**30)  # commits, in each attempt; the last takes all
 _COMMIT_ID = lazy_regex("[0-9a-f]{40}|[0-9a-f]{64}")
 _REMEDY = (
     "check out with `fetch-depth: 0`, give the job `contents: read`, "
@@ -85,8 +94,7 @@ class Clone:
 
     def fetch_changed_files(self, base: str) -> None:
         """In a partial clone, comparing two commits makes git fetch what differs, in one go."""
-        keys = records(git(self.root, "config", "--list", "--name-only", "-z"))
-        if any(key.endswith((".promisor", ".partialclone")) for key in keys):
+        if any(key.endswith((".promisor", ".partialclone")) for key in config_keys(self.root)):
             options = ("-r", "--shortstat", "--no-ext-diff", "--no-textconv")
             self._online(f"the files of {base}", "diff-tree", *options, base, self.head)
 
@@ -119,7 +127,7 @@ class Clone:
 
     def _credentials(self) -> dict[str, str]:
         """The token, for this GitHub server alone, unless the checkout has left its own."""
-        server = os.environ.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/") + "/"
+        server = server_url() + "/"
         try:
             git(self.root, "config", "--get-urlmatch", "http.extraheader", server)
         except GitError:

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from crddoc.action.clone import Clone
+from crddoc.action.inputs import PUBLIC_SERVER, server_url
 from crddoc.errors import CrddocError
 from crddoc.readers.yaml import dig
-
-_GITHUB = "https://github.com"
 
 
 class Event(NamedTuple):
@@ -34,7 +33,7 @@ def _read_event() -> Event:
 
 def is_public_repository() -> bool:
     """Only if the event says so. On an enterprise's own server, "public" means all its staff."""
-    if os.environ.get("GITHUB_SERVER_URL", _GITHUB).rstrip("/") != _GITHUB:
+    if server_url() != PUBLIC_SERVER:
         return False
     try:
         return dig(_read_event().payload, "repository", "private") is False

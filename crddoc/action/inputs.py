@@ -6,6 +6,8 @@ from typing import NamedTuple, cast, get_args
 from crddoc.errors import CrddocError
 from crddoc.files.module_cache import Fetch
 
+PUBLIC_SERVER = "https://github.com"
+
 
 class Inputs(NamedTuple):
     path: str
@@ -33,6 +35,11 @@ def read_inputs() -> Inputs:
         sarif_file=_path("sarif-file"),
         token=_text("token"),
     )
+
+
+def server_url() -> str:
+    """The GitHub that the job runs for: the public one, or an enterprise's own."""
+    return os.environ.get("GITHUB_SERVER_URL", PUBLIC_SERVER).rstrip("/")
 
 
 def _text(name: str) -> str:

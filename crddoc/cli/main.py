@@ -51,7 +51,7 @@ def guarded(job: Callable[[], int]) -> int:
         complain(_NO_LIBYAML if error.name == "yaml._yaml" else f"{error}; install crddoc again")
         return 2
     except RecursionError:
-        complain(f"some input is nested past the limit of {limits.NESTING} levels")
+        complain(f"some input is {limits.TOO_DEEP}")
         return 2
     except MemoryError:
         complain("out of memory; `exclude` in crddoc.toml leaves large files out")

@@ -10,6 +10,7 @@ from crddoc.diff.documents import SideDocument
 from crddoc.diff.result import CrdDiff, Drift, FrozenCopy
 from crddoc.diff.sides import Side, Sides
 from crddoc.errors import CrddocError
+from crddoc.files.layout import go_sources
 from crddoc.files.tree import join
 from crddoc.readers.crd.model import Crd
 
@@ -56,8 +57,7 @@ class Go:
 
     @cached_property
     def _changed_go(self) -> list[str]:
-        sources = [path for path in self._sides.changed or () if path.endswith(".go")]
-        return [path for path in sources if not path.endswith("_test.go")]
+        return go_sources(self._sides.changed or ())
 
     def traced(self, crd: CrdDiff) -> CrdDiff:
         return self._ask(self._sides.head, lambda go: go.traced(crd)) or crd

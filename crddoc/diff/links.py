@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from crddoc.diff.sides import Side, Sides
 from crddoc.errors import ReadError
-from crddoc.files.directory import Directory
+from crddoc.files.directory import Directory, tree_path
 from crddoc.files.revision import Revision
 from crddoc.files.tree import Tree, escapes, is_within, join
 
@@ -49,7 +49,7 @@ class Listing:
         if not isinstance(tree, Directory):
             return _target_in_revision(tree, link)
         real = os.path.realpath(os.path.join(tree.root, link))
-        target = join("", os.path.relpath(real, tree.root).replace(os.sep, "/"))
+        target = tree_path(real, tree.root)
         if not escapes(target):
             return target
         if os.path.isdir(real) and self._is_asked_for(key, link):

@@ -11,7 +11,7 @@ from crddoc import limits
 from crddoc.config import Config, load_config
 from crddoc.errors import CrddocError, MissingFileError
 from crddoc.files.changes import Changes
-from crddoc.files.directory import Directory, WorkTree, open_directory
+from crddoc.files.directory import Directory, WorkTree, open_directory, tree_path
 from crddoc.files.git import GitError, find_repository, git, merge_base, records, resolve
 from crddoc.files.revision import Blob, Revision, list_blobs
 from crddoc.files.tree import Tree, escapes, is_within, join, refuse_oversized
@@ -209,8 +209,7 @@ class _Here:
     def in_repository(self, path: str) -> str | None:
         """A path on disk as a path from the top of the work tree."""
         directory, name = (path, "") if os.path.isdir(path) else os.path.split(path)
-        inside = os.path.relpath(os.path.join(os.path.realpath(directory), name), self.root)
-        inside = join("", inside.replace(os.sep, "/"))
+        inside = tree_path(os.path.join(os.path.realpath(directory), name), self.root)
         return None if escapes(inside) else inside
 
     def root_for(self, argument: str) -> str:

@@ -1,12 +1,12 @@
 """Chooses where to annotate a finding: on the side that the change touched, Go or YAML."""
 
-import os
 from bisect import bisect_left
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from crddoc.errors import ReadError
+from crddoc.files.directory import real_path
 from crddoc.files.tree import Tree, escapes
 from crddoc.findings import Anchor, Finding, Report
 from crddoc.project import Project
@@ -57,8 +57,7 @@ class Anchors:
     def _real(self, path: str) -> str:
         """git knows a file only by the path that has no link in it."""
         if path not in self._real_paths:
-            real = os.path.relpath(os.path.realpath(os.path.join(self._root, path)), self._root)
-            real = real.replace(os.sep, "/")
+            real = real_path(path, self._root)
             self._real_paths[path] = path if escapes(real) else real
         return self._real_paths[path]
 

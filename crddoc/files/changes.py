@@ -4,7 +4,6 @@ import posixpath
 import sys
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import takewhile
 
 from crddoc.errors import ReadError
 from crddoc.files.base import BaseTree
@@ -12,9 +11,11 @@ from crddoc.files.directory import WorkTree
 from crddoc.files.git import UNFILTER, GitError, git, records, unreadable_commit, without_filters
 from crddoc.files.revision import Blob, list_blobs
 from crddoc.files.tree import Tree, is_within
+from crddoc.phrasing import shared_length
 
 _NO_BLOB_MODES = ("000000", "160000")  # nothing, and a submodule
 _EVERY_LINE = range(1, sys.maxsize)
+_SHA1_DIGITS = 40
 _FILES_TRACED = 50  # to find where a directory came from
 _COMMON_LINE_FILES = 20  # a line in more deleted files says little about which one was renamed
 _LEAST_SIMILARITY = 0.5  # as git asks of a rename
@@ -63,7 +64,7 @@ class Changes:
     def _still_holds(self, path: str, blob_id: str) -> bool:
         import hashlib
 
-        algorithm = hashlib.sha1 if len(blob_id) == 40 else hashlib.sha256
+        algorithm = hashlib.sha1 if len(blob_id) == _SHA1_DIGITS else hashlib.sha256
         try:
             data = self.work.read(path)
         except ReadError:
@@ -133,7 +134,7 @@ class Changes:
 
         def likeness(old: str) -> tuple[float, int]:
             before = self.base_tree.memo(_distinct_lines, old)
-            shared_ending = sum(takewhile(bool, map(str.__eq__, old[::-1], path[::-1])))
+            shared_ending = shared_length(old[::-1], path[::-1])
             return len(lines & before) / max(len(lines), len(before), 1), shared_ending
 
         best = max(candidates, key=likeness)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from crddoc.errors import CrddocError, MissingFileError, ReadError
 from crddoc.files.git import GitError, NoGitError, find_repository, git_with_warnings, records
 from crddoc.files.patterns import Gitignores
-from crddoc.files.tree import Tree, escapes, parent, refuse_oversized
+from crddoc.files.tree import LEADS_OUT, LINK_LOOP, Tree, escapes, join, parent, refuse_oversized
 from crddoc.regexes import lazy_regex
 
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
@@ -130,7 +130,7 @@ class Directory(Tree):
             status = os.lstat(full_path) if self._is_plain(path) else None
             if status is None or stat.S_ISLNK(status.st_mode):
                 if not self._contains(path):
-                    raise ReadError(path, 0, "it leads out of the repository, and was not followed")
+                    raise ReadError(path, 0, LEADS_OUT)
                 status = os.stat(full_path)
             if not stat.S_ISREG(status.st_mode):
                 error_type = MissingFileError if stat.S_ISDIR(status.st_mode) else ReadError
@@ -144,8 +144,7 @@ class Directory(Tree):
         except (FileNotFoundError, NotADirectoryError):
             raise MissingFileError(path, 0, "no such file") from None
         except OSError as error:
-            loop = error.errno == errno.ELOOP
-            cause = "a loop of symbolic links" if loop else str(error.strerror).lower()
+            cause = LINK_LOOP if error.errno == errno.ELOOP else str(error.strerror).lower()
             raise ReadError(path, 0, cause) from None
 
 
@@ -209,7 +208,7 @@ def open_directory(path: str) -> tuple[Directory, str]:
         raise CrddocError(f"{path}: {cause}")
     directory = os.path.realpath(path)
     if root := find_repository(directory):
-        tree, scope = WorkTree(root), _scope(directory, root)
+        tree, scope = WorkTree(root), tree_path(directory, root)
         try:
             if any(listed.startswith(scope and scope + "/") for listed in tree.paths()):
                 return tree, scope
@@ -220,7 +219,7 @@ def open_directory(path: str) -> tuple[Directory, str]:
                 f"git cannot list the files of {root}: {error}{_remedy(error, root)}"
             ) from None
     root = _module_root(directory) or directory
-    return Directory(root), _scope(directory, root)
+    return Directory(root), tree_path(directory, root)
 
 
 def _remedy(error: GitError, root: str) -> str:
@@ -229,8 +228,14 @@ def _remedy(error: GitError, root: str) -> str:
     return "; mend the checkout, or check a copy that has no .git"
 
 
-def _scope(directory: str, root: str) -> str:
-    return "" if directory == root else os.path.relpath(directory, root).replace(os.sep, "/")
+def tree_path(location: str, root: str) -> str:
+    """A place on disk as a path of the tree at `root`. It may lie outside that tree."""
+    return join("", os.path.relpath(location, root).replace(os.sep, "/"))
+
+
+def real_path(path: str, root: str) -> str:
+    """Where a path of the tree at `root` leads once every link is followed."""
+    return tree_path(os.path.realpath(os.path.join(root, path)), root)
 
 
 def _module_root(directory: str) -> str | None:

@@ -18,10 +18,14 @@ _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL":
 # Allowing no protocol stops a partial clone from fetching on a git without GIT_NO_LAZY_FETCH.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 # Hooks export these relative to their own working directory, and we choose the repository.
-_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")
-_DROPPED = (*_LOCATING, "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+_DROPPED = (*LOCATING_VARIABLES, "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 
 UNFILTER = "in a partial clone, get it with `git fetch --refetch --no-filter`"
+_SHALLOW = (
+    "this clone is shallow, so run `git fetch --unshallow` "
+    "(in GitHub Actions, check out with `fetch-depth: 0`)"
+)
 
 
 class GitError(CrddocError):
@@ -55,7 +59,7 @@ def git_with_warnings(
     config: Mapping[str, str] | None = None,
     may_fetch: bool = False,
 ) -> tuple[bytes, bytes]:
-    environment = _environment(may_fetch) | config_variables(config or {})
+    environment = _environment(may_fetch) | _config_variables(config or {})
     command = ["git", "-C", directory, *_OPTIONS, *arguments]
     try:
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment)
@@ -80,7 +84,7 @@ def _complaint(stderr: bytes) -> str:
     return next(fatal, lines[-1])
 
 
-def config_variables(config: Mapping[str, str]) -> dict[str, str]:
+def _config_variables(config: Mapping[str, str]) -> dict[str, str]:
     """Environment variables that add to git's configuration. Unlike `-c`, they take any key."""
     variables = {}
     count = os.environ.get("GIT_CONFIG_COUNT", "").strip()
@@ -105,19 +109,19 @@ def find_repository(directory: str) -> str | None:
     return directory
 
 
+def config_keys(root: str) -> list[str]:
+    return records(git(root, "config", "--list", "--name-only", "-z"))
+
+
 def without_filters(root: str) -> dict[str, str]:
     """Configuration that switches off the filters git would run on work tree files."""
-    keys = records(git(root, "config", "--list", "--name-only", "-z"))
-    drivers = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
+    drivers = {key.rpartition(".")[0] for key in config_keys(root) if key.startswith("filter.")}
     off = {"clean": "", "process": "", "required": "false"}
     return {f"{driver}.{key}": value for driver in drivers for key, value in off.items()}
 
 
 def is_shallow(root: str) -> bool:
     return git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
-
-
-_DEEPEN = "run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`)"
 
 
 def find_commit(root: str, revision: str) -> str | None:
@@ -138,11 +142,7 @@ def resolve(root: str, revision: str) -> str:
     """The commit that a revision names."""
     if commit := find_commit(root, revision):
         return commit
-    remedy = (
-        f"this clone is shallow, so {_DEEPEN}"
-        if is_shallow(root)
-        else "check the spelling, or get it with `git fetch`"
-    )
+    remedy = _SHALLOW if is_shallow(root) else "check the spelling, or get it with `git fetch`"
     raise CrddocError(f"unknown revision {revision!r}: {remedy}")
 
 
@@ -152,7 +152,7 @@ def merge_base(root: str, first: str, second: str, *also: str) -> str:
     try:
         return git(root, "merge-base", *commits, *also).decode().strip()
     except GitError:
-        cause = f"this clone is shallow, so {_DEEPEN}" if is_shallow(root) else "they are unrelated"
+        cause = _SHALLOW if is_shallow(root) else "they are unrelated"
         raise CrddocError(f"no merge base of {first!r} and {second!r}: {cause}") from None
 
 

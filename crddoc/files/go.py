@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crddoc.errors import CrddocError
+from crddoc.files.git import LOCATING_VARIABLES
 from crddoc.phrasing import shortened
 from crddoc.regexes import lazy_regex
 
@@ -79,7 +80,7 @@ def _environment(cache: str, settings: Mapping[str, str]) -> dict[str, str]:
         # Or a module that the proxy lacks would start git against a host that go.mod chose.
         environment["GOVCS"] = "private:all,public:off"
     # A git hook sets these for the repository, and go's own git would obey them.
-    for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"):
+    for name in (*LOCATING_VARIABLES, "GIT_INDEX_FILE"):
         environment.pop(name, None)
     return environment
 

@@ -1,6 +1,7 @@
 """What the names of a repository's directories say about the files in them."""
 
 import re
+from collections.abc import Iterable
 
 _TEST_DIRECTORIES = frozenset(["test", "tests", "testdata", "testing", "fixture", "fixtures"])
 # 1.30.0, v1.2.3-rc1, release-4.12, v2_1_0 and v350, but not v1beta1.
@@ -28,6 +29,11 @@ def release_in_path(path: str) -> tuple[int, ...] | None:
     if numbers := re.findall(_RELEASE_NUMBER, re.sub(_CLUSTER_VERSION, "", path)):
         return tuple(int(part) for number in numbers for part in re.split("[._]", number))
     return () if "/releases/" in "/" + path else None
+
+
+def go_sources(paths: Iterable[str]) -> list[str]:
+    """The Go files among some paths, without tests."""
+    return [path for path in paths if path.endswith(".go") and not path.endswith("_test.go")]
 
 
 def is_among_apis(directory: str) -> bool:

@@ -4,9 +4,8 @@ import os
 from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc.errors import CrddocError
-from crddoc.files.directory import Directory, WorkTree, open_directory
+from crddoc.files.directory import Directory, WorkTree, open_directory, tree_path
 from crddoc.files.git import GitError, git, work_tree_base
-from crddoc.files.tree import join
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes
@@ -20,8 +19,7 @@ class Opened(NamedTuple):
     def path_of(self, file: str) -> str:
         """A file that the user has named, as a path of the tree. A link keeps its own name."""
         directory, name = os.path.split(os.path.abspath(file))
-        located = os.path.join(os.path.realpath(directory), name)
-        return join("", os.path.relpath(located, self.tree.root).replace(os.sep, "/"))
+        return tree_path(os.path.join(os.path.realpath(directory), name), self.tree.root)
 
 
 def open_tree(path: str, since: str | None = None, base: str | None = None) -> Opened:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crddoc import limits
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.git import GitError, git, records, unreadable_commit
-from crddoc.files.tree import Tree, escapes, join, parent, refuse_oversized
+from crddoc.files.tree import LEADS_OUT, LINK_LOOP, Tree, escapes, join, parent, refuse_oversized
 
 _LINK_MODE = "120000"
 MOST_LINKS = 40
@@ -80,8 +80,8 @@ class Revision(Tree):
                 return target
             target = join(parent(target), self.link_text(target))
             if escapes(target):
-                raise ReadError(path, 0, "it leads out of the repository, and was not followed")
-        raise ReadError(path, 0, "a loop of symbolic links")
+                raise ReadError(path, 0, LEADS_OUT)
+        raise ReadError(path, 0, LINK_LOOP)
 
     def blob(self, path: str) -> bytes:
         """A file's own bytes: for a link, its target's name."""

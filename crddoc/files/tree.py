@@ -13,6 +13,10 @@ from crddoc.parallel import parallel_map
 
 T = TypeVar("T")
 
+# Why a link cannot be read.
+LEADS_OUT = "it leads out of the repository, and was not followed"
+LINK_LOOP = "a loop of symbolic links"
+
 _COST_OF_A_SEARCH = 500  # of one file, in bytes of YAML that could be parsed meanwhile
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from crddoc.diff.result import CrdDiff
 from crddoc.edits import CreateCrd, Edit
 from crddoc.errors import ReadError
+from crddoc.files.directory import real_path
 from crddoc.files.tree import escapes
 from crddoc.findings import Finding
 from crddoc.fix.files import Applied, apply_edits, file_of
@@ -104,7 +105,7 @@ def _located(root: str, rewrite: Rewrite) -> Rewrite:
         raise refusal(rewrite.file, IN_THE_WAY)
     if rewrite.deletes and os.path.islink(path):
         raise refusal(rewrite.file, "it is a link; delete it and its target by hand")
-    real = os.path.relpath(os.path.realpath(path), root).replace(os.sep, "/")
+    real = real_path(rewrite.file, root)
     if escapes(real) or ".git" in real.lower().split("/"):
         raise ReadError(rewrite.file, 0, "not written: it would lie outside the repository")
     return rewrite._replace(file=real)

@@ -49,7 +49,7 @@ class _Side(NamedTuple):
     def members(self) -> set[tuple[str, ...]]:
         """Each type and field, without its comments."""
         return {
-            (name, member.label, getattr(member, "tag", ""), _innermost(member.type).name)
+            (name, member.label, getattr(member, "tag", ""), member.type.innermost.name)
             for name, decl in self.file.types.items()
             for member in members(decl)
         }
@@ -85,7 +85,7 @@ def _may_have_other_kinds(old: _Side, new: _Side, package: Package) -> bool:
         return True
     # A struct that looks like a kind is taken for a mere part while another one holds it.
     let_go = (package.find(name, thorough=False) for name in old.names_held - new.names_held)
-    return any(found and _embeds_metadata(found.decl) for found in let_go)
+    return any(found and found.decl.has_object_meta for found in let_go)
 
 
 def names_in(decl: TypeDecl) -> set[str]:
@@ -97,10 +97,6 @@ def _names_in(expr: TypeExpr) -> Iterator[str]:
     yield expr.name
     for part in filter(None, (expr.element, expr.key, *(field.type for field in expr.fields))):
         yield from _names_in(part)
-
-
-def _innermost(expr: TypeExpr) -> TypeExpr:
-    return _innermost(expr.element) if expr.element else expr
 
 
 def _side(tree: Tree, path: str) -> _Side:
@@ -134,11 +130,7 @@ def _has_swapped_import(old: GoFile, new: GoFile) -> bool:
 def _may_be_kind(decl: TypeDecl) -> bool:
     """A kind may also be defined from another, as in `type Widget v1.Widget`."""
     is_from_another = decl.type.kind == "name" and decl.type.name[:1].isupper()
-    return is_from_another or _embeds_metadata(decl)
-
-
-def _embeds_metadata(decl: TypeDecl) -> bool:
-    return any(field.label == "ObjectMeta" for field in decl.type.fields)
+    return is_from_another or decl.has_object_meta
 
 
 def _as_kind(decl: TypeDecl) -> tuple[str, ...]:

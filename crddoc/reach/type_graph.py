@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from itertools import product
 from typing import TypeVar
 
-from crddoc.files.layout import is_among_apis
+from crddoc.files.layout import go_sources, is_among_apis
 from crddoc.files.tree import parent
 from crddoc.project import Project
 from crddoc.reach import Input, Reach
@@ -96,19 +96,15 @@ class TypeGraph:
         files = self._type_files(directory).items()
         return [path for path, names in files if name in names or GROUP_OF_TYPES in names]
 
-    def _go_files(self, directory: str) -> list[str]:
-        paths = [path for path in self._tree.files_in(directory) if path.endswith(".go")]
-        return [path for path in paths if not path.endswith("_test.go")]
-
     def _find_type_files(self, directory: str) -> dict[str, set[str]]:
         """The files of a directory that declare types, each with their names."""
-        paths = self._go_files(directory)
+        paths = go_sources(self._tree.files_in(directory))
         names = {path: self._tree.memo(outline, path).type_names for path in paths}
         return {path: set(found) for path, found in names.items() if found}
 
     def _find_imports(self, directory: str) -> set[str]:
         """The repository's own packages that one imports."""
-        files = self._go_files(directory)
+        files = go_sources(self._tree.files_in(directory))
         paths = {found for path in files for found in self._tree.memo(imported_paths, path)}
         packages = map(self._project.go.package(directory).imported, paths)
         return {one.directory for one in packages if isinstance(one, Package) and not one.module}

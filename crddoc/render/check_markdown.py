@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from crddoc.findings import Finding, Report
+from crddoc.phrasing import location
 from crddoc.render.check_github import by_importance, other_places
 from crddoc.render.check_text import (
     coverage_line,
@@ -35,7 +36,7 @@ def render_markdown(report: Report, limit: int = SUMMARY_BYTES) -> str:
     tail = _gaps(report)
     room = limit - size(head + tail)
     failures = [
-        f"- **unreadable** {code(_location(error.file, error.line))}: {prose(error.cause)}\n"
+        f"- **unreadable** {code(location(error.file, error.line))}: {prose(error.cause)}\n"
         for error in report.failures
     ]
     findings = by_importance(report.findings)
@@ -46,7 +47,7 @@ def render_markdown(report: Report, limit: int = SUMMARY_BYTES) -> str:
 
 
 def _headline(finding: Finding) -> str:
-    where = code(_location(finding.shown_at.file, finding.shown_at.line))
+    where = code(location(finding.shown_at.file, finding.shown_at.line))
     return f"- **{finding.level}** `{finding.rule}` {where}: {prose(finding.message)}\n"
 
 
@@ -76,7 +77,3 @@ def _gaps(report: Report) -> str:
 
 def _omitted(number: int) -> str:
     return f"\n{plural(number, 'more item')} did not fit; `crddoc check --verbose` lists all.\n"
-
-
-def _location(file: str, line: int) -> str:
-    return f"{file}:{line}" if line else file

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from crddoc.phrasing import location
 from crddoc.render.log import without_commands, without_matches
 from crddoc.render.style import plural, printable
 
@@ -49,7 +50,7 @@ def command(annotation: Annotation) -> str:
     """One workflow command, with its line end."""
     level, message, file, line, end_line, title = annotation
     properties = {
-        **(_location(file, line, end_line) if file else {}),
+        **(_place_properties(file, line, end_line) if file else {}),
         "title": cut(without_commands(printable(title)), _LONGEST_TITLE),
     }
     keys = ",".join(
@@ -60,7 +61,7 @@ def command(annotation: Annotation) -> str:
     return f"::{level}{keys and ' '}{keys}::{cut(message, _LONGEST_MESSAGE).translate(_MESSAGE)}\n"
 
 
-def _location(file: str, line: int, end_line: int) -> dict[str, str | int]:
+def _place_properties(file: str, line: int, end_line: int) -> dict[str, str | int]:
     return {
         "file": "\n".join(map(printable, file.split("\n"))),
         "line": line,
@@ -75,7 +76,7 @@ def log_line(text: str) -> str:
 
 def _as_log_line(annotation: Annotation) -> str:
     level, message, file, line, _, title = annotation
-    place = f"{file}:{line}" if file and line else file
+    place = file and location(file, line)
     headline = cut(message.partition("\n")[0], _LONGEST_MESSAGE)
     return log_line(" ".join(filter(None, (level, place, title and f"({title})", headline))))
 

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from crddoc.phrasing import shared_length
 from crddoc.render.style import Colour, Style
 
 _CONTEXT_WORDS = 8
@@ -45,25 +46,20 @@ def word_diff(old: str, new: str) -> list[Segment]:
 def _blocks(before: list[str], after: list[str]) -> list[tuple[_Kind, list[str]]]:
     from difflib import SequenceMatcher
 
-    start = _shared_length(before, after)
-    end = _shared_length(before[start:][::-1], after[start:][::-1])
+    start = shared_length(before, after)
+    end = shared_length(before[start:][::-1], after[start:][::-1])
     old, new = before[start : len(before) - end], after[start : len(after) - end]
     blocks: list[tuple[_Kind, list[str]]] = [("same", before[:start])]
     if max(len(old), len(new)) > _MOST_ALIGNED_WORDS:
         blocks += [("removed", old), ("added", new)]
     else:
-        for tag, i1, i2, j1, j2 in SequenceMatcher(None, old, new).get_opcodes():
+        for tag, first, stop, new_first, new_stop in SequenceMatcher(None, old, new).get_opcodes():
             if tag == "equal":
-                blocks.append(("same", old[i1:i2]))
+                blocks.append(("same", old[first:stop]))
             else:
-                blocks += [("removed", old[i1:i2]), ("added", new[j1:j2])]
+                blocks += [("removed", old[first:stop]), ("added", new[new_first:new_stop])]
     blocks.append(("same", before[len(before) - end :]))
     return [block for block in blocks if block[1]]
-
-
-def _shared_length(first: list[str], second: list[str]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def _shortened(words: list[str], follows_change: bool, precedes_change: bool) -> list[str]:

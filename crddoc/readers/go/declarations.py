@@ -35,6 +35,11 @@ class TypeExpr(NamedTuple):
     fields: tuple["Field", ...] = ()
     key: "TypeExpr | None" = None  # of a map
 
+    @property
+    def innermost(self) -> "TypeExpr":
+        """The type within all pointers, lists and maps."""
+        return self.element.innermost if self.element else self
+
 
 class Field(NamedTuple):
     name: str  # empty when embedded
@@ -53,6 +58,11 @@ class Field(NamedTuple):
         """The name that Go code uses for the field, embedded or not."""
         return self.name or (self.type.element or self.type).name
 
+    @property
+    def json_name(self) -> str:
+        """The name in its `json` tag, or nothing."""
+        return (json_tag(self.tag) or ("",))[0]
+
 
 class TypeDecl(NamedTuple):
     name: str
@@ -69,6 +79,11 @@ class TypeDecl(NamedTuple):
     @property
     def label(self) -> str:
         return self.name
+
+    @property
+    def has_object_meta(self) -> bool:
+        """Whether it looks like a kind, by the names of its fields alone."""
+        return any(field.label == "ObjectMeta" for field in self.type.fields)
 
 
 class GoFile(NamedTuple):
@@ -161,8 +176,7 @@ class _TypeReader:
 
     def _type(self, node: Node, depth: int) -> TypeExpr:
         if depth > limits.NESTING:
-            cause = f"a type is nested past the limit of {limits.NESTING} levels"
-            raise ReadError(self._path, line_of(node), cause)
+            raise ReadError(self._path, line_of(node), f"a type is {limits.TOO_DEEP}")
         kind = node.type.removesuffix("_type")
         if kind == "struct":
             return TypeExpr(kind, fields=self._fields(node.named_children[-1], depth + 1))

@@ -49,19 +49,13 @@ def _downloads_for_kinds(loader: Loader) -> Iterator[Checksums]:
 def _kinds(loader: Loader) -> Iterator[Declared]:
     for package in loader.packages():
         if package.group and not package.module:
-            yield from filter(_embeds_object_meta, types_of(package))
-
-
-def _embeds_object_meta(declared: Declared) -> bool:
-    return any(field.label == "ObjectMeta" for field in declared.decl.type.fields)
+            yield from (one for one in types_of(package) if one.decl.has_object_meta)
 
 
 def _types_used(declared: Declared) -> Iterator[Declared | Absent | None]:
     home = declared.package
     for member in serialised_members(declared.decl):
-        expr = member.type
-        while expr.element:
-            expr = expr.element
+        expr = member.type.innermost
         if not expr.qualifier:
             yield home.find(expr.name, thorough=False)
         elif path := home.import_path_of(declared.file, expr.qualifier):

@@ -38,9 +38,9 @@ class Declared(NamedTuple):
 class Package:
     """One directory of Go, as seen from one main module. Methods raise ReadError."""
 
-    def __init__(self, location: Location, loader: "Loader", import_path: str = "") -> None:
+    def __init__(self, location: Location, loader: "Loader") -> None:
         self.tree, self.directory, self.module = location
-        self.import_path = import_path
+        self.import_path = ""  # known once some file imports it
         self.loader = loader
         self._types: dict[str, Declared] = {}
 
@@ -143,11 +143,8 @@ class Package:
         paths = self._paths_by_type.get(name, [])
         # A second mention may be in a comment or a string, which only a whole parse can tell.
         is_large = len(paths) == 1 and len(self._outlines[paths[0]].type_names) > MANY_TYPES
-        if (
-            is_large
-            and self.module
-            and (part := self.tree.memo(LargeFile, paths[0]).declaring(name))
-        ):
+        is_read_in_pieces = is_large and self.module
+        if is_read_in_pieces and (part := self.tree.memo(LargeFile, paths[0]).declaring(name)):
             return part
         return next((file for file in map(self.file, paths) if name in file.types), None)
 

@@ -52,7 +52,7 @@ def parse_pipeline(text: str) -> Pipeline:
         commands = stack[-1][0].commands
         if kind == "open":
             if len(stack) >= limits.NESTING:
-                raise ValueError(f"nested past the limit of {limits.NESTING} levels")
+                raise ValueError(limits.TOO_DEEP)
             stack.append(_opened(text, position))
             position = stack[-1][1]
         elif kind == "close":

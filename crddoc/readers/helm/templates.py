@@ -78,7 +78,7 @@ class Template:
 
     def _open(self, blocks: list[int], number: int) -> None:
         if len(blocks) >= limits.NESTING:
-            raise self._error(number, f"nested past the limit of {limits.NESTING} levels")
+            raise self._error(number, limits.TOO_DEEP)
         blocks.append(number)
 
     def _else(self, blocks: list[int], number: int) -> None:

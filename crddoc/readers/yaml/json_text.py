@@ -11,7 +11,6 @@ from typing import Any
 from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.readers.yaml.data import children
-from crddoc.readers.yaml.loader import TOO_DEEP
 from crddoc.regexes import lazy_regex
 
 _OPENING = lazy_regex(rb'\s*+(?:\[\s*+)?\{\s*+"')
@@ -55,7 +54,7 @@ def load_json(text: str, file: str, first_line: int = 1, *, may_repeat_keys: boo
     try:
         data = json.loads(text, object_pairs_hook=to_mapping)
     except RecursionError:
-        raise ReadError(file, 0, TOO_DEEP) from None
+        raise ReadError(file, 0, limits.TOO_DEEP) from None
     except ValueError as error:
         line = error.lineno + first_line - 1 if isinstance(error, json.JSONDecodeError) else 0
         raise ReadError(file, line, f"invalid JSON: {getattr(error, 'msg', error)}") from None
@@ -63,7 +62,7 @@ def load_json(text: str, file: str, first_line: int = 1, *, may_repeat_keys: boo
     for _ in range(limits.NESTING + 1):
         level = [child for item in level for child in children(item) if type(child) is not str]
     if level:
-        raise ReadError(file, 0, TOO_DEEP)
+        raise ReadError(file, 0, limits.TOO_DEEP)
     return data
 
 

@@ -32,7 +32,6 @@ _NUMBER_STARTS = frozenset("+-.0123456789")
 _INTEGER = lazy_regex(r"[-+]?(?:(0[0-7]+)|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|0|[1-9][0-9]*)")
 _FLOAT = lazy_regex(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _LONGEST_NUMBER = 400
-TOO_DEEP = f"nested past the limit of {limits.NESTING} levels"
 REPEATED_KEY = (
     "duplicate key {!r}: one of its values would be lost; remove one, or add a missing `---`"
 )
@@ -119,7 +118,7 @@ class _Builder:
         elif kind is AliasEvent:
             return self._alias(event, depth)
         elif depth >= limits.NESTING:
-            raise self._too_deep(event)
+            raise self._error(event, limits.TOO_DEEP)
         elif kind is MappingStartEvent:
             value = self._mapping(depth + 1)
         else:
@@ -183,12 +182,9 @@ class _Builder:
                 cause = f"aliases expand past the limit of {limits.FILE_BYTES >> 20} MiB"
                 raise self._error(event, cause)
             if (depth := depth + 1) > limits.NESTING:
-                raise self._too_deep(event)
+                raise self._error(event, limits.TOO_DEEP)
             level = [child for item in level for child in children(item)]
         return value
-
-    def _too_deep(self, event: Any) -> ReadError:
-        return self._error(event, TOO_DEEP)
 
     def _error(self, event: Any, cause: str) -> ReadError:
         return ReadError(self._file, self._first_line + event.start_mark.line, cause)

@@ -6,7 +6,7 @@ from crddoc.analyses import Before, Selection
 from crddoc.errors import ReadError
 from crddoc.findings import Outcome, Tally
 from crddoc.project import Project
-from crddoc.readers.go.declarations import Field, json_tag
+from crddoc.readers.go.declarations import Field
 from crddoc.readers.go.walk import members
 from crddoc.rules.comments.findings import finding_on
 from crddoc.rules.comments.lost import lost_description
@@ -38,8 +38,7 @@ def _lacks_description(shipped: Shipped) -> bool:
     field = shipped.origin.decl
     if not isinstance(field, Field) or field.doc.lines:
         return False
-    name = (json_tag(field.tag) or ("",))[0]
-    return name not in _STANDARD_FIELDS and shipped.is_undocumented
+    return field.json_name not in _STANDARD_FIELDS and shipped.is_undocumented
 
 
 def _is_old(shipped: Shipped, project: Project, base: Project | None) -> bool:

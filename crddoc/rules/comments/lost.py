@@ -7,7 +7,7 @@ from crddoc.controllergen.markers import PACKAGE, parse_marker
 from crddoc.controllergen.nodes import Origin
 from crddoc.files.tree import Tree
 from crddoc.readers.go.comments import Located, markers_in, prose, split_groups
-from crddoc.readers.go.declarations import Field, json_tag
+from crddoc.readers.go.declarations import Field
 from crddoc.readers.prose import key_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
@@ -54,8 +54,8 @@ def _cut_off(origin: Origin) -> Located | None:
 
 
 def _names(origin: Origin) -> list[str]:
-    tag = json_tag(origin.decl.tag) if isinstance(origin.decl, Field) else None
-    return [key_of(name) for name in (origin.decl.label, *(tag or ())[:1]) if name]
+    json_name = origin.decl.json_name if isinstance(origin.decl, Field) else ""
+    return [key_of(name) for name in (origin.decl.label, json_name) if name]
 
 
 def _is_field(origin: Origin) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from crddoc.controllergen.markers import ITEMS, MARKERS, parse_marker
+from crddoc.phrasing import shared_length
 from crddoc.regexes import lazy_regex
 
 _PREFIX = "kubebuilder"
@@ -104,7 +105,7 @@ def _is_near(first: str, second: str) -> bool:
     """Whether two words are equal but for one letter added, dropped, changed or swapped."""
     if abs(len(first) - len(second)) > 1:
         return False
-    pairs = enumerate(zip(first, second, strict=False))
-    at = next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
-    a, b = first[at:], second[at:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    shared = shared_length(first, second)
+    one, other = first[shared:], second[shared:]
+    is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
+    return one[1:] in (other, other[1:]) or one == other[1:] or is_swap

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from crddoc.controllergen.nodes import Origin
-from crddoc.readers.go.declarations import Field, json_tag
+from crddoc.readers.go.declarations import Field
 from crddoc.readers.prose import key_of, vocabulary_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
@@ -42,7 +42,7 @@ def copied_comments(origin: Origin, prose: Prose) -> Iterator[Contradiction]:
 
 def _opens_with_name(field: Field, text: str) -> bool:
     opening = key_of(text.split(maxsplit=1)[0])
-    return opening in (key_of(field.name), key_of((json_tag(field.tag) or ("",))[0]))
+    return opening in (key_of(field.name), key_of(field.json_name))
 
 
 def _defined_sibling(siblings: list[Field], prose: Prose) -> Field | None:
