@@ -27,7 +27,6 @@ _PROMPT = lazy_regex(r"(?m)^\$ .*")
 # A line that stands for lines left out: `...`, `- ...`, `[...]`, `<snip>` and the like.
 _ELISION = lazy_regex(r"(?m)^([ \t]*+(?:- +)?)(?:[\[(]? ?(?:\.{3}|…).*|<[^>\n]*>[ \t]*)$")
 _COMMENTED_ELISION = lazy_regex(r"(?m)^[ \t]*# *[\[(]?(?:\.{3}|…)")
-_ELISION_SIGNS = ("...", "…", "<")  # far quicker to look for
 
 
 class Example(NamedTuple):
@@ -151,10 +150,8 @@ def _streams_of_page(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _objects(path: str, text: str, line: int) -> Iterator[Example]:
-    is_abridged = False
-    if any(sign in text for sign in _ELISION_SIGNS):
-        is_abridged = bool(_ELISION.search(text) or _COMMENTED_ELISION.search(text))
-        text = _ELISION.sub(r"\1", text)
+    is_abridged = bool(_ELISION.search(text) or _COMMENTED_ELISION.search(text))
+    text = _ELISION.sub(r"\1", text)
     try:
         data = load(text, path, line)
     except ReadError:

@@ -1,7 +1,7 @@
 """Why the API server refuses a schema, node by node."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from crddoc.phrasing import quote
@@ -50,12 +50,12 @@ class SchemaInspector:
     """Finds the refusals in schemas. A subtree that they share is looked at once."""
 
     def __init__(self) -> None:
-        # Each entry holds its node, so that no other value can take the id of one of its own.
-        self._known: dict[Hashable, tuple[Schema, list[Refusal]]] = {}
+        # Each entry holds its node, so that no other can take its id.
+        self._known: dict[tuple[int, Surroundings], tuple[Schema, list[Refusal]]] = {}
 
     def refusals(self, node: Schema, around: Surroundings) -> list[Refusal]:
         """With keys that count from the node."""
-        key = around, _content(node)
+        key = id(node), around
         if key not in self._known:
             self._known[key] = node, self._inspect(node, around)
         return self._known[key][1]
@@ -67,13 +67,6 @@ class SchemaInspector:
                 below = self.refusals(child, _descend(around, node, step))
                 found += [refusal.below(*step) for refusal in below]
         return found
-
-
-def _content(node: Schema) -> Hashable:
-    """Equal for two uses of one Go type, which share their values and differ in their text."""
-    if type(node.get("description")) is not str:
-        return id(node)
-    return tuple(node), *map(id, (node | {"description": None}).values())
 
 
 def new_refusals(
