@@ -25,6 +25,8 @@ _OFFSHOOT = lazy_regex(f"(.+?)(?:ingress)?({'|'.join(_OFFSHOOTS)})")
 _OPERAND = lazy_regex(
     r"cluster-api-provider-(.+)|(.+?)(?:-(?:k8s|kubernetes|platform|cluster|on-k8s|operator))++"
 )
+# `x-provider-y` is X itself, built for Y. Only Cluster API is installed apart from its providers.
+_PLUGIN = lazy_regex(r"(?!cluster-api)(.+?)-(?:provider|extension)-.+")
 _DETERMINERS = frozenset(CLASSES["DETERMINER"].split())
 _PLATFORM_KEYS = frozenset(map(str.encode, known.KUBERNETES.keys))
 _PASSING_OR_VERSION = lazy_regex(rf"{PASSING}|[0-9]\.[0-9]".encode(), re.IGNORECASE)
@@ -59,6 +61,8 @@ class Components:
         for home in self._modules.own_homes:
             owner, name = key_of(home.owner).removeprefix("project"), key_of(home.name)
             keys |= {name, owner + name, owner if name in ("api", "apis") else ""}
+            if plugin := _PLUGIN.fullmatch(home.name):
+                keys.add(key_of(plugin[1]))
             # An owner's name may have a suffix that its products' names lack.
             keys.update(key + name for key in self._well_known if owner.startswith(key))
         aliases = [self._well_known[key].keys for key in keys if key in self._well_known]

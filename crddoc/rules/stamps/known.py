@@ -50,7 +50,7 @@ _SOFTWARE = """
     Valkey, Memcached, Cassandra, ScyllaDB|Scylla, Couchbase, ClickHouse, FoundationDB|FDB, Neo4j,
     Hazelcast, Infinispan, etcd, ZooKeeper, Kafka, Strimzi|strimzi-kafka-operator, Cruise Control,
     Redpanda, Pulsar, RabbitMQ, ActiveMQ, NATS, Flink, Spark, Airflow, Trino, Druid, Ray, vLLM,
-    Envoy, Istio|istiod, Linkerd, NGINX|NGINX Plus, ingress-nginx, ingress-gce, HAProxy,
+    Envoy|Envoy Proxy, Istio|istiod, Linkerd, NGINX|NGINX Plus, ingress-nginx, ingress-gce, HAProxy,
     Traefik, Kong, Contour, Varnish, CoreDNS, dnsmasq, Cilium, Calico, Multus, OVN, MetalLB, FRR,
     keepalived, oauth2-proxy, external-dns, WireGuard,
     Vault, OpenBao, Consul, Keycloak, Dex, cert-manager,
@@ -73,11 +73,11 @@ _SOFTWARE = """
     Firecracker, gVisor, Kata, Bottlerocket, Flatcar, ESXi, Proxmox, CloudStack, Nutanix,
     Portworx, OpenEBS, GlusterFS, Lustre, JuiceFS, Alluxio, ZFS, Ganesha, Samba,
     Maven, Gradle, Quarkus, Pacemaker, Corosync, Sysprep, VMware, Hyper-V, oVirt, BIRD, strongSwan,
-    OpenVPN, OpenSSH|sshd, iptables, nftables, Open vSwitch|OVS, DPDK, SPDK, LVM, SELinux, AppArmor,
-    chrony, Postfix, OpenResty, ModSecurity, Coraza, Vector, rsyslog, Pushgateway,
-    kube-state-metrics, node-exporter, llama.cpp, SGLang, Ollama, TensorRT, MLflow, JupyterHub,
-    OpenTofu, Packer, Nomad, Pinot, Presto, Iceberg, QuestDB, Weaviate, Meilisearch, Typesense,
-    Cloud Foundry, Nextcloud, Mattermost, WordPress, Zitadel, OPA|Open Policy Agent
+    OpenVPN, cloudflared, OpenSSH|sshd, iptables, nftables, Open vSwitch|OVS, DPDK, SPDK, LVM,
+    SELinux, AppArmor, chrony, Postfix, OpenResty, ModSecurity, Coraza, Vector, rsyslog,
+    Pushgateway, kube-state-metrics, node-exporter, llama.cpp, SGLang, Ollama, TensorRT, MLflow,
+    JupyterHub, OpenTofu, Packer, Nomad, Pinot, Presto, Iceberg, QuestDB, Weaviate, Meilisearch,
+    Typesense, Cloud Foundry, Nextcloud, Mattermost, WordPress, Zitadel, OPA|Open Policy Agent
 """
 _SERVICES = """
     AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, RDS, SQS, SNS, DynamoDB, Kinesis,

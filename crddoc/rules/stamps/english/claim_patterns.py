@@ -39,9 +39,11 @@ _SUBJECT = f"{_NAME} {_ITS_PART} {_ASIDE}? {_ADVERBS}"
 _CLAUSE = "([^PREPOSITION DETERMINER MODIFIER] | [as that] | PARTS of)"
 _STATEMENT = """(
     [START PAUSE CONJUNCTION EXPLAINING UNSET SET SWITCHED SURPRISE QUOTED NUMBER SIGN URL default]
-    | REPORTING that | PAUSE as | PARTS of | START PREPOSITION DETERMINER? WORD{1,3}
+    | REPORTING that | PAUSE as | PARTS of | START PREPOSITION [DETERMINER WORD]{0,3} WORD
     | START [if when] [^PAUSE]{2,8} [DONE ACTS DOING]
 )"""
+# What follows this is decisive enough for the subject to be anything that the component has.
+_ANY_SUBJECT = f"({_CLAUSE} {_SUBJECT} | {_STATEMENT} {_NAME} {_ANYTHING_OF_IT} {_ADVERBS})"
 # A main clause up to its verb. A condition before it ends at a comma, or has a verb of its own.
 _NOT_SUPPOSED = """(
     [START PAUSE EXPLAINING but] | START SUPPOSING [^PAUSE]{1,6} [IS ACTS] (?! .{0,8} [and or])
@@ -71,10 +73,10 @@ _BY = f"""
     {_ADVERBS} by (all? WORD{{1,2}} like)? {_WHOLE_NAME}
 """
 _VALUE = """(
-    [QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END] | (?<= OPEN) WORD{1,2} CLOSE
+    [QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END] | (?<= OPEN) (?! TRUE) WORD
 )"""
 _GIVES_VALUE = f"""
-    WORD{{0,3}} ((IS | WILL be) SET)?
+    WORD{{0,3}} (for WORD{{1,2}})? ((IS | WILL be) SET)?
     (([OPEN COLON is of] | COMMA? which is | COMMA EXAMPLE) [^SUPPOSING no]{{0,3}} {_VALUE}
     | PAUSE? [QUOTED NUMBER] | OPEN SIGN)
 """
@@ -107,7 +109,8 @@ CLAIM_PATTERNS = Table(
         "Kafka supports encrypted topics.",
         NONE,
         f"""(?<! LIMIT) FOCUS {_ITS_PART} WILL?
-            (SERVES (?! [as with]) | ADOPTS this | TELLS (ARTICLE WORD)? [to DOING READER])
+            (SERVES (?! [as with]) | ADOPTS this | TELLS (ARTICLE WORD)? [to DOING READER]
+                | [DECIDE DECIDES] ARTICLE WORD? role)
             (?! .* ([SURPRISE LIMIT NUMBER QUOTED NOT default so] | CONJUNCTION .* DECIDES))""",
     ),
     Pattern(
@@ -115,7 +118,8 @@ CLAIM_PATTERNS = Table(
         "If unset, Redis uses its default value.",
         NONE,
         f"""FOCUS {_ITS_PART} WILL? .? ADOPTS to? [its ARTICLE] own? [default defaults]
-            (?! {_GIVES_VALUE} | WORD{{0,2}} COMMA DOING)""",
+                (?! {_GIVES_VALUE} | WORD{{0,2}} COMMA DOING)
+            | FOCUS OWNS? defaults ADOPTS""",
     ),
     # The component, or a part of it, is the subject.
     Pattern(
@@ -129,7 +133,7 @@ CLAIM_PATTERNS = Table(
         "does not",
         "Envoy does not reload the file.",
         DECISIVE,
-        f"({_CLAUSE} {_SUBJECT} | {_STATEMENT} {_NAME} {_ANYTHING_OF_IT}) {_DOES_NOT}",
+        f"{_ANY_SUBJECT} {_DOES_NOT}",
     ),
     Pattern(
         "is one of several that do",
@@ -143,7 +147,7 @@ CLAIM_PATTERNS = Table(
         "only does, or does unasked",
         "Envoy can only match one.",
         DECISIVE,
-        f"""{_CLAUSE} {_SUBJECT} (
+        f"""{_ANY_SUBJECT} (
                 [WILL CAN] [only UNASKED] (?! be) PLAIN | [only UNASKED] ACTS
                 | ACTS [DETERMINER it]? only)""",
     ),
@@ -171,7 +175,7 @@ CLAIM_PATTERNS = Table(
         "Open the port, because Kafka is a cluster of peers.",
         DECISIVE,
         f"""EXPLAINING {_NAME} PLAIN? [PART PARTS PLURAL]? (IS | HAS | PLAIN [DETERMINER it])
-            | because {_NAME} ({_ITS_PART} | [^PAUSE]{{1,4}} PART) {_ADVERBS} {_VERB}""",
+            | because {_NAME} ({_ITS_PART} | {_ANYTHING_OF_IT}) {_ADVERBS} ({_VERB} | CAN NOT)""",
     ),
     # It is made to do something.
     Pattern(
@@ -195,9 +199,10 @@ CLAIM_PATTERNS = Table(
         "its default",
         "Redis's default is 300s.",
         DECISIVE,
-        f"""FOCUS OWNS? [own MODIFIER PART]? (default | defaults (?! to)) {_GIVES_VALUE}
-            | default WORD{{0,2}} ([of in from] | DONE [by in]) {_NAME} {_GIVES_VALUE}
-            | FOCUS OWNS (NUMBER | default CONDUCT)
+        f"""(FOCUS OWNS? [own MODIFIER PART]? (default | defaults (?! to))
+                | default WORD{{0,2}} ([of in from] | DONE [by in]) {_NAME}
+                | default FOCUS value | [for in] FOCUS COMMA? the default) {_GIVES_VALUE}
+            | FOCUS OWNS (NUMBER | default CONDUCT) | default FOCUS CONDUCT
             | [default defaults] to the FOCUS WORD{{0,3}} (QUOTED | OPEN [QUOTED NUMBER])""",
     ),
     Pattern(
@@ -215,7 +220,8 @@ CLAIM_PATTERNS = Table(
         DECISIVE,
         f"""FOCUS OWNS? PART? (FAULT | LIMIT .{{1,4}} NUMBER) | [FAULT issue] [in of with] {_NAME}
             | LIMIT WORD? that? {_NAME} ACTS | [to of] how FOCUS ACTS
-            | DUE [to of]? ({_NAME} OWNS? WORD{{0,3}} [LIMIT FAULT] | ARTICLE LIMIT .{{1,2}} FOCUS)
+            | DUE [to of]? ({_NAME} OWNS? WORD{{0,3}} [LIMIT FAULT CONDUCT]
+                | ARTICLE LIMIT .{{1,2}} FOCUS)
             | [START PAUSE] (as DUE | TRUE to) {_NAME} COMMA .* [SHOULD CAN LIMIT]""",
     ),
     # The passive.
@@ -224,7 +230,8 @@ CLAIM_PATTERNS = Table(
         "The value is ignored by Kafka.",
         DECISIVE,
         f"""{_NOT_SUPPOSED} (IS | [WILL HAS] ADVERB? BE | (?<= [START PAUSE])) {_ADVERBS}
-                (?! ARRANGED) [DECIDED BROKEN INABLE] ({_BY} | {_ADVERBS} in {_WHOLE_NAME})
+                (?! ARRANGED) [DECIDED BROKEN INABLE]
+                ({_BY} | (?<! BOUND) {_ADVERBS} in {_WHOLE_NAME})
             | NUMBER WORD? as DECIDED {_BY} | [DECIDED HISTORY] in MODIFIER PARTS of FOCUS
             | IS a? BROKEN [in on with for] {_NAME}""",
     ),
@@ -233,8 +240,10 @@ CLAIM_PATTERNS = Table(
         "This is not yet supported by Kafka.",
         DECISIVE,
         f"""{_NOT_SUPPOSED} (
-                (?<! [SHOULD PLURAL ACTS]) (NOT | no longer) [ADVERB BE OPEN CLOSE]{{0,4}}
-                    ((?! CHOSEN) DONE {_BY} | OFFERED {_ADVERBS} [in on with for] {_NAME})
+                (?<! [SHOULD PLURAL ACTS]) NOT [ADVERB BE OPEN CLOSE]{{0,4}} (?! CHOSEN) DONE {_BY}
+                | (NOT | no longer) [ADVERB BE OPEN CLOSE]{{0,4}} OFFERED {_ADVERBS}
+                    ([in on with for] {_NAME} (?! [NAME OURSELVES])
+                    | (by | to PLAIN (WORD? PREPOSITION)?) {_WHOLE_NAME})
                 | (no | NOT .{{0,2}}) EFFECT [in on with] (WORD from)? {_NAME}
                 | (only OFFERED | OFFERED only) [in by at on] (WORD{{1,2}} version of)? {_NAME}
                 | only .{{1,8}} IS OFFERED by {_NAME})""",

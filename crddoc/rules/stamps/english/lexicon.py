@@ -9,7 +9,7 @@ from functools import cache
 LITERALS = """
     the a it its this that which any all no only and or but so to of in on at by as for with from
     during under like is be have must default defaults longer own least version when if because
-    most how silently up through since issue
+    most how silently up through since issue value role
 """
 
 # Behaviour that the writer expects to change, or that nobody would notice changing.
@@ -74,7 +74,7 @@ _CLAIMS = {
     "OURSELVES": "operator controller reconciler chart we",
     "READER": "you user users",
     "INABLE": """unable limited known strict case-sensitive case-insensitive incompatible
-        sensitive""",
+        sensitive unaware deprecating""",
     "ABLE": "able aware capable compatible",
     "OFFERED": """supported implemented allowed possible available permitted honored honoured
         respected recognized recognised understood accepted work works""",
@@ -97,12 +97,12 @@ _CLAIMS = {
     "PERMISSION": "permission permissions privilege privileges",
     "RESULTS": "result results resulting",
     "DUE": "due owing because per",
-    "SERVES": """support supports offer offers provide provides run runs
-        manage manages decide decides determine determines choose chooses""",
-    "UNASKED": "automatically silently implicitly unconditionally",
+    "SERVES": """support supports offer offers provide provides run runs manage manages work works
+        receive receives decide decides determine determines choose chooses""",
+    "UNASKED": "automatically silently implicitly unconditionally always",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
-    "CONDUCT": "behavior behaviour",
+    "CONDUCT": "behavior behaviour semantics requirement requirements",
     "UNSET": "unset empty omitted unspecified absent missing nil null undefined blank zero",
     "SET": "set specified defined provided configured given present used selected",
     "SWITCHED": "true false enabled disabled on off",
@@ -120,7 +120,7 @@ _CLAIMS = {
         monitored watched discovered offered controlled powered hosted maintained recommended
         described documented identified called trusted known shared requested added applied
         allowed accepted understood recognized recognised needed enabled disabled
-        turned matched resolved done downloaded required honored honoured assumed""",
+        turned matched resolved done downloaded honored honoured assumed""",
     # Verbs with which a comment says what a field is.
     "DESCRIBES": """defines specifies describes contains holds represents configures indicates
         references refers controls provides declares identifies denotes carries means exists
