@@ -4,6 +4,7 @@ import re
 import pytest
 from helpers.example import (
     ANNOTATION,
+    BASES,
     GREENHOUSES,
     MAKEFILE,
     SHARED,
@@ -123,6 +124,16 @@ def test_crds_with_no_descriptions_are_clean(operator):
     assert "some CRDs have no descriptions" in reasons(report, "unchecked")
     operator.write("Makefile", MAKEFILE.replace("crd", "crd:maxDescLen=0"))
     assert drift(operator)["unchecked"] == []
+
+
+def test_an_empty_description_in_a_crd_that_has_no_other_is_drift(operator):
+    use_golden(operator, "operator-bare")
+    operator.write("Makefile", MAKEFILE.replace("crd", f"crd:maxDescLen=0 output:crd:dir={BASES}"))
+    crd = load(operator)
+    spec_of(crd)["description"] = ""
+    save(operator, crd)
+    [finding] = drift(operator)["findings"]
+    assert (finding["rule"], places(finding)) == ("description-drift", [(GREENHOUSES, ".spec")])
 
 
 def shipped_count(operator):

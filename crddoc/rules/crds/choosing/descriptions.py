@@ -29,7 +29,7 @@ def none_at_all(trial: Trial) -> Trial | None:
 def cut_short(trial: Trial) -> Trial | None:
     texts = {(str(mismatch.expected), str(mismatch.actual)) for mismatch in _stale(trial)}
     cuts = {(full, short) for full, short in texts if full.startswith(_kept_part(short))}
-    if not cuts or not trial.may_infer("max_desc_len"):
+    if not (cuts and trial.may_infer("max_desc_len") and trial.committed.descriptions):
         return None
 
     def explained(limit: int) -> int:
