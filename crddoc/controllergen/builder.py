@@ -269,7 +269,7 @@ def _as_inlined(doubts: Doubts) -> Doubts:
     if doubts is NO_DOUBTS:
         return doubts
     return Doubts(
-        unknown_fields=doubts.unknown_type or doubts.unknown_fields,
+        unknown_fields=doubts.unknown,
         keywords=doubts.without("description").keywords,
         unresolved=doubts.unresolved,
         shuffled=doubts.shuffled,

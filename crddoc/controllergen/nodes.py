@@ -38,6 +38,11 @@ class Doubts(NamedTuple):
     other_form: Callable[[], "Node"] | None = None  # a cycle of types, cut elsewhere
     shuffled: tuple[str, ...] = ()  # the keywords whose list comes in any order
 
+    @property
+    def unknown(self) -> str:
+        """Why the node's type or its fields are not known, or nothing."""
+        return self.unknown_type or self.unknown_fields
+
     def plus(self, other: "Doubts") -> "Doubts":
         if other is NO_DOUBTS or self is NO_DOUBTS:
             return self if other is NO_DOUBTS else other

@@ -52,16 +52,16 @@ def _absent_from_sets(
         errors = [one for one in all_absences if one.level == "error"]
         warnings = [one for one in all_absences if one.level == "warning"]
         if errors or not kind.copies:
-            yield _finding(kind, errors, outputs, additions)
+            yield _missing(kind, errors, outputs, additions)
         if warnings:
-            yield _doubtful(kind, warnings)
+            yield _perhaps_left_out(kind, warnings)
 
 
 def _describe(cause: Cause) -> Finding:
     return cause.finding(f"no CRD has {cause.site.label} in its version {cause.first.version}")
 
 
-def _finding(
+def _missing(
     kind: ServedKind, absences: list[Absence], outputs: Outputs, additions: Additions
 ) -> Finding:
     places = [_place(kind, absence) for absence in absences]
@@ -75,13 +75,13 @@ def _finding(
         message = f"the kind {kind.name} has no CRD"
         regenerate = how_to_regenerate(next(iter(outputs.runs_for(kind)), None))
         advice = f"{regenerate}{or_fix}, and commit the new file."
-    site = kind.versions[-1].site
+    site = kind.site
     identity = (kind.group, kind.name)
     return Finding(site.file, site.line, message, identity, tuple(places), advice, edits=edits)
 
 
 def _not_in_predecessors_place(kind: ServedKind, edits: tuple[Edit, ...]) -> Finding:
-    site = kind.versions[-1].site
+    site = kind.site
     return Finding(
         site.file,
         site.line,
@@ -97,7 +97,7 @@ def _without_original(
     kind: ServedKind, path: str, run: GeneratorRun, additions: Additions
 ) -> Finding:
     edit = additions.first_file(kind, path, run)
-    site = kind.versions[-1].site
+    site = kind.site
     return Finding(
         site.file,
         site.line,
@@ -108,8 +108,8 @@ def _without_original(
     )
 
 
-def _doubtful(kind: ServedKind, absences: list[Absence]) -> Finding:
-    site = kind.versions[-1].site
+def _perhaps_left_out(kind: ServedKind, absences: list[Absence]) -> Finding:
+    site = kind.site
     sets = listed(absence.crd_set.label for absence in absences)
     return Finding(
         site.file,

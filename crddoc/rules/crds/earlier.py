@@ -36,14 +36,20 @@ class Earlier:
     def changed_paths(self) -> set[str]:
         return self._changes.paths if self._changes else set()
 
+    @property
+    def has_go_changes(self) -> bool:
+        return any(path.endswith(".go") for path in self.changed_paths)
+
     def is_unchanged(self, crd: Crd) -> bool:
         """Whether there is a change, and it leaves a copy as it was."""
         if self._changes is None:
             return False
         if crd.file not in self._changes.paths:
             return True
-        found = self._counterpart(crd)
-        return found is not None and found[2].document.source == crd.document.source
+        if (found := self._counterpart(crd)) is None:
+            return False
+        _, _, old = found
+        return old.document.source == crd.document.source
 
     def live_copy(self, crd: Crd) -> LiveCopy | None:
         """The same copy at the base, if it was compared there."""
@@ -74,8 +80,7 @@ class Earlier:
 
     def _directories_of(self, group: str, name: str) -> list[str] | None:
         """The packages that declared a kind. None if no Go changed, or it cannot be told."""
-        has_go_changes = any(path.endswith(".go") for path in self.changed_paths)
-        if not has_go_changes or (base := self._before.get()) is None:
+        if not self.has_go_changes or (base := self._before.get()) is None:
             return None
         try:
             kinds = kinds_named(base.inventory.groups.get(group, []), name)
@@ -90,12 +95,11 @@ class Earlier:
         return [crd.file for crd in unit.copies] if unit else []
 
     def _counterpart(self, crd: Crd) -> tuple[BaseComparison, Unit, Crd] | None:
+        """The same copy at the base, with its unit there."""
         base = self._before.get()
         if base is None or self._changes is None:
             return None
-        unit = base.inventory.units.get((crd.group, crd.kind))
+        if (unit := base.inventory.units.get((crd.group, crd.kind))) is None:
+            return None
         old_file = self._changes.old_path(crd.file)
-        for old in unit.copies if unit else ():
-            if unit and old.file == old_file:
-                return base, unit, old
-        return None
+        return next(((base, unit, old) for old in unit.copies if old.file == old_file), None)

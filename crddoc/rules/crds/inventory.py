@@ -70,14 +70,21 @@ class Inventory:
                 copies[crd.group, crd.kind].append(crd)
         return {key: Unit(*key, tuple(copies[key])) for key in sorted(copies)}
 
+    def directories_of(self, group: str) -> list[str]:
+        """Those of a group's Go packages."""
+        return [package.directory for package in self.groups.get(group, [])]
+
     def units_in(self, groups: Sequence[str]) -> list[Unit]:
         wanted = set(groups)
         return [unit for unit in self.units.values() if unit.group in wanted]
 
     def is_aside(self, crd: Crd) -> bool:
-        """Whether nobody installs from a copy. `examples/` around its Go too does not count."""
+        """Whether a copy lies among tests, documents or examples, from which nobody installs.
+
+        A directory such as `examples/` does not count if it holds the copy's Go too.
+        """
         scope = self.project.scope
-        shared = (commonpath([one.directory, crd.file]) for one in self.groups.get(crd.group, []))
+        shared = (commonpath([one, crd.file]) for one in self.directories_of(crd.group))
         home = max([scope, *shared], key=len)
         return is_in_tests(parent(crd.file), scope) or is_aside(crd.file, home)
 
@@ -89,8 +96,9 @@ class Inventory:
             names_it = fnmatchcase(crd.name, table.name or "*")
             names_its_file = not table.file or config.matches([table.file], crd.file)
             if names_it and names_its_file:
-                values = table._asdict().items()
-                merged = merged._replace(**{k: v for k, v in values if v not in ("", None)})
+                entries = table._asdict().items()
+                stated = {key: value for key, value in entries if value not in ("", None)}
+                merged = merged._replace(**stated)
         return merged
 
     @cached_property

@@ -138,6 +138,8 @@ class Standing(Enum):
 
 
 class LeftOut(NamedTuple):
+    """The result for a copy that is not compared."""
+
     standing: Standing
     detail: str
 
@@ -147,6 +149,11 @@ class LeftOut(NamedTuple):
 
 
 Result = CopyResult | LeftOut | ReadError
+
+
+def standing_of(result: Result | None) -> Standing | None:
+    """Why a copy is left out, or None if it is not."""
+    return result.standing if isinstance(result, LeftOut) else None
 
 
 class LiveCopy(NamedTuple):

@@ -216,12 +216,12 @@ class GoApi:
 
     def full_type_name(self, field: Documented) -> str:
         """The import path and the name of a field's type, or of its elements."""
-        context, expr, _ = type_of(field)
-        while expr.element:
-            expr = expr.element
-        path = (
-            imported_name(context, expr)[0] if expr.qualifier else self.import_path(context.package)
-        )
+        use = type_of(field)
+        context, expr = use.context, use.expr.innermost
+        if expr.qualifier:
+            path, _ = imported_name(context, expr)
+        else:
+            path = self.import_path(context.package)
         return f"{path}.{expr.name}"
 
     def constants(self, declared: Declared) -> dict[str, Documented]:

@@ -8,15 +8,15 @@ from collections.abc import Iterable, Mapping
 from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import listed
 from crddoc.readers.crd.model import Crd
-from crddoc.readers.yaml import dig
+from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.comparing.trial import Trial
-from crddoc.rules.crds.model import Agreement, CopyResult, LeftOut, Result, Standing
+from crddoc.rules.crds.model import Agreement, CopyResult, LeftOut, Result, Standing, standing_of
 from crddoc.schema.walk import walk
 
-_SEVERAL = 3
+_SEVERAL = 3  # other descriptions, or extra fields
 _MANY_FIELDS = 10  # more than anyone removes from a type without regenerating
-_MANY_CAUSES = 20
+_MANY_CAUSES = 20  # more than anyone leaves unregenerated
 _SHARE_BY_CHANCE = 0.1  # of a stub's comments may equal the real ones
 _SHARE_LEFT_OUT = 1 / 3  # of its own size, at least, is what a stub leaves out
 _DWARFING_RATIO = 5  # nodes of the CRD for each of the Go
@@ -38,7 +38,7 @@ def agreement_of(trial: Trial) -> Agreement:
     return Agreement(nodes, matching, len(stale), len(extra), sum(extra))
 
 
-def _own_nodes(root: Node | None) -> list[tuple[tuple[str | int, ...], Node]]:
+def _own_nodes(root: Node | None) -> list[tuple[Keys, Node]]:
     nodes = ((keys, node) for keys, node in walk(root or {}) if isinstance(node, Node))
     return [(keys, node) for keys, node in nodes if node.origins and sites.is_own(node.origins[0])]
 
@@ -65,19 +65,27 @@ def dwarfs_its_go(crd: Crd, root: Node) -> bool:
     if committed_nodes < _DWARFING_RATIO * root.size:
         return False
     nodes = [node for _, node in walk(root) if isinstance(node, Node)]
-    if any(node.doubts.unknown_type or node.doubts.unknown_fields for node in nodes):
+    if any(node.doubts.unknown for node in nodes):
         return False
-    own = (node for node in nodes if node.origins and all(map(sites.is_own, node.origins)))
-    openings = {node["description"][:_OPENING] for node in own if "description" in node}
+    openings = _own_openings(nodes)
     return bool(openings) and not any(opening.encode() in source for opening in openings)
 
 
+def _own_openings(nodes: list[Node]) -> set[str]:
+    """The first words of each description that comes from the repository's own Go."""
+    own = (node for node in nodes if node.origins and all(map(sites.is_own, node.origins)))
+    return {node["description"][:_OPENING] for node in own if "description" in node}
+
+
 def made_for_stubs(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
-    """The CRDs of one group and directory count together, for a stub may cover one kind whole."""
+    """The CRDs of a family, which is one group in one directory, if its Go is a stub.
+
+    They are judged together, for a stub may cover one kind whole.
+    """
     unvouched = _unvouched(family)
-    standings = {one.standing for one in family.values() if isinstance(one, LeftOut)}
+    has_plain_stub = Standing.STUB in map(standing_of, family.values())
     agreement = Agreement.total(one.agreement for one in unvouched.values())
-    if Standing.STUB not in standings and not is_stub(agreement):
+    if not (has_plain_stub or is_stub(agreement)):
         return {}
     packages = {package for one in unvouched.values() for package in one.making.packages.values()}
     return dict.fromkeys(unvouched, left_out_as_stub(packages))
@@ -91,7 +99,7 @@ def stand_ins(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
 
 
 def written_by_hand(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
-    """Elsewhere, more must differ than anyone would have left unregenerated."""
+    """Outside tests and examples, the hand-written CRDs of a family that is far from its Go."""
     by_hand = {crd: one for crd, one in _unvouched(family).items() if one.looks_hand_written}
     causes = {mismatch.site for one in by_hand.values() for mismatch in one.mismatches}
     why = LeftOut(Standing.BY_HAND, "it is far from the Go, and not in a generator's layout")

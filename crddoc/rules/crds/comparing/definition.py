@@ -10,6 +10,7 @@ from crddoc.readers.go.packages import Declared
 from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.comparing.committed import Committed
+from crddoc.rules.crds.comparing.doubts import is_empty
 from crddoc.rules.crds.comparing.ledger import PRINTED_BY_HELM, Ledger
 from crddoc.rules.crds.comparing.repairs import is_certain, plain
 from crddoc.rules.crds.locations import generator_of
@@ -38,7 +39,10 @@ _COMPARED_ELSEWHERE = {
 
 
 class DefinitionComparison:
-    """`is_exact`: the file holds what the generator writes, and nothing else."""
+    """Enters in a ledger what differs outside the schemas.
+
+    `is_exact`: the file holds what the generator writes, and nothing else.
+    """
 
     def __init__(
         self,
@@ -155,7 +159,7 @@ class DefinitionComparison:
             repairs = [Repair((*theirs.keys, setting), expected)]
             if setting == "additionalPrinterColumns":  # they come and go with `subresources: {}`
                 subresources = ours.entry.get("subresources", ABSENT)
-                if _is_empty(subresources) and _is_empty(theirs.entry.get("subresources")):
+                if is_empty(subresources) and is_empty(theirs.entry.get("subresources")):
                     repairs.append(Repair((*theirs.keys, "subresources"), subresources))
             if setting in _SWITCHES and ABSENT in (expected, actual):
                 expected, actual = expected is True, actual is True
@@ -176,13 +180,13 @@ class DefinitionComparison:
         committed = self._committed
         if same_value(expected, actual) or committed.renders_as(actual, expected):
             return True
-        if _is_empty(expected) and _is_empty(actual) and not self._is_exact:
+        if is_empty(expected) and is_empty(actual) and not self._is_exact:
             return True  # tools that rewrite a CRD add and drop empty settings
         reason = self._generated.unsettled.get(keys, "")
         if committed.prints_value(actual, expected):
             reason = PRINTED_BY_HELM
         if reason:
-            self._ledger.unchecked[reason] += 0
+            self._ledger.unchecked.setdefault(reason, 0)
         return bool(reason)
 
     def _add(
@@ -222,7 +226,3 @@ def _repair_of(expected: dict[str, Any], keys: Keys) -> Repair:
     while len(keys) > 1 and _value_at(expected, keys[:-1]) is ABSENT:
         keys = keys[:-1]
     return Repair(keys, _value_at(expected, keys))
-
-
-def _is_empty(value: Any) -> bool:
-    return value is ABSENT or value is False or value in (None, "", {}, [])

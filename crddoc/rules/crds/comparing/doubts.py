@@ -55,7 +55,12 @@ def says_nothing(difference: Difference) -> bool:
     """Whether the CRD only spells out a default, as tools that rewrite one do."""
     if difference.old is not ABSENT or difference.keyword in _MEANINGFUL_WHEN_EMPTY:
         return False
-    return difference.new is False or difference.new in (None, "", {}, [])
+    return is_empty(difference.new)
+
+
+def is_empty(value: object) -> bool:
+    """Whether a value says no more than its absence would. The number 0 does."""
+    return value is ABSENT or value is False or value in (None, "", {}, [])
 
 
 def moved_into_all_of(node: Schema) -> list[str]:

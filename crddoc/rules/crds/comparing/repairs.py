@@ -17,7 +17,7 @@ def doubts_of(node: Any) -> Doubts:
 def is_certain(value: Any) -> bool:
     """Whether the source settles all of a value."""
     doubts = doubts_of(value)
-    if doubts.unknown_type or doubts.unknown_fields or doubts.keywords or doubts.may_be_absent:
+    if doubts.unknown or doubts.keywords or doubts.may_be_absent:
         return False
     if isinstance(value, dict):
         return all(map(is_certain, value.values()))

@@ -58,18 +58,19 @@ class Absences:
 
     def _lacking_from(self, crd_set: CrdSet) -> Iterator[tuple[KindKey, Level]]:
         held = self._held_by(crd_set)
-        modules = {module for _, _, module in held}
+        modules = {key.module for key in held}
         lacking = {
             key: kind
             for key, kind in self._served.by_key.items()
-            if key[2] in modules and key not in held and not self._has_uncompared(crd_set, kind)
+            if key.module in modules and key not in held and not self._has_uncompared(crd_set, kind)
         }
         for key, kind in lacking.items():
             if self._is_sent_by_build(kind, crd_set):
                 yield key, "error"
-            elif not self._belongs_elsewhere(key, kind, crd_set):
-                level = self._level_by_company(kind, crd_set, lacking.values())
-                yield from [(key, level)] if level else []
+            elif self._belongs_elsewhere(key, kind, crd_set):
+                continue
+            elif level := self._level_by_company(kind, crd_set, lacking.values()):
+                yield key, level
 
     def _has_uncompared(self, crd_set: CrdSet, kind: ServedKind) -> bool:
         """Whether the set has a copy of the kind that is left out, or could not be read."""
@@ -89,6 +90,7 @@ class Absences:
         return all(kind and self._is_sent_by_build(kind, crd_set) for kind in members)
 
     def _belongs_elsewhere(self, key: KindKey, kind: ServedKind, crd_set: CrdSet) -> bool:
+        """Whether a set is not the place for a kind, whatever else it holds."""
         if self._inventory.is_aside(crd_set.members[0].crd):
             return not crd_set.is_generators_output or bool(kind.copies)
         if crd_set.form == "kustomization":
@@ -104,7 +106,7 @@ class Absences:
         self, kind: ServedKind, crd_set: CrdSet, lacking: Collection[ServedKind]
     ) -> Level | None:
         """A set that lacks one CRD of a group has forgotten it. One that lacks most is partial."""
-        held = sum(group == kind.group for group, _, _ in self._held_by(crd_set))
+        held = sum(key.group == kind.group for key in self._held_by(crd_set))
         peers = [one for one in lacking if one.group == kind.group] if held else lacking
         if all(map(self._is_new, peers)):
             return self._level_of_newcomer(kind, crd_set, has_its_group=bool(held))
@@ -142,6 +144,7 @@ class Absences:
         return any(self._forgets(one, kind) for one in kustomizations)
 
     def _forgets(self, kustomization: CrdSet, kind: ServedKind) -> bool:
+        """Whether a kind's file lies beside those that it lists, and nothing mentions that file."""
         file = file_beside(kustomization, kind, self._outputs)
         return bool(file) and not self._kustomizations.mentions(kustomization.path, file)
 

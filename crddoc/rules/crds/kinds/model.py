@@ -2,9 +2,15 @@
 
 from typing import NamedTuple
 
-from crddoc.rules.crds.model import GoKind, LiveCopy
+from crddoc.rules.crds.model import GoKind, LiveCopy, Site
 
-KindKey = tuple[str, str, str | None]  # group, name, and the directory of its Go module
+
+class KindKey(NamedTuple):
+    """A repository may hold several projects, each a Go module, with the same kinds."""
+
+    group: str
+    lower_name: str
+    module: str | None  # its directory
 
 
 class ServedKind(NamedTuple):
@@ -19,6 +25,11 @@ class ServedKind(NamedTuple):
     @property
     def name(self) -> str:
         return self.versions[0].name
+
+    @property
+    def site(self) -> Site:
+        """Where a finding about the whole kind sits."""
+        return self.versions[-1].site
 
     @property
     def directories(self) -> list[str]:

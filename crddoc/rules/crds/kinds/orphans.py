@@ -16,7 +16,7 @@ from crddoc.rules.crds.comparison import Comparison, Results
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.locations import generator_of, is_in_bases, writes
-from crddoc.rules.crds.model import GoKind, LeftOut, Standing
+from crddoc.rules.crds.model import GoKind, LeftOut, Standing, standing_of
 from crddoc.rules.crds.recipes.recipes import Recipes
 
 
@@ -73,90 +73,86 @@ class Orphans:
         return result.detail if isinstance(result, LeftOut) else f"no Go kind {crd.kind} remains"
 
     def _has_no_go(self, crd: Crd) -> bool:
-        """Leaving out copies that are kept as they were released."""
-        if (crd.group, crd.kind) in self._inventory.units:
-            result = self._comparison.results.get(crd)
-            if not (isinstance(result, LeftOut) and result.standing is Standing.NO_GO):
-                return False
+        """Whether a copy has no Go, and is not just kept as it was released."""
+        has_unit = (crd.group, crd.kind) in self._inventory.units
+        if has_unit and standing_of(self._comparison.results.get(crd)) is not Standing.NO_GO:
+            return False
         # Of a package with no group the generator writes CRDs too, which nobody can install.
         if not (crd.kind and crd.group) or self._inventory.setting_for(crd).check is False:
             return False
         is_archived = is_in_retired_api(crd) or release_in_path(crd.file) is not None
         is_kept = is_archived or self._inventory.is_aside(crd)
-        return not is_kept or self._is_in_output(crd) or parent(crd.file) in self._live_generators
+        return not is_kept or self._is_among_own(crd)
 
     def _is_in_output_with_own_group(self, crd: Crd) -> bool:
         """Projects also keep other people's CRDs there, which differ in their annotation."""
-        neighbours = self._live_generators.get(parent(crd.file), set())
-        is_generated = generator_of(crd) or (crd.group, "") in neighbours
-        return (
-            bool(is_generated) and crd.group in self._inventory.groups and self._is_in_output(crd)
-        )
+        is_generated = bool(generator_of(crd)) or (crd.group, "") in self._neighbours(crd)
+        return is_generated and crd.group in self._inventory.groups and self._is_in_output(crd)
 
     def _is_like_its_live_neighbours(self, crd: Crd) -> bool:
-        neighbours = self._live_generators.get(parent(crd.file), set())
-        return (crd.group, generator_of(crd)) in neighbours
+        return (crd.group, generator_of(crd)) in self._neighbours(crd)
 
     def _is_all_that_its_group_has(self, crd: Crd) -> bool:
         """The group's Go has kinds with no CRD, and its CRDs have no Go."""
         if not generator_of(crd) or crd.group not in self._inventory.groups:
             return False
         results = self._results.of(self._inventory.units_in([crd.group])).values()
-        standings = {one.standing if isinstance(one, LeftOut) else None for one in results}
+        standings = set(map(standing_of, results))
         has_kinds = any(kind.is_marked for kind in self._results.go_kinds(crd.group))
         return has_kinds and standings <= {Standing.NO_GO, Standing.FROZEN}
 
     def _is_of_a_sister_group(self, crd: Crd) -> bool:
         """A whole group has gone, such as `tools.example.com` from beside `garden.example.com`."""
-        neighbours = self._live_generators.get(parent(crd.file), set())
-        is_sister = any(_domain(group) == _domain(crd.group) for group, _ in neighbours)
+        is_sister = any(_domain(group) == _domain(crd.group) for group, _ in self._neighbours(crd))
         return is_sister and self._is_in_output_with_same_generator(crd)
 
     def _has_moved_to_another_group(self, crd: Crd) -> bool:
-        is_near_own = self._is_in_output(crd) or parent(crd.file) in self._live_generators
-        is_all_there_is = generator_of(crd) and not self._comparison.copies
-        return bool(is_near_own or is_all_there_is) and crd.kind in self._kinds_without_crd
+        is_all_there_is = bool(generator_of(crd)) and not self._comparison.copies
+        return (self._is_among_own(crd) or is_all_there_is) and crd.kind in self._kinds_without_crd
 
     def _was_compared_at_the_base(self, crd: Crd) -> bool:
-        has_go_changes = any(path.endswith(".go") for path in self._earlier.changed_paths)
-        return has_go_changes and self._earlier.live_copy(crd) is not None
+        return self._earlier.has_go_changes and self._earlier.live_copy(crd) is not None
 
     def _is_in_output_with_same_generator(self, crd: Crd) -> bool:
         """A whole group may have gone, or else a third party uses the same release."""
         runs = [run for run in self._recipes.runs if writes(run, crd.file)]
         if not self._is_in_output(crd) or any(run.reads_other_modules for run in runs):
             return False
-        neighbours = self._live_generators.get(parent(crd.file), set())
-        return bool(generator_of(crd)) and generator_of(crd) in {one for _, one in neighbours}
+        generators = {generator for _, generator in self._neighbours(crd) if generator}
+        return generator_of(crd) in generators
 
     def _is_in_output(self, crd: Crd) -> bool:
         """Whether a copy lies in a directory that the generator writes to."""
-        return is_in_bases(crd) or any(writes(run, crd.file) for run in self._recipes.runs)
+        return is_in_bases(crd) or self._recipes.generator_writes(crd.file)
+
+    def _is_among_own(self, crd: Crd) -> bool:
+        return self._is_in_output(crd) or bool(self._neighbours(crd))
+
+    def _neighbours(self, crd: Crd) -> set[tuple[str, str]]:
+        """The group and the generator of each live copy in the same directory."""
+        return self._neighbours_by_directory.get(parent(crd.file), set())
 
     def _has_go_out_of_sight(self, crd: Crd) -> bool:
         """The Go may be excluded, unreadable, or outside the checked directory or the checkout."""
         project = self._project
-        if project.api.broken or project.unreadable_go_files or self._is_go_left_out(crd):
+        if project.api.broken or project.unreadable_go_files or self._is_go_not_checked_out(crd):
             return True
-        everywhere = self._inventory.everywhere
-        packages = everywhere.groups.get(crd.group, [])
-        seen = {package.directory for package in self._inventory.groups.get(crd.group, [])}
+        packages = self._inventory.everywhere.groups.get(crd.group, [])
+        seen = self._inventory.directories_of(crd.group)
+        unseen = [package for package in packages if package.directory not in seen]
         try:
-            return bool(
-                kinds_named([one for one in packages if one.directory not in seen], crd.kind)
-            )
+            return bool(kinds_named(unseen, crd.kind))
         except ReadError:
             return True
 
-    def _is_go_left_out(self, crd: Crd) -> bool:
-        directories = {package.directory for package in self._inventory.groups.get(crd.group, [])}
+    def _is_go_not_checked_out(self, crd: Crd) -> bool:
+        directories = self._inventory.directories_of(crd.group)
         absent = (path for path in self._project.tree.not_checked_out() if path.endswith(".go"))
         is_in_its_group = any(not directories or parent(path) in directories for path in absent)
         return is_in_its_group or bool(absent_versions(self._project.tree))
 
     @cached_property
-    def _live_generators(self) -> dict[str, set[tuple[str, str]]]:
-        """By directory: the group and the generator of each live copy in it."""
+    def _neighbours_by_directory(self) -> dict[str, set[tuple[str, str]]]:
         found: dict[str, set[tuple[str, str]]] = {}
         for crd, _ in self._comparison.copies:
             found.setdefault(parent(crd.file), set()).add((crd.group, generator_of(crd)))

@@ -13,7 +13,7 @@ from crddoc.rules.crds.comparison import Comparison, Results
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.kinds.intent import Intent
 from crddoc.rules.crds.kinds.model import KindKey, ServedKind
-from crddoc.rules.crds.model import GoKind, LeftOut, LiveCopy, Standing
+from crddoc.rules.crds.model import GoKind, LiveCopy, Standing, standing_of
 
 
 class ServedKinds:
@@ -43,7 +43,7 @@ class ServedKinds:
 
     @cached_property
     def by_key(self) -> dict[KindKey, ServedKind]:
-        """A repository may hold several projects, each a module, with the same kinds."""
+        """The kinds that have a live CRD, and those that have none and are meant to."""
         declared: dict[KindKey, list[GoKind]] = {}
         for kind in self.declared:
             declared.setdefault(self._key(kind.group, kind.name, kind.directory), []).append(kind)
@@ -54,7 +54,7 @@ class ServedKinds:
         for key, versions in declared.items():
             if key in copies:
                 served[key] = ServedKind(versions, copies[key][0].crd.name, copies[key])
-            elif not self._has_crd_elsewhere(*key[:2]):
+            elif not self._has_crd_elsewhere(key.group, key.lower_name):
                 lacking = ServedKind(versions, self._crd_name(versions), [])
                 if self._intent.is_to_serve(lacking):
                     served[key] = lacking
@@ -64,7 +64,7 @@ class ServedKinds:
         return self._key(copy.crd.group, copy.crd.kind, min(copy.packages.values()))
 
     def _key(self, group: str, name: str, directory: str) -> KindKey:
-        return group, name.lower(), self._project.go.module_directory(directory)
+        return KindKey(group, name.lower(), self._project.go.module_directory(directory))
 
     def files_of(self, kind: ServedKind) -> list[str]:
         """The files that hold a CRD of a kind, compared or not."""
@@ -92,9 +92,11 @@ class ServedKinds:
         return is_named or any(lower_name.encode() in one.source.lower() for one in broken)
 
     def _may_serve(self, crd: Crd) -> bool:
-        """One for other versions does not, nor does an old or hand-written one that is aside."""
-        result = self._comparison.results.get(crd)
-        standing = result.standing if isinstance(result, LeftOut) else None
+        """Whether an uncompared CRD may be the one that clusters get for its kind.
+
+        One for other versions is not, nor is a frozen or hand-written one that lies aside.
+        """
+        standing = standing_of(self._comparison.results.get(crd))
         if standing in (Standing.FROZEN, Standing.BY_HAND):
             return not self._inventory.is_aside(crd)
         return standing is not Standing.NO_GO

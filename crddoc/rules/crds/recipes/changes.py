@@ -57,9 +57,8 @@ def _shows(place: EditedPlace, final: Any) -> bool | None:
     keys, old, new, committed = place
     if committed is _NO_EVIDENCE:
         return None
-    if same_value(committed, new) or same_value(
-        committed, _child(dig(final, *keys[:-1]), keys[-1])
-    ):
+    after_all_edits = _child(dig(final, *keys[:-1]), keys[-1])
+    if same_value(committed, new) or same_value(committed, after_all_edits):
         return True
     if ABSENT in (old, new):  # the edit adds or removes it, so being there or not is what counts
         return (committed is ABSENT) == (new is ABSENT)
@@ -67,6 +66,8 @@ def _shows(place: EditedPlace, final: Any) -> bool | None:
 
 
 class _Carrier:
+    """Walks the data before and after an edit, with the committed file beside them."""
+
     def __init__(self) -> None:
         self.places: list[EditedPlace] = []
         self._filled_values = 0
@@ -148,8 +149,8 @@ def _as_node(keywords: dict[str, Any], like: Node) -> Node:
     def child(schema: dict[str, Any]) -> Node:
         if isinstance(schema, Node):
             return schema
-        is_unknown = like.doubts.unknown_type or like.doubts.unknown_fields
-        doubts = NO_DOUBTS._replace(unknown_type=is_unknown) if is_unknown else NO_DOUBTS
+        reason = like.doubts.unknown
+        doubts = NO_DOUBTS._replace(unknown_type=reason) if reason else NO_DOUBTS
         return _as_node(schema, make_node({}, like.origins, doubts))
 
     nodes = {key: child(keywords[key]) for key in ELEMENTS if isinstance(keywords.get(key), dict)}

@@ -8,6 +8,7 @@ from crddoc.files.tree import join, parent
 from crddoc.project import GO_GENERATE, Project
 from crddoc.readers.crd.discover import SUFFIXES, read_crds
 from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.locations import writes
 from crddoc.rules.crds.recipes.flow import Whereabouts, follow
 from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, Recipe, UnreadStep
 from crddoc.rules.crds.recipes.overlays import Overlays
@@ -31,6 +32,10 @@ class Recipes:
     def stopped_at(self) -> str:
         """The build file that expanded past the limit, after which no more was read."""
         return self._build.stopped_at
+
+    def generator_writes(self, path: str) -> bool:
+        """Whether a file lies in the output directory of any run."""
+        return any(writes(run, path) for run in self.runs)
 
     def of(self, crd: Crd) -> Recipe:
         """How a committed copy is made. Where the build does not say, the recipe is empty."""

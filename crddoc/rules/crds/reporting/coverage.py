@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from posixpath import commonpath
+from posixpath import basename, commonpath
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
@@ -20,11 +20,12 @@ from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.kinds.orphans import Orphans
 from crddoc.rules.crds.kinds.served import ServedKinds
 from crddoc.rules.crds.locations import generator_of, is_in_bases, writes
-from crddoc.rules.crds.model import LeftOut, Result, Standing
+from crddoc.rules.crds.model import LeftOut, Result, Standing, standing_of
 from crddoc.rules.crds.recipes.recipes import Recipes
 from crddoc.rules.crds.reporting.standings import Standings
 
 _NOTHING_COMPARED = "no CRD was compared with its Go"
+_MOST_NAMED = 3  # kinds in a message
 
 
 class Coverage:
@@ -93,7 +94,7 @@ class Coverage:
         api_directories = {package.directory for package in project.api.packages}
         for error in project.unreadable_go_files:
             directory = parent(error.file)
-            is_api = directory in api_directories or API_VERSION.fullmatch(directory.split("/")[-1])
+            is_api = directory in api_directories or API_VERSION.fullmatch(basename(directory))
             yield error if is_api else skip_unreadable(error)
         for path in project.tree.not_checked_out():
             if path.endswith(SUFFIXES) and self._may_be_own(path, b""):
@@ -113,7 +114,7 @@ class Coverage:
 
     def _notes(self) -> Iterator[Note]:
         """For --verbose: each run, edit and inference that was used, and for how many copies."""
-        by_line: dict[tuple[str, int, str], int] = Counter()
+        by_line: Counter[tuple[str, int, str]] = Counter()
         by_inference = defaultdict(list)
         for crd, result in self._comparison.copies:
             if run := result.making.run:
@@ -136,9 +137,7 @@ class Coverage:
         if not self._reach.is_everything:
             return
         results = self._comparison.results.values()
-        is_switched_off = any(
-            isinstance(one, LeftOut) and one.standing is Standing.CONFIGURED for one in results
-        )
+        is_switched_off = Standing.CONFIGURED in map(standing_of, results)
         if is_switched_off or any(isinstance(one, ReadError) for one in results):
             return
         if directory := self._directory_with_both():
@@ -159,7 +158,7 @@ class Coverage:
         own_crds = [crd.file for crd in self._inventory.crds if self._looks_own(crd)]
         hint = "`crddoc check --verbose` lists what was skipped"
         if kinds:
-            names = listed([*kinds[:3], *(["others"] if kinds[3:] else [])])
+            names = listed([*kinds[:_MOST_NAMED], "others"] if kinds[_MOST_NAMED:] else kinds)
             off = "if no CRD is committed, switch the rules for CRDs off in crddoc.toml"
             yield f"{_NOTHING_COMPARED}, although the Go declares {names}; {hint}; {off}"
         elif own_crds:

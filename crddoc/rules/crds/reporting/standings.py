@@ -11,7 +11,7 @@ from crddoc.rules.crds.comparer import Comparer
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.inventory import Inventory
-from crddoc.rules.crds.model import CopyResult, LeftOut, Standing
+from crddoc.rules.crds.model import CopyResult, Standing, standing_of
 
 # These rest on a copy's path and header, or on the configuration.
 _SETTLED = (Standing.FROZEN, Standing.CONFIGURED)
@@ -42,7 +42,7 @@ class Standings:
             for crd in unit.copies:
                 result = self._comparison.results[crd]
                 is_live = isinstance(result, CopyResult)
-                is_settled = isinstance(result, LeftOut) and result.standing in _SETTLED
+                is_settled = standing_of(result) in _SETTLED
                 if is_settled or (is_live and is_own_kind):
                     continue
                 if is_live != bool(self._earlier.live_copy(crd)):

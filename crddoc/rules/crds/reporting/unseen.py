@@ -9,7 +9,6 @@ from crddoc.files.tree import join
 from crddoc.findings import Finding, Place
 from crddoc.project import Project
 from crddoc.readers.crd.model import versions
-from crddoc.readers.go.declarations import TypeExpr
 from crddoc.readers.go.gomod import Target, read_mod_file
 from crddoc.readers.go.types import imported_name
 from crddoc.readers.yaml import Keys, dig
@@ -53,8 +52,7 @@ def _changed_in_go(root: Node, old_root: Node) -> Iterator[Keys]:
 
 def _lacks_source(node: Any) -> bool:
     doubts = node.doubts
-    is_unknown = doubts.unknown_type or doubts.unknown_fields
-    return bool(is_unknown) and any(cause.absent for cause in doubts.unresolved)
+    return bool(doubts.unknown) and any(cause.absent for cause in doubts.unresolved)
 
 
 def _imported_types(trail: list[Node]) -> set[tuple[str, str]]:
@@ -63,15 +61,11 @@ def _imported_types(trail: list[Node]) -> set[tuple[str, str]]:
     declarations = (*(node.origins or [sites.declaration(trail)]), *node.inlined)
     found = set()
     for origin in filter(sites.is_own, declarations):
-        expr = _innermost(origin.decl.type)
+        expr = origin.decl.type.innermost
         path, name = imported_name(origin.owner, expr)
         if expr.qualifier and origin.owner.package.imported(path).module:
             found.add((path, name))
     return found
-
-
-def _innermost(expr: TypeExpr) -> TypeExpr:
-    return _innermost(expr.element) if expr.element else expr
 
 
 def _own_keywords(node: dict[str, Any]) -> dict[str, Any]:
@@ -82,14 +76,13 @@ def _own_keywords(node: dict[str, Any]) -> dict[str, Any]:
 def _changed_node(trail: list[Node], place: Place) -> Finding:
     doubts = trail[-1].doubts
     site = sites.declaration_site(trail) if doubts.unknown_type else sites.struct_site(trail)
-    reason = doubts.unknown_type or doubts.unknown_fields
     return Finding(
         site.file,
         site.line,
         f"{site.label} changed and its CRD did not, at a place that could not be checked",
         identity=("unseen", site.label),
         related=(place,),
-        advice=_advice(reason),
+        advice=_advice(doubts.unknown),
     )
 
 
