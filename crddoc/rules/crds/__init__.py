@@ -7,5 +7,6 @@
 4. `comparison` does so for every unit, and `reporting` turns the results into findings.
 
 `kinds` looks for whole CRDs that should be there, or should not.
-`earlier` asks the base of `--since`.
+`earlier` asks the base of `--since`. `sites` traces a place in a CRD to its line of Go.
+`admission` asks what the API server makes of a copy, for the rules in `rules/server/`.
 """

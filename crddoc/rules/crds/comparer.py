@@ -17,13 +17,13 @@ from crddoc.rules.crds.choosing import stubs
 from crddoc.rules.crds.choosing.binding import Binder
 from crddoc.rules.crds.choosing.frozen import Frozen
 from crddoc.rules.crds.choosing.inferences import OF_EXCEPTIONS, OF_OPTIONS, infer
-from crddoc.rules.crds.choosing.plans import Planner, as_the_copy_looks, is_source
+from crddoc.rules.crds.choosing.plans import Plan, Planner, as_the_copy_looks, is_source
 from crddoc.rules.crds.choosing.sparse import excusing_absent_versions
 from crddoc.rules.crds.comparing.committed import Committed
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS, VERSIONS
 from crddoc.rules.crds.comparing.trial import Trial, generate
 from crddoc.rules.crds.inventory import Inventory, Unit
-from crddoc.rules.crds.locations import generator_of, is_in_config, stated_release, writes
+from crddoc.rules.crds.locations import generator_of, is_in_config, stated_release
 from crddoc.rules.crds.model import (
     CopyResult,
     LeftOut,
@@ -62,10 +62,8 @@ class Comparer:
         """A result for each of the unit's copies."""
         left_out = self._left_out(unit)
         live = self._live(unit, left_out)
-        results = [left_out.get(crd) or self._result(crd, live) for crd in unit.copies]
-        return [
-            _superseded(*pair, live) or pair[1] for pair in zip(unit.copies, results, strict=True)
-        ]
+        results = {crd: left_out.get(crd) or self._result(crd, live) for crd in unit.copies}
+        return [_superseded(crd, result, live) or result for crd, result in results.items()]
 
     def prepare(self, units: Sequence[Unit]) -> None:
         """Read the build, and build the schemas that comparing these will most likely need."""
@@ -105,7 +103,7 @@ class Comparer:
     def remoteness(self, crd: Crd) -> tuple[bool, ...]:
         """Sorts the generator's own file before its copies."""
         return (
-            not any(writes(run, crd.file) for run in self._recipes.runs),
+            not self._recipes.generator_writes(crd.file),
             not generator_of(crd),
             not is_in_config(crd),
             self._inventory.is_aside(crd),
@@ -116,7 +114,7 @@ class Comparer:
         setting = self._inventory.setting_for(crd)
         if setting.check or setting.package or "/config/crd/bases/" in "/" + crd.file:
             return True
-        directories = [package.directory for package in self._inventory.groups.get(crd.group, [])]
+        directories = self._inventory.directories_of(crd.group)
         runs = self._recipes.of(crd).runs
         return any(run.covers(directory) for run in runs for directory in directories)
 
@@ -140,6 +138,7 @@ class Comparer:
             return error
 
     def _plain_stub(self, crd: Crd, kinds: list[Declared], siblings: list[Crd]) -> LeftOut | None:
+        """Leaves out a third party's CRD before it is loaded, if its Go is plainly a stub."""
         if len(kinds) > 1 or self.is_vouched_for(crd) or self._mirrors_own_file(crd, siblings):
             return None
         plan = self._planner.plans(crd, [kinds[0].package.version], kinds, [])[0]
@@ -158,17 +157,24 @@ class Comparer:
         if not (shares_a_version or (plans and self._has_moved(crd, siblings))):
             names = ", ".join(listed)
             return LeftOut(Standing.NO_GO, f"no Go kind {crd.kind} in the version {names}")
+        return self._best_result(committed, plans, siblings)
+
+    def _best_result(
+        self, committed: Committed, plans: list[Plan], siblings: list[Crd]
+    ) -> CopyResult:
+        """Try the plans until one fits, and sum up the one with the fewest mismatches."""
         tried = []
         for plan in plans:
-            tried.append(infer(Trial(self.generator, committed, plan), OF_OPTIONS))
-            if not (tried[-1][0].mismatches or plan.has_twin):
+            trial, inferred = infer(Trial(self.generator, committed, plan), OF_OPTIONS)
+            tried.append((trial, inferred))
+            if not (trial.mismatches or plan.has_twin):
                 break
         best, inferred = min(tried, key=lambda pair: len(pair[0].mismatches))
         final, exceptions = infer(excusing_absent_versions(self._project.tree, best), OF_EXCEPTIONS)
         result = self._summary(final, inferred | exceptions, siblings)
         for caution in (_twin_caution(best, [trial for trial, _ in tried]), _bare_caution(result)):
             if caution:
-                result.unchecked[caution] += 0
+                result.unchecked.setdefault(caution, 0)
         return result
 
     def _has_moved(self, crd: Crd, siblings: list[Crd]) -> bool:
@@ -212,11 +218,8 @@ def _superseded(crd: Crd, result: Result, live: Sequence[Crd]) -> LeftOut | None
     mismatches = result.mismatches if isinstance(result, CopyResult) else []
     names = [f"{one.expected}.{crd.group}" for one in mismatches if one.keyword == "plural"]
     for other in live if names else ():
-        if (
-            other.name in names
-            and other.name != crd.name
-            and parent(other.file) == parent(crd.file)
-        ):
+        has_new_name = other.name in names and other.name != crd.name
+        if has_new_name and parent(other.file) == parent(crd.file):
             return LeftOut(Standing.NO_GO, f"{crd.kind} is now served as {other.name}")
     return None
 

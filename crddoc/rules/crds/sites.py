@@ -75,7 +75,9 @@ def struct_site(nodes: Sequence[Node]) -> Site:
 
 
 def type_sites(nodes: Sequence[Node], with_inlined: bool = True) -> tuple[Site, ...]:
-    origins = nodes[-1].origins + nodes[-1].inlined * with_inlined
+    """The repository's own types that the last node has, or inlines."""
+    node = nodes[-1]
+    origins = node.origins + node.inlined if with_inlined else node.origins
     return tuple(site(at, nodes) for at in origins if isinstance(at.decl, TypeDecl) and is_own(at))
 
 
@@ -129,7 +131,7 @@ def unreflected(
 ) -> Marker | None:
     """Of the markers for a keyword, the one to blame. Where each adds to a list, a missing one."""
     markers = [marker for marker in markers if marker.spec.keyword == keyword and not marker.error]
-    entries = committed if isinstance(committed, list) else []
+    entries = as_list(committed)
     if keyword == RULES:
         return next((marker for marker in markers if rule_of(marker, release) not in entries), None)
     if keyword in ("additionalPrinterColumns", "selectableFields"):
@@ -153,7 +155,7 @@ def behind(generated: GeneratedCrd, where: Whereabouts) -> Site:
     if root is None or where.node is None:
         return _behind_setting(generated, where)
     nodes = trail(root, where.node)
-    keyword = str(dig(list(where.rest), 0) or "")
+    keyword = str(where.rest[0] or "") if where.rest else ""
     if dig(root, *where.node) is None:
         return _through_absent_module(struct_site(nodes), nodes[-1])
     if keyword == "description":

@@ -98,19 +98,20 @@ class Binder:
         self, crd: Crd, listed: Collection[str], kinds: list[Declared]
     ) -> list[Declared]:
         """Where the build does not say: the versions that a copy has, and those beside them."""
-        near = nearest([kind.package for kind in kinds], crd)
         present = [kind for kind in kinds if kind.package.version in listed]
-        homes = {self._home(one) for one in [kind.package for kind in present] or near}
-        others = [
-            kind
-            for kind in kinds
-            if kind not in present
-            and kind.package in near
-            and API_VERSION.fullmatch(kind.package.version)
-            and self._home(kind.package) in homes
-        ]
+        others = self._versions_beside(present, kinds, crd)
         is_apart = present and others and self._are_generated_apart(crd, present + others)
         return present if is_apart else present + others
+
+    def _versions_beside(
+        self, present: list[Declared], kinds: list[Declared], crd: Crd
+    ) -> list[Declared]:
+        """Those that a copy lacks, and that the run which made it would have read too."""
+        near = nearest([kind.package for kind in kinds], crd)
+        homes = set(map(self._home, [kind.package for kind in present] or near))
+        lacking = (kind for kind in kinds if kind not in present and kind.package in near)
+        versioned = (kind for kind in lacking if API_VERSION.fullmatch(kind.package.version))
+        return [kind for kind in versioned if self._home(kind.package) in homes]
 
     def _are_generated_apart(self, crd: Crd, kinds: list[Declared]) -> bool:
         """Whether each version has a CRD of its own, in its package's directory."""
@@ -125,13 +126,13 @@ class Binder:
 
 
 def _read_by(run: GeneratorRun | None, kinds: list[Declared]) -> list[Declared]:
-    """None, unless the run's `paths=` settle it for every one."""
+    """The kinds that a run reads. Empty unless its `paths=` settle that for each of them."""
     verdicts = [run.covers(kind.package.directory) if run else None for kind in kinds]
     return [] if None in verdicts else list(compress(kinds, verdicts))
 
 
 def served_versions(binding: Binding) -> set[str]:
-    """A skipped version is bound too, because its markers may still name the CRD."""
+    """Those that are not skipped. A skipped one is bound, for its markers may name the CRD."""
     return {version for version, kind in binding.items() if not is_skipped(kind)}
 
 
@@ -153,7 +154,7 @@ def kinds_named(packages: Sequence[Package], name: str) -> list[Declared]:
 def _refuse_broken_declaration(package: Package, name: str) -> None:
     """Without this, a declaration that no longer parses would make its CRD look orphaned."""
     if not package.declares(name) and name in package.named_like_structs:
-        package.find(name)
+        package.find(name)  # raises ReadError at the broken declaration
 
 
 def nearest(packages: Sequence[Package], crd: Crd) -> list[Package]:

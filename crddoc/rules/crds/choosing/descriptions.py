@@ -14,10 +14,11 @@ from crddoc.schema.walk import walk
 # Fewer texts than this could have been lengthened by an edit of the comments.
 _MANY_CUTS = 3
 _LONGEST_CHARACTER = 4  # in bytes
-_END_OF_LIBRARY_TEXT = "#resources"
+_END_OF_LIBRARY_TEXT = "#resources"  # the description of `apiVersion` ends in this link
 
 
 def none_at_all(trial: Trial) -> Trial | None:
+    """The trial with `maxDescLen=0`, for a copy that has no description."""
     if trial.options.max_desc_len == 0 or trial.committed.has_descriptions:
         return None
     if not trial.may_infer("max_desc_len"):
@@ -27,6 +28,7 @@ def none_at_all(trial: Trial) -> Trial | None:
 
 
 def cut_short(trial: Trial) -> Trial | None:
+    """The trial with the `maxDescLen` that explains the most descriptions that stop early."""
     texts = {(str(mismatch.expected), str(mismatch.actual)) for mismatch in _stale(trial)}
     cuts = {(full, short) for full, short in texts if full.startswith(_kept_part(short))}
     if not (cuts and trial.may_infer("max_desc_len") and trial.committed.descriptions):
@@ -49,7 +51,10 @@ def _kept_part(description: str) -> str:
 
 
 def _cuts_needed(library_text: str, cuts: set[tuple[str, str]]) -> int:
-    """A cut at a sentence's end looks just like a sentence added since, so more must show."""
+    """How many cuts a limit must explain.
+
+    A cut at a sentence's end looks just like a sentence added since, so it proves less.
+    """
     if library_text:
         is_library_cut = not library_text.rstrip().endswith(_END_OF_LIBRARY_TEXT)
         return 1 if is_library_cut else _MANY_CUTS
@@ -62,7 +67,10 @@ def _stale(trial: Trial) -> list[Mismatch]:
 
 
 def stripped(trial: Trial) -> Trial | None:
-    """Nobody here can have just added a dependency's comments, so something removed them."""
+    """The trial that excuses absent descriptions, where a dependency's are among them.
+
+    Nobody here can have just added a dependency's comments, so something removed them.
+    """
     absent = [mismatch for mismatch in _stale(trial) if mismatch.actual is ABSENT]
     if trial.is_understood or not any(mismatch.site.module for mismatch in absent):
         return None

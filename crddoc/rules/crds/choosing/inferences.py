@@ -33,7 +33,7 @@ def _embedded_object_meta(trial: Trial) -> Trial | None:
 
 
 def _alias_docs(trial: Trial) -> Trial | None:
-    """It depends on the Go that built the generator, which no build states."""
+    """Whether an alias shows its comment depends on the Go that built the generator."""
     return _flipped(trial, "alias_docs")
 
 
@@ -50,6 +50,7 @@ def _channel_tags(trial: Trial) -> Trial | None:
 
 
 def _settings_by_hand(trial: Trial) -> Trial | None:
+    """Excuses what differs outside the schemas, if nothing shows that it is generated."""
     if trial.is_understood or generator_of(trial.committed.crd):
         return None
     if any(map(crd_markers, trial.plan.kinds.values())):
@@ -64,7 +65,10 @@ def _settings_by_hand(trial: Trial) -> Trial | None:
 
 
 def _left_open(trial: Trial) -> Trial | None:
-    """Projects ship "minimal" CRDs where the full ones are too large for `kubectl apply`."""
+    """Excuses a `spec` or `status` that the build has made to take any field.
+
+    Projects ship such "minimal" CRDs where the full ones are too large for `kubectl apply`.
+    """
     crd = trial.committed.crd
     is_as_generated = is_source(trial.plan, crd) and generator_of(crd)
     if is_as_generated or not trial.plan.recipe.doubts:

@@ -33,6 +33,8 @@ class Plan(NamedTuple):
 
 
 class _Route(NamedTuple):
+    """A run of the generator, and the steps from its output to a copy."""
+
     run: GeneratorRun | None
     recipe: Recipe
     is_known: bool = False  # the build says that it leads to this copy
@@ -102,8 +104,8 @@ class Planner:
         configured = self._configured(self._inventory.setting_for(crd))
         knows_release = bool(release) or "release" in configured
         options = options._replace(**configured)
-        plan = Plan({}, options, frozenset(configured), recipe, writer, knows_release)
-        return plan._replace(is_seen_to_arrive=is_known)
+        stated = frozenset(configured)
+        return Plan({}, options, stated, recipe, writer, knows_release, is_seen_to_arrive=is_known)
 
     def _awaits_new_pin(self, crd: Crd, run: GeneratorRun | None, siblings: Sequence[Crd]) -> bool:
         """Whether the pin has left the generator's file behind, and with it a copy as recent."""
@@ -112,7 +114,7 @@ class Planner:
         return stated_release(crd) == stated_release(siblings[0]) != run.release
 
     def options_of(self, run: GeneratorRun | None, release: Release) -> Options:
-        """Options that cannot be read are left to be inferred."""
+        """The options that a run gives. Those that cannot be read are left to be inferred."""
         options = Options(release)
         if run is None:
             return options
@@ -129,6 +131,7 @@ class Planner:
         return tree.text(path) if tree.is_file(path) else ""
 
     def _configured(self, setting: CrdSetting) -> dict[str, Any]:
+        """The options that the configuration states for a copy."""
         release = parse_release(setting.controller_gen)
         if setting.controller_gen and not release:
             file = self._inventory.project.config.file

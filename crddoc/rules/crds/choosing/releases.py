@@ -8,11 +8,10 @@ _LIBRARY_LINE = 100
 
 
 def era_of_library_text(trial: Trial) -> Trial | None:
-    """A copy may name no release, or one that its text shows to be wrong."""
+    """The trial with another release, if the copy's line breaks rule out the planned one."""
     possible = _possible_releases(trial.committed.library_text)
-    is_possible = trial.options.release.keeps_line_breaks in {
-        release.keeps_line_breaks for release in possible
-    }
+    keeps_line_breaks = trial.options.release.keeps_line_breaks
+    is_possible = any(release.keeps_line_breaks == keeps_line_breaks for release in possible)
     if is_possible or not trial.may_infer("release"):
         return None
     options = trial.options._replace(release=possible[0])
@@ -27,7 +26,7 @@ def best_fitting(trial: Trial) -> Trial | None:
 
 
 def _possible_releases(library_text: str) -> list[Release]:
-    """Newest first."""
+    """Those that could have written this description of `apiVersion`, newest first."""
     is_wrapped = "\n" in library_text.strip()
     if len(library_text) <= _LIBRARY_LINE and not is_wrapped:
         return list(DISTINCT_RELEASES)

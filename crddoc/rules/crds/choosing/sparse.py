@@ -1,5 +1,7 @@
 """A version whose Go lies outside a sparse checkout has not been deleted."""
 
+from posixpath import basename
+
 from crddoc.files.tree import Tree, parent
 from crddoc.phrasing import listed
 from crddoc.rules.crds.choosing.binding import API_VERSION
@@ -9,12 +11,11 @@ from crddoc.rules.crds.comparing.trial import Trial
 def absent_versions(tree: Tree) -> set[str]:
     """The names of the directories, such as `v1`, with Go that is not checked out."""
     directories = {parent(path) for path in tree.not_checked_out() if path.endswith(".go")}
-    names = (directory.rpartition("/")[2] for directory in directories)
-    return set(filter(API_VERSION.fullmatch, names))
+    return set(filter(API_VERSION.fullmatch, map(basename, directories)))
 
 
 def excusing_absent_versions(tree: Tree, trial: Trial) -> Trial:
-    """Which version is stored cannot be told without them either."""
+    """The trial without its mismatches in such versions, or in which version is stored."""
     unbound = {version.name for version in trial.committed.versions} - trial.plan.kinds.keys()
     absent = unbound & absent_versions(tree) if unbound else set()
     if not absent:

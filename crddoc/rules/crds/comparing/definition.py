@@ -169,8 +169,8 @@ class DefinitionComparison:
             self._add("marker-drift", site, ours.name, keys, setting, expected, actual, repairs)
 
     def _compare(self, keys: Keys, keyword: str, site: Site) -> None:
-        expected = _value_at(self._expected, keys)
-        actual = _value_at(self._committed.body, keys)
+        expected = value_at(self._expected, keys)
+        actual = value_at(self._committed.body, keys)
         if not self._agree(keys, expected, actual):
             repair = _repair_of(self._expected, keys)
             self._add("marker-drift", site, "", keys, keyword, expected, actual, [repair])
@@ -216,13 +216,14 @@ class DefinitionComparison:
         return sites.kind_site(self._last_kind)
 
 
-def _value_at(body: dict[str, Any], keys: Keys) -> Any:
+def value_at(body: dict[str, Any], keys: Keys) -> Any:
+    """Like `dig`, but ABSENT for a missing key, since null is a value."""
     holder = dig(body, *keys[:-1])
     return holder.get(keys[-1], ABSENT) if isinstance(holder, dict) else ABSENT
 
 
 def _repair_of(expected: dict[str, Any], keys: Keys) -> Repair:
     """Removing the last label removes `labels` too."""
-    while len(keys) > 1 and _value_at(expected, keys[:-1]) is ABSENT:
+    while len(keys) > 1 and value_at(expected, keys[:-1]) is ABSENT:
         keys = keys[:-1]
-    return Repair(keys, _value_at(expected, keys))
+    return Repair(keys, value_at(expected, keys))

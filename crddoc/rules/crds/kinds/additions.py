@@ -46,7 +46,7 @@ class Additions:
         self._kustomizations = kustomizations
 
     def edits(self, kind: ServedKind, sets: Mapping[Place, CrdSet]) -> tuple[Edit, ...]:
-        """None at all if one of the CRDs cannot be worked out in full."""
+        """Add a kind to some sets and to the output. No edits if one cannot be worked out."""
         edits = [self._joining(kind, crd_set, place) for place, crd_set in sets.items()]
         for path, run in self._outputs.destinations(kind).items():
             is_in_a_set = any(
@@ -57,7 +57,7 @@ class Additions:
         return () if None in edits else tuple(filter(None, edits))
 
     def first_file(self, kind: ServedKind, path: str, run: GeneratorRun) -> Edit | None:
-        """For an output directory that holds no CRD yet."""
+        """Create the generator's own file, in a directory that holds no CRD to go by."""
         releases = (copy.options.release for copy in kind.copies)
         body = self.body_from(run, kind, path, next(releases, None))
         return CreateCrd(path, body, self._planner.options_of(run, NEWEST).header) if body else None
@@ -75,8 +75,8 @@ class Additions:
         sibling = min(crd_set.members, key=lambda copy: _peculiarity(copy, kind))
         path = join(parent(sibling.crd.file), generated_name(kind.crd_name))
         is_named_by_generator = sibling.crd.file.endswith(generated_name(sibling.crd.name))
-        if not is_named_by_generator:
-            path = sibling.crd.file if crd_set.form == "bundle" else path
+        if crd_set.form == "bundle" and not is_named_by_generator:
+            path = sibling.crd.file
         body = self._body(kind, path, sibling.options, sibling.result.making.run)
         if body is None:
             return None
@@ -119,15 +119,14 @@ class Additions:
         if kind.copies and not covered:
             directories = list(kind.copies[0].packages.values())
         try:
-            return self._comparer.generator.generate(options, directories).crd(
-                kind.group, kind.name
-            )
+            output = self._comparer.generator.generate(options, directories)
+            return output.crd(kind.group, kind.name)
         except ReadError:
             return None
 
 
 def _is_as_generated(copy: LiveCopy) -> bool:
-    """Not even a licence or a formatter has been over it."""
+    """Whether a file is byte for byte the generator's, with no licence added or layout changed."""
     document = copy.crd.document
     has_other_header = document.first_line > 1 and not copy.options.header
     has_own_layout = b"\n  versions:\n  - " in document.source

@@ -82,7 +82,7 @@ class Kustomizations:
 
     def mentions(self, kustomization: str, path: str) -> bool:
         """Whether another kustomization lists a file, or this one has it in a comment."""
-        name = path.rpartition("/")[2].encode()
+        name = posixpath.basename(path).encode()
         lines = self._project.tree.source(kustomization).split(b"\n")
         is_commented_out = any(line.lstrip().startswith(b"#") and name in line for line in lines)
         return is_commented_out or self.lists(path)
@@ -94,7 +94,8 @@ class Kustomizations:
         """The entry for a file, with `./` if the kustomization's others have it."""
         entries = dig(self._project.tree.memo(read_kustomization, kustomization), "resources")
         has_dots = all(str(entry).startswith("./") for entry in as_list(entries))
-        return "./" * has_dots + posixpath.relpath(path, parent(kustomization) or ".")
+        relative = posixpath.relpath(path, parent(kustomization) or ".")
+        return f"./{relative}" if has_dots else relative
 
     def excerpt(self, kustomization: str) -> Excerpt:
         """Its last document with resources: a licence may stand before a `---`."""

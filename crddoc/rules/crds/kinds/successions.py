@@ -37,10 +37,11 @@ class Successions:
         self._kustomizations = kustomizations
 
     def edits(self, kind: ServedKind) -> Iterator[Edit]:
-        """For the sets that `absences` does not see, for they have no live CRD left."""
-        predecessor = self._copies_replaced_by(kind)
-        runs = self._outputs.runs_for(kind) if predecessor else []
-        for old in predecessor if runs else ():
+        """Add a kind to the sets that have no live CRD left, which `absences` does not see."""
+        replaced = self._copies_replaced_by(kind)
+        if not (replaced and (runs := self._outputs.runs_for(kind))):
+            return
+        for old in replaced:
             path = join(parent(old.file), generated_name(kind.crd_name))
             body = self._additions.body_from(runs[0], kind, path, stated_release(old))
             if body is None:

@@ -24,7 +24,7 @@ def how_to_regenerate(run: GeneratorRun | None) -> str:
 
 
 def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | None) -> str:
-    """`current`: the generator's own file, if it is right and only copies of it lag."""
+    """What to do about one cause. `current` is the generator's file, if only copies of it lag."""
     copy, mismatch = stale[0]
     making = copy.result.making
     remedy = how_to_regenerate(making.run)
@@ -32,7 +32,7 @@ def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | Non
         remedy = f"Copy the CRD again from {current.crd.file}"
     can_be_fixed = all(one.mismatch.repairs for one in stale)
     sentences = [f"{remedy}, or run `crddoc fix`." if can_be_fixed else f"{remedy}."]
-    if dropped := what_goes(mismatch):
+    if dropped := _what_goes(mismatch):
         sentences.append(f"That drops {dropped}; if it was added by hand, put it in the Go first.")
     if copy.options.release.is_newer_than_model:
         release = copy.options.release
@@ -40,7 +40,7 @@ def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | Non
     return " ".join(filter(None, [*sentences, edit_advice(project, stale)]))
 
 
-def what_goes(mismatch: Mismatch) -> str:
+def _what_goes(mismatch: Mismatch) -> str:
     """What the CRD has and the Go does not generate, in a few words."""
     expected, actual = mismatch.expected, mismatch.actual
     if isinstance(expected, list) and isinstance(actual, list):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from crddoc.edits import DataEdit, Excerpt, InsertItem, RemoveValue, SetValue
@@ -25,6 +26,7 @@ class Cause(NamedTuple):
 
     def finding(self, message: str, texts: tuple[str, str] | None = None) -> Finding:
         places = list(map(_place_of, self.stale))
+        edits = chain.from_iterable(map(_edits, self.stale, places))
         return Finding(
             self.site.file,
             self.site.line,
@@ -34,9 +36,7 @@ class Cause(NamedTuple):
             advice=self.advice,
             texts=texts,
             end_line=self.site.end_line,
-            edits=tuple(
-                edit for pair in zip(self.stale, places, strict=True) for edit in _edits(*pair)
-            ),
+            edits=tuple(edits),
         )
 
     def _identity(self) -> tuple[str, ...]:

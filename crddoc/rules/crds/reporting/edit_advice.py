@@ -7,12 +7,16 @@ from typing import Any
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd, versions
 from crddoc.readers.yaml import Keys, dig
+from crddoc.rules.crds.comparing.definition import value_at
 from crddoc.rules.crds.model import LiveCopy, Making, Mismatch
 from crddoc.rules.crds.recipes.stated import yq_path
 from crddoc.schema.compare import ABSENT, FIELD
 from crddoc.schema.walk import ELEMENTS, schema_path, walk
 
 _SCHEMA = ("schema", "openAPIV3Schema")
+# How many keys lead from the top of a CRD to a version, and to that version's schema.
+_VERSION_DEPTH = len(("spec", "versions", 0))
+_SCHEMA_DEPTH = _VERSION_DEPTH + len(_SCHEMA)
 _MOST_TABLES = 4
 
 _Table = dict[str, str]
@@ -69,15 +73,14 @@ def _is_removed_throughout(body: dict[str, Any], mismatches: list[Mismatch]) -> 
 def _table(body: dict[str, Any], mismatch: Mismatch) -> _Table:
     """The keys which say that the build gives one place its committed value."""
     keys = mismatch.keys
-    holder = dig(body, *keys[:-1])
-    actual = holder.get(keys[-1], ABSENT) if isinstance(holder, dict) else ABSENT
+    actual = value_at(body, keys)
     if not mismatch.version:
         return {"yq": _change(yq_path(keys), mismatch.expected, actual)}
     if mismatch.keyword == FIELD and not mismatch.path:
         return {"yq": _change_of_versions(body, mismatch)}
-    table, keys = {"version": mismatch.version}, keys[3:]
-    if keys[:2] == _SCHEMA:
-        node, keys = _split_at_last_node(keys[2:])
+    table, keys = {"version": mismatch.version}, keys[_VERSION_DEPTH:]
+    if keys[: len(_SCHEMA)] == _SCHEMA:
+        node, keys = _split_at_last_node(keys[len(_SCHEMA) :])
         table["path"] = schema_path(node)
     if mismatch.keyword == "required":
         return table | {"yq": _change_of_required(yq_path(keys), mismatch)}
@@ -85,18 +88,27 @@ def _table(body: dict[str, Any], mismatch: Mismatch) -> _Table:
 
 
 def _change(place: str, expected: Any, actual: Any) -> str:
-    """It builds on what the Go gives wherever it can, so that this stays checked."""
-    if actual is ABSENT:
-        return f"del({place})"
-    if isinstance(expected, str) and isinstance(actual, str) and expected and expected in actual:
-        before, _, after = actual.partition(expected)
-        start = f"|= {_json(before)} + . +" if before else "+="
-        return f"{place} {start} {_json(after)}"
-    if isinstance(expected, list) and isinstance(actual, list):
-        if actual[: len(expected)] == expected:
-            return f"{place} += {_json(actual[len(expected) :])}"
-        if actual == [item for item in expected if item in actual]:
-            return f"{place} -= {_json([item for item in expected if item not in actual])}"
+    """The yq that turns one value into another.
+
+    It builds on what the Go gives wherever it can, so that this stays checked.
+    """
+    match expected, actual:
+        case _ if actual is ABSENT:
+            return f"del({place})"
+        case str(), str() if expected and expected in actual:
+            before, _, after = actual.partition(expected)
+            start = f"|= {_json(before)} + . +" if before else "+="
+            return f"{place} {start} {_json(after)}"
+        case list(), list():
+            return _change_of_list(place, expected, actual)
+    return f"{place} = {_json(actual)}"
+
+
+def _change_of_list(place: str, expected: list[Any], actual: list[Any]) -> str:
+    if actual[: len(expected)] == expected:
+        return f"{place} += {_json(actual[len(expected) :])}"
+    if actual == [item for item in expected if item in actual]:
+        return f"{place} -= {_json([item for item in expected if item not in actual])}"
     return f"{place} = {_json(actual)}"
 
 
@@ -104,7 +116,8 @@ def _change_of_required(place: str, mismatch: Mismatch) -> str:
     """Such a mismatch is about one field, or else lists the names that are no field's."""
     if isinstance(mismatch.actual, list):
         return f"{place} += {_json(mismatch.actual)}"
-    name = mismatch.path.removeprefix(schema_path(mismatch.keys[5:-1]).rstrip(".") + ".")
+    holder = schema_path(mismatch.keys[_SCHEMA_DEPTH:-1]).rstrip(".")
+    name = mismatch.path.removeprefix(holder + ".")
     return f"{place} {'+=' if mismatch.actual else '-='} {_json([name])}"
 
 

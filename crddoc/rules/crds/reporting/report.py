@@ -23,6 +23,7 @@ from crddoc.rules.crds.sites import place_of_crd
 
 _MOST_CAUSES = 5  # a copy that lags in more ways is reported once
 _RULES: tuple[DriftRule, ...] = get_args(DriftRule)
+_RULES_OF_LOSSES: tuple[DriftRule, ...] = ("field-drift", "marker-drift", "description-drift")
 
 
 class DriftReport:
@@ -47,7 +48,7 @@ class DriftReport:
         summaries, causes = self._sorted_out
         yield from (finding for owner, finding in summaries if owner == rule)
         yield from (describe(cause) for cause in causes if cause.first.rule == rule)
-        if rule == self._first_selected(_RULES[:3]):
+        if rule == self._first_selected(_RULES_OF_LOSSES):
             yield from self._losses.findings()
 
     @cached_property
@@ -63,8 +64,7 @@ class DriftReport:
             for group in find(stale):
                 owner = self._first_selected([one.mismatch.rule for one in group])
                 summaries.append((owner, summarise(group)))
-                taken = set(map(id, group))
-                stale = [one for one in stale if id(one) not in taken]
+                stale = _without(stale, group)
         return summaries, [self._advised(cause) for cause in by_cause(stale)]
 
     def _first_selected(self, rules: Sequence[DriftRule]) -> DriftRule | None:
@@ -125,11 +125,11 @@ class DriftReport:
             if len(by_cause(lagging)) <= _MOST_CAUSES:
                 continue
             older = self._older_among(lagging)
-            taken = set(map(id, older))
-            newer = [one for one in lagging if id(one) not in taken]
+            newer = _without(lagging, older)
             yield from (part for part in (older, newer) if len(by_cause(part)) > _MOST_CAUSES)
 
     def _older_among(self, stale: list[Stale]) -> list[Stale]:
+        """Those that the base of `--since` had too."""
         before = set()
         for crd in {one.copy.crd for one in stale}:
             if old := self._earlier.live_copy(crd):
@@ -154,6 +154,11 @@ class DriftReport:
         is_new = self._earlier.changed_paths and not self._older_among(stale)
         identity = ("far behind", crd.name, "again" if is_new else "")
         return cause.finding(message)._replace(identity=identity)
+
+
+def _without(stale: list[Stale], taken: list[Stale]) -> list[Stale]:
+    identities = set(map(id, taken))  # mismatches hold lists, and so cannot be hashed
+    return [one for one in stale if id(one) not in identities]
 
 
 def _from_each_run(stale: Sequence[Stale]) -> list[list[Stale]]:
