@@ -78,9 +78,8 @@ class Calls:
         recipe = make.recipe(name, bound)
         if self._subject.is_wanted("\n".join(text for _, text in recipe)):
             for origin, text in recipe:
-                self.shell(trace, make.directory, environment).run(
-                    text, origin._replace(entry=entry)
-                )
+                shell = self.shell(trace, make.directory, environment)
+                shell.run(text, origin._replace(entry=entry))
 
     def run_task(self, task: "Task", path: str, trace: Trace) -> None:
         for snippet in task.snippets:
@@ -98,6 +97,7 @@ class Calls:
         return self._outputs[directory, text] or UNKNOWN
 
     def _follow(self, command: Command, shell: Shell) -> bool:
+        """Walk what a command starts. False if it starts nothing, and is only to be listed."""
         if command.words[0] in ("source", "."):
             return self._source(command, shell)
         if follower := _FOLLOWERS.get(command.program):
@@ -132,9 +132,7 @@ class Calls:
         return self._reading.tree.memo(script_text, path)
 
     def _bash(self, command: Command, shell: Shell) -> bool:
-        flags = list(
-            takewhile(lambda word: word.startswith("-") or word == "pipefail", command.arguments)
-        )
+        flags = list(takewhile(_is_option_of_bash, command.arguments))
         words = command.arguments[len(flags) :]
         if not words:  # the script is its input
             shell.started("bash", ()).run(shell.trace.text_of(shell.input), command.origin)
@@ -145,7 +143,7 @@ class Calls:
         return self._script((absolute(command.path(words[0])), *words[1:]), command, shell)
 
     def _make(self, command: Command, shell: Shell) -> bool:
-        """Another make matters only with variables: without, its targets are jobs anyway."""
+        """Follow a call of make that sets variables. Without any, its targets are jobs anyway."""
         arguments = split_arguments(command.arguments, "-C --directory -f --file")
         directory = command.path(arguments.value("-C", "--directory"))
         named = [resolve(directory, name) for name in arguments.values("-f", "--file")]
@@ -200,7 +198,7 @@ class Calls:
 
     def _xargs(self, command: Command, shell: Shell) -> bool:
         words = command.arguments
-        first = next((n for n, word in enumerate(words) if _starts_command(words, n)), len(words))
+        first = next((n for n in range(len(words)) if _starts_command(words, n)), len(words))
         placeholder = split_arguments(words[:first], "-I -n -P -L").value("-I")
         template = words[first:] if placeholder else (*words[first:], "{}")
         return _for_each(shell.input_lines(), template, placeholder or "{}", command, shell)
@@ -209,6 +207,10 @@ class Calls:
 def _is_shell_script(path: str, text: str) -> bool:
     first_line = text.partition("\n")[0]
     return path.endswith((".sh", ".bash")) or (first_line.startswith("#!") and "sh" in first_line)
+
+
+def _is_option_of_bash(word: str) -> bool:
+    return word.startswith("-") or word == "pipefail"
 
 
 def _starts_command(words: Words, index: int) -> bool:

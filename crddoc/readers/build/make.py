@@ -1,6 +1,5 @@
 """A Makefile with all that it includes: its variables, and the shell text of each target."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -19,11 +18,10 @@ from crddoc.readers.build.makefile import (
     read_makefile,
 )
 from crddoc.readers.build.reading import Reading
-from crddoc.readers.build.text import absolute, is_known, resolve, without_unset
+from crddoc.readers.build.text import CONTINUED_LINE, absolute, is_known, resolve, without_unset
 from crddoc.regexes import lazy_regex
 
 _STATIC_PATTERN = lazy_regex(r"^(?:([^\s:%=]*%[^\s:=]*)\s*:)?(.*)")
-_RECIPE_LINE = lazy_regex(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
 
 
 class MakeCall(NamedTuple):
@@ -147,9 +145,10 @@ class Make:
         recipe = [(BuildLine(file, line), text) for line, text in rule.recipe]
         assignment = parse_assignment(rule.prerequisites, 0)
         pattern, needs = _STATIC_PATTERN.findall(rule.prerequisites)[0]
-        target = (
-            MakeTarget([], recipe, [assignment]) if assignment else MakeTarget([needs], recipe, [])
-        )
+        if assignment:
+            target = MakeTarget([], recipe, [assignment])
+        else:
+            target = MakeTarget([needs], recipe, [])
         for name in self.variables.expand(rule.targets).split():
             if pattern:  # `targets: pattern: prerequisites`
                 yield from _instances(name, {self.variables.expand(pattern): target})
@@ -183,9 +182,8 @@ class Make:
         for variable, operator, text, _ in self.targets[name].assignments:
             before = bound.get(variable) or self.variables.value(variable) or ""
             value = self.variables.expand(text, bound)
-            bound[variable] = {"+=": f"{before} {value}", "?=": before or value}.get(
-                operator, value
-            )
+            by_operator = {"+=": f"{before} {value}", "?=": before or value}
+            bound[variable] = by_operator.get(operator, value)
         return bound
 
     def recipe(self, name: str, bound: Mapping[str, str]) -> list[tuple[BuildLine, str]]:
@@ -203,7 +201,7 @@ class Make:
         lines = [
             (origin, line.lstrip("@+- \t"))
             for origin, text in target.recipe
-            for line in _RECIPE_LINE.findall(self.variables.expand(text, {**bound, **automatic}))
+            for line in CONTINUED_LINE.findall(self.variables.expand(text, {**bound, **automatic}))
         ]
         lines = [(origin, line) for origin, line in lines if line and not line.startswith("#")]
         if lines and ".ONESHELL" in self.targets:

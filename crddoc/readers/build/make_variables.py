@@ -5,6 +5,7 @@ variable keeps all its definitions, and each has a place in the order of reading
 """
 
 import re
+import sys
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -23,7 +24,7 @@ from crddoc.readers.build.text import (
 )
 from crddoc.regexes import lazy_regex
 
-_END = 1 << 60  # a place after every definition
+_END = sys.maxsize  # a place after every definition
 _DEEPEST = 50  # references within references
 _CALL = lazy_regex(r"([a-z-]+)\s+(.*)", re.DOTALL)
 _NAME = lazy_regex(r"\$[({](?:call\s+)?([\w.-]+)")
@@ -159,7 +160,7 @@ class MakeVariables:
         return "" if name in _SILENT_FUNCTIONS else UNKNOWN
 
     def _call(self, text: str, context: _Context) -> str:
-        name, *arguments = (self._expand(each, context) for each in split_at_commas(text, _END))
+        name, *arguments = (self._expand(each, context) for each in split_at_commas(text))
         outer = {key: value for key, value in context.bound.items() if not key.isdecimal()}
         numbered = {str(number): value for number, value in enumerate(arguments, 1)}
         value = self._value(name.strip(), context._replace(bound=outer | numbered))
@@ -179,9 +180,7 @@ class MakeVariables:
         return self._expand(then if is_true else otherwise, context)
 
     def _or(self, text: str, context: _Context) -> str:
-        values = (
-            without_unset(self._expand(each, context)) for each in split_at_commas(text, _END)
-        )
+        values = (without_unset(self._expand(each, context)) for each in split_at_commas(text))
         return next(filter(None, map(str.strip, values)), "")
 
     def _eval(self, text: str, context: _Context) -> str:
@@ -233,7 +232,7 @@ def _default(text: str) -> _Definition:
     return _Definition("=", text, 0, BuildLine("", 0))
 
 
-def split_at_commas(text: str, most: int) -> list[str]:
+def split_at_commas(text: str, most: int = sys.maxsize) -> list[str]:
     """A function's arguments. The last of `most` keeps any further commas."""
     arguments: list[str] = []
     depth = start = 0

@@ -32,12 +32,12 @@ def found_by(command: Command) -> list[str]:
     depth = "" if values.get("-maxdepth") == "1" else "**/"
     if values.get("-type") == "d" or "-regex" in words:
         return [UNKNOWN]
-    return [
-        start
-        if name == "*" and start.endswith(("/*", ".yaml"))
-        else f"{start.rstrip('/')}/{depth}{name}"
-        for start in words[:tests]
-    ]
+    return [_glob_below(start, depth, name) for start in words[:tests]]
+
+
+def _glob_below(start: str, depth: str, name: str) -> str:
+    is_already_files = name == "*" and start.endswith(("/*", ".yaml"))
+    return start if is_already_files else f"{start.rstrip('/')}/{depth}{name}"
 
 
 def _operands(command: Command) -> list[str]:

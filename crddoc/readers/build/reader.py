@@ -82,9 +82,9 @@ class BuildReader:
         ]
 
     def _is_wanted_script(self, path: str) -> bool:
-        """Tests change files for their own length, so theirs count only if the build calls them."""
-        is_a_tests = is_in_tests(path.removesuffix(".sh"))
-        return not is_a_tests and self._subject.is_about(self._text(path))
+        """A test's script changes files only for the test, so it counts only if it is called."""
+        is_of_a_test = is_in_tests(path.removesuffix(".sh"))
+        return not is_of_a_test and self._subject.is_about(self._text(path))
 
     def _text(self, path: str) -> str:
         return self._tree.memo(script_text if kind_of(path) == "script" else build_text, path)

@@ -31,7 +31,8 @@ from crddoc.regexes import lazy_regex
 # Walks what a command starts, such as another script. False if there is only the command to list.
 Follower = Callable[[Command, "Shell"], bool]
 
-_DEEPEST = 60
+_DEEPEST = 60  # statements within statements
+_HEAD_OF_LOOP = 100  # characters, in which a `while` loop's `read` is looked for
 _REDIRECTS = ("file_redirect", "heredoc_redirect")
 _EXTENDED_GLOB = lazy_regex(r"(?<=/)[!@]\([^()\s]*\)")  # the grammar does not know these
 
@@ -111,6 +112,7 @@ class Shell:
 
     @contextmanager
     def _changed(self, **attributes: object) -> Iterator[None]:
+        """Set some of the shell's attributes, and put them back afterwards."""
         before = {name: getattr(self, name) for name in attributes}
         vars(self).update(attributes)
         yield
@@ -170,7 +172,8 @@ class Shell:
         if node.has_error:
             return
         parts = node.named_children
-        variables = dict(self._name_and_value(p) for p in parts if p.type == "variable_assignment")
+        assignments = (part for part in parts if part.type == "variable_assignment")
+        variables = dict(map(self._name_and_value, assignments))
         words = self._words(
             [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         )
@@ -236,8 +239,10 @@ class Shell:
         *stages, last = node.named_children
         pipe = self.input
         for stage in stages:
-            with self._changed(input=pipe, output=(pipe := self.trace.new_pipe())):
+            output = self.trace.new_pipe()
+            with self._changed(input=pipe, output=output):
                 self._statement(stage)
+            pipe = output
         with self._changed(input=pipe):
             self._statement(last)
 
@@ -319,7 +324,7 @@ class Shell:
 
     def _while(self, node: Node) -> None:
         """Once, or for `while read` once for each line of what is known of its input."""
-        reads = re.search(r"\bread\s.*?(\w+)\s*(?:;|\n|\|\|)", source_of(node)[:100])
+        reads = re.search(r"\bread\s.*?(\w+)\s*(?:;|\n|\|\|)", source_of(node)[:_HEAD_OF_LOOP])
         for line in self.input_lines() if reads else [UNKNOWN]:
             self.assign(reads[1] if reads else "_", line)
             with self._changed(input=""):

@@ -1,17 +1,20 @@
 """The shell text in files that are neither Makefiles nor scripts: workflows, task runners, Go."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.build.files import build_text, kind_of
-from crddoc.readers.build.text import ROOT, UNKNOWN, absolute, resolve, unset
+from crddoc.readers.build.text import CONTINUED_LINE, ROOT, UNKNOWN, absolute, resolve, unset
 from crddoc.readers.toml import load_toml
-from crddoc.readers.yaml import dig, load
+from crddoc.readers.yaml import as_mapping, dig, load
 from crddoc.regexes import lazy_regex
+
+_LONGEST_VALUE = 10_000  # of a variable, which may double with each one that it uses
+_TELLING_START = 40  # characters of a script, by which its line is found
 
 
 class Snippet(NamedTuple):
@@ -61,22 +64,28 @@ class _File:
 
     def line_of(self, script: str) -> int:
         """Where a parsed string starts. Strings are asked for in the order of the file."""
-        first_words = script.strip().partition("\n")[0][:40]
+        first_words = script.strip().partition("\n")[0][:_TELLING_START]
         self._position = max(self.text.find(first_words, self._position), self._position)
         return self.line_at(self._position)
 
+    def snippets(
+        self, scripts: Iterable[Any], directory: str, variables: Mapping[str, str]
+    ) -> list[Snippet]:
+        """One for each script that is a string, with its variables filled in."""
+        return [
+            Snippet(_filled(script, variables), self.line_of(script), directory, variables)
+            for script in scripts
+            if isinstance(script, str)
+        ]
 
-def _table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
-
-def _items(value: Any) -> list[Any]:
+def _one_or_many(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
 def _strings(*tables: Any) -> dict[str, str]:
     """The plain values of some tables. A later table wins."""
-    entries = (entry for table in tables for entry in _table(table).items())
+    entries = (entry for table in tables for entry in as_mapping(table).items())
     return {name: str(value) for name, value in entries if isinstance(value, str | int | float)}
 
 
@@ -94,21 +103,18 @@ def _in_order(*tables: Any, given: Mapping[str, str]) -> dict[str, str]:
     """Variables that may use the ones before them."""
     variables = dict(given)
     for table in tables:
-        for name, value in _table(table).items():
+        for name, value in as_mapping(table).items():
             text = f"$({value['sh']})" if dig(value, "sh") else str(value)
             default = re.fullmatch(r'\{\{.{0,80}\bdefault\s+"([^"]*)".{0,80}\}\}', text)
             variables[name] = _filled(default[1] if default else text, variables)[:_LONGEST_VALUE]
     return variables
 
 
-_LONGEST_VALUE = 10_000
-
-
 def _workflow(file: _File) -> Iterator[Task]:
     """Each step of a GitHub workflow's jobs, or of a composite action."""
     data = load(file.text, file.path)
-    for job in [*_table(dig(data, "jobs")).values(), dig(data, "runs")]:
-        for step in _items(dig(job, "steps")):
+    for job in [*as_mapping(dig(data, "jobs")).values(), dig(data, "runs")]:
+        for step in _one_or_many(dig(job, "steps")):
             if isinstance(script := dig(step, "run"), str):
                 environment = _strings(dig(data, "env"), dig(job, "env"), dig(step, "env"))
                 usual = dig(job, "defaults", "run") or dig(data, "defaults", "run")
@@ -122,44 +128,34 @@ def _workflow(file: _File) -> Iterator[Task]:
 def _taskfile(file: _File) -> Iterator[Task]:
     data = load(file.text, file.path)
     # One that is included from `taskfiles/name.yml` runs beside the main one, as `name:task`.
-    included = re.search(r"(?:^|/)\.?taskfiles/([\w-]+)", file.path)
-    root, prefix = (
-        (file.path[: included.start()], included[1] + ":") if included else (file.directory, "")
-    )
+    if included := re.search(r"(?:^|/)\.?taskfiles/([\w-]+)", file.path):
+        root, prefix = file.path[: included.start()], included[1] + ":"
+    else:
+        root, prefix = file.directory, ""
     here = {"ROOT_DIR": absolute(root), "TASKFILE_DIR": absolute(file.directory)}
-    for name, task in _table(dig(data, "tasks")).items():
+    for name, task in as_mapping(dig(data, "tasks")).items():
         tables = (dig(holder, key) for holder in (data, task) for key in ("env", "vars"))
         variables = _in_order(*tables, given=here)
         directory = resolve(root, _filled(str(dig(task, "dir") or ""), variables))
-        commands = _items(dig(task, "cmds") or dig(task, "cmd") or task)
+        commands = _one_or_many(dig(task, "cmds") or dig(task, "cmd") or task)
         scripts = (dig(command, "cmd") or command for command in commands)
-        snippets = [
-            Snippet(_filled(script, variables), file.line_of(script), directory, variables)
-            for script in scripts
-            if isinstance(script, str)
-        ]
-        yield Task(f"task {prefix}{name}", snippets)
+        yield Task(f"task {prefix}{name}", file.snippets(scripts, directory, variables))
 
 
 def _mise(file: _File) -> Iterator[Task]:
     data = load_toml(file.text, file.path)
     root = re.sub(r"(?:^|/)(?:\.config(?:/mise)?|\.?mise)$", "", file.directory)
-    for name, task in _table(data.get("tasks")).items():
+    for name, task in as_mapping(data.get("tasks")).items():
         tables = (data.get("vars"), data.get("env"), dig(task, "env"))
         variables = _in_order(*tables, given={"config_root": absolute(root)})
         directory = resolve(root, _filled(str(dig(task, "dir") or ""), variables))
-        snippets = [
-            Snippet(_filled(script, variables), file.line_of(script), directory, variables)
-            for script in _items(dig(task, "run") or task)
-            if isinstance(script, str)
-        ]
-        yield Task(f"mise run {name}", snippets)
+        scripts = _one_or_many(dig(task, "run") or task)
+        yield Task(f"mise run {name}", file.snippets(scripts, directory, variables))
 
 
 _JUST_VARIABLE = lazy_regex(r"(?m)^(?:export +)?([\w-]+) *:= *(.*)")
 _JUST_RECIPE = lazy_regex(r"(?m)^@?([\w-]++)[^\n:]*+:(?!=).*\n((?:[ \t].*\n?|\n)++)")
 _JUST_TERM = lazy_regex(r""""([^"]*)"|'([^']*)'|`([^`]*)`|([\w-]+)(?:\(\))?|(/)""")
-_JUST_LINE = lazy_regex(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
 
 
 def _justfile(file: _File) -> Iterator[Task]:
@@ -169,10 +165,8 @@ def _justfile(file: _File) -> Iterator[Task]:
         """Strings, commands and variables, joined by `+` or `/`."""
         if fallback := re.fullmatch(r"env\w*\([^,]*,(.*)\)", expression.strip()):
             expression = fallback[1]
-        return "".join(
-            variables.get(name, unset(name)) if name else f"$({run})" if run else a + b + slash
-            for a, b, run, name, slash in _JUST_TERM.findall(expression)
-        )[:_LONGEST_VALUE]
+        terms = (_just_term(term, variables) for term in _JUST_TERM.finditer(expression))
+        return "".join(terms)[:_LONGEST_VALUE]
 
     for name, expression in _JUST_VARIABLE.findall(file.text):
         variables[name] = value(expression.partition(" #")[0])
@@ -180,7 +174,7 @@ def _justfile(file: _File) -> Iterator[Task]:
         body = re.sub(r"\{\{([^{}]*+)\}\}", lambda match: value(match[1]), recipe[2])
         first = file.line_at(recipe.start(2))
         is_one_script = body.lstrip().startswith("#!")
-        shells = re.finditer(r"(?s).+", body) if is_one_script else _JUST_LINE.finditer(body)
+        shells = re.finditer(r"(?s).+", body) if is_one_script else CONTINUED_LINE.finditer(body)
         snippets = [
             Snippet(
                 shell[0].lstrip("@- \t"),
@@ -191,6 +185,13 @@ def _justfile(file: _File) -> Iterator[Task]:
             for shell in shells
         ]
         yield Task(f"just {recipe[1]}", snippets)
+
+
+def _just_term(term: re.Match[str], variables: Mapping[str, str]) -> str:
+    double_quoted, single_quoted, command, name, slash = term.groups("")
+    if name:
+        return variables.get(name, unset(name))
+    return f"$({command})" if command else double_quoted + single_quoted + slash
 
 
 def _go(file: _File) -> Iterator[Task]:

@@ -17,6 +17,9 @@ ROOT = "/⟪root⟫"
 UNKNOWN = "⟦⟧"
 UNKNOWN_PART = lazy_regex(r"⟦([^⟦⟧]*)⟧")
 
+# A line, with those that a backslash joins to it.
+CONTINUED_LINE = lazy_regex(r"(?:[^\\\n]++|\\.)++", re.DOTALL)
+
 _WILDCARDS = {"**/": "((?:.*/)?)", "*": "([^/]*)", "?": "([^/])"}
 _WILDCARD = lazy_regex(r"(\*\*/|\*|\?|\[[^\]/\\\[]+\])")
 _MOST_WILDCARDS = 6  # each multiplies the time that a failing match takes

@@ -30,6 +30,8 @@ _TWO_VALUES = ("--arg", "--argjson", "--slurpfile", "--rawfile")
 
 
 class EditorCall(NamedTuple):
+    """What one command of an editor changes, and in which files."""
+
     changes: tuple[LaterEdit | UnreadStep, ...]
     files: list[str]  # as written; with none it reads its input
     is_in_place: bool = False
@@ -70,14 +72,13 @@ def _yq(command: Command, reading: Reading) -> EditorCall:
 
 
 def _script_and_files(arguments: Arguments) -> tuple[str, list[str]]:
-    match arguments.operands:
+    match arguments.operands:  # yq 3 has a verb for each change
         case ["d" | "delete", file, path]:
             return f"del({_from_version_3(path)})", [file]
         case ["w" | "write", file, path, value]:
             is_string = not re.fullmatch(r"true|false|[0-9]+", value)
-            return f"({_from_version_3(path)}) = {json.dumps(value) if is_string else value}", [
-                file
-            ]
+            literal = json.dumps(value) if is_string else value
+            return f"({_from_version_3(path)}) = {literal}", [file]
     operands = list(dropwhile(_YQ_VERBS.__contains__, arguments.operands))
     if arguments.has("--expression", "-f", "--from-file") or all(map(_is_a_file, operands[:1])):
         return arguments.value("--expression"), operands
@@ -162,6 +163,7 @@ def _grep(command: Command, reading: Reading) -> EditorCall:
     if arguments.has("-F"):
         patterns = [re.sub(r"[\\.*^$[]", r"\\\g<0>", pattern) for pattern in patterns]
     language: Language = "sed -E" if arguments.has("-E", "-P") else "sed"
+    # This is `/pattern/d`, with NUL for the delimiter, since a pattern may hold any other.
     script = "\n".join(f"\\\0{pattern}\0d" for pattern in patterns)
     return EditorCall((LaterEdit(command.origin, language, script),), files)
 

@@ -48,7 +48,9 @@ class History(NamedTuple):
         return History._make(map(_union, self, earlier)) if earlier else self
 
 
-class Whereabouts(NamedTuple):
+class Journey(NamedTuple):
+    """Every file that one CRD gets into, and those of them that the build takes away again."""
+
     files: dict[str, History]  # one whose name is only partly known is a glob
     removed: set[str]  # as a part of generating
     swept: set[str]  # moved or removed by any job that does not generate, as build products are
@@ -68,6 +70,8 @@ class Whereabouts(NamedTuple):
 
 
 class FileJob:
+    """The steps of one make target, task or script, in order."""
+
     def __init__(self, steps: list[FileStep], is_clean_up: bool) -> None:
         self.steps = steps
         self.is_clean_up = is_clean_up  # such as `make clean`, whose removals do not count
@@ -83,9 +87,9 @@ class FileJob:
         return any(glob.fullmatch(path) for glob in self._globs for path in paths)
 
 
-def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) -> Whereabouts:
-    """`file_name` is the one that the generator gives the CRD, and `committed` are its copies."""
-    found = Whereabouts({path: History(files=(path,)) for path in committed}, set(), set())
+def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) -> Journey:
+    """The journey of the CRD that the generator calls `file_name`, with its committed copies."""
+    found = Journey({path: History(files=(path,)) for path in committed}, set(), set())
     for _ in range(_MOST_ROUNDS):
         before = dict(found.files)
         for job in jobs:
@@ -97,9 +101,9 @@ def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) ->
 
 
 class _Walk:
-    """One job, on a copy of the files."""
+    """Takes one job's steps on a copy of the files, then adds what it wrote to the journey."""
 
-    def __init__(self, job: FileJob, file_name: str, found: Whereabouts) -> None:
+    def __init__(self, job: FileJob, file_name: str, found: Journey) -> None:
         self._job = job
         self._group, _, self._plural = file_name.removesuffix(".yaml").partition("_")
         self._found = found

@@ -10,7 +10,7 @@ from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.build.files import build_text
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.crd.discover import KIND, SUFFIXES
-from crddoc.readers.yaml import dig, load
+from crddoc.readers.yaml import as_list, dig, load
 from crddoc.rules.crds.recipes.model import LaterEdit
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
@@ -29,9 +29,8 @@ def _built(reading: Reading, directory: str, built: Built, above: tuple[str, ...
     `above` holds the directories that led here, so that a loop ends.
     """
     reading.spend()
-    file = next(
-        filter(reading.is_file, (join(directory, name) for name in KUSTOMIZATION_NAMES)), ""
-    )
+    candidates = (join(directory, name) for name in KUSTOMIZATION_NAMES)
+    file = next(filter(reading.is_file, candidates), "")
     if not file or directory in above:
         return built
     data = reading.tree.memo(read_kustomization, file)
@@ -53,8 +52,7 @@ def read_kustomization(tree: Tree, path: str) -> Any:
 
 
 def _entries(data: Any, *keys: str) -> list[Any]:
-    lists = (dig(data, key) for key in keys)
-    return [entry for entries in lists if isinstance(entries, list) for entry in entries]
+    return [entry for key in keys for entry in as_list(dig(data, key))]
 
 
 def _paths(data: Any, directory: str, *keys: str) -> list[str]:

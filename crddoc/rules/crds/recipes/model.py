@@ -81,7 +81,6 @@ class Recipe(NamedTuple):
     runs: tuple[GeneratorRun, ...] = ()  # those whose output reaches it, the last to write first
     edits: tuple[LaterEdit, ...] = ()
     doubts: tuple[UnreadStep, ...] = ()
-    files: tuple[str, ...] = ()  # those that it passes through on its way, itself last
 
 
 class UnreadableEditError(Exception):

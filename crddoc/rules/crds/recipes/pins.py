@@ -6,6 +6,7 @@ that disagree count as none.
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from posixpath import basename
 from typing import NamedTuple
 
 from crddoc.files.layout import is_in_tests
@@ -15,7 +16,7 @@ from crddoc.readers.build.files import build_text, script_text
 from crddoc.readers.build.make import Make
 from crddoc.readers.build.outputs import module_file
 from crddoc.readers.build.reader import BuildReader, Job
-from crddoc.readers.build.text import resolve
+from crddoc.readers.build.text import is_known, resolve
 from crddoc.readers.go.gomod import parse_mod_file
 from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.recipes.runs import GoModules
@@ -28,7 +29,9 @@ _NAMED_VERSION = lazy_regex(
     r"controller[-_]?(?:gen|tools)(?:[-_]ver(?:sion)?|/releases/download)?"
     r"""[-@/,:=?"' \t]{1,40}v?(0\.[0-9]+\.[0-9]+(?:-(?:alpha|beta|rc|0\.)[\w.-]*)?)(?![\w.])"""
 )
+# A make variable that reads the version from a `go.mod`.
 _LOOKUP = lazy_regex(r"\$\(shell (?:awk|cat|grep|sed)\b.*? <?([^\s<]*go\.mod)")
+_TOOL_FILES = ("tools.go", "tool.go", ".mod")  # where a Go module names its tools
 _TOOL_LISTS = (
     *("mise.toml", ".mise.toml", ".config/mise.toml", ".tool-versions"),
     *("aqua.yaml", ".aqua.yaml", ".aqua/aqua.yaml", "aqua/aqua.yaml", "devbox.json"),
@@ -86,7 +89,7 @@ class GeneratorPins:
         """`go run` and `go tool` take the version that is named, or else the module's."""
         program = command.invocation[0]
         if _versions_in(program) or "@" in program:
-            return [GeneratorPin("".join(_versions_in(program)[:1]), command.origin)]
+            return [_pin_in(program, command.origin)]
         is_run_by_go = "run" in command.words or "tool" in command.words
         if is_run_by_go and command.program == "controller-gen":
             return self._required_by(module_file(command, self._reader.reading))
@@ -95,10 +98,10 @@ class GeneratorPins:
     def _installed_by(self, command: Command) -> Iterable[GeneratorPin]:
         """`go install` or `go build`."""
         package = next((word for word in command.words if _PACKAGE in word), "")
-        if command.program != "go" or not package or "⟦" in package:
+        if command.program != "go" or not package or not is_known(package):
             return []
         if "@" in package:
-            return [GeneratorPin("".join(_versions_in(package)[:1]), command.origin)]
+            return [_pin_in(package, command.origin)]
         return self._required_by(module_file(command, self._reader.reading))
 
     def _installed_in(self, make: Make) -> list[GeneratorPin]:
@@ -122,7 +125,7 @@ class GeneratorPins:
         """Those that name the generator's package, and that a Makefile names in turn."""
         makefiles = "".join(self._tree.memo(build_text, file) for file in make.files)
         for path in self._reader.files.get("script", []):
-            is_named = path.rpartition("/")[2] in makefiles and is_within(path, make.directory)
+            is_named = basename(path) in makefiles and is_within(path, make.directory)
             if is_named and _PACKAGE in self._tree.memo(script_text, path):
                 yield path
 
@@ -132,7 +135,7 @@ class GeneratorPins:
         for command in self._reader.job_of(text, BuildLine(path, 1), parent(path)):
             words = " ".join(command.words)
             if f"install {_PACKAGE}@" in words and command.program != "echo":
-                yield GeneratorPin("".join(_versions_in(words)[:1]), command.origin)
+                yield _pin_in(words, command.origin)
 
     def _in_variables(self, make: Make) -> Iterator[GeneratorPin]:
         """Such as `CONTROLLER_TOOLS_VERSION`, which may be looked up in a `go.mod`."""
@@ -163,12 +166,8 @@ class GeneratorPins:
         """Those that require the generator as a tool, and not only its module as a library."""
         pins: list[GeneratorPin] = []
         for path in self._tree.paths():
-            may_name_tools = path.endswith(("tools.go", "tool.go", ".mod"))
-            if (
-                may_name_tools
-                and "vendor/" not in path
-                and _PACKAGE in build_text(self._tree, path)
-            ):
+            may_name_tools = path.endswith(_TOOL_FILES) and "vendor/" not in path
+            if may_name_tools and _PACKAGE in build_text(self._tree, path):
                 pins += self._required_by(path if path.endswith(".mod") else self._modules.of(path))
         return pins
 
@@ -198,6 +197,11 @@ def _at_its_variable(pin: GeneratorPin, variables: list[GeneratorPin]) -> Genera
     if pin.origin.file.endswith(".mod"):
         return pin
     return next((variable for variable in variables if variable.version == pin.version), pin)
+
+
+def _pin_in(text: str, origin: BuildLine) -> GeneratorPin:
+    """The first version that a text names. With none, as in `@latest`, the pin is empty."""
+    return GeneratorPin(next(iter(_versions_in(text)), ""), origin)
 
 
 def _versions_in(text: str) -> list[str]:

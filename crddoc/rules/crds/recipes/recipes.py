@@ -9,7 +9,7 @@ from crddoc.project import GO_GENERATE, Project
 from crddoc.readers.crd.discover import SUFFIXES, read_crds
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.locations import writes
-from crddoc.rules.crds.recipes.flow import Whereabouts, follow
+from crddoc.rules.crds.recipes.flow import Journey, follow
 from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, Recipe, UnreadStep
 from crddoc.rules.crds.recipes.overlays import Overlays
 
@@ -21,7 +21,7 @@ class Recipes:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._overlays = Overlays(project)
-        self._whereabouts: dict[str, Whereabouts] = {}
+        self._journeys: dict[str, Journey] = {}
 
     @cached_property
     def runs(self) -> list[GeneratorRun]:
@@ -50,29 +50,29 @@ class Recipes:
             *self._stated_edits(crd_name, history.files),
         ]
         doubts = [change for change in history.changes if isinstance(change, UnreadStep)]
-        return Recipe(history.runs, tuple(edits), tuple(doubts), history.files)
+        return Recipe(history.runs, tuple(edits), tuple(doubts))
 
     def destinations(self, run: GeneratorRun, file_name: str) -> list[str]:
         """The files of the tree in which a run's `<group>_<plural>.yaml` is sure to end up.
 
         There are none if the build deletes it. Files that are only build products are left out.
         """
-        whereabouts = self._followed(file_name)
-        reached = whereabouts.reached_by(run)
+        journey = self._followed(file_name)
+        reached = journey.reached_by(run)
         kept = [path for path in reached if self._is_like_committed_files(path, file_name)]
         if kept:
-            return [path for path in kept if path not in whereabouts.removed]
+            return [path for path in kept if path not in journey.removed]
         # With no CRD committed yet, the first file that git would take is the one to have.
         own_files = [path for path in reached if _is_named_after(path, file_name)]
-        lasting = [path for path in own_files if path not in whereabouts.removed]
+        lasting = [path for path in own_files if path not in journey.removed]
         return list(islice(filterfalse(self._project.tree.would_ignore, lasting), 1))
 
     def own_file(self, run: GeneratorRun, file_name: str) -> str:
         """The file that a run itself writes, unless the build removes it again."""
-        whereabouts = self._followed(file_name)
+        journey = self._followed(file_name)
         path = join(run.output, file_name)
-        is_gone = path in whereabouts.removed or path in whereabouts.swept
-        return path if path in whereabouts.reached_by(run) and not is_gone else ""
+        is_gone = path in journey.removed or path in journey.swept
+        return path if path in journey.reached_by(run) and not is_gone else ""
 
     def _is_like_committed_files(self, path: str, file_name: str) -> bool:
         """Whether a file is a committed bundle, or one CRD's among those of others."""
@@ -86,11 +86,11 @@ class Recipes:
 
         return list(stated_edits(self._project.config, crd_name, files))
 
-    def _followed(self, file_name: str) -> Whereabouts:
-        if file_name not in self._whereabouts:
+    def _followed(self, file_name: str) -> Journey:
+        if file_name not in self._journeys:
             committed = self._copies.get(file_name, ())
-            self._whereabouts[file_name] = follow(self._build.file_jobs, file_name, committed)
-        return self._whereabouts[file_name]
+            self._journeys[file_name] = follow(self._build.file_jobs, file_name, committed)
+        return self._journeys[file_name]
 
     @cached_property
     def _build(self) -> "CrdBuild":

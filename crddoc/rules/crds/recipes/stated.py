@@ -21,10 +21,10 @@ def stated_edits(config: Config, crd_name: str, files: tuple[str, ...]) -> Itera
     for index, stated in enumerate(config.settings.edit):
         is_its_file = not stated.file or any(config.matches([stated.file], file) for file in files)
         if is_its_file and fnmatchcase(crd_name, stated.crd or "*"):
-            yield as_later_edit(stated, BuildLine(config.file, config.line_of("edit", index)))
+            yield _as_later_edit(stated, BuildLine(config.file, config.line_of("edit", index)))
 
 
-def as_later_edit(stated: StatedEdit, origin: BuildLine) -> LaterEdit:
+def _as_later_edit(stated: StatedEdit, origin: BuildLine) -> LaterEdit:
     if not _PATH.fullmatch(stated.path):
         raise CrddocError(f"{origin}: path must read like .spec.rules[].name")
     script = stated.yq

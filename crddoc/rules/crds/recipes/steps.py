@@ -88,7 +88,8 @@ def _copies(command: Command, word: str, to: str, reading: Reading) -> list[tupl
         directories = [inside]
     else:
         directories = [target, inside] if escapes(target) else [target]
-    return [(source, inside), *((join(source, _BELOW), join(to, _BELOW)) for to in directories)]
+    contents = [(join(source, _BELOW), join(directory, _BELOW)) for directory in directories]
+    return [(source, inside), *contents]
 
 
 def _targets_of_file(source: str, target: str, is_directory: bool) -> list[str]:
@@ -166,7 +167,8 @@ def _kustomize(command: Command, reading: Reading) -> Iterator[FileStep]:
 
 
 def _kubectl(command: Command, reading: Reading) -> Iterable[FileStep]:
-    if "patch" not in command.arguments or not any(w.startswith("--local") for w in command.words):
+    is_local = any(word.startswith("--local") for word in command.words)
+    if not (is_local and "patch" in command.arguments):
         return _kustomize(command, reading)
     call = editors.kubectl_patch(command, reading)
     return _printed(command, list(map(command.path, call.files)), *call.changes)
@@ -190,8 +192,7 @@ def _helmify(command: Command, reading: Reading) -> list[FileStep]:
 def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
     """Any other program may change the files that it is given, or what it prints of them."""
     changes = (UnreadStep(command.origin, command.program),)
-    words = (word.rpartition("=")[2] for word in command.arguments)
-    paths = [command.path(word) for word in words if "/" in word or word.endswith(SUFFIXES)]
+    paths = _paths_named_by(command)
     if command.output:
         yield from _printed(command, [*paths, command.input], *changes, is_selective=True)
         return
@@ -205,6 +206,12 @@ def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
     yield from (FileStep("write", glob, glob, changes) for glob in globs)
     if not any("crd" in path for path in paths):  # then it may know by itself where they are
         yield FileStep("touch", _BELOW, changes=changes)
+
+
+def _paths_named_by(command: Command) -> list[str]:
+    """The arguments that look like paths, the values of flags among them."""
+    words = (word.rpartition("=")[2] for word in command.arguments)
+    return [command.path(word) for word in words if "/" in word or word.endswith(SUFFIXES)]
 
 
 def _starts_the_generator(program: str, reading: Reading) -> bool:

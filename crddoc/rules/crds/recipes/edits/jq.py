@@ -133,9 +133,8 @@ class _Evaluator:
     def _bind(self, node: Filter, given: _Found) -> Results:
         source, body = node.operands
         for value in self._values(source, given):
-            yield from self.results(
-                body, given._replace(variables={**given.variables, node.value: value})
-            )
+            variables = {**given.variables, node.value: value}
+            yield from self.results(body, given._replace(variables=variables))
 
     # Making values
 
@@ -148,11 +147,8 @@ class _Evaluator:
 
     def _map(self, node: Filter, given: _Found) -> Results:
         items = _children(given, "*")
-        return [
-            given.holding(
-                [value for item in items for value in self._values(node.operands[0], item)]
-            )
-        ]
+        values = [value for item in items for value in self._values(node.operands[0], item)]
+        return [given.holding(values)]
 
     def _with_entries(self, node: Filter, given: _Found) -> Results:
         if not isinstance(given.value, dict):

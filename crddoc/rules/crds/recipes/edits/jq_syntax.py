@@ -44,13 +44,14 @@ _PRECEDENCE = {
 _CONSTANTS = {"true": True, "false": False, "null": None}
 # What yq can set about a node without changing the data: `.. style="double"`.
 _LOOKS = ("style", "comments", "head_comment", "line_comment", "foot_comment")
-_LONGEST = 20_000  # tokens
+_MOST_TOKENS = 20_000
+_MOST_DIGITS = 100  # Python refuses to read a very long number
 
 
 @lru_cache(maxsize=256)
 def parse_filter(script: str) -> Filter:
     tokens = _TOKEN.findall(script)
-    if len(tokens) > _LONGEST:
+    if len(tokens) > _MOST_TOKENS:
         raise UnreadableEditError("it is too long")
     parser = _Parser(tokens)
     parsed = parser.expression()
@@ -100,7 +101,9 @@ class _Parser:
             if self._accept("?"):
                 continue  # nothing here fails on data of another shape
             if self._next in _LOOKS:
-                self._take(), self._take(), self._term()
+                self._take()  # `style`
+                self._take()  # `=`
+                self._term()
                 return IDENTITY
             if not (step := self._step()):
                 return term
@@ -134,7 +137,7 @@ class _Parser:
         if token.startswith('"'):
             return literal(_string(token))
         if re.match(r"-?[0-9]", token):
-            return literal(float(token) if "." in token else int(token[:100]))
+            return literal(float(token) if "." in token else int(token[:_MOST_DIGITS]))
         if token.startswith("$"):
             return Filter("$", value=token)
         return self._call(token) if is_known(token) else literal(UNKNOWN)

@@ -8,7 +8,7 @@ from crddoc import limits
 from crddoc.readers.build.text import is_known
 from crddoc.rules.crds.recipes.model import UnreadableEditError
 
-_SECONDS = 2.0
+_SECONDS = 2.0  # for one search
 _FLAGS = {"i": regex.I, "I": regex.I, "m": regex.M, "M": regex.M, "s": regex.S, "x": regex.X}
 
 

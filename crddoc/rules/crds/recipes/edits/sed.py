@@ -7,7 +7,8 @@ from crddoc.rules.crds.recipes.edits.patterns import TextPattern
 from crddoc.rules.crds.recipes.edits.sed_syntax import LAST_LINE, Address, SedCommand, SedParser
 from crddoc.rules.crds.recipes.model import UnreadableEditError
 
-_ROUNDS = 100
+_STEPS_PER_COMMAND = 100  # for each line; even a loop over all lines takes only a few
+_CHARACTERS_IN_A_STEP = 10_000  # a longer text counts as several steps
 
 
 def sed_edited(script: str, text: str, is_extended: bool) -> str:
@@ -37,8 +38,7 @@ class _Sed:
             for command in commands
             for address in command.addresses
         )
-        # Even a loop over all lines takes each command only a few times for each.
-        self._work_left = min(_ROUNDS * len(commands) * len(lines), limits.EDIT_STEPS)
+        self._work_left = min(_STEPS_PER_COMMAND * len(commands) * len(lines), limits.EDIT_STEPS)
 
     def run(self) -> str:
         # A CRD has most of its lines many times, and a script leaves nearly all of them alone.
@@ -71,7 +71,7 @@ class _Sed:
         self._appended = []
 
     def _step(self, command: SedCommand) -> None:
-        self._work_left -= 1 + len(self._text) // 10_000
+        self._work_left -= 1 + len(self._text) // _CHARACTERS_IN_A_STEP
         if self._work_left < 0:
             raise UnreadableEditError("it takes too many steps")
         is_selected = self._is_selected(command.addresses) != command.is_negated
@@ -112,7 +112,8 @@ class _Sed:
         assert command.substitution
         pattern, parts, is_global = command.substitution
         if pattern.is_in(self._text):
-            self._space, self._has_substituted = pattern.replace(self._text, parts, is_global), True
+            self._space = pattern.replace(self._text, parts, is_global)
+            self._has_substituted = True
 
     def _change(self, command: SedCommand) -> None:
         self._space = None
@@ -131,7 +132,8 @@ class _Sed:
 
     def _delete_first_line(self, command: SedCommand) -> None:
         _, newline, rest = self._text.partition("\n")
-        self._space, self._index = rest if newline else None, -1
+        self._space = rest if newline else None
+        self._index = -1  # the script starts again
 
     def _branch(self, command: SedCommand) -> None:
         if command.letter == "t":

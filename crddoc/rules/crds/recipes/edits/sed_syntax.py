@@ -25,6 +25,8 @@ class SedCommand(NamedTuple):
     substitution: Substitution | None = None
 
 
+_BETWEEN_COMMANDS = r"(?:[\s;]|#.*)*+"
+_NOTHING = r"(?!)"  # a pattern that never matches
 _BRACKETS = r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]"
 _SWAPPED = "(){}+?|"  # special with a backslash in basic expressions, and without in extended ones
 _WORD_EDGES = {r"\<": r"\m", r"\>": r"\M"}
@@ -39,10 +41,10 @@ class SedParser:
 
     def commands(self) -> list[SedCommand]:
         commands = []
-        self._take(r"(?:[\s;]|#.*)*+")
+        self._take(_BETWEEN_COMMANDS)
         while self._position < len(self._script):
             commands.append(self._command())
-            self._take(r"(?:[\s;]|#.*)*+")
+            self._take(_BETWEEN_COMMANDS)
         return commands
 
     def _take(self, pattern: str) -> str:
@@ -76,7 +78,7 @@ class SedParser:
             return (self._pattern(self._until(opening[-1], _BRACKETS), self._take("[IM]*")),)
         return ()
 
-    def _until(self, delimiter: str, kept_whole: str = r"(?!)") -> str:
+    def _until(self, delimiter: str, kept_whole: str = _NOTHING) -> str:
         end = re.escape(delimiter)
         text = self._take(rf"(?s)(?:\\.|{kept_whole}|(?!{end}).)*+")
         if not (delimiter and self._take(end)):
@@ -94,7 +96,7 @@ class SedParser:
         """After `a\\` white space is kept, and after a bare `a` it is not."""
         self._take(r"[ \t]*(?:\\\n?)?")
         text = self._take(r"(?s)(?:\\.|[^\n])*+")
-        return "".join(map(str, replacement_parts(text, r"(?!)")))
+        return "".join(map(str, replacement_parts(text, _NOTHING)))
 
     def _pattern(self, source: str, flags: str) -> TextPattern:
         """An empty pattern stands for the one before it."""
