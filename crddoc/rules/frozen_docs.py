@@ -16,7 +16,7 @@ _FROZEN = {
 
 @cache
 def why_frozen(path: str, scope: str) -> str:
-    """The reason, or "" for a file that should follow its source."""
+    """Why a document is kept as it is, or "" for one that should follow its source."""
     inside = path.removeprefix(scope).lstrip("/")
     is_snapshot = path.endswith(".snap")  # a test fails unless it is kept up to date
     if is_in_tests(parent(inside)) and not is_snapshot:

@@ -9,7 +9,7 @@ from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
-_LONGEST_INLINE = 40
+_LONGEST_INLINE = 40  # characters; a longer value is shown below the message
 
 
 def check(report: DriftReport) -> Iterator[Outcome]:
@@ -18,7 +18,7 @@ def check(report: DriftReport) -> Iterator[Outcome]:
 
 def _describe(cause: Cause) -> Finding:
     first = cause.first
-    subject = cause.site.label + (f" (through {cause.site.module})" if cause.site.module else "")
+    subject = cause.site.label_with_module
     ours, theirs = _spelled(first.expected), _spelled(first.actual)
     is_long = max(len(ours), len(theirs)) > _LONGEST_INLINE
     if first.keyword == "required" and isinstance(first.expected, bool):

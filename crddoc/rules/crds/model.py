@@ -30,6 +30,10 @@ class Site(NamedTuple):
     # Where the text or marker is really a dependency's, its module; the place then only uses it.
     module: str = ""
 
+    @property
+    def label_with_module(self) -> str:
+        return f"{self.label} (through {self.module})" if self.module else self.label
+
 
 class Repair(NamedTuple):
     """One change to a committed CRD. Keys count from its top."""

@@ -1,3 +1,5 @@
+"""The rule for a sample or a documented object that does not fit its CRD."""
+
 from collections.abc import Iterator
 
 from crddoc.errors import ReadError

@@ -12,7 +12,7 @@ from crddoc.schema.keywords import OBJECT_META, fields_of
 from crddoc.schema.values import UNKNOWN, Violation, object_violations
 from crddoc.schema.walk import Schema, schema_path, walk
 
-UNSERVED = "served"
+UNSERVED = "served"  # the keyword of a fault in the example's version
 
 # An example may leave things out, or list alternatives side by side, and these would fail for it.
 _ABOUT_THE_WHOLE = (
@@ -40,10 +40,9 @@ class Fault(NamedTuple):
 def faults_of(example: Example, versions: list[Version]) -> list[Fault]:
     served = {version.name: version for version in versions if version.entry.get("served", True)}
     if example.version not in served:
-        is_meant = is_placeholder(example.version) or documents_version(
-            example.file, example.version
-        )
-        return [] if is_meant else [_unserved(example, list(served))]
+        if is_placeholder(example.version) or documents_version(example.file, example.version):
+            return []
+        return [_unserved(example, list(served))]
     version = served[example.version]
     if version.schema is None:
         return []

@@ -38,13 +38,18 @@ def _findings(example: Example, definitions: list[_Definition]) -> Iterator[Find
         tried.append((definition, faults))
     if example.is_disowned():
         return
-    definition, faults = min(tried, key=lambda pair: (pair[1][0].keyword == UNSERVED, len(pair[1])))
+    definition, faults = min(tried, key=lambda pair: _misfit(pair[1]))
     crd = definition.crd
     lines = example.lines([fault.keys for fault in faults])
     crd_lines = crd.lines(definition.body, [fault.crd_keys for fault in faults])
     for fault, line, crd_line in zip(faults, lines, crd_lines, strict=True):
         place = Place(crd.file, crd_line, fault.path, crd.name, example.version)
         yield _finding(example, fault, line, place)
+
+
+def _misfit(faults: list[Fault]) -> tuple[bool, int]:
+    """A copy that does not serve the example's version fits worse than any that does."""
+    return faults[0].keyword == UNSERVED, len(faults)
 
 
 def _finding(example: Example, fault: Fault, line: int, place: Place) -> Finding:

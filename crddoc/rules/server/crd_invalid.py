@@ -1,3 +1,5 @@
+"""The rule for a CRD that the API server refuses."""
+
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -40,7 +42,7 @@ def _finding(site: Site, reason: str, found: _Found, scope: str) -> Finding:
     objections = [objection for _, objection in found]
     is_refused = not all(objection.refusal.is_warning for objection in objections)
     is_shipped = not all(is_aside(copy.crd.file, scope) for copy, _ in found)
-    message = site.label + (f" (through {site.module})" if site.module else "") + f": {reason}"
+    message = f"{site.label_with_module}: {reason}"
     if is_refused:
         is_committed = any(objection.is_committed for objection in objections)
         when = "refuses the CRD" if is_committed else "will refuse the CRD once it is regenerated"

@@ -1,3 +1,5 @@
+"""The rule for a CRD, or a chart of them, that is near or past a size limit."""
+
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -35,6 +37,7 @@ def check(
 
 
 def _is_news(project: Project, copy: LiveCopy, limit: SizeLimit) -> bool:
+    """Whether a copy is near or past a limit, unless the project knows and lives with that."""
     size = copy.result.size
     if size <= limit.size or not limit.is_lived_with:
         return size >= limit.near
@@ -44,7 +47,7 @@ def _is_news(project: Project, copy: LiveCopy, limit: SizeLimit) -> bool:
 
 
 def _applies_server_side(project: Project) -> bool:
-    """Whether the project does so itself, or tells its users to."""
+    """Whether a Makefile or the instructions for users pass `--server-side` to kubectl."""
     for path in filter(_INSTRUCTIONS.search, project.paths):
         with suppress(ReadError):
             if b"--server-side" in project.tree.read(path):

@@ -22,7 +22,7 @@ _ADVICE = (
 
 
 def full_releases(inventory: Inventory, own: set[Crd]) -> Iterator[Finding]:
-    """For the charts that hold one of the project's own CRDs."""
+    """A finding for each chart with an own CRD whose release nearly fills its Secret."""
     tree = inventory.project.tree
     if _MOST_PACKED_SHARE * _length(inventory.crds) < _SECRET.near:
         return

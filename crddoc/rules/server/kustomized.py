@@ -14,6 +14,7 @@ from crddoc.schema.server.install import refusals, whereabouts
 
 
 def left_after_patches(tree: Tree, copy: LiveCopy) -> list[Objection]:
+    """A copy's objections, without those that a kustomization's patches mend."""
     left = list(copy.result.objections)
     for patches in _patches_of(tree, copy.crd.file):
         patched = apply_edits(patches, copy.crd.load(), None).expected
