@@ -22,6 +22,7 @@ from crddoc.rules.generated_docs.spellings import GoComment
 from crddoc.rules.stale import Original
 
 _PROTOBUF_NAME = lazy_regex(r'protobuf:"[^"]*\bname=(\w++)')
+_LONGEST_NAME = 100  # of a constant's type, in bytes
 _shared_comment = cache(GoComment)  # so that both sides of --since spell a comment once
 
 
@@ -78,7 +79,7 @@ class TypeUse(NamedTuple):
 
 
 class GoApi:
-    """Methods raise ReadError at Go that cannot be read."""
+    """Looks up packages, types, fields and constants. Raises ReadError at unreadable Go."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -210,9 +211,8 @@ class GoApi:
                 struct.is_open = True
         elif not field.name and (embedded := self.struct(type_of(documented))):
             # operator-sdk inlines an embedded struct even if it has a JSON name.
-            struct.others = {
-                key.lower(): one for key, one in embedded.fields.items()
-            } | struct.others
+            lowered = {key.lower(): one for key, one in embedded.fields.items()}
+            struct.others = lowered | struct.others
 
     def full_type_name(self, field: Documented) -> str:
         """The import path and the name of a field's type, or of its elements."""
@@ -249,7 +249,10 @@ def _is_inlined(field: Field) -> bool:
 def _constant_types(tree: Tree, path: str) -> set[str]:
     """A search for the types of a file's constants, to spare most files a parse."""
     lines = tree.source(path).split(b' = "')[:-1]
-    return {line[-100:].rstrip().rpartition(b" ")[2].decode(errors="replace") for line in lines}
+    return {
+        line[-_LONGEST_NAME:].rstrip().rpartition(b" ")[2].decode(errors="replace")
+        for line in lines
+    }
 
 
 def _constants(tree: Tree, path: str) -> dict[str, dict[str, Declaration]]:

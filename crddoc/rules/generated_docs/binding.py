@@ -90,7 +90,8 @@ class Binding:
         members = [entry for entry in entries if entry.name != OWN_TEXT]
         struct = self._api.struct(use)
         unknown = _unknown(struct, members) if struct else []
-        is_namesake = not section.package_hint and len(unknown) * 2 > len(members) > 1
+        is_mostly_unknown = len(members) > 1 and len(unknown) * 2 > len(members)
+        is_namesake = is_mostly_unknown and not section.package_hint  # another type of that name
         if is_namesake or (self._shape.is_code and _is_abandoned(declared, entries)):
             return
         spot = SchemaSpot(declared, section.path)

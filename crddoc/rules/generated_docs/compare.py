@@ -110,15 +110,22 @@ class DocComparison:
         return self._generators.writes(page.path, self._shape.tools)
 
     def stale_parts(self) -> Iterator[StalePart]:
+        yield from self._stale_texts()
+        for binding in self._bindings:
+            yield from self._gaps(binding)
+
+    def _stale_texts(self) -> Iterator[StalePart]:
         for habits, ties in self._kinds:
             if habits.misses and not self._is_templates_own(habits):
                 stale = (tie for tie in ties if self._may_be_stale(tie, habits))
                 yield from filter(None, (self._stale_text(tie, habits) for tie in stale))
-        for binding in self._bindings:
-            missing = self._generators.without_hidden(binding)
-            yield from (_missing(gap) for gap in missing if self._crd_has(gap) is not False)
-            yield from (_left_over(gap) for gap in binding.left_over if not self._crd_has(gap))
-            yield from (_left_over_type(each, binding.package) for each in binding.left_over_types)
+
+    def _gaps(self, binding: Binding) -> Iterator[StalePart]:
+        """The fields that are missing, and the fields and types that are left over."""
+        missing = self._generators.without_hidden(binding)
+        yield from (_missing(gap) for gap in missing if self._crd_has(gap) is not False)
+        yield from (_left_over(gap) for gap in binding.left_over if not self._crd_has(gap))
+        yield from (_left_over_type(each, binding.package) for each in binding.left_over_types)
 
     def _crd_has(self, gap: Gap) -> bool | None:
         is_from_crd = self._shape.follows_schema
@@ -144,19 +151,26 @@ class DocComparison:
         file, entry, documented, _ = tie
         written, spelled = (entry.text or "").strip(), self._spelled(tie, habits)
         wanted = self._api.comment(documented).text if spelled is None else spelled
-        is_free_text = entry.name == OWN_TEXT and self._shape.is_page
-        if is_free_text and only_goes_on(written, wanted):
+        if self._has_other_source(tie, written, wanted):
             return None
-        if entry.name == OWN_TEXT and self._is_of_alias(written, documented):
-            return None
-        in_crd = self._in_crd(tie)
-        if in_crd is not None and in_crd.strip() == written:
-            return None  # the build's edits make it so
         place = _place(file, entry.start, documented.label)
         part = StalePart(documented.original, DESCRIPTION, place, (written, wanted.strip()))
-        if spelled is None or (is_free_text and loses_a_paragraph(written, spelled)):
+        if spelled is None or (self._is_free_text(tie) and loses_a_paragraph(written, spelled)):
             return part
         return part._replace(edits=self._edits(tie, spelled))
+
+    def _has_other_source(self, tie: Tie, written: str, wanted: str) -> bool:
+        """Whether the page itself, an alias or the build's edits account for a text."""
+        if self._is_free_text(tie) and only_goes_on(written, wanted):
+            return True
+        if tie.entry.name == OWN_TEXT and self._is_of_alias(written, tie.documented):
+            return True
+        in_crd = self._in_crd(tie)
+        return in_crd is not None and in_crd.strip() == written
+
+    def _is_free_text(self, tie: Tie) -> bool:
+        """Whether an entry is a type's text on a page, below which anyone may add their own."""
+        return tie.entry.name == OWN_TEXT and self._shape.is_page
 
     def _is_of_alias(self, written: str, documented: Documented) -> bool:
         """Generators that take an alias for its type may give the type the alias's comment."""

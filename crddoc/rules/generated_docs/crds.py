@@ -18,7 +18,7 @@ from crddoc.schema.compare import ABSENT, FIELD
 
 
 class FreshCrds:
-    """Methods give None where no CRD can tell."""
+    """Looks a place up in its kind's CRD. Methods give None where no CRD can tell."""
 
     def __init__(self, inventory: Inventory, results: Results) -> None:
         self._inventory = inventory

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
+from posixpath import basename
 from typing import TYPE_CHECKING, Any
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import is_within
 from crddoc.project import Project
 from crddoc.readers.go.declarations import Field
-from crddoc.readers.yaml import dig, load
+from crddoc.readers.yaml import as_list, dig, load
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import Documented, GoApi
 from crddoc.rules.generated_docs.binding import Binding, Gap
@@ -40,7 +41,7 @@ class Generators:
 
     def redirects_to(self, path: str) -> bool:
         """Whether the build writes some program's output to a file."""
-        return any(command.output == path for command in self._commands((path.rpartition("/")[2],)))
+        return any(command.output == path for command in self._commands((basename(path),)))
 
     def target_for(self, path: str, tools: tuple[str, ...]) -> str:
         """What a person types to make a file again, or "" if the build does not say."""
@@ -52,7 +53,7 @@ class Generators:
         of_tools = [each for each in self._commands(tools) if _runs(each, tools)] if tools else []
         yield from (command for command in of_tools if _writes_at_or_above(command, path))
         yield from of_tools
-        naming = self._commands((path.rpartition("/")[2],))
+        naming = self._commands((basename(path),))
         yield from (command for command in naming if path == command.output)
         yield from (command for command in naming if path in _paths_of(command))
 
@@ -85,8 +86,8 @@ class Generators:
         )
 
     def _hidden(self, *keys: str) -> list[str]:
-        lists = (dig(settings, key) for settings in self._configurations for key in keys)
-        return [str(item) for items in lists if isinstance(items, list) for item in items]
+        lists = (as_list(dig(settings, key)) for settings in self._configurations for key in keys)
+        return [str(item) for items in lists for item in items]
 
     @cached_property
     def _configurations(self) -> list[Any]:

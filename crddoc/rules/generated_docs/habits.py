@@ -13,6 +13,7 @@ from crddoc.rules.generated_docs.spellings import GoComment, Spelling
 _MOST_TRIED = 40  # misses on which another spelling may show that it is the better one
 
 _FEW = 5  # comments that one change may have wrapped anew
+_RARE = 10  # what happens once in so many entries is a stray, and no habit
 
 _TAG = lazy_regex(r"</?[A-Za-z!][^<>]*+>")
 # What rendering hides or turns into a symbol: a link's target, a list's numbers, `(c)`.
@@ -60,7 +61,7 @@ def _unwrapped(text: str) -> str:
 
 
 def _traits(comment: GoComment) -> set[str]:
-    """The empty trait is every comment's."""
+    """What a comment holds that a generator may treat in its own way. Each has the empty one."""
     return {"", *(trait[:3] for trait in _TRAIT.findall("\n".join(comment.lines)))}
 
 
@@ -141,14 +142,14 @@ class Habits:
     def _is_rewrapped(self, written: str, spelled: str) -> bool:
         """Many differences in white space, or one around a text, are a template's doing."""
         is_around = spelled.strip() in written or written.strip() in spelled
-        is_rare = self._misses_by_trait[""] <= max(_FEW, len(self) // 10)
+        is_rare = self._misses_by_trait[""] <= max(_FEW, len(self) // _RARE)
         return _unwrapped(written) == _unwrapped(spelled) and is_rare and not is_around
 
     @cached_property
     def _doubtful_traits(self) -> set[str]:
         """Those that go with more than a stray entry which the spelling does not reproduce."""
         unexplained = _count_traits(each for each in self._near_misses if each not in self.stale)
-        return {trait for trait, n in unexplained.items() if n * 10 > self._hits_by_trait[trait]}
+        return {trait for trait, n in unexplained.items() if n * _RARE > self._hits_by_trait[trait]}
 
 
 def _prose(comment: GoComment) -> str:

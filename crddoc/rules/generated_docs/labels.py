@@ -29,9 +29,8 @@ def without_labels(api: GoApi, ties: list[Tie]) -> list[Tie]:
     narrowed = list(ties)
     for index, words in foreign.items():
         if words & labels:
-            narrowed[index] = ties[index]._replace(
-                entry=_narrowed(ties[index].entry, words & labels)
-            )
+            entry = _narrowed(ties[index].entry, words & labels)
+            narrowed[index] = ties[index]._replace(entry=entry)
     return narrowed
 
 

@@ -22,7 +22,11 @@ from crddoc.rules.stale import StalePart
 
 _FEWEST_WORDS = 4  # a shorter text may stand anywhere by chance
 _NEIGHBOURS = 12  # other comments that are looked for, to tell whether a file repeats them all
-_EDGE = 1500  # characters at each end of a file, where it says that it is generated
+_FEWEST_NEIGHBOURS = 3  # that it must repeat
+_TELLING_WORDS = 4  # the longest of a text, which are searched for before the text itself
+# A file says that it is generated within so many bytes of its start, or of its end.
+_HEAD = 1500
+_TAIL = 300
 
 _WORD = lazy_regex(r"[^\W_]++")
 _GAP = r"(?:</?[A-Za-z][^<>]{0,200}+>|&#?\w++;|\\u00[0-9a-f]{2}|\\++[nt]|[\W_])*+"
@@ -45,7 +49,8 @@ class _Phrase:
 
     def __init__(self, text: str) -> None:
         self.words = _WORD.findall(re.sub(r"<[^<>\s]*+>", " ", text))
-        self._longest = [word.encode() for word in sorted(self.words, key=len, reverse=True)[:4]]
+        longest_first = sorted(self.words, key=len, reverse=True)
+        self._longest = [word.encode() for word in longest_first[:_TELLING_WORDS]]
 
     def may_be_in(self, content: bytes) -> bool:
         return all(word in content for word in self._longest)
@@ -160,7 +165,7 @@ def _text(documented: Documented) -> str:
 
 def _has_banner(tree: Tree, path: str) -> bool:
     content = tree.read(path)
-    edges = content[:_EDGE] + b"\n" + (b"" if path.endswith(".go") else content[-_EDGE // 5 :])
+    edges = content[:_HEAD] + b"\n" + (b"" if path.endswith(".go") else content[-_TAIL:])
     return _BANNER.search(edges.decode(errors="replace")) is not None
 
 
@@ -187,7 +192,7 @@ def _repeats_neighbours(path: str, text: str, offset: int, rewording: _Rewording
     phrases = [_Phrase(_text(each)) for each in others]
     nearest = [phrase for phrase in phrases if len(phrase.words) >= _FEWEST_WORDS][:_NEIGHBOURS]
     found = sum(bool(phrase.spans_in(text)) for phrase in nearest)
-    return found >= 3 and found * 2 > len(nearest)
+    return found >= _FEWEST_NEIGHBOURS and found * 2 > len(nearest)
 
 
 def _part(path: str, line: int, rewording: _Rewording) -> StalePart:

@@ -7,6 +7,7 @@ _BREAK = lazy_regex(r"\n\s*\n|</p>\s*+")
 # What no comment goes on with: a heading, a rule, a tag, a shortcode, a quotation or a table.
 _PAGE_FURNITURE = lazy_regex(r"#{2,6} |={2,} |---|\*\*\*|<(?!p>|[ou]l>|pre>)|\{\{|:::|!!!|> |\|")
 _WORD = lazy_regex(r"\w++")
+_LEAST_KEPT = 0.75  # of a paragraph's words, for it to count as reworded and not as lost
 
 
 def only_goes_on(written: str, comment: str) -> bool:
@@ -20,4 +21,4 @@ def loses_a_paragraph(written: str, spelled: str) -> bool:
     """Whether a later paragraph has no counterpart in the new text. Someone may have added it."""
     kept = set(_WORD.findall(spelled))
     later = (set(_WORD.findall(paragraph)) for paragraph in _BREAK.split(written)[1:])
-    return any(len(words & kept) * 4 < len(words) * 3 for words in later)
+    return any(len(words & kept) < len(words) * _LEAST_KEPT for words in later)

@@ -7,6 +7,7 @@ this knows what comments commonly hold, and gives up on the rest.
 import re
 from collections.abc import Iterator
 from functools import cache, partial
+from html import escape
 from string import punctuation
 from typing import NamedTuple
 
@@ -176,9 +177,7 @@ def _character_class(character: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return (
-        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
-    )
+    return escape(text, quote=False).replace('"', "&quot;")
 
 
 def _unrendered(comment: GoComment) -> str:

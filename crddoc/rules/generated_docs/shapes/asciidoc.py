@@ -11,8 +11,8 @@ from crddoc.rules.generated_docs.shapes.shape import (
     Entry,
     Section,
     Shape,
+    in_table_or_paragraph,
     trimmed,
-    unless_blank,
     with_ends,
 )
 
@@ -41,16 +41,12 @@ def _entries(source: str, start: int, end: int) -> Iterator[Entry]:
         yield trimmed(row[1], source, *row.span(2))
 
 
-def _replacement(source: str, entry: Entry, text: str) -> str | None:
-    return unless_blank(source, entry, text) if entry.name == OWN_TEXT else text
-
-
 ASCIIDOC = Shape(
     tools=("crd-ref-docs",),
     sections=_sections,
     field_spellings=spellings.IN_ASCIIDOC_TABLE,
     type_spellings=spellings.AS_PARAGRAPHS,
-    replacement=_replacement,
+    replacement=in_table_or_paragraph,
     is_page=True,
     signatures=("{anchor_prefix}",),
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from posixpath import basename
 
 from crddoc.files.tree import parent
 from crddoc.readers.go.syntax import unquote
@@ -30,10 +31,6 @@ def _as_comment(indent: str, text: str) -> str:
     return "".join(f"{indent}// {line}".rstrip() + "\n" for line in text.splitlines())
 
 
-def _last_directory(path: str) -> str:
-    return parent(path).rpartition("/")[2]
-
-
 # applyconfiguration-gen repeats each struct, with its comments since Kubernetes 1.35.
 
 _APPLY_STRUCT = lazy_regex(
@@ -48,7 +45,7 @@ _APPLY_FIELD = lazy_regex(
 def _apply_sections(source: str, path: str) -> Iterator[Section]:
     for struct in _APPLY_STRUCT.finditer(source):
         entries = partial(_apply_entries, struct)
-        yield Section(_last_directory(path), struct["name"], struct.start("name"), entries)
+        yield Section(basename(parent(path)), struct["name"], struct.start("name"), entries)
 
 
 def _apply_entries(struct: re.Match[str]) -> Iterator[Entry]:

@@ -12,6 +12,7 @@ from crddoc.rules.generated_docs.shapes.shape import (
     Entry,
     Section,
     Shape,
+    in_table_or_paragraph,
     trimmed,
     with_ends,
 )
@@ -51,15 +52,11 @@ def _entries(source: str, start: int, end: int) -> Iterator[Entry]:
             yield Entry(row[1], row[2], *row.span(2))
 
 
-def _replacement(source: str, entry: Entry, text: str) -> str | None:
-    return text if entry.name != OWN_TEXT or (text and entry.text) else None
-
-
 CRDOC = Shape(
     tools=("crdoc",),
     sections=_sections,
     field_spellings=spellings.AS_IN_CRD,
-    replacement=_replacement,
+    replacement=in_table_or_paragraph,
     is_page=True,
     signatures=("<th>Required</th>",),
     follows_schema=True,

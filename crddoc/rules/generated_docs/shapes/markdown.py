@@ -15,6 +15,7 @@ from crddoc.rules.generated_docs.shapes.shape import (
     Entry,
     Section,
     Shape,
+    in_table_or_paragraph,
     trimmed,
     with_ends,
 )
@@ -81,18 +82,13 @@ def _cell(name: str, row: TableRow, columns: Columns) -> Entry:
     return Entry(name, text, start, start + len(text))
 
 
-def _replacement(source: str, entry: Entry, text: str) -> str | None:
-    """Where a first comment goes, among the blank lines under a heading, is the template's say."""
-    return text if entry.name != OWN_TEXT or (text and entry.text) else None
-
-
 MARKDOWN = Shape(
     tools=("crd-ref-docs", "crd-to-markdown", "docgen", "doc-gen"),
     sections=_sections,
     field_spellings=spellings.IN_PIPE_TABLE,
     type_spellings=spellings.AS_PARAGRAPHS,
     constant_spellings=spellings.CONSTANTS_IN_PIPE_TABLE,
-    replacement=_replacement,
+    replacement=in_table_or_paragraph,
     is_page=True,
     signatures=("_Appears in:_", "| Default | Validation |", "| Scheme |"),
 )

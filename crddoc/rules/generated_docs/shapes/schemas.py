@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from posixpath import basename
 from typing import NamedTuple
 
 from crddoc import limits
@@ -35,6 +36,8 @@ _SCHEMA_ROOT = lazy_regex(r"\n[ \t]++openAPIV3Schema:")
 _VERSION = lazy_regex(rf"\bname: '?({API_VERSION})'?,?\n")
 _KIND = lazy_regex(r"\n\s*+kind: '?(\w++)'?,?\n\s*+listKind:")
 _ENUM_VALUES = lazy_regex(r"\s*+Possible enum values:\n.*", re.DOTALL)
+_HEAD_OF_GO = 5000  # characters, in which a Go file names its package
+_GZIP_FORMAT = 31  # as zlib numbers it
 _GZIP_START = r'"\x1f\x8b\b'
 _GZIP_LITERAL = lazy_regex(f"(?={re.escape(_GZIP_START)}){STRING}")
 _WIDE_ESCAPE = lazy_regex(r"(\\\\)|\\u[0-9a-f]{4}|\\U[0-9a-f]{8}")
@@ -43,6 +46,8 @@ Decode = Callable[[str], object]
 
 
 class _Mapping(NamedTuple):
+    """A mapping of the text, reduced to its description and the mappings in it."""
+
     start: int
     children: dict[str, "_Mapping"]
     description: list[re.Match[str]]  # none or one
@@ -77,10 +82,10 @@ def _entry(name: str, schema: _Mapping, decode: Decode) -> Entry:
     if not schema.description:
         return Entry(name, "", schema.start, schema.start)
     key = schema.description[0]
-    start, written = key.start(key.lastindex or 0), key[key.lastindex or 0]
-    written = (
-        written[:-1] if written.endswith(('",', "',")) and decode is not _from_yaml else written
-    )
+    value = key.lastindex or 0
+    start, written = key.start(value), key[value]
+    if decode is not _from_yaml and written.endswith(('",', "',")):
+        written = written.removesuffix(",")
     try:
         text = decode(written)
     except (ReadError, ValueError, SyntaxError):
@@ -137,7 +142,7 @@ SWAGGER = Shape(
 
 
 def _crd_sections(source: str, path: str, decode: Decode) -> Iterator[Section]:
-    kind = re.split(r"[^A-Za-z]", path.rpartition("/")[2])[0]  # a patch for a CRD names no kind
+    kind = re.split(r"[^A-Za-z]", basename(path))[0]  # a patch for a CRD names no kind
     position = 0
     for root in _SCHEMA_ROOT.finditer(source):
         kind = (_KIND.findall(source, position, root.start()) or [kind])[-1]
@@ -194,7 +199,7 @@ def yaml_replacement(source: str, entry: Entry, text: str, width: int | None = N
 
 
 def _embedded_yaml_replacement(source: str, entry: Entry, text: str) -> str | None:
-    ends_go_string = "`" in text and "\npackage " in "\n" + source[:5000]
+    ends_go_string = "`" in text and "\npackage " in "\n" + source[:_HEAD_OF_GO]
     return None if ends_go_string else yaml_replacement(source, entry, text)
 
 
@@ -211,7 +216,7 @@ def _decompressed(literal: str) -> str:
 
     try:
         data = _bytes_of(literal)
-        return zlib.decompressobj(wbits=31).decompress(data, limits.FILE_BYTES).decode()
+        return zlib.decompressobj(wbits=_GZIP_FORMAT).decompress(data, limits.FILE_BYTES).decode()
     except (ValueError, zlib.error):
         return ""
 

@@ -39,24 +39,22 @@ class Section(NamedTuple):
     path: tuple[str, ...] = ()
 
 
-def as_spelled(source: str, entry: Entry, text: str) -> str | None:
-    return text
-
-
-def always(tree: Tree, path: str, section: Section) -> bool:
+def _always(tree: Tree, path: str, section: Section) -> bool:
     return True
 
 
 class Shape(NamedTuple):
+    """The layout of one sort of generated file."""
+
     tools: tuple[str, ...]  # the programs that write it
     sections: Callable[[str, str], Iterable[Section]]  # of a file's text and path
+    # What replaces an entry's span to give it a text, or None if that is not known.
+    replacement: Callable[[str, Entry, str], str | None]
     field_spellings: Sequence[Spelling]
     type_spellings: Sequence[Spelling] = ()  # if they are not the fields'
     constant_spellings: Sequence[Spelling] = ()
-    # What replaces an entry's span to give it a text, or None if that is not known.
-    replacement: Callable[[str, Entry, str], str | None] = as_spelled
     # Whether the tools write a section of a file, or keep it as a person wrote it.
-    writes: Callable[[Tree, str, Section], bool] = always
+    writes: Callable[[Tree, str, Section], bool] = _always
     signatures: tuple[str, ...] = ()  # texts that its tools' own templates print
     is_page: bool = False  # a template or a person may add to its texts
     is_code: bool = False  # no person writes this shape, and no template alters it
@@ -88,3 +86,8 @@ def trimmed(name: str, source: str, start: int, end: int) -> Entry:
 def unless_blank(source: str, entry: Entry, text: str) -> str | None:
     """For layouts that leave out more than the text when there is none."""
     return text if text and entry.text else None
+
+
+def in_table_or_paragraph(source: str, entry: Entry, text: str) -> str | None:
+    """A cell takes any text. Where a type's first comment goes is the template's say."""
+    return unless_blank(source, entry, text) if entry.name == OWN_TEXT else text
