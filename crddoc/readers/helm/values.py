@@ -9,7 +9,7 @@ import yaml
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 from crddoc.readers.helm.charts import optional_text
-from crddoc.readers.yaml import Positions, load, plain_scalar
+from crddoc.readers.yaml import Keys, Positions, load, plain_scalar
 
 _CORE_BOOLEANS = ("true", "false")
 
@@ -35,6 +35,10 @@ class Values:
     @cached_property
     def positions(self) -> Positions:
         return Positions(self.text if self.data else "")
+
+    def has(self, keys: Keys) -> bool:
+        """Whether the file spells out a value at these keys."""
+        return bool(keys) and len(self.positions.trail(keys)) == len(keys)
 
 
 def read_values(tree: Tree, path: str) -> Values:

@@ -28,9 +28,10 @@ def _check_chart(tree: Tree, charts: Charts, chart: Chart) -> list[Finding | Rea
     templates = []
     found: list[Finding | ReadError] = []
     for file in charts.files_of(chart):
+        if not file.startswith("templates/"):
+            continue
         try:
-            if file.startswith("templates/"):
-                templates.append(tree.memo(read_template, chart.file(file)))
+            templates.append(tree.memo(read_template, chart.file(file)))
         except MissingFileError:
             continue  # a link to a directory, or to nothing
         except ReadError as error:

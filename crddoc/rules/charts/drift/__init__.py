@@ -1,1 +1,1 @@
-"""Compares what a generator would write with the README and schemas. `check` is the way in."""
+"""Compares what a generator would write with the committed tables, schemas and Go."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from functools import cached_property
+from posixpath import basename
 from typing import Any
 
 from crddoc.errors import MissingFileError, ReadError
@@ -20,7 +21,7 @@ from crddoc.rules.charts.generators.output import TITLE
 from crddoc.schema.walk import Schema
 
 _MANIFESTS = (".yaml", ".yml")
-_LEAST_LIKENESS = 0.6
+_LEAST_LIKENESS = 0.6  # to a chart that the copy is not named after
 _TITLE_ENTRY = lazy_regex(rb'"title\\?"\s*+:\s*+\\?"' + TITLE.encode())
 
 
@@ -55,7 +56,7 @@ class EmbeddedSchemas:
     def owner(self, schema: Schema, names: tuple[str, ...]) -> Chart | None:
         """The chart that a copy is named after, or else the one most like it."""
         schemas = self._generated_schemas
-        named = [chart for chart in schemas if chart.directory.rpartition("/")[2] in names]
+        named = [chart for chart in schemas if basename(chart.directory) in names]
         scored = ((_likeness(schema, schemas[each]), each) for each in named or schemas)
         score, chart = max(scored, default=(0, None))
         return chart if score > (0 if named else _LEAST_LIKENESS) else None
@@ -89,7 +90,7 @@ def _read_copies(tree: Tree, path: str) -> list[EmbeddedSchema]:
     is_template = "/templates/" in path
     if TITLE.encode() not in (tree.memo(read_bytes, path) if is_template else tree.read(path)):
         return []
-    stem = path.rpartition("/")[2].partition(".")[0]
+    stem = basename(path).partition(".")[0]
     return [
         copy
         for document in documents(path, tree.source(path))
@@ -128,14 +129,14 @@ def _strings(value: Any) -> Iterator[str]:
 
 def _likeness(first: Schema, second: Schema) -> float:
     """How far the top-level names agree, and, counting half as much, their descriptions."""
-    ours, theirs = (
-        {
-            (name, str(dig(one, "properties", name, "description")))
-            for name in names_under(one, "properties")
-        }
-        for one in (first, second)
-    )
-    return (2 * _overlap({*dict(ours)}, {*dict(theirs)}) + _overlap(ours, theirs)) / 3
+    ours, theirs = _descriptions(first), _descriptions(second)
+    return (2 * _overlap(ours.keys(), theirs.keys()) + _overlap(ours.items(), theirs.items())) / 3
+
+
+def _descriptions(schema: Schema) -> dict[str, str]:
+    """By the name of each top-level property."""
+    names = names_under(schema, "properties")
+    return {name: str(dig(schema, "properties", name, "description")) for name in names}
 
 
 def _overlap(first: Set[object], second: Set[object]) -> float:

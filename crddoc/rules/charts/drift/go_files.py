@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from posixpath import basename
 from typing import TYPE_CHECKING
 
 from crddoc.errors import ReadError
@@ -49,6 +50,6 @@ class GoFiles:
             with suppress(ReadError):  # the rules for Go report it
                 go = parse_go_types(project.tree.text(path), path)
                 if ROOT in go.structs and not why_frozen(path, project.scope):
-                    owner = self._schemas.owner(go.outline, (parent(path).rpartition("/")[2],))
+                    owner = self._schemas.owner(go.outline, (basename(parent(path)),))
                     found.setdefault(owner, []).append(go)
         return found

@@ -20,6 +20,7 @@ from crddoc.rules.stale import Original, StalePart
 _LITERAL = lazy_regex(r"""\s*+(?:`(["']?)(?P<code>[\w./:@%+=,-]++)\1`|(?P<bare>[\w.-]++))\s*+""")
 # What stands for a value that the reader or a release supplies.
 _PLACEHOLDER = lazy_regex(r"[A-Z]++(?:_[A-Z]++)++|VERSION|TAG|nil|null|[Nn]one|-|.*\.\.\.|\..*")
+_FEW_WRONG = 2  # so many defaults may be out of date, however few are right
 
 
 class _Claim(NamedTuple):
@@ -46,22 +47,18 @@ def wrong_defaults(page: Page, values: Values) -> Iterator[StalePart]:
 
 def _states_defaults(table: ParameterTable, claims: list[_Claim], values: Values) -> bool:
     """Whether a table is of this chart's defaults, and not another's or some advice on values."""
-    known = sum(_exists(keys_of(row.name), values) for row in table.rows)
+    known = sum(values.has(keys_of(row.name)) for row in table.rows)
     holding = sum(claim.holds for claim in claims)
     wrong = len(claims) - holding
     is_headed_so = any("default" in column for column in table.table.columns)
-    is_mostly_right = holding > wrong or (is_headed_so and wrong <= max(holding, 2))
+    is_mostly_right = holding > wrong or (is_headed_so and wrong <= max(holding, _FEW_WRONG))
     return known * 2 >= len(table.rows) and is_mostly_right
-
-
-def _exists(keys: Keys, values: Values) -> bool:
-    return bool(keys) and len(values.positions.trail(keys)) == len(keys)
 
 
 def _claim(row: ParameterRow, values: Values) -> _Claim | None:
     keys, cell = keys_of(row.name), row.cells.get("default")
     literal = _LITERAL.fullmatch(cell.text) if cell else None
-    if not (cell and literal and _exists(keys, values)):
+    if not (cell and literal and values.has(keys)):
         return None
     actual = core_value(values.positions.trail(keys)[-1][1])
     group = "code" if literal["code"] else "bare"

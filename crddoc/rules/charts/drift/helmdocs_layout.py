@@ -24,10 +24,13 @@ _STOCK_CELLS = {
     for name in ("Default", "Description")
 }
 _LEFT_OUT = 3  # so many rows without a description are missing on purpose, if none is there
+_SHORTEST_PHRASE = 4  # characters; a shorter text is in most descriptions by chance
 _LONG = 40  # a template may show a text of more characters in another way
 
 
 class Layout(NamedTuple):
+    """What a chart's README templates say about its table."""
+
     text: str  # of every template that may apply
     has_table: bool
     has_own_loop: bool
@@ -104,7 +107,8 @@ class _RowFilter:
         self._sees_section = "Section" in template
         self._sees_type = "Type" in tested
         self._in_name = words if "Key" in tested else []
-        self._in_text = [word for word in words if len(word) > 3] if "Description" in tested else []
+        phrases = [word for word in words if len(word) >= _SHORTEST_PHRASE]
+        self._in_text = phrases if "Description" in tested else []
 
     def view_of(self, parameter: Parameter) -> Hashable:
         name = parameter.name
@@ -112,9 +116,14 @@ class _RowFilter:
             parameter.is_described,
             self._sees_section and parameter.section,
             self._sees_type and parameter.type[0],
-            *((w in name, name.startswith(w), name.endswith(w), w == name) for w in self._in_name),
+            *(_ways_to_hold(name, word) for word in self._in_name),
             *(word in parameter.description[0] for word in self._in_text),
         )
+
+
+def _ways_to_hold(name: str, word: str) -> tuple[bool, ...]:
+    """What `contains`, `hasPrefix`, `hasSuffix` and `eq` say."""
+    return word in name, name.startswith(word), name.endswith(word), word == name
 
 
 class _CellHabits:

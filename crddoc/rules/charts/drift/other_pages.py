@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from posixpath import basename
 
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
@@ -44,45 +45,52 @@ class OtherPages:
         for path in self._paths:
             with suppress(ReadError):  # what is not text is not helm-docs' output
                 page = parse_page(optional_text(self._project.tree, path), path)
-                owners = [self._owner(table, path) for table in page.tables]
-                for chart in filter(None, dict.fromkeys(owners)):
-                    tables = [
-                        t for t, owner in zip(page.tables, owners, strict=True) if owner == chart
-                    ]
+                for chart, tables in self._tables_by_chart(page).items():
                     found.setdefault(chart, []).append(page._replace(tables=tables))
+        return found
+
+    def _tables_by_chart(self, page: Page) -> dict[Chart, list[ParameterTable]]:
+        found: dict[Chart, list[ParameterTable]] = {}
+        for table in page.tables:
+            if chart := self._owner(table, page.file):
+                found.setdefault(chart, []).append(table)
         return found
 
     @cached_property
     def _paths(self) -> list[str]:
+        """The pages that the build names, other than the charts' READMEs and frozen ones."""
         project = self._project
-        builds = (build_text(project.tree, path) for path in project.paths if is_build_file(path))
-        named = {name for text in builds if _TOOL.search(text) for name in _PAGE.findall(text)}
-        endings = tuple("/" + name for name in named - {README})
+        endings = tuple("/" + name for name in self._named_by_build() - {README})
         readmes = {chart.file(README) for chart in self._charts.all}
-        paths = (path for path in project.paths if ("/" + path).endswith(endings))
-        return [p for p in paths if p not in readmes and not why_frozen(p, project.scope)]
+        named = (path for path in project.paths if ("/" + path).endswith(endings))
+        others = (path for path in named if path not in readmes)
+        return [path for path in others if not why_frozen(path, project.scope)]
+
+    def _named_by_build(self) -> set[str]:
+        project = self._project
+        builds = (build_text(project.tree, path) for path in filter(is_build_file, project.paths))
+        return {name for text in filter(_TOOL.search, builds) for name in _PAGE.findall(text)}
 
     def _owner(self, table: ParameterTable, path: str) -> Chart | None:
         """The chart that the page lies in, or else the one with the most of the table's values."""
         charts = [chart for chart in self._charts.own if chart.values]
         around = [chart for chart in charts if chart.directory == parent(path)]
-        ranked = [
-            (self._known_rows(table, chart), _is_named_in(chart, path), chart)
+        fits = {
+            chart: (self._known_rows(table, chart), _is_named_in(chart, path))
             for chart in around or charts
-        ]
-        top = max((each[:2] for each in ranked), default=None)
-        best = [each for each in ranked if each[:2] == top]
-        is_clear = len(best) == 1 and best[0][0] * 2 >= len(table.rows) > 0
-        return best[0][2] if is_clear else None
+        }
+        known_rows, _ = best_fit = max(fits.values(), default=(0, False))
+        best = [chart for chart, fit in fits.items() if fit == best_fit]
+        knows_half = known_rows > 0 and known_rows * 2 >= len(table.rows)
+        return best[0] if knows_half and len(best) == 1 else None
 
     def _known_rows(self, table: ParameterTable, chart: Chart) -> int:
         try:
-            positions = self._project.tree.memo(read_values, chart.values).positions
+            values = self._project.tree.memo(read_values, chart.values)
+            return sum(values.has(keys_of(row.name)) for row in table.rows)
         except ReadError:
             return 0  # reported with its chart
-        paths = [keys_of(row.name) for row in table.rows]
-        return sum(len(positions.trail(keys)) == len(keys) > 0 for keys in paths)
 
 
 def _is_named_in(chart: Chart, path: str) -> bool:
-    return chart.directory.rpartition("/")[2] in re.split("[/.]", path)
+    return basename(chart.directory) in re.split("[/.]", path)

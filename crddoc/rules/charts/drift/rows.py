@@ -19,7 +19,7 @@ from crddoc.schema.compare import same_value
 CELLS = ("description", "default", "type")
 _ESCAPE = lazy_regex(r"\\+(?=[^\w\s]|_)")
 _NAME = lazy_regex(r'(?:[^\s"]++|"[^"]*+")++')
-_MOST_NAMESAKES = 8
+_MOST_NAMESAKES = 8  # rows of one name that are tried
 
 
 class Pairing(NamedTuple):
@@ -186,6 +186,5 @@ def stale_rows(comparison: RowComparison, values_file: str) -> Iterator[StalePar
         place = Place(file, comparison.page.tables[0].table.line, parameter.name)
         yield StalePart(Original(values_file, parameter.line, parameter.name), MISSING, place)
     for row in comparison.left_over:
-        yield StalePart(
-            Original(values_file, 0, row.name), LEFT_OVER, Place(file, row.line, row.name)
-        )
+        place = Place(file, row.line, row.name)
+        yield StalePart(Original(values_file, 0, row.name), LEFT_OVER, place)

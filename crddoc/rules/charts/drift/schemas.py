@@ -63,8 +63,8 @@ def _repairs(
     new = repaired_schema(old, found, generated) if start >= 0 else ""
     if source[start - 1 : start] == "'":
         new = new.replace("'", "''")
-    is_chart_template = "/templates/" in "/" + path
-    if not new or (is_chart_template and new.count("{{") > old.count("{{")):
+    would_add_action = "/templates/" in "/" + path and new.count("{{") > old.count("{{")
+    if not new or would_add_action:
         return ()
     return (ReplaceText(path, source, start, start + len(old), new, "the values schema"),)
 
@@ -165,7 +165,7 @@ def names_under(node: Schema, keyword: str) -> Iterator[str]:
 
 
 def _same_default(committed: Any, value: Any) -> bool:
-    """On its way through Go markers, a default may lose its quotes or its kind of bracket."""
+    """Whether two defaults agree. Through Go markers, one may lose its quotes or its brackets."""
     if value is None:
         return committed in (ABSENT, None, "<nil>", "nil")
     if committed is ABSENT:

@@ -19,6 +19,7 @@ from crddoc.rules.charts.generators.output import (
     compact_json,
     plain_text,
 )
+from crddoc.schema.compare import ABSENT
 from crddoc.schema.walk import Schema
 
 _FORMATS = "bsonobjectid uri email hostname ipv4 ipv6 cidr mac uuid uuid3 uuid4 uuid5 isbn isbn10"
@@ -61,7 +62,6 @@ _BOOLEANS = {
     for value, words in ((True, "true yes on y"), (False, "false no off n"))
 }
 _SECTION = lazy_regex(r"\s*+#++\s*+@section\b")
-_ABSENT: Any = object()
 
 
 class CozyValuesGen:
@@ -123,7 +123,7 @@ def _rows(
     found: TypedValues, members: dict[str, Member], data: Any, prefix: str, optional: bool
 ) -> Iterator[Parameter]:
     for member in members.values():
-        value = data.get(member.name, _ABSENT) if isinstance(data, dict) else _ABSENT
+        value = data.get(member.name, ABSENT) if isinstance(data, dict) else ABSENT
         row = _row(found, member, value, prefix, optional)
         yield row
         if fields := found.structs.get(member.base):
@@ -157,17 +157,21 @@ def _type(found: TypedValues, member: Member) -> str:
 
 
 def _shown_default(found: TypedValues, member: Member, value: Any, at_top: bool) -> list[str]:
-    wrapper, is_struct = "".join(member.wrappers), member.base in found.structs
-    is_one_struct = is_struct and wrapper in ("", "*")
-    if member.default and not at_top and (value is _ABSENT or is_one_struct):
+    wrapper = "".join(member.wrappers)
+    if not at_top and member.default and _shows_inline_default(found, member, value):
         return _shown_inline(member.default)
     if wrapper == "map":
         return [_shown_map(found, member, value, at_top)]
-    is_unset = value is _ABSENT or value is None
-    if is_unset or is_struct:
+    if value in (ABSENT, None) or member.base in found.structs:
         return [_placeholder(member, value)]
     is_optional_enum = wrapper == "*" and member.base in found.enums
     return ["null"] if is_optional_enum and at_top else _shown(value)
+
+
+def _shows_inline_default(found: TypedValues, member: Member, value: Any) -> bool:
+    """Whether a field has no value to show in its place: it is unset, or it is one struct."""
+    is_one_struct = member.base in found.structs and member.wrappers in ((), ("*",))
+    return value is ABSENT or is_one_struct
 
 
 def _shown_inline(default: str) -> list[str]:

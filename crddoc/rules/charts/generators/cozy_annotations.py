@@ -149,7 +149,7 @@ class _AnnotationReader:
 def _member(match: re.Match[str], line: int, detached: bool) -> Member:
     written, wrappers, position = match["type"], [], 0
     while wrapper := _WRAPPER.match(written, position):
-        wrappers.append(wrapper[1][:3])
+        wrappers.append("map" if wrapper[1].startswith("map") else wrapper[1])
         position = wrapper.end()
     name, base = match["name"], written[position:].strip()
     optional = name.startswith("[") and name.endswith("]")

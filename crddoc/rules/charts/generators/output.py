@@ -12,6 +12,7 @@ from crddoc.schema.walk import Schema
 
 TITLE = "Chart Values"  # both generators give their schema this title
 
+_MOST_DIGITS = 9  # of an index; Python refuses to read a very long number
 _STEP = lazy_regex(r'"([^"]*+)"|\[(\d++)\]|([^.\[\]]++)')
 
 
@@ -82,7 +83,9 @@ def names_above(name: str) -> list[str]:
 def keys_of(name: str) -> Keys:
     """Where a parameter such as `a."b.c"[0]` stands in values.yaml."""
     steps = _STEP.findall(name)
-    return tuple(int(index[:9]) if index else quoted or plain for quoted, index, plain in steps)
+    return tuple(
+        int(index[:_MOST_DIGITS]) if index else quoted or plain for quoted, index, plain in steps
+    )
 
 
 def compact_json(value: Any, sort_keys: bool = True) -> str:

@@ -22,7 +22,7 @@ _TYPE_TESTS = frozenset(["kindIs", "kindOf", "typeIs", "typeOf"])
 _MERGES = frozenset(["merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"])
 # Library charts merge their own defaults into `.Values` in templates with names like these.
 _LOADER_WORDS = ("init", "setup", "loader", "merge", "defaults")
-_DEEPEST = 100
+_DEEPEST = 100  # blocks, pipelines and includes within each other
 _MOST_CONTEXTS = 64  # for one named template
 
 
@@ -154,9 +154,8 @@ class Flow:
         if isinstance(operand.base, str):
             base = scope.variables.get(operand.base, _NOTHING) if operand.base else scope.dot
             return self._select(base, operand.keys, action, scope)
-        value = self._select(
-            self._pipeline(operand.base, action, scope), operand.keys, action, scope
-        )
+        inner = self._pipeline(operand.base, action, scope)
+        value = self._select(inner, operand.keys, action, scope)
         # `(.Values.a).b` is how a template says that it may be missing.
         return _unprinted(value) if operand.keys else value
 

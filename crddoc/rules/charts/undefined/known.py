@@ -36,6 +36,7 @@ _ALIKE = 0.75  # enough for a hint
 _NEARLY_SAME = 0.85  # enough for a finding
 _NEIGHBOURS = 25  # on each side of a key
 _MOST_NAMESAKES = 200
+_MOST_HINTS = 3
 
 
 class _Keys:
@@ -139,7 +140,7 @@ class KnownValues:
             if missing != path or {*other[:-1]} <= {*path} or {*path[:-1]} <= {*other}
         ]
         moved.sort(key=lambda other: (-len({*other} & {*path}), len(other)))
-        return list(dict.fromkeys(self._respelt(path, missing, _ALIKE) + moved))[:3]
+        return list(dict.fromkeys(self._respelt(path, missing, _ALIKE) + moved))[:_MOST_HINTS]
 
     def twins(self, path: ValuePath, missing: ValuePath) -> list[ValuePath]:
         """The chart's own values whose path differs by a slip, or by one key more or less."""
@@ -247,9 +248,9 @@ def _has_path(node: Any, path: ValuePath) -> bool:
 
 
 def _below(maps: list[dict[str, Any]], key: str) -> list[dict[str, Any]]:
-    return [
-        child for each in maps if isinstance(child := each.get(key, _ANY in each and _OPEN), dict)
-    ]
+    """The maps under a key. Below a map that accepts any key, anything may stand."""
+    children = (each.get(key, _OPEN if _ANY in each else None) for each in maps)
+    return [child for child in children if isinstance(child, dict)]
 
 
 def _from_schema(node: Any, at_root: bool = False) -> dict[str, Any]:

@@ -12,12 +12,12 @@ from crddoc.readers.helm.templates import Action, Body, Template
 from crddoc.rules.charts.undefined.flow import Flow
 from crddoc.rules.charts.undefined.known import KnownValues
 
-_MOST_GUARDS = 8
+_MOST_GUARDS = 8  # the latest tests, among which those around an action are looked for
 _MOST_SEARCHED = 2000  # actions; in a longer template, the searches would cost more than they save
 
 
 def may_print_undefined(templates: list[Template], known: KnownValues) -> bool:
-    """Whether some template would, if each named one were included with no guard."""
+    """Whether a template would print one, if each named one were included with no guard."""
     flow = Flow(templates, known)
     for template in templates:
         if not (suspects := list(_suspects(template, known))):
