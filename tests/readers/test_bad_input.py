@@ -187,7 +187,11 @@ def test_an_interrupt_ends_the_run_quietly(operator, tmp_path):
     os.mkfifo(tmp_path / "started")
     (tmp_path / "git").write_text(f"#!/bin/sh\necho > {tmp_path}/started\nexec sleep 60\n")
     (tmp_path / "git").chmod(0o755)
-    process = start(operator, env=ENVIRONMENT | {"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    process = start(
+        operator,
+        env=ENVIRONMENT | {"PATH": f"{tmp_path}:{os.environ['PATH']}"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `pytest &` ignores it
+    )
     (tmp_path / "started").read_text()
     process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)

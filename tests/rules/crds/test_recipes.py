@@ -289,6 +289,13 @@ def test_an_edit_that_was_never_committed_is_passed_over(operator):
     assert drifted(operator) == []
 
 
+def test_an_edit_that_other_fields_belie_excuses_no_new_marker(operator):
+    build(operator, GENERATE, f"sed -i /maxLength:/d {GREENHOUSES}")
+    marker = "\t// +kubebuilder:validation:MaxLength=9\n"
+    operator.edit(TYPES, "\tUnit string", marker + "\tUnit string")
+    assert drifted(operator) == [(GREENHOUSES, ".spec.sensors{}.unit")]
+
+
 def test_a_copy_gets_the_edits_of_its_source_but_not_the_other_way_round(operator):
     copy = "chart/crds/greenhouses.yaml"
     targets = f"chart:\n\tcp {GREENHOUSES} {copy}\n\tsed -i /minimum:/d {copy}"

@@ -12,6 +12,7 @@ from crddoc.rules.crds.recipes.changes import EditedPlace, carry_over, is_borne_
 from crddoc.rules.crds.recipes.model import LaterEdit, UnreadableEditError
 from crddoc.rules.crds.recipes.unedited import UneditedSchemas
 
+_TEXT_EDITORS = ("sed", "sed -E", "perl")
 # What a filter or a patch raises when the data has another shape than it takes for granted.
 _MISFITS = (
     TypeError,
@@ -39,9 +40,27 @@ def apply_edits(
     A later edit may undo an earlier one, so all are applied before any is judged. With no
     committed file, nothing speaks against any.
     """
-    refuted: list[LaterEdit] = []
     # A stated edit needs no evidence, so it is made wherever it applies.
-    unedited = UneditedSchemas(None if any(edit.is_stated for edit in edits) else committed)
+    if not any(edit.is_stated for edit in edits):
+        unedited = UneditedSchemas(committed, takes_fields=not any(map(_spans_lines, edits)))
+        edited = _applied(edits, expected, committed, unedited)
+        # An edit of a schema must be borne out in the parts that were taken out, too.
+        if not any(_edits_text_of_schema(*pair) for pair in edited.applied):
+            return edited
+    return _applied(edits, expected, committed, UneditedSchemas(None, takes_fields=False))
+
+
+def _edits_text_of_schema(edit: LaterEdit, places: list[Keys]) -> bool:
+    return edit.language in _TEXT_EDITORS and any(keys[3:4] == ("schema",) for keys in places)
+
+
+def _applied(
+    edits: Sequence[LaterEdit],
+    expected: dict[str, Any],
+    committed: dict[str, Any] | None,
+    unedited: UneditedSchemas,
+) -> Edited:
+    refuted: list[LaterEdit] = []
     while True:
         editing = _Editing(expected, committed, unedited)
         for edit in edits:
@@ -56,6 +75,15 @@ def apply_edits(
             applied = [(edit, [place.keys for place in places]) for edit, places in editing.applied]
             return Edited(editing.crd, applied, refuted, editing.unread)
         refuted += belied
+
+
+def _spans_lines(edit: LaterEdit) -> bool:
+    """Whether what an editor does to one line may depend on another."""
+    if edit.language not in ("sed", "sed -E"):
+        return edit.language == "perl"
+    from crddoc.rules.crds.recipes.edits.sed import goes_line_by_line
+
+    return not goes_line_by_line(edit.script, is_extended=edit.language == "sed -E")
 
 
 class _Editing:
@@ -91,7 +119,7 @@ class _Editing:
         self.unread.append((edit, reason))
 
     def _result(self, edit: LaterEdit) -> Any:
-        if edit.language in ("sed", "sed -E", "perl"):
+        if edit.language in _TEXT_EDITORS:
             from crddoc.controllergen.goyaml import file_text
 
             before = self._text or file_text(self._unedited.taken_from(self.crd))

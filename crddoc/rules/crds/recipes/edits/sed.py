@@ -16,6 +16,19 @@ def sed_edited(script: str, text: str, is_extended: bool) -> str:
     return _Sed(commands, text.removesuffix("\n").split("\n")).run()
 
 
+def goes_line_by_line(script: str, is_extended: bool) -> bool:
+    """Whether it has no range, no line number, and no command that holds or reads a line."""
+    try:
+        commands = SedParser(script, is_extended).commands()
+    except UnreadableEditError:
+        return False
+    return all(
+        command.letter in "saicd{}" and [type(one) for one in command.addresses] == [TextPattern]
+        for command in commands
+        if command.addresses or command.letter not in "s{}"
+    )
+
+
 class _Sed:
     """As in sed, a line is edited in one space, and can be kept in another, the hold."""
 
