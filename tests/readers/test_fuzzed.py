@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from helpers.example import GREENHOUSES, SHARED, TYPES, drift, load, reasons, reword
+from helpers.recipes import GENERATE, build, drifted, drop_maximum
 
 from crddoc.controllergen.markers import MARKERS, parse_marker
 from crddoc.readers.go.constraints import constraint_of, holds
@@ -144,6 +145,20 @@ def test_a_version_whose_package_is_broken_is_not_called_dropped(operator):
     operator.write("api/v1/doc.go", operator.read("api/v1/doc.go") + "type {\n")
     report = operator.check()
     assert (report["findings"], report["status"]) == ([], 2)
+
+
+@pytest.mark.parametrize("word", ["{\U000e0067}", "{1..\U0010fffd}"])
+def test_a_rare_character_after_a_brace_does_not_hide_the_build(operator, word):
+    build(operator, f"echo {word}; {GENERATE}", f"sed -i '/maximum:/d' {GREENHOUSES}")
+    drop_maximum(operator)
+    assert drifted(operator) == []
+
+
+def test_two_escapes_in_a_filter_spell_an_emoji(operator):
+    script = r'(.. | select(has("maximum")) | .description) = "Vents \ud83c\udf31"'
+    build(operator, GENERATE, f"yq -i '{script}' {GREENHOUSES}")
+    operator.edit(GREENHOUSES, "Vents is the number of roof vents.", "Vents \U0001f331")
+    assert drifted(operator) == []
 
 
 def soups(pieces, count):

@@ -35,6 +35,8 @@ _DEEPEST = 60  # statements within statements
 _HEAD_OF_LOOP = 100  # characters, in which a `while` loop's `read` is looked for
 _REDIRECTS = ("file_redirect", "heredoc_redirect")
 _EXTENDED_GLOB = lazy_regex(r"(?<=/)[!@]\([^()\s]*\)")  # the grammar does not know these
+# Looking for `{1..9}`, the grammar gives the next character to C's `isdigit`. These crash it.
+_WIDE_IN_RANGE = re.compile(r"(\{[0-9.]*+)[^\0-\uffff]")
 
 
 @cache
@@ -46,7 +48,8 @@ def _parser() -> Parser:
 
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Node:
-    return _parser().parse(_EXTENDED_GLOB.sub("*", text).encode(errors="replace")).root_node
+    text = _WIDE_IN_RANGE.sub(r"\1?", _EXTENDED_GLOB.sub("*", text))
+    return _parser().parse(text.encode(errors="replace")).root_node
 
 
 class _Function(NamedTuple):

@@ -209,7 +209,9 @@ def _string(token: str) -> str:
     """Unlike JSON, yq keeps a backslash that escapes nothing, as regular expressions have them."""
     if re.search(r"(?<!\\)\\\(", token):
         raise UnreadableEditError("it fills values into a string")
-    return re.sub(r"(?s)\\(u[0-9a-fA-F]{4}|.)", _unescaped, token[1:-1])
+    text = re.sub(r"(?s)\\(u[0-9a-fA-F]{4}|.)", _unescaped, token[1:-1])
+    # As in JSON, two escapes spell an emoji.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _unescaped(escape: re.Match[str]) -> str:
