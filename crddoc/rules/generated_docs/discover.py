@@ -98,7 +98,7 @@ def _may_be_part_of_crd(path: str) -> bool:
 
 
 def _shape_of(tree: Tree, path: str) -> str:
-    content = tree.read(path)
+    content = tree.source(path)
     if _may_be_part_of_crd(path) and _PART_OF_CRD.match(content):
         return "schemas.EMBEDDED_CRD"
     fitting = (shape for ends, sign, shape in _SIGNS if path.endswith(ends) and sign in content)

@@ -187,6 +187,14 @@ def test_a_stale_text_is_rewritten_as_the_file_spells_it(api, path, text, spelle
     assert api.read(path) == text.replace("OLD", spelled)
 
 
+@pytest.mark.parametrize(("path", "text", "spelled"), FILES.values(), ids=FILES)
+def test_a_file_saved_on_windows_is_read_and_rewritten_alike(api, path, text, spelled):
+    saved = "\ufeff" + text.removesuffix("\n").replace("\n", "\r\n")
+    api.write(path, saved.encode())
+    api.edit(TYPES, "OLD", NEW)
+    assert (api.run("fix").returncode, api.read(path)) == (0, saved.replace("OLD", spelled))
+
+
 def test_a_backtick_is_never_written_into_a_go_raw_string(api):
     path, text, _ = FILES["go string"]
     api.write(path, text.encode())

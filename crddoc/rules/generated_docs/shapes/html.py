@@ -65,9 +65,10 @@ def _entries_by_path(source: str, start: int, end: int) -> dict[tuple[str, ...],
         if row["text"] is None:
             path = path[:-1]
             continue
-        found.setdefault(path, []).append(_row_entry(row))
+        entry = _row_entry(row)
+        found.setdefault(path, []).append(entry)
         if row["inner"]:
-            path += (row["field"],)
+            path += (entry.name,)
     return found
 
 

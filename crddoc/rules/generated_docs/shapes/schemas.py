@@ -29,7 +29,7 @@ from crddoc.rules.generated_docs.shapes.shape import (
 # A key that opens a mapping, or a description with the lines that continue it.
 _KEY = lazy_regex(
     r"""\n([ \t]++)["']?([\w$./-]++)["']?:"""
-    r"(?: \{\},?| \{|(?<=description:) (.*+(?:\n++\1 .*+)*+)|(?<=description\":) (.*+))?(?=\n)"
+    r"(?: \{\},?| \{|(?<=description:) (.*+(?:\n++\1 .*+)*+)|(?<=description\":) (.*+))?(?!.)"
 )
 _DEFINITIONS = lazy_regex(r'\n[ \t]++"(?:definitions|schemas)": \{')
 _SCHEMA_ROOT = lazy_regex(r"\n[ \t]++openAPIV3Schema:")
