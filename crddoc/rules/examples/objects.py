@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 from textwrap import dedent
 from typing import Any, NamedTuple
@@ -29,13 +30,28 @@ _ELISION = lazy_regex(r"(?m)^([ \t]*+(?:- +)?)(?:[\[(]? ?(?:\.{3}|…).*|<[^>\n]
 _COMMENTED_ELISION = lazy_regex(r"(?m)^[ \t]*# *[\[(]?(?:\.{3}|…)")
 
 
+class _Text:
+    """A document's text, which is gone through once for all the items of a List."""
+
+    def __init__(self, text: str, first_line: int) -> None:
+        self._text = text
+        self._first_line = first_line
+
+    @cached_property
+    def positions(self) -> Positions:
+        return Positions(self._text, self._first_line)
+
+    @cached_property
+    def is_disowned(self) -> bool:
+        return any(intent.is_disowned(comment.text) for comment in comments(self._text))
+
+
 class Example(NamedTuple):
     """One custom resource."""
 
     file: str
     body: dict[str, Any]
-    text: str  # of its document
-    first_line: int
+    document: _Text
     keys: Keys  # not empty for an item of a List
     is_abridged: bool  # lines were left out, so a field may not stand under its true parent
 
@@ -52,12 +68,11 @@ class Example(NamedTuple):
         return str(self.body["kind"])
 
     def lines(self, places: list[Keys]) -> list[int]:
-        positions = Positions(self.text, self.first_line)
-        return [positions.line(self.keys + keys) for keys in places]
+        return [self.document.positions.line(self.keys + keys) for keys in places]
 
     def is_disowned(self) -> bool:
         """Whether its own comments say that it is wrong or old."""
-        return any(intent.is_disowned(comment.text) for comment in comments(self.text))
+        return self.document.is_disowned
 
 
 class Passage(NamedTuple):
@@ -160,9 +175,10 @@ def _objects(path: str, text: str, line: int) -> Iterator[Example]:
     if dig(data, "kind") == "List":
         items = enumerate(as_list(data.get("items")))
         candidates = [(("items", index), item) for index, item in items]
+    document = _Text(text, line)
     for keys, body in candidates:
         if _is_resource(body):
-            yield Example(path, body, text, line, keys, is_abridged)
+            yield Example(path, body, document, keys, is_abridged)
 
 
 def _is_resource(body: Any) -> bool:

@@ -81,6 +81,12 @@ def test_what_a_reader_fills_in_or_was_left_out_is_no_fault(operator):
     assert found_in(operator, files) == {path: [] for path in files}
 
 
+def test_each_item_of_a_list_has_its_own_line(operator):
+    item = "-" + textwrap.indent(BROKEN, "  ")[1:]
+    [said] = found_in(operator, {"all.yaml": f"kind: List\nitems:\n{item * 3}"}).values()
+    assert [line for line, _ in said] == [8, 14, 20]
+
+
 def test_where_objects_are_found(operator):
     as_list = {"apiVersion": "v1", "kind": "List", "items": [yaml.safe_load(BROKEN)]}
     files = {
