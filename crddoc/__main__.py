@@ -1,3 +1,5 @@
+"""`python -m crddoc`."""
+
 from crddoc.cli.main import main
 
 main()

@@ -10,7 +10,7 @@ from crddoc.files.tree import parent, shared_depth
 from crddoc.findings import Place
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd, Version, versions
-from crddoc.readers.yaml import Keys, dig
+from crddoc.readers.yaml import Keys, as_list, dig
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.comparison import Comparison, Results
 from crddoc.rules.crds.inventory import Inventory
@@ -51,24 +51,34 @@ def explain(project: Project, question: Question) -> Explanation:
     crds = [crd for crd in inventory.crds if crd.kind and group in ("", crd.group)]
     _refuse_broken_copies(inventory, crds, question.target)
     named, fields = _resource(crds, question.target)
-    units = [unit for unit in inventory.units.values() if unit.copies[0] in named]
-    results = analyses.get(Results).of(units)
-    failures = (result for result in results.values() if isinstance(result, ReadError))
-    for failure in (*project.api.broken, *failures):
-        raise failure
-    live = comparison.live_among(results)
+    live = _live_copies(analyses, named)
     candidates = [copy.crd for copy in live] or named
     candidates.sort(key=lambda crd: -shared_depth(parent(crd.file), question.directory))
-    # Copies can differ by design, so show the first that has what was asked for.
+    crd, version, keys = _first_having(candidates, version_name, fields)
+    return _explanation(comparison, crd, version, keys, live, question.is_recursive)
+
+
+def _live_copies(analyses: Analyses, named: list[Crd]) -> list[LiveCopy]:
+    """Those that follow the Go, compared with it. Raises ReadError."""
+    units = [unit for unit in analyses.get(Inventory).units.values() if unit.copies[0] in named]
+    results = analyses.get(Results).of(units)
+    failures = (result for result in results.values() if isinstance(result, ReadError))
+    for failure in (*analyses.project.api.broken, *failures):
+        raise failure
+    return analyses.get(Comparison).live_among(results)
+
+
+def _first_having(
+    copies: list[Crd], version_name: str, fields: list[str]
+) -> tuple[Crd, Version, Keys]:
+    """The first copy that has what was asked for, since copies can differ by design."""
     errors = []
-    for crd in candidates:
+    for crd in copies:
         try:
             version = _version(crd, version_name)
-            keys = _keys(crd.kind, published(version.schema or {}), fields)
+            return crd, version, _keys(crd.kind, published(version.schema or {}), fields)
         except CrddocError as error:
             errors.append(error)
-        else:
-            return _explanation(comparison, crd, version, keys, live, question.is_recursive)
     raise errors[0]
 
 
@@ -82,12 +92,11 @@ def _refuse_broken_copies(inventory: Inventory, crds: list[Crd], target: str) ->
 
 
 def _names(crd: Crd) -> list[str]:
+    """All that a user may call a CRD, in lower case."""
     names = dig(crd.document.header, *crd.keys, "spec", "names")
-    short = names.get("shortNames")
-    spellings = [crd.kind, names.get("plural"), names.get("singular")]
-    return [
-        str(name).lower() for name in spellings + (short if isinstance(short, list) else []) if name
-    ]
+    short = as_list(names.get("shortNames"))
+    spellings = [crd.kind, names.get("plural"), names.get("singular"), *short]
+    return [str(name).lower() for name in spellings if name]
 
 
 def _resource(crds: list[Crd], target: str) -> tuple[list[Crd], list[str]]:
@@ -98,14 +107,19 @@ def _resource(crds: list[Crd], target: str) -> tuple[list[Crd], list[str]]:
         known = {name for crd in crds for name in _names(crd)}
         hint = did_you_mean(first.lower(), known) if crds else ": there is no CRD here"
         raise CrddocError(f"no kind is called {first!r}{hint}")
-    for crd in sorted(named, key=lambda crd: -len(crd.group)):
-        if rest[: crd.group.count(".") + 1] == crd.group.split("."):
-            named = [other for other in named if other.group == crd.group]
-            rest = rest[crd.group.count(".") + 1 :]
-            break
+    named, rest = _past_group(named, rest)
     if len(choices := sorted({crd.name for crd in named})) > 1:
         raise CrddocError(f"{first!r} is ambiguous: start with one of {', '.join(choices)}")
     return named, rest
+
+
+def _past_group(named: list[Crd], words: list[str]) -> tuple[list[Crd], list[str]]:
+    """A group may follow the name, as in `widgets.example.com.spec`. The longest that fits wins."""
+    for group in sorted({crd.group for crd in named}, key=len, reverse=True):
+        parts = group.split(".")
+        if words[: len(parts)] == parts:
+            return [crd for crd in named if crd.group == group], words[len(parts) :]
+    return named, words
 
 
 def _version(crd: Crd, name: str) -> Version:

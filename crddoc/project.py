@@ -26,6 +26,8 @@ _NOT_OWNED = ("/vendor/", "/node_modules/")
 
 
 class ApiPackages(NamedTuple):
+    """The Go packages that have a group, and those that may have one and cannot be read."""
+
     packages: list[Package]
     broken: list[ReadError]
 
@@ -51,6 +53,7 @@ class Project:
         self.progress = progress
         self.modules = modules or ModuleCache()
         self.go = Workspace(tree, root, self.modules)
+        # Byte strings that rules look for in Go files. One pass finds them all.
         self.needles = frozenset([GROUP_MARKER, GO_GENERATE, *needles])
 
     @cached_property

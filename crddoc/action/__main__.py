@@ -1,3 +1,5 @@
+"""`python -m crddoc.action`, which action.yml runs."""
+
 import sys
 
 from crddoc.cli.main import guarded

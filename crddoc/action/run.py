@@ -23,6 +23,7 @@ from crddoc.render.markdown import SUMMARY_BYTES, code_block, size
 
 _FAILING_LEVELS = {"never": (), "error": ("error",), "warning": ("error", "warning")}
 _LONGEST_FAILURE = 4000
+_SCHEMA_SUMMARY_BYTES = SUMMARY_BYTES // 3  # the rest is for the findings
 _NO_BASE = "## crddoc diff\n\nThis run has no base to compare with, so everything was checked.\n"
 
 
@@ -99,14 +100,12 @@ def _compare_schemas(project: Project, fail_on: str) -> _Schemas:
         # The fault may be the base's, and this the change that mends it.
         message = f"the schemas could not be compared: {error}"
         summary = _failure_summary("crddoc diff could not compare the schemas", error)
-        if fail_on == "never":
-            return _Schemas(
-                "unknown", 0, (Annotation("warning", message, title="crddoc"),), summary
-            )
-        return _Schemas("unknown", 2, (Annotation("error", message, title="crddoc"),), summary)
+        is_fatal = fail_on != "never"
+        annotation = Annotation("error" if is_fatal else "warning", message, title="crddoc")
+        return _Schemas("unknown", 2 if is_fatal else 0, (annotation,), summary)
     # Most changes to a schema are meant, so only those that fail the step are annotated.
     failing = tuple(a for a in diff_github.annotations(result, fail_on) if a.level == "error")
-    summary = diff_markdown.render_markdown(result, SUMMARY_BYTES // 3)
+    summary = diff_markdown.render_markdown(result, _SCHEMA_SUMMARY_BYTES)
     return _Schemas(result.verdict, int(result.fails(fail_on)), failing, summary)
 
 

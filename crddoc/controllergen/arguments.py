@@ -86,6 +86,8 @@ def _float64(text: str) -> int | float:
 
 
 class _Cursor:
+    """Reads values from left to right, with the slips of the generator's own scanner."""
+
     def __init__(self, text: str, release: Release) -> None:
         self._text = text
         self._release = release
@@ -115,16 +117,20 @@ class _Cursor:
         values: dict[str, Any] = {}
         while self.peek() and (not values or self._skip(",")):
             name = self._take(_NAME, "name=value")[1]
-            kind = signature.get(name) or signature.get(name + "?")
-            is_too_new = name in _ARGUMENTS_SINCE and not _ARGUMENTS_SINCE[name](self._release)
-            if kind is None or is_too_new:
-                raise ValueError(f"unknown argument {name!r}")
+            kind = self._kind_of(name, signature)
             # Only the last argument can be left empty.
             values[name] = "" if kind == "string" and not self.peek() else self.value(kind)
         for name in signature:
             if not name.endswith("?") and name not in values:
                 raise ValueError(f"missing argument {name!r}")
         return values
+
+    def _kind_of(self, name: str, signature: Mapping[str, str]) -> str:
+        kind = signature.get(name) or signature.get(name + "?")
+        is_too_new = name in _ARGUMENTS_SINCE and not _ARGUMENTS_SINCE[name](self._release)
+        if kind is None or is_too_new:
+            raise ValueError(f"unknown argument {name!r}")
+        return kind
 
     def value(self, kind: _Kind, depth: int = 0) -> Any:
         if depth > limits.NESTING // 2:
@@ -153,11 +159,8 @@ class _Cursor:
     def _anything(self, depth: int) -> Any:
         guessed = self._guess(self.position)
         is_list = _UP_TO_SEMICOLON.match(self._text, self.position)
-        if (
-            guessed in ("int", "number")
-            and not is_list
-            and _SPACED_MINUS.match(self._text, self.position)
-        ):
+        is_one_number = guessed in ("int", "number") and not is_list
+        if is_one_number and _SPACED_MINUS.match(self._text, self.position):
             raise ValueError("a space stands before the minus sign")
         return self.value(_ListOf(guessed) if is_list else guessed, depth + 1)
 

@@ -39,6 +39,8 @@ _TypeKey = tuple[Package, str]
 
 
 class Builder:
+    """Turns Go types into nodes under one set of options, and remembers each."""
+
     def __init__(self, options: Options) -> None:
         self.options = options
         self._release = options.release
@@ -62,11 +64,11 @@ class Builder:
             root = root.with_keywords({"properties": properties | {"metadata": metadata}})
             self._forget_own_metadata()
         if self.options.channel:
-            root = for_channel(root, self.options.channel, self.options.tags)
+            root = for_channel(root, self.options.channel, self.options.tag_handling)
         return root, self._remarks.since(0)
 
     def _forget_own_metadata(self) -> None:
-        """No option changes the kind's own ObjectMeta."""
+        """A kind's own ObjectMeta is the same under every option, so it is no influence."""
         if Influence.EMBEDDED_OBJECT_META in self._remarks:
             self._remarks.remove(Influence.EMBEDDED_OBJECT_META)
 
@@ -86,6 +88,7 @@ class Builder:
         return node
 
     def _cut(self, cycle: list[_TypeKey]) -> Node:
+        """What stands for a type that is met again while it is being expanded."""
         self._remarks.append(Influence.RECURSION)
         if len(cycle) > 1:
             self._in_cycles.update(cycle)

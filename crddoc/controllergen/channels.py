@@ -9,7 +9,8 @@ from crddoc.schema.keywords import RULES
 
 STANDARD = "standard"
 _CHANNELS = {STANDARD: STANDARD, "stable": STANDARD, "experimental": "experimental"}
-# What that generator has done with its tags in the text, newest first.
+# What that generator has done with its tags in a description, newest first: erased them and the
+# blank lines that they leave, only erased them, or kept them.
 TIDIED, ERASED, KEPT = TAG_HANDLINGS = ("tidied", "erased", "kept")
 
 
@@ -18,13 +19,13 @@ def channel_of(annotations: Mapping[str, Any]) -> str:
     return next(filter(None, (_CHANNELS.get(str(value)) for value in channels)), "")
 
 
-def for_channel(root: Node, channel: str, tags: str) -> Node:
+def for_channel(root: Node, channel: str, handling: str) -> Node:
     """A kind's schema as one channel has it. The root's own description is left alone."""
     done: dict[int, Node | None] = {}
 
     def edit(node: Node) -> Node | None:
         if id(node) not in done:
-            done[id(node)] = _edited(with_children(node), channel, tags)
+            done[id(node)] = _edited(with_children(node), channel, handling)
         return done[id(node)]
 
     def with_children(node: Node) -> Node:
@@ -39,7 +40,7 @@ def for_channel(root: Node, channel: str, tags: str) -> Node:
     return with_children(root)
 
 
-def _edited(node: Node, channel: str, tags: str) -> Node | None:
+def _edited(node: Node, channel: str, handling: str) -> Node | None:
     """Edits a node that `for_channel` has just copied."""
     text = node.pop("description", "")
     # Projects that copied the generator use a prefix of their own.
@@ -51,8 +52,8 @@ def _edited(node: Node, channel: str, tags: str) -> Node | None:
         _drop_rules(node)
     if f"<{prefix}:" in text:
         _add_validations(node, text, prefix, channel)
-        text = text if tags == KEPT else _without_tags(text, prefix, channel)
-    if tags == TIDIED:
+        text = text if handling == KEPT else _without_tags(text, prefix, channel)
+    if handling == TIDIED:
         text = re.sub(r"\n{4,}", "\n\n\n", text).strip("\n")
     if text:
         node["description"] = text
@@ -93,6 +94,7 @@ def _without_tags(text: str, prefix: str, channel: str) -> str:
 
 
 def _cut(text: str, tag: str, replacement: str) -> str:
+    """The text without what stands between each tag and its closing tag."""
     kept, *sections = text.split("<" + tag)
     pieces = [kept]
     for section in sections:

@@ -34,6 +34,8 @@ _COLLECTIONS = {"slice": "array", "map": "object"}
 
 
 class Drafter:
+    """Writes drafts: plain schemas in which `REFERENCE` stands for a named type."""
+
     def __init__(
         self, options: Options, remarks: Remarks, expand: Callable[[Declared], Node]
     ) -> None:

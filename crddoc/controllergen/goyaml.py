@@ -16,6 +16,7 @@ from crddoc.readers.yaml import plain_scalar
 from crddoc.regexes import lazy_regex
 
 WIDTH = 80
+_PLAIN_EXPONENTS = range(-4, 6)  # Go writes other floats as 1e+06
 
 _TIME = r"(?:[01]?[0-9]|2[0-3]):[0-5]?[0-9]:[0-5]?[0-9](?:[.,][0-9]+)?"
 _DATE = lazy_regex(
@@ -128,7 +129,7 @@ def _spelling(value: bool | int | float | None) -> str:
 
     shortest = Decimal(repr(value)).normalize()
     exponent = shortest.adjusted()
-    if -4 <= exponent < 6:
+    if exponent in _PLAIN_EXPONENTS:
         return f"{shortest:f}"
     return f"{shortest.scaleb(-exponent):f}e{exponent:+03}"
 

@@ -20,7 +20,7 @@ JSON, TEXT = "MarshalJSON", "MarshalText"
 _Embedded = Declared | str | Unresolved
 _Key = tuple[Package, str]
 
-_PLAIN: dict[_Key, bool] = {}
+_PLAIN: dict[_Key, bool] = {}  # the answers of `_is_plain` so far
 
 
 def marshaler_of(declared: Declared) -> str | Unresolved:

@@ -26,7 +26,7 @@ class Options(NamedTuple):
     alias_docs: bool = False
     # Gateway API's generator: its channel, and what it does with its tags in the text.
     channel: str = ""
-    tags: str = TIDIED
+    tag_handling: str = TIDIED
     reads_gates: bool = False  # it may be OpenShift's fork, which names no release
     gates: frozenset[str] | None = None  # None: gated fields may or may not be there
 

@@ -43,7 +43,7 @@ def _without_notes(lines: list[Located]) -> list[Located]:
 def description(doc: Doc, release: Release) -> str:
     lines = [text for text, _ in shipped_lines(doc, release)]
     if not release.drops_todo_lines:
-        lines = [text or "\n" for text in lines]  # these releases write a blank line so
+        lines = [text or "\n" for text in lines]  # how these releases write a blank line
     separator = "\n" if release.keeps_line_breaks else " "
     # The generator's detour through JSON and YAML turns U+0085 into a space.
     return separator.join(lines).replace("\x85", " ")

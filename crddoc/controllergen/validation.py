@@ -62,13 +62,18 @@ def _describe(node: Schema) -> str:
 
 
 def _wrong_value(node: Schema, marker: Marker) -> str:
+    """Why a marker's value does not suit its node, or else suits none."""
+    if marker.spec.keyword == LIST_KEYS and node.get(LIST_TYPE) != "map":
+        return "needs +listType=map beside it"
+    if marker.spec.takes == "number" and node.get("type") == "integer" and marker.value % 1:
+        return "is a fraction, and is on an integer"
+    return _wrong_anywhere(marker)
+
+
+def _wrong_anywhere(marker: Marker) -> str:
     keyword, value = marker.spec.keyword, marker.value
     if keyword in _CHOICES and value not in _CHOICES[keyword]:
         return f"must be one of {', '.join(_CHOICES[keyword])}"
-    if keyword == LIST_KEYS and node.get(LIST_TYPE) != "map":
-        return "needs +listType=map beside it"
-    if marker.spec.takes == "number" and node.get("type") == "integer" and value % 1:
-        return "is a fraction, and is on an integer"
     if marker.name.endswith("XValidation") and value.get("reason") not in (None, "", *_REASONS):
         return f"must have as its reason one of {', '.join(_REASONS)}"
     if marker.name == "k8s:enum" and value is True:
@@ -89,19 +94,28 @@ def _apply(node: Schema, marker: Marker, release: Release) -> None:
     elif keyword == RULES:
         node.setdefault(RULES, []).append(rule_of(marker, release))
     elif keyword == LIST_KEYS:
-        keys = node.setdefault(keyword, [])
-        if not (release.drops_repeated_list_keys and value in keys):
-            keys.append(value)
+        _add_list_key(node, value, release)
     elif marker.name == "kubebuilder:default" and value == {}:
         node[keyword] = [] if node.get("type") == "array" else {}
     elif keyword == "externalDocs":
         node[keyword] = without_empty(value)
-    elif keyword in _KEPT_WHEN_EMPTY or not (value is False or value in ("", [])):
-        node[keyword] = value
-    else:
+    elif _is_left_out(keyword, value):
         node.pop(keyword, None)
+    else:
+        node[keyword] = value
     if keyword == LIST_TYPE and value == "set" and release.makes_items_of_sets_atomic:
         node.get("items", {})[MAP_TYPE] = "atomic"
+
+
+def _add_list_key(node: Schema, name: str, release: Release) -> None:
+    keys = node.setdefault(LIST_KEYS, [])
+    if not (release.drops_repeated_list_keys and name in keys):
+        keys.append(name)
+
+
+def _is_left_out(keyword: str, value: Any) -> bool:
+    """Go's `omitempty` leaves most keywords out of the file when they are false or empty."""
+    return keyword not in _KEPT_WHEN_EMPTY and (value is False or value in ("", []))
 
 
 def _forbid_empty(node: Schema) -> None:

@@ -7,7 +7,7 @@ from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
 from crddoc.controllergen.remarks import Influence
 from crddoc.readers.crd.model import Body
-from crddoc.readers.yaml import Keys, dig
+from crddoc.readers.yaml import Keys, as_list, dig
 from crddoc.schema.walk import ELEMENTS, Schema
 
 
@@ -35,8 +35,7 @@ def _agreement(body: Body, committed: Any) -> int:
 
 
 def _closest_version(version: Body, committed: Any) -> Body:
-    listed = dig(committed, "spec", "versions")
-    for theirs in listed if isinstance(listed, list) else ():
+    for theirs in as_list(dig(committed, "spec", "versions")):
         if dig(theirs, "name") == version["name"]:
             schemas = (dig(entry, "schema", "openAPIV3Schema") for entry in (version, theirs))
             return version | {"schema": {"openAPIV3Schema": _closest_node(*schemas)}}

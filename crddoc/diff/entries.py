@@ -9,8 +9,8 @@ from crddoc.schema.compare import ABSENT
 _WORDING_ORDER = ("description-lost", "description-edited", "description-added")
 
 
-class Place(NamedTuple):
-    """A change in one CRD. The first copy that has it stands for the others."""
+class Sighting(NamedTuple):
+    """A change as it shows in one CRD. The first copy that has it stands for the others."""
 
     crd: CrdDiff
     change: Change
@@ -19,7 +19,7 @@ class Place(NamedTuple):
 class Entry(NamedTuple):
     """One change, and everywhere that it shows."""
 
-    places: list[Place]
+    places: list[Sighting]
 
     @property
     def change(self) -> Change:
@@ -36,31 +36,31 @@ class Entry(NamedTuple):
         return modules[0] if modules and all(modules) else ""
 
     @property
-    def across_versions(self) -> list[Place]:
+    def across_versions(self) -> list[Sighting]:
         """The places, where one that several versions have names them all."""
-        found: dict[tuple[str, str], Place] = {}
+        found: dict[tuple[str, str], Sighting] = {}
         for crd, change in self.places:
             if earlier := found.get((crd.name, change.path)):
                 versions = f"{earlier.change.version}, {change.version}"
                 crd, change = earlier.crd, earlier.change._replace(version=versions)
-            found[crd.name, change.path] = Place(crd, change)
+            found[crd.name, change.path] = Sighting(crd, change)
         return list(found.values())
 
 
 def entries(crds: Iterable[CrdDiff]) -> list[Entry]:
     """The changes beyond wording, worst first."""
-    places = (Place(crd, one) for crd in crds for one in crd.changes if not one.is_wording)
+    places = (Sighting(crd, one) for crd in crds for one in crd.changes if not one.is_wording)
     return sorted(_grouped(places), key=lambda entry: -VERDICTS.index(entry.change.verdict))
 
 
 def wordings(crds: Iterable[CrdDiff]) -> list[Entry]:
     """The changes of text, lost descriptions first."""
-    places = (Place(crd, one) for crd in crds for one in crd.changes if one.is_wording)
+    places = (Sighting(crd, one) for crd in crds for one in crd.changes if one.is_wording)
     return sorted(_grouped(places), key=lambda entry: _WORDING_ORDER.index(entry.change.kind))
 
 
-def _grouped(places: Iterable[Place]) -> list[Entry]:
-    copies: dict[tuple[Hashable, str, str, str], list[Place]] = {}
+def _grouped(places: Iterable[Sighting]) -> list[Entry]:
+    copies: dict[tuple[Hashable, str, str, str], list[Sighting]] = {}
     for place in places:
         key = _substance(place), place.crd.name, place.change.version, place.change.path
         copies.setdefault(key, []).append(place)
@@ -71,7 +71,7 @@ def _grouped(places: Iterable[Place]) -> list[Entry]:
     return list(found.values())
 
 
-def _substance(place: Place) -> Hashable:
+def _substance(place: Sighting) -> Hashable:
     """What happened, wherever that was."""
     change = place.change
     if change.kind == "crd-too-large":  # its copies differ a little in size

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Go:
-    """Go that cannot be read is noted in `failure`. The CRDs are compared all the same."""
+    """The Go of both sides. If it cannot be read, `failure` says why and the diff goes on."""
 
     def __init__(self, sides: Sides, is_wanted: bool) -> None:
         self._sides = sides

@@ -11,7 +11,7 @@ from yaml import ScalarNode
 from crddoc.diff.documents import SideDocument
 from crddoc.diff.judges.definition import GUARDS
 from crddoc.diff.matching import take_pairs
-from crddoc.diff.result import Change, edit
+from crddoc.diff.result import Change, edit_in_words
 from crddoc.phrasing import quote
 from crddoc.readers.helm.inputs import input_digests
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, block_starts, mask_actions
@@ -129,9 +129,9 @@ def _changes(old: list[PlacedAction], new: list[PlacedAction]) -> Iterator[Chang
     replaced = take_pairs(old, new, lambda action: action.place)
     edits = [(was.text, now) for was, now in replaced] + [(ABSENT, now) for now in new]
     for text, now in sorted(edits, key=lambda pair: pair[1].line):
-        yield _change(edit("the template text", text, now.text), text, now)
+        yield _change(edit_in_words("the template text", text, now.text), text, now)
     for was in old:
-        removal = _change(edit("the template text", was.text, ABSENT), was.text, was)
+        removal = _change(edit_in_words("the template text", was.text, ABSENT), was.text, was)
         yield removal._replace(new=ABSENT, line=0)
     for was, now in kept:
         if names := sorted({name for name, _ in was.reads.items() ^ now.reads.items()}):

@@ -51,6 +51,8 @@ class GoLine(NamedTuple):
 
 
 class Change(NamedTuple):
+    """One difference between two copies of a CRD, and what it means for their users."""
+
     kind: Kind
     verdict: Verdict
     message: str
@@ -147,6 +149,8 @@ class FrozenCopy(NamedTuple):
 
 
 class Result(NamedTuple):
+    """All that one comparison found. `base` and `head` are the labels of its sides."""
+
     base: str
     head: str
     crds: list[CrdDiff]  # worst first; none for a document that is the same on both sides
@@ -172,7 +176,7 @@ class Result(NamedTuple):
         return any(change.fails(fail_on, on_lost) for change in self.changes())
 
 
-def edit(subject: str, old: Any, new: Any) -> str:
+def edit_in_words(subject: str, old: Any, new: Any) -> str:
     """How a sentence says that something was added, removed or changed."""
     if old is ABSENT:
         return f"{subject} {quote(new)} was added"
@@ -182,11 +186,14 @@ def edit(subject: str, old: Any, new: Any) -> str:
 
 
 def edited(kind: Kind, verdict: Verdict, subject: str, old: Any, new: Any, so: str = "") -> Change:
-    return Change(kind, verdict, edit(subject, old, new) + (so and f", so {so}"), old, new)
+    """A change of one value. `so` says what follows from it."""
+    return Change(kind, verdict, edit_in_words(subject, old, new) + (so and f", so {so}"), old, new)
 
 
 def no_effect(subject: str, old: Any, new: Any) -> Change:
-    return Change("no-effect", "compatible", f"{edit(subject, old, new)}, to no effect", old, new)
+    return Change(
+        "no-effect", "compatible", f"{edit_in_words(subject, old, new)}, to no effect", old, new
+    )
 
 
 def reordered(subject: str, old: Any, new: Any) -> Change:
@@ -194,5 +201,5 @@ def reordered(subject: str, old: Any, new: Any) -> Change:
 
 
 def unrecognised(subject: str, old: Any, new: Any) -> Change:
-    message = f"{edit(subject, old, new)}, and crddoc does not know its effect"
+    message = f"{edit_in_words(subject, old, new)}, and crddoc does not know its effect"
     return Change("unrecognised", "review", message, old, new)

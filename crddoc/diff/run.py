@@ -106,9 +106,8 @@ class _Grouping:
             self._add(source, "base")
         for source in sorted(self._documents.head, key=_preference):
             self._add(source, "head")
-        if uneven := {
-            name for name, base, head, _ in self._groups.values() if len(base) != len(head)
-        }:
+        uneven = {name for name, base, head, _ in self._groups.values() if len(base) != len(head)}
+        if uneven:
             self._add_namesakes(uneven)
         return [self._groups[name] for name in sorted(self._groups)]
 
@@ -140,7 +139,8 @@ class _Grouping:
 
 def _preference(source: SideDocument) -> tuple[bool, bool, int]:
     """Of copies that changed alike, the first gives its lines: best the plainest."""
-    return source.is_template, source.document.is_json, source.document.first_line > 2
+    is_later_in_bundle = source.document.first_line > 2  # the first may follow a blank line
+    return source.is_template, source.document.is_json, is_later_in_bundle
 
 
 def _definitions(source: SideDocument) -> Iterator[Crd]:
@@ -203,14 +203,16 @@ def _checked_accepts(config: Config) -> list[Accept]:
 
 
 def _accepted(crd: CrdDiff, accepts: list[Accept]) -> CrdDiff:
-    def accept(change: Change) -> Change:
-        for entry in accepts:
-            if (
-                (entry.crd, entry.kind) == (crd.name, change.kind)
-                and entry.path in ("", change.path)
-                and entry.version in ("", change.version)
-            ):
-                return change._replace(accepted=entry)
-        return change
+    """The same, with each change that an `[[accept]]` table covers marked so."""
 
-    return crd._replace(changes=list(map(accept, crd.changes)))
+    def marked(change: Change) -> Change:
+        covering = (accept for accept in accepts if _covers(accept, crd.name, change))
+        accept = next(covering, None)
+        return change._replace(accepted=accept) if accept else change
+
+    return crd._replace(changes=list(map(marked, crd.changes)))
+
+
+def _covers(accept: Accept, name: str, change: Change) -> bool:
+    is_there = accept.path in ("", change.path) and accept.version in ("", change.version)
+    return (accept.crd, accept.kind) == (name, change.kind) and is_there

@@ -66,6 +66,8 @@ class Side(NamedTuple):
 
 
 class Sides(NamedTuple):
+    """The base and the head, and which of their files are to be compared."""
+
     base: Side
     head: Side
     config: Config

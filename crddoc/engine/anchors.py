@@ -18,17 +18,20 @@ if TYPE_CHECKING:
 
 
 def with_anchors(project: Project, report: Report) -> Report:
+    """The report, with the place to annotate filled in for each finding."""
     anchors = Anchors(project.tree, project.root, project.changes)
     return report._replace(findings=anchors.added_to(report.findings))
 
 
 def with_older(project: Project, report: Report) -> Report:
-    """With what was held back put last, on its own lines: code scanning knows it by them."""
+    """With held-back findings last, on their own lines, by which code scanning knows them."""
     older = Anchors(project.tree, project.root, None).added_to(report.older)
     return report._replace(findings=report.findings + older, older=())
 
 
 class Anchors:
+    """Finds the lines to annotate. With no `changes`, they are each finding's own."""
+
     def __init__(self, tree: Tree, root: str, changes: "Changes | None") -> None:
         self._tree = tree
         self._root = root

@@ -37,6 +37,8 @@ def has_ignores(project: Project) -> bool:
 
 
 class Ignores:
+    """All the ignores of a project. It remembers which of them have silenced something."""
+
     def __init__(self, project: Project) -> None:
         self._directives = _Directives(project)
         self._tables = _Tables(project)

@@ -63,12 +63,12 @@ def outcomes_of(
 def _run(analyses: Analyses, rule: Rule, focus: Focus) -> Iterator[Outcome]:
     try:
         for outcome in analyses.call(rule.check, focus):
-            yield _signed(outcome, rule) if isinstance(outcome, Finding) else outcome
+            yield _labelled(outcome, rule) if isinstance(outcome, Finding) else outcome
     except ReadError as error:
         yield error
 
 
-def _signed(finding: Finding, rule: Rule) -> Finding:
+def _labelled(finding: Finding, rule: Rule) -> Finding:
     """With the rule's id, and at no higher a level than the rule's."""
     level = "warning" if finding.level == "warning" else rule.level
     return finding._replace(rule=rule.id, level=level)

@@ -39,6 +39,7 @@ def project_of(
     modules: ModuleCache | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Project:
+    """Reads the configuration. Raises CrddocError if that has a mistake."""
     tree, scope, changes = opened
     config = load_config(tree, scope)
     validate_ignores(config)
@@ -104,6 +105,7 @@ def _check(project: Project, rules: Sequence[Rule], reach: Reach, fold: bool = F
 
 
 def _gaps_in_listing(project: Project) -> Iterator[Outcome]:
+    """Why some files may have been left out of the check unseen."""
     tree = project.tree
     if isinstance(tree, Directory) and tree.caveat:
         yield Unchecked(tree.caveat)

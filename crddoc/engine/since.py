@@ -19,18 +19,12 @@ _Key = tuple[str, tuple[str, ...]]  # a rule and an identity
 def hold_back_old(
     analyses: Analyses, rules: Sequence[Rule], head: Report, base_outcomes: list[Outcome]
 ) -> Report:
-    changes = analyses.project.changes
-    has_unused_ignore = any(finding.rule == UNUSED_IGNORE for finding in head.findings)
-    if not (base_outcomes or has_unused_ignore):
+    """The head's report, with the findings that the base had moved to `older`."""
+    base = _report_of_base(analyses, rules, head, base_outcomes)
+    if base is None:
         return head
-    assert changes and analyses.base
-    complete_rules = []
-    if has_unused_ignore:
-        # To learn whether the ignore matched something before, the base needs a full check.
-        complete_rules = [rule for rule in rules if not rule.follows_changes]
-        base_outcomes = outcomes_of(analyses.base, complete_rules)
-    base = make_report(analyses.base, complete_rules, base_outcomes)
-    report = _subtract(head, base, changes)
+    assert analyses.project.changes
+    report = _subtract(head, base, analyses.project.changes)
     raised = {rule.id for rule in rules if rule.new_is_error}
     if base.failures:  # what looks new may have been in the part that could not be read
         report = report._replace(findings=_as_warnings(report.findings, raised))
@@ -38,6 +32,21 @@ def hold_back_old(
     if report.is_narrowed:  # an ignore only seems unused, if its finding is beyond the reach
         older = [finding for finding in older if finding.rule != UNUSED_IGNORE]
     return report._replace(older=tuple(older))
+
+
+def _report_of_base(
+    analyses: Analyses, rules: Sequence[Rule], head: Report, outcomes: list[Outcome]
+) -> Report | None:
+    """None where nothing in the head can be old."""
+    has_unused_ignore = any(finding.rule == UNUSED_IGNORE for finding in head.findings)
+    if not (outcomes or has_unused_ignore):
+        return None
+    assert analyses.base
+    if not has_unused_ignore:
+        return make_report(analyses.base, [], outcomes)
+    # To learn whether the ignore matched something before, the base needs a full check.
+    complete = [rule for rule in rules if not rule.follows_changes]
+    return make_report(analyses.base, complete, outcomes_of(analyses.base, complete))
 
 
 def _as_warnings(findings: Iterable[Finding], rules: Collection[str]) -> list[Finding]:
@@ -70,15 +79,15 @@ def _new_among(
 ) -> Iterator[Finding]:
     """Of findings that are alike, those beyond the base's number, and those that have spread."""
     old_files = {finding.file for finding in before}
-    old_reach = max(map(_reach, before), default=0)
+    old_spread = max(map(_spread, before), default=0)
     if 0 < len(before) < len(now):  # the likeliest to be new go last
         now = sorted(now, key=lambda one: (is_touched(one), one.file not in old_files))
     for index, finding in enumerate(now):
-        if index >= len(before) or _reach(finding) > old_reach:
+        if index >= len(before) or _spread(finding) > old_spread:
             yield finding
 
 
-def _reach(finding: Finding) -> int:
+def _spread(finding: Finding) -> int:
     """How many files a finding makes wrong."""
     return len({place.file for place in finding.faults})
 

@@ -27,6 +27,8 @@ _PLAIN_PATCH = (
 
 
 class Changes:
+    """The files and lines that differ. `base` is the id of a commit."""
+
     def __init__(self, work: WorkTree, base: str) -> None:
         self.work = work
         self.base = base

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class Opened(NamedTuple):
+    """A tree, the directory in it to check, and with `--since` what has changed."""
+
     tree: Directory
     scope: str
     changes: "Changes | None" = None

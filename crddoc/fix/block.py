@@ -33,6 +33,8 @@ _DEPTH = {"open": 1, "end": -1}
 
 
 class Block:
+    """The `Notation` of a whole document."""
+
     def __init__(self, text: str, masked: str, style: Style, order: KeyOrder) -> None:
         """`masked` is the text with Helm's actions blanked out."""
         self._text = text

@@ -34,6 +34,8 @@ from crddoc.schema.compare import same_value
 
 
 class Applied(NamedTuple):
+    """What the edits of one file would do."""
+
     rewrites: list[Rewrite]  # the file's own, and those of new files beside it
     crds: list[tuple[Body | None, Body | None]]  # before and after
     omissions: list[str]  # each says which new CRD could not be added, and why
@@ -79,6 +81,8 @@ def _document(excerpt: Excerpt) -> Document:
 
 
 class _Editor:
+    """Gathers the splices that the edits of one existing file come to."""
+
     def __init__(self, tree: Tree, file: str, edits: Sequence[Edit]) -> None:
         self._tree = tree
         self._saved = SavedFile(tree, file)

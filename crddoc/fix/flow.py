@@ -20,6 +20,8 @@ _FIRST_INDENT = lazy_regex(r"[{\[]\n([ \t]*+)")
 
 
 class Flow:
+    """The `Notation` of one collection in brackets, and of all within it."""
+
     def __init__(self, text: str, masked: str, start: int, end: int, order: KeyOrder) -> None:
         """The collection that opens at `start`."""
         self._text = text

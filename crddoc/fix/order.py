@@ -9,7 +9,8 @@ from crddoc.controllergen.goyaml import key_order
 from crddoc.fix.notation import Key
 
 _FIELDS = "properties"  # its keys are names that an author chose, not keywords
-_SAMPLE = 400  # values
+_SAMPLE = 400  # mappings
+_MOST_KEYWORDS = 20  # a mapping with more holds data, and has too many pairs to count
 
 
 class KeyOrder:
@@ -38,12 +39,12 @@ class KeyOrder:
     def _votes(self) -> Counter[tuple[str, str]]:
         """How often one keyword stands before another."""
         keywords = (mapping for holder, mapping in self._mappings if holder != _FIELDS)
-        return Counter(
-            pair for keys in keywords if len(keys) < 20 for pair in combinations(keys, 2)
-        )
+        small = (keys for keys in keywords if len(keys) < _MOST_KEYWORDS)
+        return Counter(pair for keys in small for pair in combinations(keys, 2))
 
     @cached_property
     def _sorts_fields(self) -> bool:
+        """Whether at least two in three blocks of fields are sorted by name."""
         names = [list(mapping) for holder, mapping in self._mappings if holder == _FIELDS]
         unsorted = [
             keys for keys in names if keys not in (sorted(keys), sorted(keys, key=key_order))

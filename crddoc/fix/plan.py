@@ -18,6 +18,7 @@ from crddoc.parallel import parallel_map
 from crddoc.project import Project
 
 _PROPOSAL_BYTES = 30_000_000  # to parse: a second or two
+_BYTES_OF_A_NEW_CRD = 100_000  # a guess
 
 
 class Repair(NamedTuple):
@@ -90,7 +91,10 @@ def _weight(edits: list[Edit]) -> int:
     """About how many bytes are parsed: each document before and after."""
     excerpts = {getattr(edit, "document", None) for edit in edits}
     created = sum(isinstance(edit, CreateCrd) for edit in edits)
-    return 2 * sum(len(excerpt.source) for excerpt in excerpts if excerpt) + created * 100_000
+    return (
+        2 * sum(len(excerpt.source) for excerpt in excerpts if excerpt)
+        + created * _BYTES_OF_A_NEW_CRD
+    )
 
 
 def _apply(project: Project, file: str, edits: list[Edit]) -> Applied:

@@ -24,6 +24,8 @@ _CONSEQUENCES = {
 
 
 class Fixed(NamedTuple):
+    """What one run has repaired, and the findings that it has left."""
+
     report: Report  # with the refused files among its failures
     left: list[Finding]
     repairs: "Sequence[Repair]" = ()  # made, or with `--diff` only planned
@@ -47,6 +49,7 @@ class Fixed(NamedTuple):
 
 
 def fix(open_project: Callable[[], Project], prune: bool, dry_run: bool) -> Fixed:
+    """Checks and repairs, and does so once more for the rules that the repairs may have upset."""
     first = _round(open_project(), RULES, prune, dry_run)
     rules = _rules_in_doubt(first)
     if dry_run or first.report.failures or not rules:

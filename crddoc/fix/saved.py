@@ -25,6 +25,8 @@ def refusal(file: str, reason: str, line: int = 0) -> ReadError:
 
 
 class Rewrite(NamedTuple):
+    """What is to become of one file."""
+
     file: str
     old: str | None  # exactly as on disk; None for a new file
     splices: list[Splice]

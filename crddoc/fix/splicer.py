@@ -20,6 +20,8 @@ class _Pairing(NamedTuple):
 
 
 class Splicer:
+    """Walks the old and the new data together, and asks a notation for each change."""
+
     def __init__(self, order: KeyOrder) -> None:
         self._order = order
 

@@ -23,13 +23,14 @@ _ENTRY = lazy_regex(
     re.MULTILINE,
 )
 _WINDOW = 60_000  # characters to learn from
+_INDENTS = range(2, 10)  # those that libyaml can write
 _SAMPLES = 16  # of each habit
 # Text that was indented or outdented after it was folded seems to have another width.
 _WIDTHS = (goyaml.WIDTH, None, 82, 84, 78, 76, 100, 120)
 
 
 class Style(NamedTuple):
-    """The defaults are controller-gen's."""
+    """The habits of one YAML document. The defaults are controller-gen's."""
 
     indent: int = 2
     list_indent: int = 0  # from a key to the dashes below it
@@ -70,9 +71,8 @@ def _scalar_entry(style: Style, key: Key, value: Any, column: int) -> str:
     if isinstance(key, int):
         entry = goyaml.dump([value], column, style.width)[column + len("- ") :]
     else:
-        entry = goyaml.dump({key: value}, column, style.width, style.indent)[
-            column + len(opening) :
-        ]
+        whole = goyaml.dump({key: value}, column, style.width, style.indent)
+        entry = whole[column + len(opening) :]
     scalar = entry.removesuffix("\n")
     if scalar.startswith("'") and style.quote == '"' and not re.search(r'["\\]', scalar):
         scalar = '"' + scalar[1:-1].replace("''", "'") + '"'
@@ -101,7 +101,7 @@ class _Sample(NamedTuple):
 
 
 def learn_style(document: str, file: str) -> Style:
-    """Where a document shows nothing of a habit, the rest of its file may."""
+    """The habits of a document. Where it shows no long line, the rest of its file may."""
     entries = list(_entries(document))
     style = _indentation(entries)
     if style.list_indent:  # the tools that indent lists mostly leave long lines whole
@@ -141,7 +141,7 @@ def _indentation(entries: list[re.Match[str]]) -> Style:
         step = len(entry["inner"] or "") - len(entry["margin"])
         if entry["dash"] and step >= 0:
             lists[step, entry["dash"]] += 1
-        elif 1 < step < 10:
+        elif step in _INDENTS:
             indents[step] += 1
     indent = max(indents, key=indents.__getitem__, default=2)
     return Style(indent, *max(lists, key=lists.__getitem__, default=(0, "- ")))

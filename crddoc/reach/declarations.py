@@ -56,10 +56,12 @@ class _Side(NamedTuple):
 
 
 class Touched(NamedTuple):
+    """What a change to one file has done to types."""
+
     names: set[str]  # of the types that changed
     newly_held: set[str]  # of the types that one of those did not hold before
     has_removal: bool
-    is_reworded: bool = False  # and nothing else
+    is_reworded: bool = False  # only the prose of comments has changed
 
 
 def touched_types(changes: Changes, path: str, package: Package) -> Touched | None:

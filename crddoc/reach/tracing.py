@@ -1,8 +1,10 @@
 """Follows each changed file to what it can reach."""
 
+from collections.abc import Iterator
+
 from crddoc.errors import ReadError
 from crddoc.files.changes import Changes
-from crddoc.files.layout import is_in_tests
+from crddoc.files.layout import go_sources, is_in_tests
 from crddoc.files.tree import Tree, ancestors, join, parent
 from crddoc.project import Project
 from crddoc.reach import EVERYTHING, NO_INPUT, Input, Reach
@@ -18,26 +20,33 @@ _DECISIVE_NAMES = ("kustomization", "go.", _CHART_MANIFEST, "crddoc.toml", "pypr
 
 
 def reach_of(project: Project, changes: Changes) -> Reach:
-    paths = changes.names
-    if len(paths) > _MOST_TRACED or any(_is_decisive(project, path) for path in paths):
+    if not _can_be_traced(project, changes.names):
         return EVERYTHING
-    if not _has_api_or_chart(project):
-        return EVERYTHING
-    paths = {path for path in paths if not path.endswith("_test.go")}
-    go_paths = sorted(path for path in paths if path.endswith(".go"))
+    paths = sorted(path for path in changes.names if not path.endswith("_test.go"))
     reach = Reach(edited=frozenset(paths))
     try:
-        for path in sorted(paths.difference(go_paths)):
-            reach = reach.joined(_of_file(project, changes, path))
-            if reach.is_everything:
+        for part in _of_each(project, changes, paths):
+            if part.is_everything:
                 return EVERYTHING
-        if go_paths:
-            from crddoc.reach.go import reach_of_go
-
-            reach = reach.joined(reach_of_go(project, changes, go_paths))
+            reach = reach.joined(part)
     except ReadError:
         return EVERYTHING  # the rules will say what is broken
-    return EVERYTHING if reach.is_everything else reach
+    return reach
+
+
+def _can_be_traced(project: Project, paths: set[str]) -> bool:
+    if len(paths) > _MOST_TRACED or any(_is_decisive(project, path) for path in paths):
+        return False
+    return _has_api_or_chart(project)
+
+
+def _of_each(project: Project, changes: Changes, paths: list[str]) -> Iterator[Reach]:
+    """The Go files come last, and together, because they cost the most."""
+    yield from (_of_file(project, changes, path) for path in paths if not path.endswith(".go"))
+    if go_paths := go_sources(paths):
+        from crddoc.reach.go import reach_of_go
+
+        yield reach_of_go(project, changes, go_paths)
 
 
 def _has_api_or_chart(project: Project) -> bool:

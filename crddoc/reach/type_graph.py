@@ -46,6 +46,7 @@ class TypeGraph:
         return is_named or bool(self._group_of(directory))
 
     def reach_of(self, path: str, touched: Touched) -> Reach:
+        """The types, packages and kinds on which the change to one file may bear."""
         directory = parent(path)
         changed = {(directory, name) for name in touched.names}
         if not any(self._is_api(home) for home, _ in _closure(changed, self._holders)):
@@ -130,6 +131,7 @@ def _has_in_code(source: bytes, name: str) -> bool:
 
 
 def _closure(start: set[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:
+    """All that can be reached from a start, the start included."""
     found, pending = set(start), list(start)
     while pending:
         new = set(neighbours(pending.pop())) - found

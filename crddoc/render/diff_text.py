@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from crddoc.diff.entries import Entry, Place, entries, wordings
+from crddoc.diff.entries import Entry, Sighting, entries, wordings
 from crddoc.diff.result import CrdDiff, Result, Verdict
 from crddoc.render import diff_summary as summary
 from crddoc.render.style import Colour, Style, plural
@@ -84,7 +84,7 @@ class _Writer:
         places = [f"  {arrow} {self._place(place)}" for place in entry.across_versions]
         yield from self._first(places, most, "place")
 
-    def _place(self, place: Place) -> str:
+    def _place(self, place: Sighting) -> str:
         crd, change = place
         where = f"{crd.title * self._names_kinds} {summary.where(change)}".strip()
         return f"{self._style(crd.file)}:{change.line} {self._style(where, bold=True)}".rstrip()

@@ -26,6 +26,8 @@ def relative(path: str, scope: str) -> str:
 
 
 class Style:
+    """Called on each piece of text that goes to a terminal."""
+
     def __init__(self, colour: bool = False) -> None:
         self.colour = colour
 

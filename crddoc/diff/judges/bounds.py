@@ -18,16 +18,16 @@ LIMITS = [end + of for end in ("min", "max") for of in ("imum", "Length", "Items
 _FLAGS = {limit: flag for flag, limit in EXCLUSIVE.items()}
 _CAST = "the server casts it to a 64-bit integer"
 
-_Reach = tuple[float, bool]  # how far values may go, and whether that far itself
+_Extent = tuple[float, bool]  # how far values may go, and whether that far itself
 
 
 def judge_limit(spot: Spot) -> Iterator[Change]:
     limit = EXCLUSIVE.get(spot.keyword, spot.keyword)
     old, new = spot.before.node, spot.after.node
-    before, after = _reach(old, limit), _reach(new, limit)
+    before, after = _extent(old, limit), _extent(new, limit)
     if after < before and not _enum_fits(old, limit, after):
         yield spot.edited("bound-tightened", "breaking", "fewer values are valid")
-    elif _integer_reach(new, limit) < min(_integer_reach(old, limit), _enum_reach(old, limit)):
+    elif _integer_extent(new, limit) < min(_integer_extent(old, limit), _enum_extent(old, limit)):
         yield spot.edited("bound-tightened", "breaking", f"fewer integers are valid: {_CAST}")
     elif after > before:
         yield spot.edited("bound-loosened", "compatible").doubted(_fraction_doubt(new, limit))
@@ -35,20 +35,20 @@ def judge_limit(spot: Spot) -> Iterator[Change]:
         yield spot.no_effect().doubted(_fraction_doubt(new, limit))
 
 
-def _reach(node: Schema, limit: str) -> _Reach:
-    """A larger result allows more."""
+def _extent(node: Schema, limit: str) -> _Extent:
+    """How far a limit lets values go, signed so that a larger result allows more."""
     value: Any = node.get(limit)
     if not is_number(value):
         counts_from_zero = limit.startswith("min") and limit not in _FLAGS
         return 0 if counts_from_zero else math.inf, True
-    reach = _signed(value, limit)
+    extent = _signed(value, limit)
     is_inclusive = not is_on(node, _FLAGS.get(limit, ""))
     if _holds_only_integers(node):
-        return math.floor(reach) if is_inclusive else math.ceil(reach) - 1, True
-    return reach, is_inclusive
+        return math.floor(extent) if is_inclusive else math.ceil(extent) - 1, True
+    return extent, is_inclusive
 
 
-def _integer_reach(node: Schema, limit: str) -> float:
+def _integer_extent(node: Schema, limit: str) -> float:
     """The same for a value that is written as an integer, for which the bound is cast."""
     value: Any = node.get(limit)
     if limit not in _FLAGS or not is_number(value):
@@ -70,19 +70,19 @@ def _signed(value: float, limit: str) -> float:
     return -value if limit.startswith("min") else value
 
 
-def _enum_reach(node: Schema, limit: str) -> float:
+def _enum_extent(node: Schema, limit: str) -> float:
     """How far an enum lets values or their lengths go."""
     values = as_list(node.get("enum"))
     if limit.endswith("Length"):
         values = [len(value) if isinstance(value, str) else None for value in values]
     elif limit not in _FLAGS or not _holds_only_integers(node):
         return math.inf  # to the server, 1.5 is in an enum that has 1
-    reaches = (_signed(value, limit) if is_number(value) else math.inf for value in values)
-    return max(reaches, default=math.inf)
+    extents = (_signed(value, limit) if is_number(value) else math.inf for value in values)
+    return max(extents, default=math.inf)
 
 
-def _enum_fits(node: Schema, limit: str, reach: _Reach) -> bool:
-    return (_enum_reach(node, limit), True) <= reach
+def _enum_fits(node: Schema, limit: str, extent: _Extent) -> bool:
+    return (_enum_extent(node, limit), True) <= extent
 
 
 def judge_multiple(spot: Spot) -> Iterator[Change]:

@@ -20,6 +20,8 @@ _ONLY_A_COMPILER = "only a CEL compiler can tell"
 
 
 class PlacedRule(NamedTuple):
+    """One entry of `x-kubernetes-validations`, and the node that has it."""
+
     entry: dict[str, Any]
     trail: Trail
 
@@ -32,9 +34,9 @@ class PlacedRule(NamedTuple):
         """Whether it surely compiles, and within the budget."""
         trail = self.trail
         node = trail.node | {EMBEDDED: True} if trail.is_resource else trail.node
-        return not self.entry.get("messageExpression") and is_plainly_valid(
-            self.text, node, trail.most_values
-        )
+        if self.entry.get("messageExpression"):
+            return False
+        return is_plainly_valid(self.text, node, trail.most_values)
 
     @property
     def meets_default(self) -> bool:
@@ -58,10 +60,9 @@ def doubt_about_new(trail: Trail) -> str:
 def doubt_about(spot: Spot) -> str:
     """Why a change that is harmless in itself may not be so under the rules around it."""
     if spot.keyword == FIELD:
-        is_new = isinstance(spot.new, dict)
-        return (
-            doubt_about_new(spot.after.step(("properties", spot.field), spot.new)) if is_new else ""
-        )
+        if not isinstance(spot.new, dict):
+            return ""
+        return doubt_about_new(spot.after.step(("properties", spot.field), spot.new))
     if _changes_type(spot) and any(_readers(spot.after)):
         return _doubt(_readers(spot.after), "what the rule {} makes of the value's new type")
     costly = (rule for rule in _made_costlier(spot) if not rule.is_plain)

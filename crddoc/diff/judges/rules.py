@@ -23,7 +23,7 @@ class _Entry(NamedTuple):
 
 
 def judge_rules(spot: Spot) -> Iterator[Change]:
-    old, new = ([_Entry(*item) for item in enumerate(as_list(side))] for side in spot[1:3])
+    old, new = _entries(spot.old), _entries(spot.new)
     if not all(isinstance(dig(entry.body, "rule"), str) for entry in old + new):
         yield unrecognised(spot.keyword, spot.old, spot.new)
         return
@@ -32,12 +32,14 @@ def judge_rules(spot: Spot) -> Iterator[Change]:
     changes += [_added(entry, spot) for entry in new]
     if changes:
         yield from changes
+    elif as_list(spot.old):
+        yield reordered("the CEL rules", spot.old, spot.new)
     else:
-        yield (
-            reordered("the CEL rules", spot.old, spot.new)
-            if as_list(spot.old)
-            else spot.no_effect()
-        )
+        yield spot.no_effect()
+
+
+def _entries(rules: Any) -> list[_Entry]:
+    return [_Entry(position, body) for position, body in enumerate(as_list(rules))]
 
 
 def _take_pairs(old: list[_Entry], new: list[_Entry]) -> list[tuple[_Entry, _Entry]]:

@@ -136,19 +136,25 @@ def _holds_replicas(node: Schema) -> bool:
 def _columns(was: Version, now: Version, key: str) -> Iterator[Change]:
     before, after = map(as_list, _values(was, now, key))
     old, new = by_name(before), by_name(after)
-    found = []
-    for name in old | new:
-        first = before[old[name]] if name in old else ABSENT
-        second = after[new[name]] if name in new else ABSENT
-        position = (new[name],) if name in new else ()
-        for change in _column(name[0], first, second):
-            found.append(in_entry(now, change._replace(keys=position + change.keys), key, name[0]))
+    found = [in_entry(now, change, key, name) for name, change in _each_column(before, after)]
     if in_other_order(old, new):
         names = ([name for name, _ in side] for side in (old, new))
         found.append(in_entry(now, reordered("the columns", *names), key))
     if after and not before and not any(map(_shows_age, after)):
         found[0] = found[0].doubted("as the first column, it replaces the default one, AGE")
     return iter(found or [in_entry(now, no_effect(key, *_values(was, now, key)), key)])
+
+
+def _each_column(before: list[Any], after: list[Any]) -> Iterator[tuple[str, Change]]:
+    """The changes to single columns, each with the name of its column."""
+    old, new = by_name(before), by_name(after)
+    for occurrence in old | new:
+        name, _ = occurrence
+        first = before[old[occurrence]] if occurrence in old else ABSENT
+        second = after[new[occurrence]] if occurrence in new else ABSENT
+        position = (new[occurrence],) if occurrence in new else ()
+        for change in _column(name, first, second):
+            yield name, change._replace(keys=position + change.keys)
 
 
 def _column(name: str, old: Any, new: Any) -> Iterator[Change]:

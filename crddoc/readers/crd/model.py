@@ -10,7 +10,7 @@ import yaml
 from crddoc.errors import ReadError
 from crddoc.files.tree import decode
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, mask_actions
-from crddoc.readers.yaml import Keys, Positions, dig, load_json, load_manifests
+from crddoc.readers.yaml import Keys, Positions, as_mapping, dig, load_json, load_manifests
 from crddoc.readers.yaml.data import existing_keys
 from crddoc.readers.yaml.indentation import search_lines
 from crddoc.readers.yaml.json_text import looks_like_json
@@ -144,6 +144,8 @@ def _load_versions(source: bytes) -> dict[str, Any] | None:
 
 
 class Version(NamedTuple):
+    """One version of a loaded CRD. Keys count from the top of the CRD."""
+
     name: str
     entry: dict[str, Any]  # its item in `spec.versions`
     keys: Keys
@@ -164,8 +166,7 @@ class Crd:
         if "{{" in self.group or PLACEHOLDER in self.group:  # Helm prints it
             self.group = self.name.partition(".")[2]
         self.kind = str(dig(header, "spec", "names", "kind") or "")
-        annotations = dig(header, "metadata", "annotations")
-        self.annotations: dict[str, Any] = annotations if isinstance(annotations, dict) else {}
+        self.annotations = as_mapping(dig(header, "metadata", "annotations"))
 
     def load(self) -> Body:
         """The whole CRD. It may be shared with other copies, so never change it."""

@@ -13,6 +13,8 @@ from crddoc.readers.helm.templates import Template
 from crddoc.readers.yaml import dig, load
 from crddoc.schema.strip import canonical
 
+_DIGEST_DIGITS = 16
+
 
 class DocumentContext(NamedTuple):
     outer_actions: tuple[str, ...]  # assignments and open blocks of the documents before it
@@ -51,7 +53,7 @@ def input_digests(tree: Tree, template: str, actions: Iterable[str]) -> dict[str
             if reference.name not in digests:
                 content = _content(tree, chart, reference)
                 digest = hashlib.sha256(content.encode(errors="replace")).hexdigest()
-                digests[reference.name] = digest[:16]
+                digests[reference.name] = digest[:_DIGEST_DIGITS]
                 pending.append(content)
     return digests
 

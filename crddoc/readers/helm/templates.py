@@ -14,6 +14,7 @@ from crddoc.readers.helm.charts import read_bytes
 from crddoc.readers.helm.pipelines import Constant, Pipeline, parse_pipeline
 from crddoc.regexes import lazy_regex
 
+_DEEPEST_COMMENT = 200  # columns; looking further would be slow on one long line
 _NAMED = ("define", "block")
 _INERT = frozenset([COMMENT, "define", "break", "continue"])
 _BARE = frozenset(["end", "else", "break", "continue"])
@@ -141,7 +142,7 @@ class Template:
         """Whether an action stands on a line that is a YAML comment."""
         offset = self._spans[number][0]
         start = self.text.rfind("\n", 0, offset) + 1
-        return self.text[start : min(offset, start + 200)].lstrip().startswith("#")
+        return self.text[start : min(offset, start + _DEEPEST_COMMENT)].lstrip().startswith("#")
 
     def text_of_define(self, name: str) -> str:
         """From after the name to the close of its `end`, or "" if it is not defined here."""

@@ -40,16 +40,23 @@ def parse_markdown(source: str) -> list[Block]:
         elif token.type == "html_block":
             blocks.append(Block("html", token.content, line, depth))
         elif token.type == "inline":
-            opener, text = tokens[index - 1], "".join(map(_plain, token.children or ()))
-            if opener.type == "heading_open":
-                blocks.append(Block("heading", text, line, int(opener.tag[1])))
-            elif opener.type == "paragraph_open":
-                opens_item = index > 1 and tokens[index - 2].type == "list_item_open"
-                blocks.append(Block("paragraph", text, line, depth, opens_item))
-            else:
-                row = blocks[-1]
-                blocks[-1] = row._replace(text=f"{row.text}: {text}" if row.text else text)
+            _add_text(blocks, tokens, index, line, depth)
     return blocks
+
+
+def _add_text(
+    blocks: list[Block], tokens: list["Token"], index: int, line: int, depth: int
+) -> None:
+    """The text at an index is a heading, a paragraph, or one more cell of the last row."""
+    opener, text = tokens[index - 1], "".join(map(_plain, tokens[index].children or ()))
+    if opener.type == "heading_open":
+        blocks.append(Block("heading", text, line, int(opener.tag[1])))
+    elif opener.type == "paragraph_open":
+        opens_item = index > 1 and tokens[index - 2].type == "list_item_open"
+        blocks.append(Block("paragraph", text, line, depth, opens_item))
+    else:
+        row = blocks[-1]
+        blocks[-1] = row._replace(text=f"{row.text}: {text}" if row.text else text)
 
 
 def _plain(token: "Token") -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from crddoc.phrasing import quote
 from crddoc.readers.yaml import as_list, as_mapping, dig
+from crddoc.regexes import lazy_regex
 from crddoc.schema.keywords import (
     EMBEDDED,
     JUNCTORS,
@@ -112,8 +113,10 @@ _CRD = record(
     "metadata spec", **strings("apiVersion kind"), metadata=OBJECT_META, spec=_SPEC, status=_UNREAD
 )
 
-_KEY = rf"({_WORD}(\.{_WORD})*/)?[A-Za-z0-9]([-\w.]{{0,61}}[A-Za-z0-9])?"
-_LABEL_VALUE = r"([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?"
+_SEGMENT = r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?"
+_KEY = lazy_regex(rf"({_WORD}(\.{_WORD})*/)?{_SEGMENT}", re.ASCII)
+_LABEL_VALUE = lazy_regex(f"({_SEGMENT})?", re.ASCII)
+_APPROVAL_VALUE = lazy_regex(r"unapproved|\w[-+.\w]*://[^/]")
 
 
 def definition_refusals(crd: dict[str, Any]) -> Iterator[Refusal]:
@@ -132,18 +135,18 @@ def _metadata(metadata: dict[str, Any], spec: dict[str, Any]) -> Iterator[Refusa
         yield Refusal(("name",), f"metadata.name must be {plural}.{group}")
     labels, annotations = (as_mapping(metadata.get(key)) for key in ("labels", "annotations"))
     for key, value in labels.items():
-        is_valid = re.fullmatch(_KEY, key, re.ASCII) and re.fullmatch(
-            _LABEL_VALUE, str(value), re.ASCII
-        )
-        if not is_valid:
+        if not (_KEY.fullmatch(key) and _LABEL_VALUE.fullmatch(str(value))):
             yield Refusal(("labels", key), f"{quote(f'{key}={value}')} is not a valid label")
     for key in annotations:
-        if not re.fullmatch(_KEY, key.lower(), re.ASCII):
+        if not _KEY.fullmatch(key.lower()):
             yield Refusal(("annotations", key), f"{quote(key)} is not a valid annotation key")
+    yield from _approval(str(group), annotations)
+
+
+def _approval(group: str, annotations: dict[str, Any]) -> Iterator[Refusal]:
+    """The groups of Kubernetes itself need its approval."""
     is_protected = f".{group}".endswith((".k8s.io", ".kubernetes.io"))
-    if is_protected and not re.match(
-        r"unapproved|\w[-+.\w]*://[^/]", str(annotations.get(APPROVAL))
-    ):
+    if is_protected and not _APPROVAL_VALUE.match(str(annotations.get(APPROVAL))):
         needed = f'the annotation {APPROVAL}, with a URL or a reason that starts with "unapproved"'
         yield Refusal(("annotations", APPROVAL), f"the group {group} needs {needed}")
 

@@ -1,3 +1,5 @@
+"""What every check of this package yields."""
+
 from typing import NamedTuple
 
 from crddoc.readers.yaml import Keys, key_path

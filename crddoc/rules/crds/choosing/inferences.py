@@ -46,7 +46,9 @@ def _flipped(trial: Trial, option: str) -> Trial | None:
 def _channel_tags(trial: Trial) -> Trial | None:
     if not (trial.options.channel and trial.mismatches):
         return None
-    return trial.improved_by(trial.with_options(tags=handling) for handling in TAG_HANDLINGS)
+    return trial.improved_by(
+        trial.with_options(tag_handling=handling) for handling in TAG_HANDLINGS
+    )
 
 
 def _settings_by_hand(trial: Trial) -> Trial | None:
