@@ -22,6 +22,7 @@ from crddoc.rules.crds.sites import markers_at
 from crddoc.rules.rule import Rule
 
 _LONGEST_MARKER = 60
+_TELLING_START = 20  # characters of a line, by which to see that `maxDescLen` has not cut it off
 
 
 def check(
@@ -70,7 +71,7 @@ def _shipped_notes(shipping: Shipping, origin: Origin) -> Iterator[Finding]:
     if not any(leaks(doc, SPACE_JOINED)) or not (shipped := shipping.of(origin)):
         return
     for leak in leaks(doc, shipped.options.release):
-        if leak.text.strip()[:20] in shipped.text:
+        if leak.text.strip()[:_TELLING_START] in shipped.text:
             message = f"{leak.what} ships in the description of {origin.label}"
             advice = advice_on(leak.marker, leak.advice, shipped)
             yield finding_on(origin, leak.offset, leak.text, message, advice)

@@ -63,12 +63,15 @@ def _is_field(origin: Origin) -> bool:
 
 
 def lost_markers(origin: Origin) -> Iterator[Lost]:
-    """The generator reads the doc comment, and one group above it."""
+    """Markers outside the doc comment and the group above it, which the generator reads."""
     for text, _ in markers_in(_trailing(origin)):
         if parse_marker(text):
             yield Lost(0, text, "trails the field")
-    if origin.decl.gap.count(b"\n\n") < 2:
-        return
+    if origin.decl.gap.count(b"\n\n") >= 2:
+        yield from _markers_too_far_above(origin)
+
+
+def _markers_too_far_above(origin: Origin) -> Iterator[Lost]:
     read = {text for text, _ in origin.decl.doc.markers}
     for group in split_groups(origin.decl.gap.decode()).detached[:-1]:
         is_switched_off = any(_CODE.search(text) for text, _ in group)

@@ -12,6 +12,7 @@ from crddoc.regexes import lazy_regex
 _NOTE = lazy_regex(r"\b(?:FIXME\b|TODO ?[:(]|TODO +[a-z@-])|^\s*(?:TODO\b|XXX ?[:(]|HACK ?[:(])")
 _LINTER = lazy_regex(r"(?:^|//)\s*(nolint|crddoc:\w+)\b")
 _MARKER_IN_LINE = lazy_regex(r"\s\+(kubebuilder:\S+|optional$|required$)")
+_SHORTEST_WRAPPED = 60  # characters
 _CODE_SPAN = lazy_regex(r"`[^`]*`")
 
 
@@ -27,28 +28,34 @@ _BELOW_RULE = "Move it below a `// ---` line, or apart from the comment with a b
 
 
 def leaks(doc: Doc, release: Release) -> Iterator[Leak]:
+    """The lines that a release ships, and that should not be there. Code fences are spared."""
     shipped = {offset for _, offset in shipped_lines(doc, release)}
     previous, previous_offset, in_fence = "", 0, False
     for text, offset in doc.lines:
         in_fence ^= text.lstrip().startswith(("```", "~~~"))
         if offset in shipped and not in_fence:
-            prose = _CODE_SPAN.sub("``", text)
             follows_todo = previous.startswith("TODO") and previous_offset not in shipped
             if follows_todo and previous_offset == offset - 1 and _continues(previous, text):
                 yield Leak(offset, text, "the rest of a TODO", _BELOW_RULE)
-            elif _NOTE.search(prose):
-                yield Leak(offset, text, "a maintainer's note", _BELOW_RULE)
-            elif directive := _LINTER.search(prose):
-                spelled = directive[1].replace("nolint", "nolint:NAME")
-                advice = f"Start a line with `//{spelled}`, with no space."
-                yield Leak(offset, text, "a linter directive", advice)
-            elif lacks_plus(text, previous):
-                advice = "Put `+` before it."
-                yield Leak(offset, text, "a marker that lacks its `+`", advice, text.strip())
-            elif (inside := _MARKER_IN_LINE.search(prose)) and parse_marker(inside[1]):
-                advice = "Give it a line of its own."
-                yield Leak(offset, text, "a marker inside a sentence", advice, inside[1])
+            elif leak := _leak_in_line(offset, text, previous):
+                yield leak
         previous, previous_offset = text, offset
+
+
+def _leak_in_line(offset: int, text: str, previous: str) -> Leak | None:
+    prose = _CODE_SPAN.sub("``", text)
+    if _NOTE.search(prose):
+        return Leak(offset, text, "a maintainer's note", _BELOW_RULE)
+    if directive := _LINTER.search(prose):
+        spelled = directive[1].replace("nolint", "nolint:NAME")
+        advice = f"Start a line with `//{spelled}`, with no space."
+        return Leak(offset, text, "a linter directive", advice)
+    if lacks_plus(text, previous):
+        return Leak(offset, text, "a marker that lacks its `+`", "Put `+` before it.", text.strip())
+    if (inside := _MARKER_IN_LINE.search(prose)) and parse_marker(inside[1]):
+        advice = "Give it a line of its own."
+        return Leak(offset, text, "a marker inside a sentence", advice, inside[1])
+    return None
 
 
 def _continues(todo: str, line: str) -> bool:
@@ -58,7 +65,8 @@ def _continues(todo: str, line: str) -> bool:
 
 def _could_end(line: str) -> bool:
     # A short line was ended by its author, and a long one perhaps only by wrapping.
-    return line.endswith((".", "?", "!", ")")) or (len(line) < 60 and not line.endswith((",", ":")))
+    is_short = len(line) < _SHORTEST_WRAPPED and not line.endswith((",", ":"))
+    return is_short or line.endswith((".", "?", "!", ")"))
 
 
 def lacks_plus(line: str, previous: str = "") -> bool:

@@ -10,6 +10,7 @@ from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
 from crddoc.reach import Reach
 from crddoc.readers.go.outline import outline
+from crddoc.readers.go.packages import Declared
 from crddoc.readers.go.walk import declared_in, members
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.misspelled_markers import corrected_marker
@@ -33,6 +34,7 @@ def is_suspect(source: bytes) -> bool:
 
 
 def _is_idle(line: bytes) -> bool:
+    """Whether what follows a `+` is a marker that cannot be read, or a slip for one."""
     text = line.decode(errors="replace").rstrip()
     marker = parse_marker(text)
     return bool(marker.error if marker else corrected_marker(text))
@@ -43,20 +45,28 @@ def _is_suspect_file(tree: Tree, path: str) -> bool:
 
 
 def suspects(project: Project, reach: Reach) -> Iterator[Origin | ReadError]:
-    """In packages with a group, and in those beside them that hold shared types."""
-    directories = {package.directory for package in project.api.packages}
-    shared = tuple({root[0] for at in directories if (root := _API_ROOT.match(at + "/"))})
-    reached = filter(reach.has_file, project.go_paths)
-    paths = [path for path in reached if parent(path) in directories or path.startswith(shared)]
+    """The types and fields whose comments are worth a closer look."""
+    paths = _api_files(project, reach)
     project.tree.warm(_is_suspect_file, paths)
     for path in paths:
         try:
-            package = project.go.package(parent(path))
-            if path not in package.type_paths or not project.tree.memo(_is_suspect_file, path):
-                continue
-            declared = declared_in(package, path)
+            declared = _types_if_suspect(project, path)
         except ReadError as error:
             yield error
             continue
         for owner in (one for one in declared if reach.has_type(path, one.decl.name)):
             yield from (Origin(owner, one) for one in members(owner.decl) if is_suspect(one.gap))
+
+
+def _api_files(project: Project, reach: Reach) -> list[str]:
+    """Those of packages with a group, and of the ones beside them that hold shared types."""
+    directories = {package.directory for package in project.api.packages}
+    shared = tuple({root[0] for at in directories if (root := _API_ROOT.match(at + "/"))})
+    reached = filter(reach.has_file, project.go_paths)
+    return [path for path in reached if parent(path) in directories or path.startswith(shared)]
+
+
+def _types_if_suspect(project: Project, path: str) -> list[Declared]:
+    package = project.go.package(parent(path))
+    is_wanted = path in package.type_paths and project.tree.memo(_is_suspect_file, path)
+    return declared_in(package, path) if is_wanted else []

@@ -16,6 +16,8 @@ def is_written(tree: Tree, path: str) -> bool:
 
 
 class Written:
+    """The packages and declarations whose comments are worth checking."""
+
     def __init__(self, project: Project, shipping: Shipping) -> None:
         self._project = project
         self._shipping = shipping

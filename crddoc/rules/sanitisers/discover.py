@@ -34,6 +34,11 @@ class Listed(NamedTuple):
         """Each line of prose, with its number in the file."""
         return tuple(prose(self.function.comments))
 
+    def over(self, other: "Listed") -> "Listed":
+        """For a function that is declared twice: with the options that only the other gives."""
+        aliases = {**other.aliases, **self.aliases}
+        return self._replace(readme=self.readme or other.readme, aliases=aliases)
+
     def is_called(self, name: str) -> bool:
         """Whether `Name`, `Type.Name` or `(*Type).Name` means this function."""
         return re.sub(r"[(*)]", "", name) in (self.function.name, self.function.label)
@@ -66,7 +71,7 @@ class Sanitisers:
 
 
 def discover(project: Project) -> Discovery:
-    found: dict[tuple[str, int], Listed] = {}
+    found: dict[tuple[str, int], Listed] = {}  # by file and line
     mistakes: list[ReadError] = []
     unreadable: list[ReadError] = []
     for path in sorted({path for word in NEEDLES for path in project.go_files_containing(word)}):
@@ -77,17 +82,24 @@ def discover(project: Project) -> Discovery:
                 found |= {(path, one.function.line): one for one in _in_file(project.tree, path)}
         except ReadError as error:
             (mistakes if has_directive else unreadable).append(error)
-    for index, table in enumerate(project.config.settings.sanitiser):
-        path = project.config.resolve(table.file)
+    for table, line in _tables_in_scope(project):
         try:
-            if escapes(path) or is_within(path, project.scope):
-                one = _configured(project, table, project.config.line_of("sanitiser", index))
-                other = found.get((path, one.function.line), one)
-                readme, aliases = one.readme or other.readme, {**other.aliases, **one.aliases}
-                found[path, one.function.line] = one._replace(readme=readme, aliases=aliases)
+            one = _configured(project, table, line)
         except ReadError as error:
             mistakes.append(error)
-    return Discovery([found[key] for key in sorted(found)], mistakes, unreadable)
+            continue
+        place = one.file, one.function.line
+        found[place] = one.over(found.get(place, one))
+    return Discovery([found[place] for place in sorted(found)], mistakes, unreadable)
+
+
+def _tables_in_scope(project: Project) -> Iterator[tuple[Sanitiser, int]]:
+    """Each `[[sanitiser]]` with its line. One outside the tree counts, so that it is reported."""
+    config = project.config
+    for index, table in enumerate(config.settings.sanitiser):
+        path = config.resolve(table.file)
+        if escapes(path) or is_within(path, project.scope):
+            yield table, config.line_of("sanitiser", index)
 
 
 def _has_the_word(text: bytes) -> bool:

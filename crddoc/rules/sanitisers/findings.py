@@ -12,13 +12,14 @@ from crddoc.rules.sanitisers.unbacked import Unbacked
 
 DOC, README = "doc comment", "README"
 
-# The words before and after the name of a field, and those around a key with its holder.
+# How a sentence says what a step does to a field.
 _OF_FIELDS: dict[Action, str] = {
     "drop": "clears",
     "set": "sets",
     "add": "adds to",
     "filter": "filters",
 }
+# The same for a key, with the word before what holds the key.
 _OF_KEYS: dict[Action, tuple[str, str]] = {
     "drop": ("drops", "from"),
     "set": ("sets", "in"),
@@ -47,17 +48,15 @@ def outcomes_of(review: Review, old: Review | None) -> Iterator[Outcome]:
 
 def _unchecked(review: Review) -> Iterator[Skip | Unchecked]:
     """`--strict` fails on these only for a function that someone asked to have checked."""
-    sanitiser = review.sanitiser
-    reasons = [f"at {site.file}:{site.line} {what}" for site, what in review.trace.unread[:1]]
-    messages = [f"{review.label} cannot be checked in full: {reason}" for reason in reasons]
-    if review.obstacle and not messages:
-        messages = [f"{review.label} cannot be checked by name: {review.obstacle}"]
-    for message in messages:
-        yield (
-            Unchecked(f"{sanitiser.file}: {message}")
-            if sanitiser.is_declared
-            else Skip(sanitiser.file, message)
-        )
+    if review.trace.unread:
+        site, what = review.trace.unread[0]
+        message = f"{review.label} cannot be checked in full: at {site.file}:{site.line} {what}"
+    elif review.obstacle:
+        message = f"{review.label} cannot be checked by name: {review.obstacle}"
+    else:
+        return
+    file = review.sanitiser.file
+    yield Unchecked(f"{file}: {message}") if review.sanitiser.is_declared else Skip(file, message)
 
 
 def _unlisted(review: Review, steps: Sequence[Step]) -> list[Step]:
@@ -74,9 +73,6 @@ def _gap(review: Review, old: Review | None, steps: list[Step]) -> Finding:
     unlisted, unmentioned = _unlisted(review, steps), _unmentioned(review, steps)
     lacking = [step for step in steps if step in unlisted or step in unmentioned]
     kept = [mention for step in unlisted for mention in review.said_to_be_kept.get(step, ())]
-    related = [Place(review.sanitiser.file, kept[0].phrase.line if kept else review.line, DOC)]
-    if review.readme:
-        related.append(Place(review.readme.path, review.readme.line, README))
     gaps = {text: missing for text, missing in ((DOC, unlisted), (README, unmentioned)) if missing}
     advice = f"Add this to the {' and the '.join(gaps)}: `- {_deeds(review, lacking)}`"
     certainties = [_is_certainly_unlisted(review, old, step) for step in unlisted]
@@ -85,10 +81,17 @@ def _gap(review: Review, old: Review | None, steps: list[Step]) -> Finding:
         *steps[0].site,
         f"{review.label} {_deeds(review, lacking)}, {_verdict(unlisted, unmentioned, bool(kept))}",
         identity=_gap_identity(gaps, old),
-        related=tuple(related),
+        related=_texts_of(review, kept),
         advice="Take it off the list of what is kept, or stop changing it." if kept else advice,
         level="error" if any(certainties) else "warning",
     )
+
+
+def _texts_of(review: Review, kept: list[Mention]) -> tuple[Place, ...]:
+    """The doc comment, at its list or where it says that the thing is kept; and the README."""
+    doc = Place(review.sanitiser.file, kept[0].phrase.line if kept else review.line, DOC)
+    readme = review.readme
+    return (doc, Place(readme.path, readme.line, README)) if readme else (doc,)
 
 
 def _verdict(unlisted: list[Step], unmentioned: list[Step], is_kept: bool) -> str:

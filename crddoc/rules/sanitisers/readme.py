@@ -52,10 +52,8 @@ class Readme:
         for step in (step for step in steps if step not in named):
             words = _telling_words(step, in_doc.get(step, []))
             telling = [one for one in self._phrases if words.intersection(stems_in(one.text))]
-            siblings = [one for other in named if other.site == step.site for one in named[other]]
-            examples = [one.phrase for one in siblings if _FOR_EXAMPLE.search(one.phrase.clause)]
-            if telling or examples:
-                found[step] = [Mention(phrase, "paraphrase") for phrase in telling + examples]
+            if phrases := telling + _examples_beside(step, named):
+                found[step] = [Mention(phrase, "paraphrase") for phrase in phrases]
         return found
 
     def elsewhere(self, steps: Sequence[Step]) -> dict[Step, list[Mention]]:
@@ -67,6 +65,12 @@ class Readme:
         found = mentions(phrases, steps, self._aliases)
         exact = {step: list(filter(_is_exact, listed)) for step, listed in found.items()}
         return {step: listed for step, listed in exact.items() if listed}
+
+
+def _examples_beside(step: Step, named: Mapping[Step, list[Mention]]) -> list[Phrase]:
+    """The phrases that give another step of the same line as an example, and so cover this one."""
+    siblings = [one for other in named if other.site == step.site for one in named[other]]
+    return [one.phrase for one in siblings if _FOR_EXAMPLE.search(one.phrase.clause)]
 
 
 def _parent_field(step: Step) -> list[Step]:

@@ -36,19 +36,20 @@ def still_named(review: Review, old: Review) -> Iterator[StillNamed]:
     doc, _ = review.doc_mentions(steps)
     in_doc = _needless(doc, review.in_doc)
     in_readme: Covering = {}
-    if review.readme:
-        elsewhere = review.readme.elsewhere(gone)
-        said = {
-            step: [one for one in found if one.phrase.stance == "changed"]
-            for step, found in elsewhere.items()
-        }
-        in_readme = _needless(
-            said | review.readme.in_passage(steps, doc | old.in_doc), review.in_readme
-        )
+    if readme := review.readme:
+        said = _saying_changed(readme.elsewhere(gone)) | readme.in_passage(steps, doc | old.in_doc)
+        in_readme = _needless(said, review.in_readme)
     for line in by_line(step for step in gone if in_doc.get(step) or in_readme.get(step)):
         doc_mentions = [mention for step in line for mention in in_doc.get(step, ())]
         readme_mentions = [mention for step in line for mention in in_readme.get(step, ())]
         yield StillNamed(line, doc_mentions, readme_mentions)
+
+
+def _saying_changed(covering: Covering) -> Covering:
+    return {
+        step: [one for one in found if one.phrase.stance == "changed"]
+        for step, found in covering.items()
+    }
 
 
 def _gone(review: Review, old: Review) -> list[Step]:

@@ -10,7 +10,7 @@ from crddoc.rules.sanitisers.code.symbols import Symbol, Symbols
 from crddoc.rules.sanitisers.discover import Listed
 from crddoc.rules.sanitisers.readme import Readme, nearby_readmes
 from crddoc.rules.sanitisers.steps import Step
-from crddoc.rules.sanitisers.text.doclist import paragraphs, phrases_of, step_lists
+from crddoc.rules.sanitisers.text.doclist import Paragraph, paragraphs, phrases_of, step_lists
 from crddoc.rules.sanitisers.text.mentions import Mention, mentions
 from crddoc.rules.sanitisers.unbacked import without_code
 
@@ -38,25 +38,18 @@ class Review:
 
     @property
     def line(self) -> int:
-        """Of its list."""
+        """The line of its list, or else of its doc comment, or else of the function."""
         lines = [part.bullets[0].line for part in step_lists(self._parts)]
-        return next(
-            iter(lines or [part.line for part in self._parts]), self.sanitiser.function.line
-        )
+        lines += [part.line for part in self._parts]
+        return lines[0] if lines else self.sanitiser.function.line
 
     def doc_mentions(self, steps: Sequence[Step]) -> tuple[Covering, Covering]:
         """The steps that the doc comment lists, and those whose subject it says is kept."""
         listed: Covering = {}
         kept: Covering = {}
         for step, found in mentions(self.phrases, steps, self.sanitiser.aliases).items():
-            # "Keeps only A" is listed by saying that A is kept.
-            agreeing = ("changed", "kept") if step.action == "keep" else ("changed",)
-            covering = [one for one in found if one.phrase.stance in agreeing]
-            denying = [one for one in found if one.phrase.stance == "kept" and one not in covering]
-            # A name that is kept outweighs a glob or a group that takes it in.
-            is_only_implied = all(one.how in ("glob", "group") for one in covering)
-            is_denied_by_name = any(one.how == "name" for one in denying)
-            if covering and not (is_only_implied and is_denied_by_name):
+            covering, denying = _for_and_against(step, found)
+            if covering and not _is_outweighed(covering, denying):
                 listed[step] = covering
             elif denying:
                 kept[step] = denying
@@ -65,24 +58,16 @@ class Review:
     @cached_property
     def obstacle(self) -> str:
         """Why it cannot be checked by name, if so."""
-        roles = {part.role for part in self._parts if part.bullets}
-        has_list_of_others = bool(roles & {"kept", "conditions"}) and "steps" not in roles
-        is_bare_declaration = self.sanitiser.is_declared and not has_list_of_others
-        says_nothing = is_bare_declaration and not self.in_plain_english and bool(self.steps)
-        has_names = bool(self.unbacked) and bool(self.steps or self.trace.inputs)
-        if self.in_doc or has_names or says_nothing:
+        if self.in_doc or (self.unbacked and (self.steps or self.trace.inputs)):
             return ""
-        reasons = [
-            (
-                has_list_of_others and "kept" in roles,
-                "its list gives what is kept, not what is dropped",
-            ),
-            (has_list_of_others, "its list gives conditions"),
-            (self.steps, "its list gives categories"),
-            (self.trace.copied_fields, "it builds a new value, and never names what it leaves out"),
-            (True, "its code drops or changes nothing that has a name"),
-        ]
-        return next(reason for applies, reason in reasons if applies)
+        if other_list := _list_of_no_steps(self._parts):
+            return other_list
+        if self.steps:
+            is_bare_declaration = self.sanitiser.is_declared and not self.in_plain_english
+            return "" if is_bare_declaration else "its list gives categories"
+        if self.trace.copied_fields:
+            return "it builds a new value, and never names what it leaves out"
+        return "its code drops or changes nothing that has a name"
 
     def _readme(self, project: Project, readmes: Sequence[str], is_alone: bool) -> Readme | None:
         tree, sanitiser = project.tree, self.sanitiser
@@ -90,9 +75,8 @@ class Review:
             return Readme(tree, sanitiser.readme, sanitiser)
         candidates = list(nearby_readmes(tree, sanitiser, readmes))
         for readme in candidates:
-            if sanitiser.function.name in readme.passage or readme.in_passage(
-                self.steps, self.in_doc
-            ):
+            names_function = sanitiser.function.name in readme.passage
+            if names_function or readme.in_passage(self.steps, self.in_doc):
                 return readme
         # One that tells of none of the steps may well be about some other function or package.
         for readme in candidates if is_alone else ():
@@ -100,3 +84,27 @@ class Review:
             if sanitiser.file in neighbours or not any(one.endswith(".go") for one in neighbours):
                 return readme
         return None
+
+
+def _for_and_against(step: Step, found: list[Mention]) -> tuple[list[Mention], list[Mention]]:
+    """The mentions that list a step, and those that deny it."""
+    # "Keeps only A" is listed by saying that A is kept.
+    agreeing = ("changed", "kept") if step.action == "keep" else ("changed",)
+    covering = [one for one in found if one.phrase.stance in agreeing]
+    return covering, [one for one in found if one.phrase.stance == "kept" and one not in covering]
+
+
+def _is_outweighed(covering: list[Mention], denying: list[Mention]) -> bool:
+    """A name that is kept outweighs a glob or a group that takes it in."""
+    is_only_implied = all(one.how in ("glob", "group") for one in covering)
+    return is_only_implied and any(one.how == "name" for one in denying)
+
+
+def _list_of_no_steps(parts: Sequence[Paragraph]) -> str:
+    """What a doc comment lists in place of steps, or nothing."""
+    roles = {part.role for part in parts if part.bullets}
+    if "steps" in roles:
+        return ""
+    if "kept" in roles:
+        return "its list gives what is kept, not what is dropped"
+    return "its list gives conditions" if "conditions" in roles else ""

@@ -45,19 +45,18 @@ class Leftovers(NamedTuple):
 def without_code(
     phrases: Sequence[Phrase], covering: Mapping[Step, list[Mention]], trace: Trace
 ) -> Leftovers:
+    """The claims of a list that no step accounts for."""
     found = Leftovers([], [])
-    mentions = [mention for listed in covering.values() for mention in listed]
-    used = {(mention.phrase, mention.token) for mention in mentions}
-    mentioning = {mention.phrase for mention in mentions}
+    used = _tokens_used(covering)
     in_code = _names_in_code(trace)
     fields = _in_words(f"{_METADATA_FIELDS} {_WORKLOAD_FIELDS} {' '.join(trace.input_fields)}")
     for phrase in _claims(phrases, covering):
         words = "".join(phrase.subject_words)
         if identifiers := list(_identifiers(phrase)):
-            idle = [token for token in identifiers if (phrase, token) not in used]
+            idle = [token for token in identifiers if token not in used.get(phrase, ())]
             names = [token.text for token in idle if _last(token) not in in_code]
             found.unbacked.extend(Unbacked(phrase, name, True) for name in names)
-        elif phrase in mentioning or words in in_code:
+        elif phrase in used or words in in_code:
             continue
         elif words in fields:
             found.unbacked.append(_in_plain_words(phrase))
@@ -65,6 +64,14 @@ def without_code(
             found.in_plain_english.append(phrase)
     unbacked = [one for one in found.unbacked if not _may_be_left_out(one.name, trace)]
     return found._replace(unbacked=unbacked)
+
+
+def _tokens_used(covering: Mapping[Step, list[Mention]]) -> dict[Phrase, set[Token | None]]:
+    """Each phrase that names a step, with the tokens by which it does."""
+    used: dict[Phrase, set[Token | None]] = {}
+    for mention in chain(*covering.values()):
+        used.setdefault(mention.phrase, set()).add(mention.token)
+    return used
 
 
 def _claims(phrases: Sequence[Phrase], covering: Mapping[Step, list[Mention]]) -> list[Phrase]:

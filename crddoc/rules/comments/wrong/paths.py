@@ -33,6 +33,7 @@ class _DeadEnd(NamedTuple):
 
 
 def has_path(prose: Prose) -> bool:
+    """A quick test for `spec.` or `status.`, with or without a capital."""
     return "pec." in prose.text or "tatus." in prose.text
 
 

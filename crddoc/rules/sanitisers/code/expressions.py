@@ -205,14 +205,11 @@ class Expressions:
     def _unary(self, node: Node, scope: Scope) -> Value:
         operator = text_of(node.child_by_field_name("operator"))
         operand = self.part(node, "operand", scope)
-        if operator == "!":
-            is_constant = isinstance(operand, bool)
-            return (
-                not operand
-                if is_constant
-                else as_condition(operand, site_of(node, scope)).negated()
-            )
-        return operand if operator in "&*" else None
+        if operator != "!":
+            return operand if operator in "&*" else None
+        if isinstance(operand, bool):
+            return not operand
+        return as_condition(operand, site_of(node, scope)).negated()
 
     def _binary(self, node: Node, scope: Scope) -> Value:
         operator, site = text_of(node.child_by_field_name("operator")), site_of(node, scope)

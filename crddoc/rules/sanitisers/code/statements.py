@@ -229,16 +229,19 @@ class _Statements:
         if isinstance(holder, Fresh) and target.type == "selector_expression":
             expressions.set_field(holder, text_of(target.child_by_field_name("field")), value)
         elif isinstance(holder, Fresh) and target.type == "index_expression":
-            key = expressions.part(target, "index", scope)
-            is_mark = isinstance(value, bool) or (isinstance(value, Fresh) and value.is_empty)
-            is_loop_key = isinstance(key, InputPart) and key.is_loop_key
-            if not recorder.select(holder, key if is_mark and is_loop_key else value):
-                expressions.put(holder, key, value)
+            self._put(holder, expressions.part(target, "index", scope), value)
         elif isinstance(part := expressions.value(target, scope), InputPart):
             recorder.site = site_of(target, scope)
             recorder.assign(part, value)
         elif isinstance(holder, Computed) and any(map(may_change, holder.parts)):
             recorder.give_up("it changes what another module made of the input")
+
+    def _put(self, fresh: Fresh, key: Value, value: Value) -> None:
+        """`fresh[key] = value`. In a set, as with `seen[key] = true`, the key is what is kept."""
+        is_mark = isinstance(value, bool) or (isinstance(value, Fresh) and value.is_empty)
+        is_loop_key = isinstance(key, InputPart) and key.is_loop_key
+        if not self._recorder.select(fresh, key if is_mark and is_loop_key else value):
+            self._expressions.put(fresh, key, value)
 
     def _if(self, node: Node, scope: Scope) -> None:
         scope = scope.inner()
@@ -290,8 +293,7 @@ class _Statements:
         ranged = self._expressions.part(header, "right", scope) if header else None
         for clause in (one for one in children(node) if one.type == "for_clause"):
             self._read(clause.child_by_field_name("initializer"), scope := scope.inner())
-        is_labelled = node.parent is not None and node.parent.type == "labeled_statement"
-        labels = ("", text_of(children(node.parent)[0]) if is_labelled else "")
+        labels = ("", _label_of(node))  # a `continue` with one of these stays in this loop
         first_exit = len(recorder.earlier_exits)
         for key, value, condition in self._rounds(ranged, site_of(node, scope)):
             inner = scope.inner()
@@ -371,6 +373,11 @@ def _result_names(function: Node) -> list[str]:
 def _returns_boolean(function: Node) -> bool:
     first = text_of(function.child_by_field_name("result")).strip("()").partition(",")[0]
     return first.split()[-1:] == ["bool"]
+
+
+def _label_of(statement: Node) -> str:
+    holder = statement.parent
+    return text_of(children(holder)[0]) if holder and holder.type == "labeled_statement" else ""
 
 
 def _body_of(case: Node) -> Node | None:

@@ -22,6 +22,7 @@ from crddoc.rules.sanitisers.text.words import (
 
 Aliases = Mapping[str, Sequence[str]]
 
+_MOST_WORDS = 7  # that spell out one name
 _SECTIONS = ("spec", "status")
 _VAGUE_DETAILS = ("Name", "Key", "Type", "Value")
 _ANY_CASE = any_word(
@@ -94,18 +95,20 @@ def _covers(glob: str, key: str) -> bool:
 def _by_case_rule(subject: _Subject, phrase: Phrase) -> Iterator[Mention]:
     """`HTTP_PROXY` for `http_proxy`, in a bullet that says "in either case"."""
     name = subject.step.name
-    text = f"{phrase.lead_in} {phrase.statement}"
-    stated = {case.lower() for case in _ONE_CASE.findall(text)}
-    is_stated = ("lower" in stated and name.text.islower()) or (
-        "upper" in stated and name.text.isupper()
-    )
-    if not (is_stated or name.ignores_case or _ANY_CASE.search(text)):
+    if not (name.ignores_case or _allows_case(name.text, f"{phrase.lead_in} {phrase.statement}")):
         return
     key = name.text.lower()
     for token in phrase.tokens:
         in_other_case = [one for one in token.spellings if not _covers(one, name.text)]
         if any(_covers(spelling.lower(), key) for spelling in in_other_case):
             yield Mention(phrase, "case rule", token)
+
+
+def _allows_case(name: str, text: str) -> bool:
+    """Whether a text speaks of any case, or of the one that a name is written in."""
+    is_in_case = {"lower": name.islower(), "upper": name.isupper()}
+    stated = (case.lower() for case in _ONE_CASE.findall(text))
+    return any(map(is_in_case.get, stated)) or bool(_ANY_CASE.search(text))
 
 
 def _by_alias(subject: _Subject, phrase: Phrase) -> Iterator[Mention]:
@@ -129,7 +132,7 @@ def _by_words(subject: _Subject, phrase: Phrase) -> Iterator[Mention]:
     words, own = phrase.words, set(phrase.subject_words)
     forms = _forms_in_words(subject)
     for start in range(len(words)):
-        for end in range(start + 1, min(start + 8, len(words) + 1)):
+        for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
             if "".join(words[start:end]) in forms:
                 yield Mention(phrase, "words", length=end - start)
     shared = set(stems_in(phrase.statement))
@@ -208,9 +211,8 @@ def _best(candidates: list[tuple[Step, Mention]]) -> list[tuple[Step, Mention]]:
     def rank(candidate: tuple[Step, Mention]) -> tuple[bool, bool, int, bool]:
         step, mention = candidate
         own = set(stems_in(" ".join([step.name.text, *step.details])))
-        in_subject = bool(
-            own & set(stems_in(" ".join(t.text for t in mention.phrase.subject_tokens)))
-        )
+        subject = " ".join(token.text for token in mention.phrase.subject_tokens)
+        in_subject = not own.isdisjoint(stems_in(subject))
         length = len(stems_in(mention.token.text)) if mention.token else mention.length
         return in_subject, is_explicit(mention), length, step.name.form != "field"
 
@@ -261,11 +263,8 @@ def _by_group(
 
 
 def _names_group(phrase: Phrase, step: Step) -> bool:
-    if any(
-        token.text in (step.name.group, *step.helpers)
-        for token in phrase.tokens
-        if token.is_identifier
-    ):
+    identifiers = {token.text for token in phrase.tokens if token.is_identifier}
+    if not identifiers.isdisjoint((step.name.group, *step.helpers)):
         return True
     subject = "".join(squashed(token.text.rpartition(".")[2]) for token in phrase.subject_tokens)
     parents = {squashed(field) for field in step.path} - {"", "spec"}

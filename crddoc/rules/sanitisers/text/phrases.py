@@ -46,6 +46,8 @@ _FILLER = any_word(
 
 @dataclass(eq=False)
 class Phrase:
+    """The words between two commas or conjunctions, and what is said of them."""
+
     text: str
     line: int
     stance: Stance
@@ -178,9 +180,8 @@ def _in_clause(
         is_place = follows_preposition and not (piece.verb or has_preposition)
         follows_preposition = has_preposition or is_place
         start = clause.start + piece.start
-        own_line = line + sentence.count(
-            "\n", 0, start + len(piece.text) - len(piece.text.lstrip())
-        )
+        first_word = start + len(piece.text) - len(piece.text.lstrip())
+        own_line = line + sentence.count("\n", 0, first_word)
         is_claim = stance == "changed" and not is_place
         yield Phrase(piece.text, own_line, stance, subject, clause.text, statement, "", is_claim)
 
