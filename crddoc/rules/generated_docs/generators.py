@@ -15,6 +15,7 @@ from crddoc.readers.yaml import as_list, dig, load
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import Documented, GoApi
 from crddoc.rules.generated_docs.binding import Binding, Gap
+from crddoc.schema.patterns import pattern_error, pattern_rejects
 
 if TYPE_CHECKING:
     from crddoc.readers.build.commands import Command
@@ -103,11 +104,8 @@ class Generators:
 
 
 def _any_matches(patterns: list[str], name: str) -> bool:
-    for pattern in patterns:
-        with suppress(re.error):
-            if re.search(pattern, name):
-                return True
-    return False
+    """The patterns are in Go's dialect. One that Go cannot compile hides nothing."""
+    return any(not (pattern_error(each) or pattern_rejects(each, name)) for each in patterns)
 
 
 def _runs(command: "Command", tools: tuple[str, ...]) -> bool:

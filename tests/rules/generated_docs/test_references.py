@@ -78,9 +78,10 @@ def test_rows_that_must_come_or_go_are_left_to_the_build(bakery):
         assert f"`make {TARGETS[path]}`" in done.stdout
 
 
-def test_a_field_that_is_hidden_is_not_missing(bakery):
+@pytest.mark.parametrize("pattern", ["secret$", r"\.(?i)SECRET\z", r"Stage\.s[[:lower:]]\pL+$"])
+def test_a_field_that_is_hidden_is_not_missing(bakery, pattern):
     bakery.edit(TYPES, "type Stage struct {", 'type Stage struct {\n\tA int32 `json:"secret"`\n')
-    bakery.edit("hack/crd-ref-docs.yaml", '"TypeMeta$"', '"TypeMeta$"\n    - "secret$"')
+    bakery.edit("hack/crd-ref-docs.yaml", '"TypeMeta$"', f'"TypeMeta$"\n    - {pattern}')
     assert bakery.findings(RULE) == []
 
 
