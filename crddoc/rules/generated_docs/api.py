@@ -9,7 +9,7 @@ from crddoc import limits
 from crddoc.files.layout import is_among_apis
 from crddoc.files.tree import Tree, join, parent
 from crddoc.project import Project
-from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr, json_tag
+from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr
 from crddoc.readers.go.gomod import read_mod_file
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.syntax import unquote
@@ -197,7 +197,7 @@ class GoApi:
 
     def _add_field(self, struct: Struct, field: Field) -> None:
         documented = Documented(struct.declared, field, struct.declared.file.path)
-        name = _json_name(field)
+        name = field.json_name
         if name in ("", "-"):
             struct.others[field.label.lower()] = documented
         else:
@@ -238,12 +238,8 @@ class GoApi:
         return self._constants[package, name]
 
 
-def _json_name(field: Field) -> str:
-    return (json_tag(field.tag) or ("",))[0]
-
-
 def _is_inlined(field: Field) -> bool:
-    return (not field.name or "inline" in field.tag) and not _json_name(field)
+    return (not field.name or "inline" in field.tag) and not field.json_name
 
 
 def _constant_types(tree: Tree, path: str) -> set[str]:

@@ -20,6 +20,7 @@ from crddoc.rules.charts.generators.output import (
     plain_text,
 )
 from crddoc.schema.compare import ABSENT
+from crddoc.schema.keywords import INT_OR_STRING, PRESERVE_UNKNOWN
 from crddoc.schema.walk import Schema
 
 _FORMATS = "bsonobjectid uri email hostname ipv4 ipv6 cidr mac uuid uuid3 uuid4 uuid5 isbn isbn10"
@@ -36,23 +37,23 @@ _SCALARS = {
 _ZEROS = {"string": '""', "quantity": '""', "int": "0", "bool": "false"}
 _ELEMENTS = {"[]": ("array", "items"), "map": ("object", "additionalProperties")}
 _NUMBER = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
-_INT_OR_STRING = {
+_NUMBER_OR_TEXT = {
     "anyOf": [{"type": "integer"}, {"type": "string"}],
-    "x-kubernetes-int-or-string": True,
+    INT_OR_STRING: True,
 }
 _UNCOMPARED: dict[str, Schema] = {
     **{name: {"format": name} for name in [*_FORMATS.split(), "int32", "int64"]},
-    "object": {"x-kubernetes-preserve-unknown-fields": True},
+    "object": {PRESERVE_UNKNOWN: True},
     "quantity": {
         "pattern": f"^{_NUMBER}(([KMGTPE]i)|[numkMGTPE]|([eE]{_NUMBER}))?$",
-        **_INT_OR_STRING,
+        **_NUMBER_OR_TEXT,
     },
 }
 _KEYWORD_ORDER = (
     *("title", "description", "type", "format", "default", "maximum", "minimum", "maxLength"),
     *("minLength", "pattern", "maxItems", "minItems", "enum", "required", "items", "anyOf"),
-    *("properties", "additionalProperties", "x-kubernetes-preserve-unknown-fields"),
-    "x-kubernetes-int-or-string",
+    *("properties", "additionalProperties", PRESERVE_UNKNOWN),
+    INT_OR_STRING,
 )
 # The inline defaults that the table shows as they are written.
 _SIMPLE_DEFAULT = lazy_regex(r'"[^"]++"|true|false|-?\d++(?:\.\d++)?')

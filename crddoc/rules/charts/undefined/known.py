@@ -15,12 +15,13 @@ from crddoc.readers.yaml import dig
 from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.discover import Charts
 from crddoc.rules.charts.generators import cozy_annotations
+from crddoc.schema.keywords import PRESERVE_UNKNOWN
 
 # Every source is turned into nested dictionaries. One that has this key accepts any other.
 _ANY = "\0"
 _OPEN: dict[str, Any] = {_ANY: None}
 _OPENING_KEYWORDS = frozenset(
-    ["patternProperties", "x-kubernetes-preserve-unknown-fields", "$ref", "allOf", "anyOf", "oneOf"]
+    ["patternProperties", PRESERVE_UNKNOWN, "$ref", "allOf", "anyOf", "oneOf"]
 )
 # Bitnami's tags, the first syntax of cozyvalues-gen, and helm-docs' `# a.b -- text`.
 _NAMED = lazy_regex(

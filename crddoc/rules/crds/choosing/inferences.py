@@ -16,8 +16,7 @@ from crddoc.rules.crds.comparing.trial import Trial
 from crddoc.rules.crds.locations import generator_of
 from crddoc.rules.crds.model import Mismatch
 from crddoc.schema.compare import ABSENT, FIELD
-
-_KEEPS_ANY_FIELD = "x-kubernetes-preserve-unknown-fields"
+from crddoc.schema.keywords import PRESERVE_UNKNOWN
 
 
 class Inference(NamedTuple):
@@ -88,9 +87,9 @@ def _left_open(trial: Trial) -> Trial | None:
 
 
 def _was_opened(node: Any, generated: Any) -> bool:
-    if not dig(node, _KEEPS_ANY_FIELD):
+    if not dig(node, PRESERVE_UNKNOWN):
         return False
-    return not (dig(generated, _KEEPS_ANY_FIELD) and dig(node, "properties"))
+    return not (dig(generated, PRESERVE_UNKNOWN) and dig(node, "properties"))
 
 
 def _opens(mismatch: Mismatch, node: Keys) -> bool:

@@ -11,6 +11,7 @@ from crddoc.readers.yaml import Keys, dig, load_all
 from crddoc.rules.crds.recipes.edits.data import merged, with_value, without
 from crddoc.rules.crds.recipes.edits.patterns import TextPattern
 from crddoc.rules.crds.recipes.model import LaterEdit, UnreadableEditError
+from crddoc.schema.keywords import RULES
 
 
 def patched(edit: LaterEdit, crd: dict[str, Any]) -> Any:
@@ -95,6 +96,6 @@ def _overlaid_at(key: str, old: Any, new: Any) -> Any:
     if key == "versions" and isinstance(old, list):
         by_name = {version["name"]: version for version in new}
         return [_overlaid(version, by_name.get(version["name"], {})) for version in old]
-    if key in ("x-kubernetes-validations", "required") and isinstance(old, list):
+    if key in (RULES, "required") and isinstance(old, list):
         return [*old, *(item for item in new if item not in old)]
     return _overlaid(old, new)
