@@ -62,8 +62,12 @@ def _all_claims(
         candidates = [one for one in _candidates(here, software) if one[0] >= first]
         yield from _stated(here, candidates, tagged[index + 1 : index + _SENTENCES_IN_REACH])
         yield from _cited(here, components)
-        if len(software) == 1 and not here.names and matches(english.UNATTRIBUTED, here.whole):
-            yield Claim(here.sentence, software[0], "names nobody", Force.HINT)
+        yield from _unattributed(here, software)
+
+
+def _unattributed(here: TaggedSentence, software: list[Component]) -> Iterator[Claim]:
+    if len(software) == 1 and not here.names and matches(english.UNATTRIBUTED, here.whole):
+        yield Claim(here.sentence, software[0], "names nobody", Force.HINT)
 
 
 def _stated(
@@ -85,9 +89,13 @@ def _candidates(here: TaggedSentence, software: list[Component]) -> Iterator[Can
         elif word.lower == "upstream" and matches(english.UPSTREAM, here.about(position)):
             yield position, UPSTREAM, Force.INDIRECT
         elif word.lower in english.STAND_INS and matches(english.STAND_IN, here.about(position)):
-            namesakes = [one for one in software if one.name.lower().endswith(word.lower)]
-            if len(meant := namesakes or software) == 1:
-                yield position, meant[0], Force.DECISIVE
+            yield from ((position, one, Force.DECISIVE) for one in _meant_by(word.lower, software))
+
+
+def _meant_by(stand_in: str, software: list[Component]) -> list[Component]:
+    """ "The autoscaler" is the one that is named so, or else the only software that is named."""
+    meant = [one for one in software if one.name.lower().endswith(stand_in)] or software
+    return meant if len(meant) == 1 else []
 
 
 def _cited(here: TaggedSentence, components: Components) -> Iterator[Claim]:

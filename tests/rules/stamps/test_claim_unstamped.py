@@ -211,3 +211,11 @@ def test_every_claim_that_folded_text_shows_has_its_advice(repo, settings):
     assert shown == (6 if "error" in settings else 3)
     assert text.count("Checked against sprocket-controller v1.5.0.") == shown
     assert all(finding["advice"] for finding in repo.findings("claim-unstamped"))
+
+
+def test_a_component_table_makes_a_providers_host_a_third_party(repo):
+    operator(repo, "Mode is the mode. Karpenter rejects zero.")
+    repo.write("go.mod", "module github.com/acme/karpenter-provider-mill\n")
+    assert repo.findings(RULE) == []
+    repo.write("crddoc.toml", '[[component]]\nname = "Karpenter"\n')
+    assert len(repo.findings(RULE)) == 1
