@@ -23,7 +23,15 @@ from crddoc.fix import bundles
 from crddoc.fix.data import edited, noun_of
 from crddoc.fix.documents import Respeller
 from crddoc.fix.notation import UnsafeChangeError
-from crddoc.fix.saved import CHANGED_MEANWHILE, IN_THE_WAY, Rewrite, SavedFile, new_file, refusal
+from crddoc.fix.saved import (
+    CHANGED_MEANWHILE,
+    IN_THE_WAY,
+    OLD_LINE_ENDS,
+    Rewrite,
+    SavedFile,
+    new_file,
+    refusal,
+)
 from crddoc.fix.siblings import Renaming, body_like, text_like
 from crddoc.fix.splice import Splice, in_order, spliced
 from crddoc.fix.verdicts import changed_crds
@@ -122,7 +130,8 @@ class _Editor:
 
     def _replace(self, edit: ReplaceText) -> None:
         if edit.source != self._saved.text:
-            raise refusal(edit.file, CHANGED_MEANWHILE)
+            has_old_line_ends = edit.source == self._saved.text.replace("\r", "\n")
+            raise refusal(edit.file, OLD_LINE_ENDS if has_old_line_ends else CHANGED_MEANWHILE)
         self._splices.append(Splice(edit.start, edit.end, edit.text))
 
     def _change_data(self, excerpt: Excerpt, edits: list[DataEdit]) -> None:

@@ -16,6 +16,7 @@ from crddoc.unified_diff import LineChange, line_changes, split_lines
 
 CHANGED_MEANWHILE = "it changed while crddoc was running"
 IN_THE_WAY = "it holds something else, and a new kind needs its name"
+OLD_LINE_ENDS = "a line ends in CR alone; save the file with LF or CRLF"
 
 _BYTE_ORDER_MARK = "\ufeff"
 

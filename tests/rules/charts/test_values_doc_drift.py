@@ -347,6 +347,7 @@ def test_other_line_ends_that_yaml_counts(repo, end):
     repo.edit("values.yaml", "Text for", "Words for")
     repo.write(README, repo.read(README).replace("\n", "\r").encode())
     assert messages(repo) == [f"the description of title ~ {README}"]
+    assert "README.md: left as it is: a line ends in CR alone" in repo.run("fix").stderr
 
 
 def test_an_unfinished_row_does_not_swallow_the_next_table(repo):
