@@ -34,7 +34,7 @@ _SIGNS: tuple[tuple[tuple[str, ...], bytes, str], ...] = (
     (_CSV, b"kind: ClusterServiceVersion", "olm.CLUSTER_SERVICE_VERSION"),
 )
 # The `spec` of a CRD in a file of its own, for a chart to include.
-_PART_OF_CRD = lazy_regex(rb"(?:#.*\n)*+(?:conversion|group):")
+_PART_OF_CRD = lazy_regex(rb"(?:(?:#.*|---)?\n)*+(?:conversion|group):")
 _OTHER_SUFFIXES = tuple({suffix for suffixes, *_ in _SIGNS for suffix in suffixes} - {".go"})
 
 

@@ -141,6 +141,7 @@ spec:
         NEW,
     ),
     "part of a CRD": ("chart/oven_spec.yaml", SPEC, NEW),
+    "part of a CRD below a header": ("chart/oven_spec.yaml", f"# Licence\n\n---\n{SPEC}", NEW),
     "go string": ("install/crd.go", f"package install\n\nconst crd = `\n{SPEC}`\n", NEW),
     "snapshot": ("chart/tests/__snapshot__/crd.snap", SPEC, NEW),
     "jsonnet": (
@@ -193,6 +194,14 @@ def test_a_file_saved_on_windows_is_read_and_rewritten_alike(api, path, text, sp
     api.write(path, saved.encode())
     api.edit(TYPES, "OLD", NEW)
     assert (api.run("fix").returncode, api.read(path)) == (0, saved.replace("OLD", spelled))
+
+
+def test_a_page_whose_lines_were_trimmed_keeps_its_required_fields(api):
+    path, text, _ = FILES["python page"]
+    api.write(path, text.replace(" \n", "\n"))
+    api.edit(TYPES, "OLD", "new")
+    api.run("fix")
+    assert "| RackCount is new. |\n" in api.read(path)
 
 
 def test_a_backtick_is_never_written_into_a_go_raw_string(api):

@@ -31,7 +31,7 @@ _OLD_MODEL = lazy_regex(rf"\nclass {_NAME}\(object\):")
 _ACCESSOR = lazy_regex(r'"""[GS]ets the (\w++) of this .*\n\n(?: {8}(?!:)(?P<text>.*)  # noqa)?')
 
 _PAGE = lazy_regex(rf"# {_NAME}\n\n(?:(?P<text>[^#\n].*)\n)?")
-_ROW = lazy_regex(r"\n\*\*(\w++)\*\* \| .*? \| (?P<text>.*) \| .*")
+_ROW = lazy_regex(r"\n\*\*(\w++)\*\* \| .*? \| (?P<text>.*) \|(?: .*)?(?!.)")
 
 
 def _section(model: re.Match[str], entries: "partial[Iterator[Entry]]") -> Section:
