@@ -94,6 +94,7 @@ NAMED = {
     "run with a shared end": ("- drops HTTP/HTTPS_PROXY", drop("HTTP_PROXY", "HTTPS_PROXY")),
     "run of flags": ("- drops --tls-cert/--tls-key", flags("--tls-cert", "--tls-key")),
     "braces": ("- drops {HTTP,NO}_PROXY", drop("HTTP_PROXY", "NO_PROXY")),
+    "braces that end in a comma": ("- drops {HTTP_PROXY,}", drop("HTTP_PROXY")),
     "optional letter": ("- drops HTTP(S)_PROXY", drop("HTTP_PROXY", "HTTPS_PROXY")),
     "glob": ("- `OTEL_*_URL` is dropped", drop("OTEL_LOGS_URL", "OTEL_TRACES_URL")),
     "glob of fields": ("- status.* is cleared", clear("Status.Phase", "Status.Reason")),

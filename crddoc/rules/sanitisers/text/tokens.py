@@ -53,7 +53,8 @@ def _choices(text: str) -> list[str]:
             pieces.append(re.split(r"[,|] ?", part[1:-1]))
         else:
             pieces.append([part[1:-1], ""])
-    return ["".join(choice) for choice in product(*pieces)]
+    names = ("".join(choice) for choice in product(*pieces))
+    return list(filter(None, names))  # `{A,}` has an empty choice
 
 
 def _run(text: str) -> list[list[str]]:
