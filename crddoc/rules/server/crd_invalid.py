@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from crddoc.findings import Finding, Outcome, Place
-from crddoc.project import Project
 from crddoc.rules.crds.comparison import Comparison
-from crddoc.rules.crds.locations import is_aside
+from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.model import LiveCopy, Objection, Site
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.crds.sites import behind
@@ -15,18 +14,18 @@ from crddoc.rules.rule import Rule
 _Found = list[tuple[LiveCopy, Objection]]
 
 
-def check(project: Project, comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
+def check(inventory: Inventory, comparison: Comparison, coverage: Coverage) -> Iterator[Outcome]:
     yield from coverage.outcomes
     by_cause: dict[tuple[Site, str], _Found] = defaultdict(list)
     for copy in comparison.copies:
         if copy.result.objections:
             from crddoc.rules.server.kustomized import left_after_patches
 
-            for objection in left_after_patches(project.tree, copy):
+            for objection in left_after_patches(inventory.project.tree, copy):
                 cause = _site(comparison, copy, objection), objection.refusal.message
                 by_cause[cause].append((copy, objection))
     for (site, message), found in by_cause.items():
-        yield _finding(site, message, found, project.scope)
+        yield _finding(site, message, found, inventory)
 
 
 def _site(comparison: Comparison, copy: LiveCopy, objection: Objection) -> Site:
@@ -38,10 +37,10 @@ def _site(comparison: Comparison, copy: LiveCopy, objection: Objection) -> Site:
     return Site(copy.crd.file, line, line, objection.where.path)
 
 
-def _finding(site: Site, reason: str, found: _Found, scope: str) -> Finding:
+def _finding(site: Site, reason: str, found: _Found, inventory: Inventory) -> Finding:
     objections = [objection for _, objection in found]
     is_refused = not all(objection.refusal.is_warning for objection in objections)
-    is_shipped = not all(is_aside(copy.crd.file, scope) for copy, _ in found)
+    is_shipped = not all(inventory.is_aside(copy.crd) for copy, _ in found)
     message = f"{site.label_with_module}: {reason}"
     if is_refused:
         is_committed = any(objection.is_committed for objection in objections)

@@ -11,7 +11,6 @@ from crddoc.readers.crd.model import Crd
 from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.inventory import Inventory
-from crddoc.rules.crds.locations import is_aside
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.crds.sites import kind_site, place_of_crd
@@ -29,7 +28,7 @@ def check(
     yield from full_releases(inventory, {copy.crd for copy in comparison.copies})
     limits = size_limits(project.config.settings.size_budget)
     for copies in comparison.copies_by_kind.values():
-        shipped = [copy for copy in copies if not is_aside(copy.crd.file, project.scope)]
+        shipped = [copy for copy in copies if not inventory.is_aside(copy.crd)]
         for limit in limits:
             if large := [copy for copy in shipped or copies if _is_news(project, copy, limit)]:
                 yield _finding(comparison, large, limit)

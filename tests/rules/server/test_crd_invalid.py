@@ -110,3 +110,9 @@ def test_since_holds_back_an_older_refusal(operator):
     regenerate(operator)
     [finding] = findings(operator, "--since=HEAD")
     assert "uniqueItems" in finding["message"]
+
+
+def test_an_operator_that_lies_wholly_among_examples_is_held_to_the_server(repo):
+    repo.copy("operator", "examples/garden")
+    mark(repo, VENTS, "+kubebuilder:default=13", file=f"examples/garden/{TYPES}")
+    assert [finding["level"] for finding in findings(repo)] == ["error"]
