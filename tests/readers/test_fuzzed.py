@@ -161,6 +161,14 @@ def test_two_escapes_in_a_filter_spell_an_emoji(operator):
     assert drifted(operator) == []
 
 
+@pytest.mark.parametrize("odd", ["\x7f", "\x9d"])
+def test_a_schema_that_is_json_but_not_yaml_is_compared(repo, odd):
+    repo.copy("charts/bitnami")
+    repo.edit("values.schema.json", "Number of servers", f"Number of {odd}")
+    [finding] = repo.findings("values-doc-drift")
+    assert "the description of replicas is out of date in values.schema.json" in finding["message"]
+
+
 def soups(pieces, count):
     rng = random.Random(0)
     return ["".join(rng.choices(pieces, k=rng.randint(1, 9))) for _ in range(count)]

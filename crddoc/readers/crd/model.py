@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-import yaml
-
 from crddoc.errors import ReadError
 from crddoc.files.tree import decode
 from crddoc.readers.helm.masking import PLACEHOLDER, MaskedAction, mask_actions
@@ -14,6 +12,7 @@ from crddoc.readers.yaml import Keys, Positions, as_mapping, dig, load_json, loa
 from crddoc.readers.yaml.data import existing_keys
 from crddoc.readers.yaml.indentation import search_lines
 from crddoc.readers.yaml.json_text import looks_like_json
+from crddoc.readers.yaml.positions import positions_if_yaml
 from crddoc.readers.yaml.repeats import load_sharing_repeats
 from crddoc.regexes import lazy_regex
 from crddoc.schema.walk import Schema
@@ -109,10 +108,7 @@ class Document:
     @cached_property
     def positions(self) -> Positions:
         masked = self.parse().masked if self.actions else ""
-        try:
-            return Positions(masked or self.text, self.first_line)
-        except yaml.YAMLError:
-            return Positions("", self.first_line)  # the rare JSON that is not also YAML
+        return positions_if_yaml(masked or self.text, self.first_line)
 
 
 def _is_whole_header(head: Any) -> bool:

@@ -86,6 +86,14 @@ def compose(text: str, file: str, first_line: int = 1) -> Positions:
     return Positions(text, first_line)
 
 
+def positions_if_yaml(text: str, first_line: int = 1) -> Positions:
+    """For a text that may be JSON. In the rare one that is not also YAML, all is on line one."""
+    try:
+        return Positions(text, first_line)
+    except yaml.YAMLError:
+        return Positions("", first_line)
+
+
 def comments(text: str) -> Iterator[YamlComment]:
     """The comments of a text that `load` accepts. A `#` inside a scalar starts none."""
     line, counted = 1, 0

@@ -7,7 +7,8 @@ from crddoc.edits import ReplaceText
 from crddoc.files.tree import Tree
 from crddoc.findings import Place
 from crddoc.readers.helm.charts import SCHEMA, Chart, read_schema
-from crddoc.readers.yaml import Positions, dig
+from crddoc.readers.yaml import dig
+from crddoc.readers.yaml.positions import positions_if_yaml
 from crddoc.rules.charts.generators.output import TITLE, GeneratedSchema, NodeSource, plain_text
 from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
 from crddoc.schema.compare import ABSENT, FIELD, Difference, differences, same_value
@@ -36,7 +37,7 @@ def stale_schemas(
     committed = tree.memo(read_schema, path)
     found = _differences(committed, generated)
     if found:
-        positions = Positions(tree.text(path))
+        positions = positions_if_yaml(tree.text(path))
         edits = _repairs(tree, path, tree.text(path), 1, found, generated)
         for item in found:
             place = Place(path, positions.line((*item.keys, item.keyword)), item.path)
