@@ -12,11 +12,11 @@ from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 # "Timeout defines ..." describes Timeout. "Name of the secret" only starts with a noun, and
 # "Receivers are grouped by ..." only speaks of a sibling.
 _DEFINITION = lazy_regex(
-    r"""(?P<subject>\w+)\s+(?:
-        (?:is|are)\s+(?:used\b|(?!\w+ed\b|not\b|only\b|set\b))
+    r"""(?P<subject>\w+)(?::|\s+-)?\s+(?:
+        (?<=[:-]\s) | (?:is|are)\s+(?:used\b|(?!\w+ed\b|not\b|only\b|set\b))
         | to\s+be\s+used\b
         | (?:allow|configure|contain|control|declare|define|denote|describe|determine|disable
-            |enable|give|hold|identifie|indicate|list|provide|reference|refer|reflect|represent
+            |enable|give|hold|identifie|indicate|limit|list|name|provide|reference|refer|reflect|represent
             |select|set|show|specifie|state|store|tell|turn)s\b
     )""",
     re.VERBOSE,

@@ -12,15 +12,22 @@ from crddoc.rules.comments.shipping import Shipped
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 from crddoc.rules.comments.wrong.values import enum_of
 
-_STATEMENT = lazy_regex(
-    r"""(?ix)\b
-    (?:default(?:s|ed)?\s+to | default(?:\s+value)?(?:\s+is(?:\s+set\s+to)?\b|\s*[:=])
+_QUOTED = r"""(?P<mark>["`']+)(?P<quoted>[^"`'\n]+)(?P=mark)"""
+_AMOUNT = r"(?P<amount>-?[0-9][\w.,]*(?<![.,])(?:[ ]?(?:%|[a-z]+\b))?)"
+_WORD = r"(?P<word>[\w/-]+(?:[.:][\w/-]+)*)"
+# "Defaults to X". A bare word that ends the statement is taken for the value itself.
+_VALUE_LAST = lazy_regex(
+    rf"""(?ix)\b
+    (?:default(?:s|ed)?\s+to | default(?:\s+value)?\s*[:=] | default(?=\s+[0-9"`])
+        | default(?:\s+value|(?<=the\sdefault)(?:\s+\w+){{1,3}}?)?\s+is(?:\s+set\s+to)?\b
         | (?<=\()default\b | by\s+default,?\s+(?:it|this|the\s+value)\s+is(?:\s+set\s+to)?\b)
-    \s*(?:
-        (?P<mark>["`']+)(?P<quoted>[^"`'\n]+)(?P=mark)
-        | (?P<amount>-?[0-9][\w.,]*(?<![.,])(?:[ ]?(?:%|[a-z]+\b))?)(?![\w/:-])
-        | (?P<word>[\w/-]+(?:[.:][\w/-]+)*)(?P<ends>(?=\s*(?:[.,;)]|\Z|\n[A-Z\n])))?
-    )"""
+    \s*(?:{_QUOTED} | {_AMOUNT}(?![\w/:-])
+        | {_WORD}(?P<ends>(?=\s*(?:[.,;)]|\Z|\n[A-Z\n]|\s(?:if|when)\s)))?)"""
+)
+# "X is the default".
+_VALUE_FIRST = lazy_regex(
+    rf"""(?ix)(?<![\w.-])(?:{_QUOTED} | {_AMOUNT} | {_WORD})
+    \s+(?:by\s+default\b | is\s+the\s+default\b | \((?:the\s+)?default\))"""
 )
 _OTHER_TIME = lazy_regex(r"\b(?:todo|future|previously|formerly|used to|changed?)\b")
 _PART = lazy_regex(r"(-?[0-9]+(?:\.[0-9]+)?)\s?([a-z%]*)")
@@ -54,39 +61,48 @@ def wrong_defaults(shipped: Shipped, prose: Prose) -> Iterator[Contradiction]:
     default = node.get("default")
     if not isinstance(shipped.origin.decl, Field) or not isinstance(default, str | int | float):
         return
-    statements = list(_STATEMENT.finditer(prose.text))
+    statements = [*_VALUE_LAST.finditer(prose.text), *_VALUE_FIRST.finditer(prose.text)]
     # Where the default depends on something, the comment states several.
-    if statements and all(_contradicts(one, default, enum_of(node), prose) for one in statements):
-        stated = _value_of(statements[0])
+    if any(_allows(prose.sentence_at(one.start()), default) for one in statements):
+        return
+    wrong = [one for one in statements if _contradicts(one, default, enum_of(node))]
+    if wrong and not any(_agrees(one, default) for one in statements):
+        stated = _value_of(wrong[0])
         predicate = f"gives the default as {quote(stated)}, and its marker as {quote(default)}"
         advice = "The API server applies the marker's. Correct one of them."
-        yield Contradiction(statements[0].start(), predicate, advice)
+        yield Contradiction(wrong[0].start(), predicate, advice)
 
 
 def _value_of(statement: re.Match[str]) -> str:
     return statement["quoted"] or statement["amount"] or statement["word"]
 
 
-def _contradicts(
-    statement: re.Match[str], default: str | float, enum: list[str], prose: Prose
-) -> bool:
-    stated = _value_of(statement)
-    spelled = str(default).lower()
-    sentence = prose.sentence_at(statement.start()).lower()
-    if _OTHER_TIME.search(sentence) or re.search(
-        rf"(?<![\w.]){re.escape(spelled)}(?!\.?\w)", sentence
-    ):
-        return False
-    if isinstance(default, bool):
-        return stated.lower() in ("true", "false")
+def _allows(sentence: str, default: str | float) -> bool:
+    """Whether a sentence names the real default too, or speaks of another release."""
+    spelled = re.escape(str(default))
+    names_it = re.search(rf"(?i)(?<![\w.]){spelled}(?!\.?\w)", sentence)
+    return bool(_OTHER_TIME.search(sentence.lower()) or (names_it and "(default)" not in sentence))
+
+
+def _agrees(statement: re.Match[str], default: str | float) -> bool:
+    stated, spelled = _value_of(statement), str(default).lower()
     if _is_amount(stated) and _is_amount(spelled):
-        return not _may_be_equal(stated, spelled)
-    if not isinstance(default, str):
-        return False
-    is_whole_word = statement["ends"] is not None and stated.lower() not in _VAGUE
-    is_literal = statement["quoted"] or is_whole_word or stated in enum
-    # A constant's name, such as FuelGas, holds its value.
-    return bool(is_literal) and key_of(spelled) not in key_of(stated)
+        return _may_be_equal(stated, spelled)
+    return key_of(spelled) in key_of(stated)  # a constant's name, such as FuelGas, holds its value
+
+
+def _contradicts(statement: re.Match[str], default: str | float, enum: list[str]) -> bool:
+    """Whether it gives a value, and not a description of one, that is not the default."""
+    stated = _value_of(statement)
+    if isinstance(default, bool):
+        is_value = stated.lower() in ("true", "false")
+    elif _is_amount(stated) or not isinstance(default, str):
+        is_value = _is_amount(stated) and _is_amount(str(default))
+    else:
+        is_last_word = statement.groupdict().get("ends") is not None
+        is_literal = statement["quoted"] or stated in enum
+        is_value = bool(is_literal) or (is_last_word and stated.lower() not in _VAGUE)
+    return is_value and not _agrees(statement, default)
 
 
 def _is_amount(text: str) -> bool:

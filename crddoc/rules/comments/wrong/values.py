@@ -13,26 +13,32 @@ from crddoc.rules.comments.shipping import Shipped
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
 from crddoc.rules.crds.sites import markers_at
 
-# Words that promise a whole list.
+# What stands before a whole list.
 _INTRODUCTION = lazy_regex(
-    r"""(?ix)\b(?:
-        (?:valid|allowed|possible|supported|accepted|acceptable|available|permitted)
-            \s+(?:\w+\s+){0,2}?\w+s(?:\s+(?:for|of)(?:\s+\w+){1,3}?)?(?:\s+are\b\s*:?|\s*:)
-        | (?:values|options)\s+(?:are\b\s*:?|can\s+be\b)
-        | one\s+of(?:\s+the\s+following(?:\s+\w+)?|\s+these(?:\s+\w+)?)?\s*:?
-        | either\s*:?
-        | (?:can|must|may)\s+(?:only\s+)?be(?:\s+set\s+to)?\s*:?
+    r"""(?ix)(?:
+        \b(?:one\s+of | either | is | are | be(?:\s+set\s+to)?)\b
+        | \b(?:accepts | supports | choose\s+from)\b | : | \(
     )\s*"""
+)
+# Only after these is a bare word spelled as users must write it. "Is enabled or disabled" is prose.
+_PROMISE = lazy_regex(
+    r"(?i)\b(?:valid|allowed|possible|supported|accepted|values|options|one of|(?:can|must) be)\b"
 )
 _VALUE = r"""(?:"[^"\n]*"|`[^`\n]*`|'[^'\s]*'|\*\*[^*\n]+\*\*|[\w/+-]+(?:[.:][\w/+-]+)*)"""
 _ASIDE = r"(?:\s*\([^()]*\))?"
 _SEPARATOR = r"(?:\s*[,;|]\s*(?:(?:or|and)\s+)?|\s+(?:or|and|/)\s+)"
 _ITEM = lazy_regex(rf"[(\[{{]?({_VALUE}){_ASIDE}(?P<more>{_SEPARATOR})?")
+_ONLY_VALUE = lazy_regex(
+    rf"""(?ix)\bonly\s+(?:({_VALUE})\s+is\s+(?:currently\s+)?(?:supported|allowed|valid)
+        | (?:valid|allowed|supported)\s+\w+\s+is\s+({_VALUE}))(?=\s*[.;]|\s*\Z)"""
+)
 _BULLET = lazy_regex(rf"^[ \t]*[-*•][ \t]+({_VALUE})", re.MULTILINE)
 _QUOTES = "\"`'*"
-# A list with these in its sentence is a sample, or holds only in some case.
+# What follows these concerns the default, and not the list.
+_END_OF_CLAUSE = lazy_regex(r"(?i);|\bdefaults?\b|\bfor now\b")
+# A list with these in its clause is a sample, or holds only in some case.
 _PARTIAL = lazy_regex(
-    r"(?i)\b(?:e\.?g|etc|such as|example|includ\w+|others?|if|when|unless|while|for)\b|\.\.\.|…"
+    r"(?i)\b(?:e\.?g|etc|such as|example|includ\w+|others?|if|when|unless|while|for|not)\b|\.\.\.|…"
 )
 _ABSENCE = vocabulary_of("omitted empty unset nil null blank")
 _LEAST_LIKENESS = 0.75  # one wrong letter of four
@@ -48,14 +54,24 @@ def enum_of(node: Node) -> list[str]:
 
 def wrong_lists(shipped: Shipped, prose: Prose) -> Iterator[Contradiction]:
     accepted = _accepted(shipped)
-    for introduction in _INTRODUCTION.finditer(prose.text) if accepted else ():
-        items = _items_after(prose.text, introduction.end())
-        named = [item for item in items if _meant_by(item, accepted)]
-        is_the_list = len(named) >= 2 and len(named) * 2 > len(items)
-        if is_the_list and (faults := _faults(prose, introduction, items, accepted)):
+    for position, items in _lists_in(prose.text, accepted) if accepted else ():
+        refused = _refused(prose, position, items, accepted)
+        if faults := refused or _lacking(prose, position, items, accepted):
             advice = f"The schema accepts {listed(map(quote, accepted))}. Correct one of the two."
-            yield Contradiction(introduction.start(), faults, advice)
+            yield Contradiction(position, faults, advice)
             return
+
+
+def _lists_in(text: str, accepted: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Where a text offers some of these values, and all that it offers there."""
+    for introduction in _INTRODUCTION.finditer(text):
+        items = _items_after(text, introduction.end())
+        named = [item for item in items if _meant_by(item, accepted)]
+        if len(named) >= 2 and len(named) * 2 > len(items):
+            yield introduction.start(), items
+    for only in _ONLY_VALUE.finditer(text):
+        if (value := (only[1] or only[2]).strip(_QUOTES)) in accepted:
+            yield only.start(), [value]
 
 
 def _accepted(shipped: Shipped) -> list[str]:
@@ -77,7 +93,7 @@ def _items_after(text: str, position: int) -> list[str]:
         while item := _ITEM.match(text, position):
             written.append(item[1])
             position = item.end() if item["more"] else len(text)
-    values = [value.strip(_QUOTES) for value in written]
+    values = [value.strip(_QUOTES).rstrip(".,") for value in written]
     return [value for value in values if value and value.lower() not in _ABSENCE]
 
 
@@ -90,27 +106,30 @@ def _meant_by(item: str, accepted: list[str]) -> str:
     return by_lower_case[near[0]] if near else ""
 
 
-def _faults(
-    prose: Prose, introduction: re.Match[str], items: list[str], accepted: list[str]
-) -> str:
-    """What is wrong with a list, in words that follow "the comment", or nothing."""
+def _refused(prose: Prose, position: int, items: list[str], accepted: list[str]) -> str:
+    """Words on the items that the enum does not have, or nothing."""
     unknown = [item for item in items if item not in accepted]
-    refused = [item for item in unknown if _meant_by(item, accepted) or _is_quoted(item, prose)]
-    if refused:
-        return f"offers {listed(map(quote, refused))}, which its enum refuses"
+    is_exact = bool(_PROMISE.search(prose.sentence_at(position)))
+    misspelt = [item for item in unknown if is_exact and _meant_by(item, accepted)]
+    refused = misspelt + [item for item in unknown if _is_quoted(item, prose)]
+    return f"offers {listed(map(quote, refused))}, which its enum refuses" if refused else ""
+
+
+def _lacking(prose: Prose, position: int, items: list[str], accepted: list[str]) -> str:
+    """Words on the enum's values that the whole comment leaves out, or nothing."""
     # An enum may have two spellings of one value.
     said = {key_of(value) for value in accepted if _is_mentioned(value, prose)}
+    said |= {key_of(_meant_by(item, accepted)) for item in items}
     lacking = [value for value in accepted if value and key_of(value) not in said]
     # A field may support a few values of a type that has many.
-    if not lacking or len(lacking) > len(items) or _is_partial(prose, introduction):
+    if not lacking or len(lacking) > len(items) or _is_partial(prose.sentence_at(position)):
         return ""
     return f"lists its values without {listed(map(quote, lacking))}"
 
 
-def _is_partial(prose: Prose, introduction: re.Match[str]) -> bool:
-    sentence = prose.sentence_at(introduction.start())
-    rest = sentence.replace(" ".join(introduction[0].split()), "")
-    return bool(_PARTIAL.search(re.sub(r"\([^()]*\)", "", rest)))
+def _is_partial(sentence: str) -> bool:
+    clause = _END_OF_CLAUSE.split(sentence)[0]
+    return bool(_PARTIAL.search(re.sub(r"(?i)\bvalues? for\b", "", clause)))
 
 
 def _is_quoted(item: str, prose: Prose) -> bool:
