@@ -56,7 +56,8 @@ def fix(open_project: Callable[[], Project], prune: bool, dry_run: bool) -> Fixe
         return first
     second = _round(open_project(), rules, prune, dry_run)
     report = first.report._replace(failures=second.report.failures)
-    return Fixed(report, second.left, [*first.repairs, *second.repairs])
+    settled = [finding for finding in first.left if finding.rule not in rules]
+    return Fixed(report, [*second.left, *settled], [*first.repairs, *second.repairs])
 
 
 def _round(project: Project, rules: Collection[str], prune: bool, dry_run: bool) -> Fixed:
@@ -81,9 +82,17 @@ def _rules_in_doubt(fixed: Fixed) -> set[str]:
     """What was written may have cured or moved a finding that had no edit, or caused a new one."""
     if not fixed.rewrites:
         return set()
-    rules = {finding.rule for finding in fixed.left}
+    written = {rewrite.file for rewrite in fixed.rewrites}
+    rules = {finding.rule for finding in fixed.left if _may_have_changed(finding, written)}
     changes = (change for diff in fixed.diffs for change in diff.changes)
     return rules.union(*(_CONSEQUENCES.get(change.kind, ()) for change in changes))
+
+
+def _may_have_changed(finding: Finding, written: set[str]) -> bool:
+    """What a rule that repairs finds follows from Go or values, which are never written."""
+    follows_from_sources = finding.rule in RULES and RULES[finding.rule].repairs
+    files = {finding.file, *(place.file for place in finding.related)}
+    return not (follows_from_sources and files.isdisjoint(written))
 
 
 def _check(project: Project, wanted: Collection[str]) -> Report:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from crddoc.analyses import Selection
 from crddoc.controllergen.kinds import is_skipped, roots
 from crddoc.controllergen.text import shipped_lines
 from crddoc.errors import MissingFileError, ReadError
@@ -26,6 +27,7 @@ from crddoc.rules.stamps.values_comments import read_values_comments
 
 # It writes Go from the comments of a chart's values, where a finding can be acted on.
 _VALUES_GENERATOR = b"values-gen"
+_DIGIT = lazy_regex(r"[0-9]")
 _GO_COMMENT = lazy_regex(rb"//.*+(?:\n[ \t]*+//.*+)*+|/\*(?s:.*?)(?:\*/|\Z)")
 _YAML_COMMENT = lazy_regex(rb"#.*+(?:\n[ \t]*+#.*+)*+")
 _DOTTED_NUMBER = lazy_regex(rb"\.(?<=[0-9]\.)[0-9]")
@@ -48,8 +50,14 @@ class Documentation:
     """Only comments that name a third party, or seem to record a check, are parsed and read."""
 
     def __init__(
-        self, project: Project, charts: Charts, components: Components, reach: Reach
+        self,
+        project: Project,
+        charts: Charts,
+        components: Components,
+        reach: Reach,
+        selection: Selection,
     ) -> None:
+        self._seeks_claims = "claim-unstamped" in selection
         # These decide which words are the names of components.
         self._reach = reach.widened_by(Input.VERSIONS | Input.REMOVAL)
         self._project = project
@@ -133,7 +141,9 @@ class Documentation:
         return self._components.may_be_named_in(text) or _may_record_check(text)
 
     def _assertions(self, comments: Iterable[ProseComment]) -> list[Assertions]:
-        found = (assertions_of(comment, self._components) for comment in comments)
+        # Every stamp has a number, so without one a comment can only hold claims.
+        wanted = (one for one in comments if self._seeks_claims or _DIGIT.search(one.text))
+        found = (assertions_of(comment, self._components) for comment in wanted)
         return [one for one in found if one.claims or one.stamps]
 
     @cached_property
