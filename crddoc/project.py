@@ -146,9 +146,16 @@ class Project:
 
 @cache
 def _searcher(needles: frozenset[bytes]) -> Callable[[Tree, str], list[bytes]]:
+    import re2
+
+    # Most files hold none, and RE2 looks for all of them in one pass.
+    options = re2.Options()
+    options.encoding = re2.Options.Encoding.LATIN1  # any bytes
+    any_needle = re2.compile(b"|".join(map(re2.escape, needles)), options)
+
     def search(tree: Tree, path: str) -> list[bytes]:
         source = tree.read(path)
         refuse_utf16(source, path)
-        return [needle for needle in needles if needle in source]
+        return [one for one in needles if one in source] if any_needle.search(source) else []
 
     return search
