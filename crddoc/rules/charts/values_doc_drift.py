@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from crddoc.analyses import After
 from crddoc.findings import Finding, Outcome, Skip, skip_unreadable
 from crddoc.project import Project
 from crddoc.reach import EVERYTHING, Reach
@@ -40,7 +41,12 @@ class _Outputs:
 
 
 def check(
-    project: Project, charts: Charts, outputs: _Outputs, layouts: Layouts, reach: Reach
+    project: Project,
+    charts: Charts,
+    outputs: _Outputs,
+    in_head: After[_Outputs],
+    layouts: Layouts,
+    reach: Reach,
 ) -> Iterator[Outcome]:
     def check_chart(chart: Chart) -> Iterator[Outcome]:
         if not chart.values:
@@ -51,7 +57,8 @@ def check(
             yield from _Documents(project, chart, outputs, layouts).check()
 
     # What lies outside the charts may be the output of any of them.
-    return charts.check_each(check_chart, EVERYTHING if outputs.are_in(reach) else reach)
+    # The head decides for both sides, or old findings would seem new.
+    return charts.check_each(check_chart, EVERYTHING if in_head.get().are_in(reach) else reach)
 
 
 class _Documents:

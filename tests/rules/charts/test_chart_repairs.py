@@ -236,6 +236,16 @@ def test_a_helm_docs_table_outside_its_chart(repo, command):
     assert repo.read("site/values.md") == table.decode().replace("keep the digest", "keep the tag")
 
 
+def test_a_new_page_makes_no_old_finding_of_another_chart_new(repo):
+    repo.copy("charts/helm-docs", "charts/proxy").copy("charts/helm-docs", "charts/stale")
+    repo.edit("charts/stale/values.yaml", "keep the digest", "keep the tag")
+    repo.write("Makefile", b"docs:\n\thelm-docs -c charts/proxy -o ../../site/values.md\n")
+    repo.commit()
+    repo.write("site/values.md", repo.read(f"charts/proxy/{README}").encode())
+    assert len(messages(repo)) == 1
+    assert repo.findings("values-doc-drift", "--since", "HEAD") == []
+
+
 def test_a_wrong_default_in_a_hand_written_table(repo):
     table = """
         | Parameter | Description | Default |
