@@ -75,22 +75,32 @@ def _stored(
     if isinstance(value, list):
         items = as_mapping(node.get("items"))
         return [_stored(v, items, (*keys, n), unknown, preserves) for n, v in enumerate(value)]
-    if not isinstance(value, dict):
-        return value
+    if isinstance(value, dict):
+        return _stored_fields(value, node, keys, unknown, preserves)
+    return value
+
+
+def _stored_fields(
+    value: dict[str, Any], node: Schema, keys: Keys, unknown: list[Violation], preserves: bool
+) -> dict[str, Any]:
+    """The fields that the server keeps of an object."""
     stored = {}
     implicit = _implicit_fields(node)
     for name, item in (_defaults(node) | value).items():
         child = field_schema(node, name)
         if name in implicit:
             stored[name] = _stored(item, implicit[name], (*keys, name), unknown)
-        elif child is not None and type(item) is str:  # most are, and a text has nothing to fill in
+        elif child is not None:
+            if type(item) is str:  # most are, and a text has nothing to fill in
+                stored[name] = item
+            elif not _is_dropped_null(item, child):
+                stored[name] = _stored(item, child, (*keys, name), unknown)
+        elif preserves:
             stored[name] = item
-        elif child is None and (preserves or "additionalProperties" in node):
-            stored[name] = item if preserves else _stored(item, {}, (*keys, name), unknown)
-        elif child is None:
+        elif "additionalProperties" in node:
+            stored[name] = _stored(item, {}, (*keys, name), unknown)
+        else:
             unknown.append(Violation((*keys, name), UNKNOWN, "is an unknown field", item, node))
-        elif not _is_dropped_null(item, child):
-            stored[name] = _stored(item, child, (*keys, name), unknown)
     return stored
 
 
