@@ -10,14 +10,13 @@ from crddoc.errors import CrddocError, MissingFileError, ReadError
 from crddoc.files.layout import go_sources
 from crddoc.files.module_cache import ModuleCache
 from crddoc.files.tree import Tree, parent
+from crddoc.parallel import Progress, no_progress
 from crddoc.readers.go.packages import Package, Workspace
 from crddoc.readers.go.syntax import refuse_utf16
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes
 
-# Told how many of how many steps of some long work are done.
-Progress = Callable[[int, int], None]
 
 GROUP_MARKER = b"+groupName"
 GO_GENERATE = b"//go:generate"
@@ -43,7 +42,7 @@ class Project:
         needles: Iterable[bytes] = (),
         modules: ModuleCache | None = None,
         changes: "Changes | None" = None,
-        progress: Progress = lambda done, total: None,
+        progress: Progress = no_progress,
     ) -> None:
         self.tree = tree
         self.root = root  # where the tree lies on disk

@@ -1,7 +1,7 @@
 """Compares two sides: finds what changed, groups it by name, and judges each CRD."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -21,7 +21,7 @@ from crddoc.diff.result import KINDS, VERDICTS, Change, CrdDiff, Result
 from crddoc.diff.sides import Side, Sides, against_work_tree
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.files.revision import AbsentBlobError
-from crddoc.parallel import parallel_map
+from crddoc.parallel import Progress, no_progress, parallel_map
 from crddoc.readers.crd.discover import crds_in, declares_crd
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.helm.masking import PLACEHOLDER
@@ -44,7 +44,7 @@ def diff_since(project: "Project") -> Result:
 def diff(
     sides: Sides,
     patch: bool = False,
-    progress: Callable[[int, int], None] = lambda *_: None,
+    progress: Progress = no_progress,
     with_go: bool = True,
 ) -> Result:
     """Raises CrddocError if any changed file cannot be read: there is no partial verdict."""

@@ -15,7 +15,8 @@ from crddoc.files.directory import Directory, WorkTree
 from crddoc.files.module_cache import ModuleCache
 from crddoc.files.opening import Opened, open_tree
 from crddoc.findings import Outcome, Report, Unchecked, skip_unreadable
-from crddoc.project import Progress, Project
+from crddoc.parallel import Progress, no_progress
+from crddoc.project import Project
 from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
 from crddoc.rules.registry import LISTINGS
 from crddoc.rules.rule import Rule
@@ -27,7 +28,7 @@ def open_project(
     since: str | None = None,
     base: str | None = None,
     modules: ModuleCache | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> Project:
     """With no path, the project that the current directory belongs to."""
     opened = open_tree(path or ".", since, base)
@@ -37,7 +38,7 @@ def open_project(
 def project_of(
     opened: Opened,
     modules: ModuleCache | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> Project:
     """Reads the configuration. Raises CrddocError if that has a mistake."""
     tree, scope, changes = opened

@@ -8,6 +8,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+# Told how many of how many steps of some long work are done.
+Progress = Callable[[int, int], None]
 
 # Weights are bytes to parse. A smaller share is done before a process has paid for itself.
 _LEAST_SHARE = 300_000
@@ -17,11 +19,15 @@ _MOST_PROCESSES = 4
 _RUNS_EACH = 20  # so that no process is left working long after the others
 
 
+def no_progress(done: int, total: int) -> None:
+    """For work that nobody watches."""
+
+
 def parallel_map(
     function: Callable[[T], R],
     items: Sequence[T],
     weights: Sequence[int],
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = no_progress,
     meanwhile: Callable[[], None] | None = None,
 ) -> list[R]:
     """`[function(item) for item in items]`, on as many processes as the weights justify.
@@ -43,7 +49,7 @@ def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     More would only copy the same memory and parse the same files, each for itself.
     """
     runs = [slice(index, index + 1) for index in range(len(items))]
-    return _spread(function, items, runs, _cores(), lambda done, total: None)
+    return _spread(function, items, runs, _cores(), no_progress)
 
 
 def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
@@ -91,7 +97,7 @@ def _spread(
     items: Sequence[T],
     runs: list[slice],
     processes: int,
-    progress: Callable[[int, int], None],
+    progress: Progress,
     meanwhile: Callable[[], None] | None = None,
 ) -> list[R]:
     def do(number: int) -> list[R]:

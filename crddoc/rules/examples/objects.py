@@ -8,6 +8,7 @@ from textwrap import dedent
 from typing import Any, NamedTuple
 
 from crddoc.analyses import Focus
+from crddoc.controllergen.generate import GroupKind
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.findings import Skip, skip_unreadable
 from crddoc.project import Project
@@ -18,8 +19,6 @@ from crddoc.readers.yaml import Keys, Positions, as_list, comments, dig, load, s
 from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.examples import intent
-
-GroupKind = tuple[str, str]
 
 _GROUP = lazy_regex(rb"""apiVersion["']?: *["']?([a-z0-9.-]+)/""")
 _KIND = lazy_regex(rb"""kind["']?: *["']?(\w+)""")
