@@ -1,8 +1,10 @@
 """docs/architecture.md describes the code as it is."""
 
 import re
+import sys
 import textwrap
 import tomllib
+from types import ModuleType
 
 from helpers.example import TYPES
 from helpers.harness import PROJECT
@@ -10,6 +12,7 @@ from helpers.harness import PROJECT
 from crddoc.analyses import Analyses
 from crddoc.engine.outcomes import outcomes_of
 from crddoc.engine.run import open_project
+from crddoc.rules import registry
 
 PAGE = (PROJECT / "docs/architecture.md").read_text()
 
@@ -29,9 +32,11 @@ def test_every_file_that_is_named_exists():
         assert (PROJECT / path).exists() or (PROJECT / "crddoc" / path).exists(), path
 
 
-def test_the_example_rule_works(operator):
-    module = {}
-    exec(textwrap.dedent(re.search(r"(?s)```python\n(.*?)```", PAGE)[1]), module)
+def test_the_example_rule_works(operator, monkeypatch):
+    module = ModuleType("crddoc.rules.comments.type_name")
+    exec(textwrap.dedent(re.search(r"(?s)```python\n(.*?)```", PAGE)[1]), vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    rule = eval(re.search(r"`(Rule\(.*?\))`", PAGE)[1], vars(registry))
     operator.write(TYPES, (operator.read(TYPES) + "\ntype Bad_name string\n").encode())
-    _, finding = outcomes_of(Analyses(open_project(str(operator.root))), [module["RULE"]])
+    _, finding = outcomes_of(Analyses(open_project(str(operator.root))), [rule])
     assert (finding.rule, finding.line) == ("type-name", operator.line(TYPES, "Bad_name"))

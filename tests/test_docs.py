@@ -30,8 +30,8 @@ def read(name):
 def test_each_rule_has_its_page_and_its_row(rule):
     headings = re.findall(r"(?m)^## (.*)", read(f"docs/rules/{rule.id}.md"))
     assert {"Why", "Bad", "Good", "How to silence it"} <= set(headings)
-    assert f"(docs/rules/{rule.id}.md) | {rule.level} | {rule.summary} |" in read("README.md")
-    assert rule.why
+    assert f"(docs/rules/{rule.id}.md) | {rule.level} | {rule.code.SUMMARY} |" in read("README.md")
+    assert rule.code.WHY
 
 
 def test_no_page_is_for_a_rule_that_is_gone():

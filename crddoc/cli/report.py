@@ -46,7 +46,7 @@ def sarif_of(project: Project, report: Report) -> str:
     from crddoc.fix.plan import proposals
     from crddoc.render.check_sarif import RuleText, render_sarif
 
-    rules = [RuleText(rule.id, rule.level, rule.summary, rule.why) for rule in RULES.values()]
+    rules = [RuleText(one.id, one.level, one.code.SUMMARY, one.code.WHY) for one in RULES.values()]
     why = "An ignore that has outlived its finding would hide the next one in the same place."
     rules.append(RuleText(UNUSED_IGNORE, "warning", "An ignore that matches nothing", why))
     return render_sarif(report, rules, project.tree.read, proposals(project, report.findings))

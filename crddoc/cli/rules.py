@@ -14,13 +14,15 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.id is None:
         width = max(map(len, RULES))
-        rows = (f"{rule.id:{width}}  {rule.level:7}  {rule.summary}\n" for rule in RULES.values())
+        rows = (
+            f"{rule.id:{width}}  {rule.level:7}  {rule.code.SUMMARY}\n" for rule in RULES.values()
+        )
         write("".join(rows))
         return 0
     refuse_unknown(arguments.id)
     rule = RULES[arguments.id]
     write(
-        f"{rule.id} ({rule.level})\n{rule.summary}.\n\n{textwrap.fill(rule.why, 88)}\n\n"
+        f"{rule.id} ({rule.level})\n{rule.code.SUMMARY}.\n\n{textwrap.fill(rule.code.WHY, 88)}\n\n"
         f"To silence it for one Go declaration:\n    //crddoc:ignore {rule.id} REASON\n"
         f'or in crddoc.toml:\n    [[ignore]]\n    rule = "{rule.id}"\n    file = "PATTERN"\n\n'
         f"Examples are in docs/rules/{rule.id}.md.\n"

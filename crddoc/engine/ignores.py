@@ -1,7 +1,7 @@
 """Applies `[[ignore]]` tables and directives, and reports the ones that match nothing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import product
 
@@ -11,7 +11,7 @@ from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.findings import Finding, Place
 from crddoc.project import Project
 from crddoc.regexes import lazy_regex
-from crddoc.rules.registry import LISTINGS, RULES, refuse_unknown
+from crddoc.rules.registry import RULES, refuse_unknown
 from crddoc.rules.rule import Rule
 
 UNUSED_IGNORE = "unused-ignore"
@@ -50,11 +50,8 @@ class Ignores:
     def unused(self, ran: Sequence[Rule], is_narrowed: bool) -> Iterator[Finding]:
         """Ignores that silenced nothing, although all that they could apply to was checked."""
         judged = {rule.id for rule in ran if not rule.follows_changes}
-
-        def ran_all() -> bool:
-            others = (RULES[rule_id] for rule_id in LISTINGS if rule_id not in judged)
-            return is_narrowed or all(rule.follows_changes for rule in others)
-
+        others = (rule for rule in RULES.values() if rule.id not in judged)
+        ran_all = is_narrowed or all(rule.follows_changes for rule in others)
         yield from self._tables.unused(judged, ran_all)
         yield from self._directives.unused(judged)
 
@@ -88,8 +85,8 @@ class _Directives:
             for rule in directive.rules
         )
         for path, line, rule in named:
-            if rule not in LISTINGS:
-                message = f"//crddoc:ignore names no rule: {rule!r}{did_you_mean(rule, LISTINGS)}"
+            if rule not in RULES:
+                message = f"//crddoc:ignore names no rule: {rule!r}{did_you_mean(rule, RULES)}"
                 yield _unused(path, line, message)
             elif rule in judged and (path, line, rule) not in self._used:
                 yield _unused(path, line, f"//crddoc:ignore {rule} matches nothing")
@@ -135,12 +132,12 @@ class _Tables:
         files = (finding.file, place.file)
         return not ignore.file or any(self._config.matches([ignore.file], file) for file in files)
 
-    def unused(self, judged: Collection[str], ran_all: Callable[[], bool]) -> Iterator[Finding]:
+    def unused(self, judged: Collection[str], ran_all: bool) -> Iterator[Finding]:
         config = self._config
         if config.directory != self._scope:
             return  # they may be meant for the rest of the repository
         for index, ignore in enumerate(config.settings.ignore):
-            is_judged = ignore.rule in judged if ignore.rule else ran_all()
+            is_judged = ignore.rule in judged if ignore.rule else ran_all
             if is_judged and ignore not in self._used:
                 message = f"the ignore with {', '.join(_conditions(ignore))} matches nothing"
                 yield _unused(config.file, config.line_of("ignore", index), message)

@@ -62,7 +62,7 @@ def outcomes_of(
 
 def _run(analyses: Analyses, rule: Rule, focus: Focus) -> Iterator[Outcome]:
     try:
-        for outcome in analyses.call(rule.check, focus):
+        for outcome in analyses.call(rule.code.check, focus):
             yield _labelled(outcome, rule) if isinstance(outcome, Finding) else outcome
     except ReadError as error:
         yield error

@@ -18,7 +18,7 @@ from crddoc.findings import Outcome, Report, Unchecked, skip_unreadable
 from crddoc.parallel import Progress, no_progress
 from crddoc.project import Project
 from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
-from crddoc.rules.registry import LISTINGS
+from crddoc.rules.registry import RULES
 from crddoc.rules.rule import Rule
 
 
@@ -44,7 +44,7 @@ def project_of(
     tree, scope, changes = opened
     config = load_config(tree, scope)
     validate_ignores(config)
-    needles = [directives.NEEDLE, *(needle for one in LISTINGS.values() for needle in one.needles)]
+    needles = [directives.NEEDLE, *(needle for one in RULES.values() for needle in one.needles)]
     return Project(
         tree,
         tree.root,

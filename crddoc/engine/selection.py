@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crddoc.project import Project
 from crddoc.reach import EVERYTHING, Reach
-from crddoc.rules.registry import LISTINGS, RULES, Listing, refuse_unknown
+from crddoc.rules.registry import RULES, refuse_unknown
 from crddoc.rules.rule import Rule
 
 
@@ -18,20 +18,20 @@ def choose_rules(
         for name in names:
             refuse_unknown(name, where)
 
-    def is_chosen(rule_id: str) -> bool:
-        if rule_id in ignore:
+    def is_chosen(rule: Rule) -> bool:
+        if rule.id in ignore:
             return False
-        return rule_id in select if select else _is_switched_on(project, rule_id)
+        return rule.id in select if select else _is_switched_on(project, rule)
 
-    busy = [one.id for one in LISTINGS.values() if one.is_in(reach) and _has_work(project, one)]
-    return [_at_its_level(project, RULES[rule_id]) for rule_id in busy if is_chosen(rule_id)]
+    busy = [rule for rule in RULES.values() if rule.is_in(reach) and _has_work(project, rule)]
+    return [_at_its_level(project, rule) for rule in busy if is_chosen(rule)]
 
 
-def _is_switched_on(project: Project, rule_id: str) -> bool:
+def _is_switched_on(project: Project, rule: Rule) -> bool:
     """Unless it is configured, a rule about changes runs only with `--since`."""
-    if level := project.config.settings.rules.get(rule_id):
+    if level := project.config.settings.rules.get(rule.id):
         return level != "off"
-    return project.changes is not None or not RULES[rule_id].follows_changes
+    return project.changes is not None or not rule.follows_changes
 
 
 def _at_its_level(project: Project, rule: Rule) -> Rule:
@@ -42,8 +42,8 @@ def _at_its_level(project: Project, rule: Rule) -> Rule:
     return rule._replace(level="error") if project.changes and rule.new_is_error else rule
 
 
-def _has_work(project: Project, listing: Listing) -> bool:
+def _has_work(project: Project, rule: Rule) -> bool:
     """A rule with nothing to look at still runs beside ignores, to show that they are unused."""
-    if not listing.only_with or project.config.settings.ignore:
+    if not rule.only_with or project.config.settings.ignore:
         return True
-    return any(path.endswith(listing.only_with) for path in project.paths)
+    return any(path.endswith(rule.only_with) for path in project.paths)

@@ -21,7 +21,6 @@ from crddoc.rules.charts.drift.param_tables import compare_param_tables, paramet
 from crddoc.rules.charts.drift.rows import RowComparison, stale_rows
 from crddoc.rules.charts.drift.schemas import is_generated, stale_schemas
 from crddoc.rules.charts.generators.choose import has_first_cozy_syntax, param_generator
-from crddoc.rules.rule import Rule
 from crddoc.rules.stale import StalePart
 
 _BY_HAND = "hand-written: not generated from the comments in values.yaml"
@@ -161,15 +160,9 @@ class _Documents:
             yield Skip(self._readme.file, "it has no table of parameters")
 
 
-RULE = Rule(
-    id="values-doc-drift",
-    level="error",
-    summary="A chart's README table or schema that is not what values.yaml says",
-    why=(
-        "A chart's parameter table and values.schema.json are generated from the comments in"
-        " values.yaml. When the comments or defaults change and the generator is not run, users"
-        " read the old text, and Helm validates their values against the old schema."
-    ),
-    check=check,
-    repairs=True,
+SUMMARY = "A chart's README table or schema that is not what values.yaml says"
+WHY = (
+    "A chart's parameter table and values.schema.json are generated from the comments in"
+    " values.yaml. When the comments or defaults change and the generator is not run, users"
+    " read the old text, and Helm validates their values against the old schema."
 )

@@ -14,7 +14,6 @@ from crddoc.readers.helm.templates import Template, read_template
 from crddoc.rules.charts.discover import Charts
 from crddoc.rules.charts.undefined.guards import WrongGuard, wrong_guards
 from crddoc.rules.charts.undefined.known import KnownValues
-from crddoc.rules.rule import Rule
 
 if TYPE_CHECKING:
     from crddoc.rules.charts.undefined.flow import UndefinedUse
@@ -83,14 +82,9 @@ def _spelled(path: ValuePath) -> str:
     return ".".join((".Values", *path))
 
 
-RULE = Rule(
-    id="values-undefined",
-    level="warning",
-    summary="A template that prints a value the chart does not have",
-    why=(
-        "Helm prints nothing for a value that does not exist, so a renamed or misspelt path"
-        " becomes a null in the manifest. The chart installs until something stops dropping"
-        " that null, and the setting that users change has no effect meanwhile."
-    ),
-    check=check,
+SUMMARY = "A template that prints a value the chart does not have"
+WHY = (
+    "Helm prints nothing for a value that does not exist, so a renamed or misspelt path"
+    " becomes a null in the manifest. The chart installs until something stops dropping"
+    " that null, and the setting that users change has no effect meanwhile."
 )

@@ -19,7 +19,6 @@ from crddoc.rules.comments.shipping import Shipped, Shipping
 from crddoc.rules.comments.suspects import suspects
 from crddoc.rules.comments.written import Written
 from crddoc.rules.crds.sites import markers_at
-from crddoc.rules.rule import Rule
 
 _LONGEST_MARKER = 60
 _TELLING_START = 20  # characters of a line, by which to see that `maxDescLen` has not cut it off
@@ -100,15 +99,10 @@ def _lost_comments(shipped: Shipped) -> Iterator[Finding]:
         yield finding_on(origin, lost.offset, lost.text, message, advice)
 
 
-RULE = Rule(
-    id="comment-leak",
-    level="warning",
-    summary="A maintainer's note that ships, or a comment or marker that silently does nothing",
-    why=(
-        "controller-gen drops only the first line of a TODO. The rest of it, a FIXME, a linter "
-        "directive or a marker without its `+` is published to every user of `kubectl explain`. "
-        "A comment in the wrong place, or a marker with a slip in its name, is dropped without a "
-        "word."
-    ),
-    check=check,
+SUMMARY = "A maintainer's note that ships, or a comment or marker that silently does nothing"
+WHY = (
+    "controller-gen drops only the first line of a TODO. The rest of it, a FIXME, a linter "
+    "directive or a marker without its `+` is published to every user of `kubectl explain`. "
+    "A comment in the wrong place, or a marker with a slip in its name, is dropped without a "
+    "word."
 )

@@ -15,7 +15,6 @@ from crddoc.rules.comments.wrong.defaults import wrong_defaults
 from crddoc.rules.comments.wrong.paths import has_path, missing_paths
 from crddoc.rules.comments.wrong.prose import prose_of
 from crddoc.rules.comments.wrong.values import wrong_lists
-from crddoc.rules.rule import Rule
 
 
 def check(project: Project, shipping: Shipping, written: Written) -> Iterator[Outcome]:
@@ -46,14 +45,9 @@ def _contradictions(shipping: Shipping, shipped: Shipped, written: Written) -> I
         yield finding_on(origin, prose.offset_at(position), predicate, message, advice)
 
 
-RULE = Rule(
-    id="comment-wrong",
-    level="warning",
-    summary="A comment that its own field, markers or schema contradict",
-    why=(
-        "Regenerating copies a wrong comment faithfully into the CRD. Users then set a path that "
-        "does not exist, try a value that the API server refuses, or rely on a default that is "
-        "not applied."
-    ),
-    check=check,
+SUMMARY = "A comment that its own field, markers or schema contradict"
+WHY = (
+    "Regenerating copies a wrong comment faithfully into the CRD. Users then set a path that "
+    "does not exist, try a value that the API server refuses, or rely on a default that is "
+    "not applied."
 )

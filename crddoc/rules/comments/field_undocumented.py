@@ -12,7 +12,6 @@ from crddoc.rules.comments.findings import finding_on
 from crddoc.rules.comments.lost import lost_description
 from crddoc.rules.comments.shipping import Shipped
 from crddoc.rules.comments.written import Written
-from crddoc.rules.rule import Rule
 
 # Users know these from every other kind, and the generator drops a comment on `metadata`.
 _STANDARD_FIELDS = ("metadata", "spec", "status")
@@ -60,14 +59,8 @@ def _is_old(shipped: Shipped, project: Project, base: Project | None) -> bool:
     return any(one.name == field.name and not one.doc.lines for one in fields)
 
 
-RULE = Rule(
-    id="field-undocumented",
-    level="warning",
-    summary="A new field that ships with no description",
-    why=(
-        "`kubectl explain` and every API reference show an empty entry for it. The author knows "
-        "what the field means today, and nobody comes back to write it down later."
-    ),
-    check=check,
-    follows_changes=True,
+SUMMARY = "A new field that ships with no description"
+WHY = (
+    "`kubectl explain` and every API reference show an empty entry for it. The author knows "
+    "what the field means today, and nobody comes back to write it down later."
 )

@@ -13,7 +13,6 @@ from crddoc.readers.go.syntax import parse
 from crddoc.readers.prose import ProseComment, prose_comment, sentences
 from crddoc.rules.comments.temporary_history import first_written
 from crddoc.rules.comments.temporary_wording import endless_notes, may_hold_note
-from crddoc.rules.rule import Rule
 
 # Each date costs a search of the history.
 _MOST_DATED = 50
@@ -83,14 +82,8 @@ def _in_context(match: re.Match[str]) -> str:
     return " ".join(f"{head[0] if head else ''}{match[0]}{tail[0] if tail else ''}".split())
 
 
-RULE = Rule(
-    id="temporary-note",
-    level="warning",
-    summary="A comment that says 'for now' with nothing to end it",
-    why=(
-        "'For now' stays true for years, and the next reader cannot tell whether its reason has "
-        "passed. A version, a date or an issue says when to come back."
-    ),
-    check=check,
-    follows_changes=True,
+SUMMARY = "A comment that says 'for now' with nothing to end it"
+WHY = (
+    "'For now' stays true for years, and the next reader cannot tell whether its reason has "
+    "passed. A version, a date or an issue says when to come back."
 )

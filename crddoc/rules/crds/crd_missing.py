@@ -18,7 +18,6 @@ from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.reporting.advice import how_to_regenerate
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
-from crddoc.rules.rule import Rule
 
 
 def check(
@@ -141,14 +140,9 @@ def _place(kind: ServedKind, absence: Absence) -> Place:
     return Place(crd_set.members[0].crd.file, 1, "it belongs beside this one", kind.crd_name)
 
 
-RULE = Rule(
-    id="crd-missing",
-    level="error",
-    summary="A kind with no CRD, or a chart, bundle or kustomization that lacks one of its set",
-    why=(
-        "A new kind's CRD is a new file. `git diff --exit-code` after regenerating does not notice "
-        "a file that was never added, nor a chart or a kustomization that was never told of it. "
-        "Without the CRD no cluster serves the kind, and an operator that watches it cannot start."
-    ),
-    check=check,
+SUMMARY = "A kind with no CRD, or a chart, bundle or kustomization that lacks one of its set"
+WHY = (
+    "A new kind's CRD is a new file. `git diff --exit-code` after regenerating does not notice "
+    "a file that was never added, nor a chart or a kustomization that was never told of it. "
+    "Without the CRD no cluster serves the kind, and an operator that watches it cannot start."
 )

@@ -9,7 +9,6 @@ from crddoc.rules.crds.kinds.sets import Kustomizations
 from crddoc.rules.crds.reporting.causes import Cause, excerpt_of
 from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.crds.sites import place_of_crd
-from crddoc.rules.rule import Rule
 
 
 def check(
@@ -58,14 +57,9 @@ def _finding(orphan: Orphan, orphans: Orphans, kustomizations: Kustomizations) -
     )
 
 
-RULE = Rule(
-    id="crd-orphaned",
-    level="error",
-    summary="A generated CRD whose Go kind is gone",
-    why=(
-        "controller-gen writes files and never deletes one, so the CRD of a deleted, renamed or "
-        "moved kind survives every regeneration. Clusters go on installing it, and accept objects "
-        "that no controller reads."
-    ),
-    check=check,
+SUMMARY = "A generated CRD whose Go kind is gone"
+WHY = (
+    "controller-gen writes files and never deletes one, so the CRD of a deleted, renamed or "
+    "moved kind survives every regeneration. Clusters go on installing it, and accept objects "
+    "that no controller reads."
 )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from crddoc.findings import Finding, Outcome
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
-from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 
@@ -28,16 +27,10 @@ def _describe(cause: Cause) -> Finding:
     return cause.finding(message, (old, new))
 
 
-RULE = Rule(
-    id="description-drift",
-    level="error",
-    summary="A CRD description that is not what its Go comment generates",
-    why=(
-        "Users read the CRD's description, through `kubectl explain`, and reviewers read the Go "
-        "comment. When the two differ, either the CRD was not regenerated, or it was edited by "
-        "hand and the next regeneration will undo the edit. The comparison is exact, by the rules "
-        "of the controller-gen release that wrote the CRD."
-    ),
-    check=check,
-    repairs=True,
+SUMMARY = "A CRD description that is not what its Go comment generates"
+WHY = (
+    "Users read the CRD's description, through `kubectl explain`, and reviewers read the Go "
+    "comment. When the two differ, either the CRD was not regenerated, or it was edited by "
+    "hand and the next regeneration will undo the edit. The comparison is exact, by the rules "
+    "of the controller-gen release that wrote the CRD."
 )

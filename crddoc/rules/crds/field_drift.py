@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from crddoc.findings import Finding, Outcome
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
-from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 
@@ -25,15 +24,9 @@ def _describe(cause: Cause) -> Finding:
     return cause.finding(message)
 
 
-RULE = Rule(
-    id="field-drift",
-    level="error",
-    summary="A field or version that only the Go types or only the CRD has",
-    why=(
-        "The API server drops, without a word, any field that the CRD does not list, so a new Go "
-        "field does nothing until the CRD is regenerated. A field that only the CRD has is "
-        "accepted from users and then never read."
-    ),
-    check=check,
-    repairs=True,
+SUMMARY = "A field or version that only the Go types or only the CRD has"
+WHY = (
+    "The API server drops, without a word, any field that the CRD does not list, so a new Go "
+    "field does nothing until the CRD is regenerated. A field that only the CRD has is "
+    "accepted from users and then never read."
 )

@@ -13,7 +13,6 @@ from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.locations import stated_release
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.reporting.coverage import Coverage
-from crddoc.rules.rule import Rule
 
 
 def check(
@@ -55,14 +54,9 @@ def _beyond_the_kinds(
     return (Unsettled(one.file) for one in unreadable_markers(packages, NEWEST))
 
 
-RULE = Rule(
-    id="generator-error",
-    level="error",
-    summary="Go that controller-gen rejects",
-    why=(
-        "controller-gen exits with an error at a field with no JSON tag, or at a marker that does "
-        "not fit its type. The CRD then lacks the field or the validation, so it looks up to date, "
-        "and the next person to regenerate finds the build broken."
-    ),
-    check=check,
+SUMMARY = "Go that controller-gen rejects"
+WHY = (
+    "controller-gen exits with an error at a field with no JSON tag, or at a marker that does "
+    "not fit its type. The CRD then lacks the field or the validation, so it looks up to date, "
+    "and the next person to regenerate finds the build broken."
 )

@@ -6,7 +6,6 @@ from typing import Any
 from crddoc.findings import Finding, Outcome
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
-from crddoc.rules.rule import Rule
 from crddoc.schema.compare import ABSENT
 
 _LONGEST_INLINE = 40  # characters; a longer value is shown below the message
@@ -43,15 +42,9 @@ def _spelled(value: Any) -> str:
     return "" if value is ABSENT else json.dumps(value, sort_keys=True, ensure_ascii=False)
 
 
-RULE = Rule(
-    id="marker-drift",
-    level="error",
-    summary="A type, requirement, validation, default or column that the Go does not generate",
-    why=(
-        "Markers and Go types decide what the API server accepts, but only once the CRD is "
-        "regenerated. Until then a new bound, enum or default is not enforced, and anything typed "
-        "into the YAML by hand is lost at the next regeneration."
-    ),
-    check=check,
-    repairs=True,
+SUMMARY = "A type, requirement, validation, default or column that the Go does not generate"
+WHY = (
+    "Markers and Go types decide what the API server accepts, but only once the CRD is "
+    "regenerated. Until then a new bound, enum or default is not enforced, and anything typed "
+    "into the YAML by hand is lost at the next regeneration."
 )

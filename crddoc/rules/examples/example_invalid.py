@@ -8,7 +8,6 @@ from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.examples.objects import Examples, Passage, examples_of
-from crddoc.rules.rule import Rule
 
 
 def check(coverage: Coverage, comparison: Comparison, examples: Examples) -> Iterator[Outcome]:
@@ -35,16 +34,9 @@ def _judged(
         yield Tally("examples", total)
 
 
-RULE = Rule(
-    id="example-invalid",
-    level="warning",
-    summary="A sample or a documented object that its CRD rejects or prunes",
-    why=(
-        "People copy examples. When a field is renamed or a bound is tightened, regenerating "
-        "updates the CRD and leaves every sample and page as it was. The API server then rejects "
-        "the object, or drops the field that the reader came to set."
-    ),
-    check=check,
-    new_is_error=True,
-    runs_first=True,
+SUMMARY = "A sample or a documented object that its CRD rejects or prunes"
+WHY = (
+    "People copy examples. When a field is renamed or a bound is tightened, regenerating "
+    "updates the CRD and leaves every sample and page as it was. The API server then rejects "
+    "the object, or drops the field that the reader came to set."
 )

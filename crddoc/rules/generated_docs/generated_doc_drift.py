@@ -7,7 +7,6 @@ from crddoc.findings import Outcome, Skip, skip_unreadable
 from crddoc.project import Project
 from crddoc.reach import Input, Reach
 from crddoc.rules.generated_docs.discover import GeneratedFiles
-from crddoc.rules.rule import Rule
 
 
 def check(
@@ -35,16 +34,9 @@ def check(
         yield from findings.of_change(before)
 
 
-RULE = Rule(
-    id="generated-doc-drift",
-    level="warning",
-    summary="An API reference or generated source file that its Go has left behind",
-    why=(
-        "A doc comment ships in more than the CRD: API references, apply configurations, OpenAPI"
-        " definitions and SDKs repeat it. Each has its own generator, and when one is not run,"
-        " users read the old text and the repository's verify job fails."
-    ),
-    check=check,
-    new_is_error=True,
-    repairs=True,
+SUMMARY = "An API reference or generated source file that its Go has left behind"
+WHY = (
+    "A doc comment ships in more than the CRD: API references, apply configurations, OpenAPI"
+    " definitions and SDKs repeat it. Each has its own generator, and when one is not run,"
+    " users read the old text and the repository's verify job fails."
 )

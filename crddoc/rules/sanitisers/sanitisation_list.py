@@ -11,7 +11,6 @@ from crddoc.files.tree import parent
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.reach import Input, Reach
-from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers.discover import Listed, Sanitisers
 from crddoc.rules.sanitisers.mirror import Mirrors
 
@@ -92,15 +91,10 @@ def _disagreements(reviews: Reviews, before: Reviews | None) -> Iterator[Outcome
             yield outcome
 
 
-RULE = Rule(
-    id="sanitisation-list",
-    level="error",
-    summary="A sanitiser whose code, doc-comment list and README disagree",
-    why=(
-        "A function that copies an object and drops or changes parts of it lists those steps in "
-        "its doc comment, and a README repeats them. They are the only record of how far the copy "
-        "has diverged: a step missing there invites someone to add back what was removed on "
-        "purpose, and a step listed with no code behind it is a promise that nothing keeps."
-    ),
-    check=check,
+SUMMARY = "A sanitiser whose code, doc-comment list and README disagree"
+WHY = (
+    "A function that copies an object and drops or changes parts of it lists those steps in "
+    "its doc comment, and a README repeats them. They are the only record of how far the copy "
+    "has diverged: a step missing there invites someone to add back what was removed on "
+    "purpose, and a step listed with no code behind it is a promise that nothing keeps."
 )

@@ -9,7 +9,6 @@ from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.model import LiveCopy, Objection, Site
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.crds.sites import behind
-from crddoc.rules.rule import Rule
 
 _Found = list[tuple[LiveCopy, Objection]]
 
@@ -63,13 +62,8 @@ def _place(copy: LiveCopy, objection: Objection) -> Place:
     return Place(crd.file, line, "." if where.node is None else where.path, crd.name, where.version)
 
 
-RULE = Rule(
-    id="crd-invalid",
-    level="error",
-    summary="A CRD that the API server refuses",
-    why=(
-        "controller-gen writes whatever the markers say, such as a default outside its own enum. "
-        "Regenerating changes nothing, so the first sign is that the CRD cannot be installed."
-    ),
-    check=check,
+SUMMARY = "A CRD that the API server refuses"
+WHY = (
+    "controller-gen writes whatever the markers say, such as a default outside its own enum. "
+    "Regenerating changes nothing, so the first sign is that the CRD cannot be installed."
 )

@@ -14,7 +14,6 @@ from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.model import LiveCopy
 from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.crds.sites import kind_site, place_of_crd
-from crddoc.rules.rule import Rule
 from crddoc.rules.server.helm_release import full_releases
 from crddoc.schema.server.size import SizeLimit, crd_size, size_limits
 
@@ -91,14 +90,9 @@ def _finding(comparison: Comparison, copies: list[LiveCopy], limit: SizeLimit) -
     )
 
 
-RULE = Rule(
-    id="crd-too-large",
-    level="warning",
-    summary="A CRD that is near or past a size limit",
-    why=(
-        "Descriptions make up most of a CRD, so a few more comments or one embedded type can take "
-        "it past a limit. Past 256 KiB `kubectl apply` needs --server-side, and past 1.5 MiB a "
-        "cluster cannot store it."
-    ),
-    check=check,
+SUMMARY = "A CRD that is near or past a size limit"
+WHY = (
+    "Descriptions make up most of a CRD, so a few more comments or one embedded type can take "
+    "it past a limit. Past 256 KiB `kubectl apply` needs --server-side, and past 1.5 MiB a "
+    "cluster cannot store it."
 )

@@ -8,7 +8,6 @@ from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome, foremost
 from crddoc.project import Project
 from crddoc.readers.prose import ProseComment
-from crddoc.rules.rule import Rule
 from crddoc.rules.stamps.claims import Claim
 from crddoc.rules.stamps.documentation import Documentation
 from crddoc.rules.stamps.known import UPSTREAM, Component, Nature
@@ -42,7 +41,7 @@ def check(
         if focus.findings is None and (comment.label, claim.sentence.text) not in old:
             shown.append(finding)
     # A configured pin may be a mistake, which is reported whatever is shown.
-    if RULE.id in selection.folded and not project.config.settings.component:
+    if "claim-unstamped" in selection.folded and not project.config.settings.component:
         shown = foremost(shown)
     advised = set(shown)  # and no others, because finding a pin takes time
     for finding, component in claimed.items():
@@ -107,14 +106,9 @@ def _advice(component: Component, pins: Pins, scope: str) -> str:
     return f'Check it, then add "{stamp}" (the version at {place_in(scope, pin.file, pin.line)}).'
 
 
-RULE = Rule(
-    id="claim-unstamped",
-    level="warning",
-    summary="A claim about a third party's behaviour that names no version",
-    why=(
-        "A description that says what someone else's software rejects, ignores or defaults to is "
-        "true of one release. Without that release's number, neither a reader nor crddoc can tell "
-        "when it has stopped being true."
-    ),
-    check=check,
+SUMMARY = "A claim about a third party's behaviour that names no version"
+WHY = (
+    "A description that says what someone else's software rejects, ignores or defaults to is "
+    "true of one release. Without that release's number, neither a reader nor crddoc can tell "
+    "when it has stopped being true."
 )

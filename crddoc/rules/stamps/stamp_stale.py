@@ -6,7 +6,6 @@ from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked
 from crddoc.project import Project
 from crddoc.readers.prose import ProseComment
-from crddoc.rules.rule import Rule
 from crddoc.rules.stamps.documentation import Documentation, SanitiserStamps
 from crddoc.rules.stamps.pins.configured import configuration_mistakes
 from crddoc.rules.stamps.pins.resolve import Pinned, Pins
@@ -62,14 +61,9 @@ def _unverified(
         yield Unchecked(f"{place_in(scope, comment.file, line)}: {reason}")
 
 
-RULE = Rule(
-    id="stamp-stale",
-    level="error",
-    summary="A version stamp that the repository's pin has left behind",
-    why=(
-        "An image tag or a module version moves without anyone opening the comments that describe "
-        "that software. When it passes the release a comment was checked against, someone has to "
-        "check the comment again."
-    ),
-    check=check,
+SUMMARY = "A version stamp that the repository's pin has left behind"
+WHY = (
+    "An image tag or a module version moves without anyone opening the comments that describe "
+    "that software. When it passes the release a comment was checked against, someone has to "
+    "check the comment again."
 )
