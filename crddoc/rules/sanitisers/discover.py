@@ -3,20 +3,25 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
+from posixpath import basename
 from typing import NamedTuple
 
 from crddoc.config import Sanitiser
 from crddoc.errors import ReadError, did_you_mean
 from crddoc.files.tree import Tree, escapes, is_within, join, parent
 from crddoc.project import Project
-from crddoc.readers.go.comments import Located, prose
+from crddoc.readers.go.comments import Located, prose, split_groups
 from crddoc.readers.go.syntax import line_of
 from crddoc.readers.go.toplevel import Declaration, top_level
+from crddoc.readers.prose import key_of
+from crddoc.regexes import lazy_regex
 from crddoc.rules.sanitisers import NEEDLES
 
 _README_ENDINGS = (".md", ".markdown", ".MD", "README")
 _DIRECTIVE = r"//[ \t]*crddoc:saniti[sz]er\b"
-_BULLET = rb"(?m)^(?://)?[ \t]*(?:[-*+]|\xe2\x80\xa2|\(?\w{1,3}[.)])[ \t]"
+_BULLET = lazy_regex(rb"(?m)^(?://)?[ \t]*(?:[-*+]|\xe2\x80\xa2|\(?\w{1,3}[.)])[ \t]")
+_FUNCTION_NAME = lazy_regex(rb"(?:\([^)]*\)\s*)?(\w*)")
 
 
 class Listed(NamedTuple):
@@ -33,6 +38,12 @@ class Listed(NamedTuple):
     def doc(self) -> tuple[Located, ...]:
         """Each line of prose, with its number in the file."""
         return tuple(prose(self.function.comments))
+
+    def is_at_home_in(self, directory: str) -> bool:
+        """Whether a directory is its own, or is named like its package: `pod-copy`, `podcopy`."""
+        own = parent(self.file)
+        names = {key_of(self.package), key_of(basename(own))} - {"main", ""}
+        return directory == own or key_of(basename(directory)) in names
 
     def over(self, other: "Listed") -> "Listed":
         """For a function that is declared twice: with the options that only the other gives."""
@@ -66,8 +77,11 @@ class Sanitisers:
 
     @cached_property
     def readme_paths(self) -> list[str]:
-        paths = (path for path in self._project.paths if path.endswith(_README_ENDINGS))
-        return [path for path in paths if path.rpartition("/")[2].lower().startswith("readme")]
+        return list(filter(is_readme, self._project.paths))
+
+
+def is_readme(path: str) -> bool:
+    return path.endswith(_README_ENDINGS) and basename(path).lower().startswith("readme")
 
 
 def discover(project: Project) -> Discovery:
@@ -107,13 +121,23 @@ def _has_the_word(text: bytes) -> bool:
 
 
 def _may_announce(source: bytes) -> bool:
-    """Whether the comment above some function has the word and a bullet. Nothing is parsed."""
-    for above in filter(_has_the_word, source.split(b"\nfunc ")[:-1]):
+    """Whether the comment above some function announces a list. The Go is not parsed."""
+    for above, below in pairwise(source.split(b"\nfunc ")):
         is_block = above.rstrip().endswith(b"*/")
-        comment = above.rpartition(b"\n/*" if is_block else b"\n\n")[2]
-        if _has_the_word(comment) and re.search(_BULLET, comment):
+        comment = above[max(above.rfind(b"\n/*" if is_block else b"\n\n"), 0) :]
+        if not (_has_the_word(comment) and _BULLET.search(comment)):
+            continue
+        doc = split_groups(comment.decode(errors="replace") + "\n").doc
+        name = _FUNCTION_NAME.match(below)
+        if name and _announces_list(doc, name[1].decode()):
             return True
     return False
+
+
+def _announces_list(comments: list[Located], function: str) -> bool:
+    from crddoc.rules.sanitisers.text.doclist import announces_list, paragraphs
+
+    return announces_list(paragraphs(prose(comments)), function)
 
 
 def _functions(tree: Tree, path: str) -> list[Listed]:
@@ -122,15 +146,13 @@ def _functions(tree: Tree, path: str) -> list[Listed]:
 
 
 def _in_file(tree: Tree, path: str) -> Iterator[Listed]:
-    from crddoc.rules.sanitisers.text.doclist import announces_list, paragraphs
-
     placed = set()
     for one in (one for one in _functions(tree, path) if _has_the_word(one.function.gap)):
         for comment, line in one.function.comments:
             if directive := re.match(_DIRECTIVE, comment):
                 one = _directed(tree, one, comment[directive.end() :], line)
                 placed.add(line)
-        if one.is_declared or announces_list(paragraphs(one.doc), one.function.name):
+        if one.is_declared or _announces_list(one.function.comments, one.function.name):
             yield one
     _refuse_stray_directives(tree, path, placed)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from crddoc.files.tree import Tree, parent, shared_depth
 from crddoc.readers.markdown.blocks import Block, read_markdown
-from crddoc.readers.prose import key_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.sanitisers.discover import Listed
 from crddoc.rules.sanitisers.steps import ELEMENT, Name, Step
@@ -142,8 +141,7 @@ def _follows_on(block: Block, opener: Block) -> bool:
 def nearby_readmes(tree: Tree, sanitiser: Listed, readmes: Sequence[str]) -> Iterator[Readme]:
     """The READMEs that speak of sanitising and may be the function's, likeliest first."""
     directory = parent(sanitiser.file)
-    names = {key_of(sanitiser.package), _directory_name(sanitiser.file)} - {"main", ""}
-    paths = [one for one in readmes if parent(one) == directory or _directory_name(one) in names]
+    paths = [one for one in readmes if sanitiser.is_at_home_in(parent(one))]
     # Of README.md and README.zh.md, the shorter name is the original.
     paths.sort(key=lambda one: (parent(one) != directory, -shared_depth(one, directory), len(one)))
     for path in paths:
@@ -151,7 +149,3 @@ def nearby_readmes(tree: Tree, sanitiser: Listed, readmes: Sequence[str]) -> Ite
             readme = Readme(tree, path, sanitiser)
             if readme.speaks_of_sanitising and SANITISES.search(readme.passage):
                 yield readme
-
-
-def _directory_name(path: str) -> str:
-    return key_of(parent(path).rpartition("/")[2])

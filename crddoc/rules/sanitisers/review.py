@@ -10,8 +10,9 @@ from crddoc.rules.sanitisers.code.symbols import Symbol, Symbols
 from crddoc.rules.sanitisers.discover import Listed
 from crddoc.rules.sanitisers.readme import Readme, nearby_readmes
 from crddoc.rules.sanitisers.steps import Step
-from crddoc.rules.sanitisers.text.doclist import Paragraph, paragraphs, phrases_of, step_lists
+from crddoc.rules.sanitisers.text.doclist import Paragraph, paragraphs, step_lists
 from crddoc.rules.sanitisers.text.mentions import Mention, mentions
+from crddoc.rules.sanitisers.text.phrases import phrases_of
 from crddoc.rules.sanitisers.unbacked import without_code
 
 Covering = dict[Step, list[Mention]]

@@ -10,9 +10,9 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
 from crddoc.project import Project
-from crddoc.reach import Input, Reach
 from crddoc.rules.sanitisers.discover import Listed, Sanitisers
 from crddoc.rules.sanitisers.mirror import Mirrors
+from crddoc.rules.sanitisers.narrowing import Narrowing
 
 if TYPE_CHECKING:
     from crddoc.rules.sanitisers.review import Review
@@ -22,19 +22,19 @@ class Reviews:
     """Each sanitiser of a project, set beside its texts."""
 
     def __init__(
-        self, project: Project, sanitisers: Sanitisers, mirrors: Mirrors, reach: Reach
+        self,
+        project: Project,
+        sanitisers: Sanitisers,
+        mirrors: Mirrors,
+        narrowing: After[Narrowing],
     ) -> None:
-        self._reach = reach.widened_by(Input.CODE)  # a step may be in any package
         self._project = project
         self._sanitisers = sanitisers
         self._mirrored = [mirror.sanitiser for mirror in mirrors.blocks]
         self.problems: list[Outcome] = []  # known once `done` has been read
-
-    @cached_property
-    def are_reached(self) -> bool:
-        listed = self._sanitisers.listed
-        files = (file for one in listed for file in (one.file, *self._readmes(one)))
-        return any(map(self._reach.has_edit, files))
+        # The head decides for both sides, or old findings would seem new.
+        left_out = narrowing.get().left_out
+        self.wanted = [one for one in sanitisers.listed if one.file not in left_out]
 
     @cached_property
     def done(self) -> "list[Review]":
@@ -42,7 +42,7 @@ class Reviews:
 
         reviews = []
         per_package = Counter(parent(one.file) for one in self._sanitisers.listed)
-        for one in self._sanitisers.listed:
+        for one in self.wanted:
             is_alone = per_package[parent(one.file)] == 1
             try:
                 reviews.append(Review(self._project, one, self._readmes(one), is_alone))
@@ -61,7 +61,6 @@ def check(
     mirrors: Mirrors,
     reviews: Reviews,
     before: Before[Reviews],
-    after: After[Reviews],
 ) -> Iterator[Outcome]:
     found = sanitisers.discovery
     yield from found.mistakes
@@ -69,7 +68,7 @@ def check(
     if not (found.mistakes or found.unreadable):  # or a block's function may just be out of sight
         yield from mirrors.mistakes
     yield from (block.finding for block in mirrors.blocks if block.is_stale)
-    if after.get().are_reached:  # the head decides for both, or old findings would seem new
+    if reviews.wanted:
         yield from _disagreements(reviews, before.get())
         yield from reviews.problems
         yield Tally("sanitisers", sum(not review.obstacle for review in reviews.done))
@@ -84,7 +83,7 @@ def _disagreements(reviews: Reviews, before: Reviews | None) -> Iterator[Outcome
         for outcome in outcomes_of(review, earlier(review, before.done if before else [])):
             # A helper with a list of its own shares its steps, and a README, with its caller.
             if isinstance(outcome, Finding) and outcome.identity[0].startswith(README):
-                key = outcome.file, outcome.line, outcome.identity
+                key = parent(review.sanitiser.file), outcome.file, outcome.line, outcome.identity
                 if key in told and outcome.identity[-1].startswith(README):
                     continue
                 told.add(key)

@@ -471,3 +471,34 @@ def test_a_wrong_marker_is_an_error(copier, old, new, error):
     copier.write(README, BLOCK.replace(old, new).encode())
     done = copier.run("check", "--select", RULE)
     assert done.returncode == 2 and f"{README}:2: " in done.stderr and error in done.stderr
+
+
+@pytest.fixture
+def importer(repo):
+    """A sanitiser whose key is made of constants that are two imports away."""
+    repo.write("go.mod", "module example.com/m\n")
+    repo.write("charts/c/Chart.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n")
+    repo.write("domain/domain.go", 'package domain\n\nconst Name = "a.io"\n')
+    keys = 'import "example.com/m/domain"\n\nconst Owner = domain.Name + "/owner"\n'
+    repo.write("keys/keys.go", f"package keys\n\n{keys}")
+    repo.write("other/other.go", "package other\n\nconst Limit = 1\n")
+    body = 'delete(pod.Labels, keys.Owner)\npod.UID = ""'
+    source = function("Copy sanitises a pod:\n- a.io/owner is dropped", body)
+    repo.write("p/copy.go", source.replace(b"p\n", b'p\n\nimport "example.com/m/keys"\n', 1))
+    repo.commit()
+    return repo
+
+
+def test_since_follows_a_change_through_the_imports(importer):
+    importer.edit("domain/domain.go", "a.io", "b.io")
+    assert messages(importer, "--since", "HEAD") == [
+        "Copy no longer drops a.io/owner from Labels, but its doc comment still says so",
+        "Copy drops b.io/owner from Labels, which its doc comment does not list",
+    ]
+
+
+def test_since_does_not_read_a_sanitiser_beyond_the_change(importer):
+    importer.edit("other/other.go", "1", "2")
+    assert "Copy" in importer.run("check", "--select", RULE, "--verbose").stdout
+    done = importer.run("check", "--select", RULE, "--verbose", "--since", "HEAD")
+    assert done.returncode == 0 and "Copy" not in done.stdout

@@ -1,20 +1,20 @@
 """The lists in a doc comment, and what each is a list of."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from crddoc.readers.go.comments import Located
 from crddoc.readers.prose import sentences
 from crddoc.regexes import lazy_regex
-from crddoc.rules.sanitisers.text.phrases import Phrase, phrases_in
-from crddoc.rules.sanitisers.text.verbs import SANITISES, Stance, any_word, stance_of
+from crddoc.rules.sanitisers.text.verbs import SANITISES, any_word, stance_of
 
 # A list of "unknown" role may name steps, but nothing says that each of its bullets is one.
 ListRole = Literal["steps", "kept", "conditions", "unrelated", "unknown"]
 
 _BULLET = lazy_regex(r"(\s*)([-*+\u2022]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S)")
+# What stands between punctuation, up to any reason.
+_CLAUSE = lazy_regex(r"([^,:;(\u2014]+?)(?:\s(?:so|because|since|to|-+)\s[^,]*|[,:;(\u2014]|$)")
 _CONDITION = any_word(r"if|when(?:ever)?|unless|where|while")
 _CONDITIONS = any_word(
     r"conditions|criteria|cases|situations|(?:if|when|unless)\s+(?:any|all|one|either|both|it|they)"
@@ -24,7 +24,7 @@ _UNRELATED = any_word(
     r"^\W*(?:param(?:eter)?s|arguments|args|inputs?|outputs?|returns?|options|errors|notes?|"
     r"todos?|examples?|usage|references|caveats|limitations)(?=\W*$)|see(?:\s+also)?(?=\W*$)|"
     r"callers?|(?:called|used|invoked)\s+(?:by|from|in)|reasons|because(?=\W*$)|why|todo|"
-    r"(?:errors?|fails?)\s+(?:for|on)"
+    r"(?:errors?|fails?)\s+(?:for|on)|in\s+one\s+of"
 )
 _SOMEONE_ELSE = lazy_regex(
     r"(?:The|An?) (?!following|function|method|copy|clone|result|saniti)(?:\w+ ){1,3}\w+s:"
@@ -67,16 +67,17 @@ class Paragraph(NamedTuple):
 
     @property
     def role(self) -> ListRole:
-        lead_in, texts = self.lead_in, [bullet.text for bullet in self.bullets]
-        stances = [phrase.stance for phrase in phrases_in(lead_in, 0, "remark")]
-        stated = [stance for stance in stances if stance != "remark"][-1:]
-        openings = [one.stance for text in texts for one in phrases_in(text, 0, "remark")[:1]]
-        most_change = 2 * openings.count("changed") >= len(texts)
+        lead_in = self.lead_in
+        if _UNRELATED.search(lead_in):
+            return "unrelated"
+        if _OPEN_CONDITION.search(lead_in):
+            return "conditions"
+        stated = [stance for stance in map(stance_of, _CLAUSE.findall(lead_in)) if stance][-1:]
+        texts = [bullet.text for bullet in self.bullets]
+        openings = [stance_of(clause) for text in texts for clause in _CLAUSE.findall(text)[:1]]
         roles: list[tuple[object, ListRole]] = [
-            (_UNRELATED.search(lead_in), "unrelated"),
-            (_OPEN_CONDITION.search(lead_in), "conditions"),
             (_SOMEONE_ELSE.match(lead_in) and stated, "unknown"),
-            (most_change, "steps"),
+            (2 * openings.count("changed") >= len(texts), "steps"),
             (stated == ["kept"] if stated else _NEEDS.search(lead_in), "kept"),
             (_CONDITIONS.search(lead_in) or all(map(_CONDITION.match, texts)), "conditions"),
             (stated or SANITISES.search(lead_in) or _STEPS.search(lead_in), "steps"),
@@ -114,33 +115,6 @@ def paragraphs(doc: Sequence[Located]) -> list[Paragraph]:
 def _wraps(text: str) -> bool:
     """Whether a line with no indentation continues the last bullet."""
     return not (text.endswith(":") or text.split()[0].istitle())
-
-
-def phrases_of(parts: Sequence[Paragraph], is_declared: bool) -> list[Phrase]:
-    """A declared sanitiser with no list of steps may give them in any words."""
-    all_claims = is_declared and not step_lists(parts)
-    found: list[Phrase] = []
-    for part in parts:
-        found += phrases_in(part.text, part.line, "remark", all_claims)
-        if part.bullets and part.role not in ("conditions", "unrelated"):
-            found += _phrases_of_list(part, all_claims or part.role == "steps")
-    return found
-
-
-def _phrases_of_list(part: Paragraph, is_claim: bool) -> Iterator[Phrase]:
-    # What stands above a bullet at each depth, and what that says of it.
-    above: list[tuple[str, Stance]] = [(part.lead_in, "kept" if part.role == "kept" else "changed")]
-    for bullet, following in zip_longest(part.bullets, part.bullets[1:]):
-        del above[bullet.depth + 1 :]
-        lead_in, stance = above[-1]
-        heads_a_list = following is not None and following.depth > bullet.depth
-        for phrase in phrases_in(bullet.text, bullet.line, stance, is_claim):
-            phrase.lead_in = lead_in
-            phrase.is_claim = phrase.is_claim and not heads_a_list
-            if stance == "kept" and phrase.stance == "changed":
-                phrase.stance, phrase.is_claim = "remark", False  # it says why the thing is kept
-            yield phrase
-        above.append((bullet.text, stance_of(bullet.text) or stance))
 
 
 def step_lists(parts: Sequence[Paragraph]) -> list[Paragraph]:

@@ -5,13 +5,15 @@ and E (a remark).
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from crddoc.readers.prose import sentences
 from crddoc.regexes import lazy_regex
+from crddoc.rules.sanitisers.text.doclist import Paragraph, step_lists
 from crddoc.rules.sanitisers.text.tokens import CHOICE, Token, tokens_in
 from crddoc.rules.sanitisers.text.verbs import Stance, Verb, any_word, main_verb, stance_of
 from crddoc.rules.sanitisers.text.words import stems_in
@@ -94,6 +96,33 @@ class _Piece(NamedTuple):
     text: str
     joint: str  # the kind of word before it, if that matters
     verb: Verb | None
+
+
+def phrases_of(parts: Sequence[Paragraph], is_declared: bool) -> list[Phrase]:
+    """A declared sanitiser with no list of steps may give them in any words."""
+    all_claims = is_declared and not step_lists(parts)
+    found: list[Phrase] = []
+    for part in parts:
+        found += phrases_in(part.text, part.line, "remark", all_claims)
+        if part.bullets and part.role not in ("conditions", "unrelated"):
+            found += _phrases_of_list(part, all_claims or part.role == "steps")
+    return found
+
+
+def _phrases_of_list(part: Paragraph, is_claim: bool) -> Iterator[Phrase]:
+    # What stands above a bullet at each depth, and what that says of it.
+    above: list[tuple[str, Stance]] = [(part.lead_in, "kept" if part.role == "kept" else "changed")]
+    for bullet, following in zip_longest(part.bullets, part.bullets[1:]):
+        del above[bullet.depth + 1 :]
+        lead_in, stance = above[-1]
+        heads_a_list = following is not None and following.depth > bullet.depth
+        for phrase in phrases_in(bullet.text, bullet.line, stance, is_claim):
+            phrase.lead_in = lead_in
+            phrase.is_claim = phrase.is_claim and not heads_a_list
+            if stance == "kept" and phrase.stance == "changed":
+                phrase.stance, phrase.is_claim = "remark", False  # it says why the thing is kept
+            yield phrase
+        above.append((bullet.text, stance_of(bullet.text) or stance))
 
 
 def phrases_in(statement: str, line: int, default: Stance, is_claim: bool = False) -> list[Phrase]:
