@@ -19,6 +19,7 @@ from helpers.recipes import GENERATE, OPTIONS, build, drifted, drop_maximum
 
 from crddoc.engine.run import open_project
 from crddoc.rules.crds.recipes.recipes import Recipes
+from crddoc.rules.crds.recipes.subject import crd_subject
 
 PACKAGE = "sigs.k8s.io/controller-tools/cmd/controller-gen"
 SPEC = ".spec.versions[0].schema.openAPIV3Schema.properties.spec"
@@ -244,6 +245,15 @@ def test_an_edit_is_applied_and_the_rest_of_the_node_is_still_compared(operator,
     assert drifted(operator) == []
     operator.edit(TYPES, "Minimum=1", "Minimum=2")
     assert drifted(operator) == [(GREENHOUSES, ".spec.vents")]
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_read"),
+    [('CRD_DIR="$ROOT/bases"', True), ("CRD_DIR=$1", True), ("CRD_DIR=../pictures", False)],
+)
+def test_a_variable_named_after_crds_counts_unless_its_value_leads_elsewhere(setting, is_read):
+    script = f"{setting}\nsed -i /maximum:/d $CRD_DIR/*\n"
+    assert crd_subject([GREENHOUSES]).is_about(script) == is_read
 
 
 def test_a_text_edit_beside_the_schemas_leaves_them_compared(operator):

@@ -139,11 +139,12 @@ class _Editing:
 
 @lru_cache(maxsize=8)  # the copies of a kind tend to go through the same edits
 def _edited_text(language: str, script: str, text: str) -> str:
-    from crddoc.rules.crds.recipes.edits.perl import perl_edited
+    if language == "perl":
+        from crddoc.rules.crds.recipes.edits.perl import perl_edited
+
+        return perl_edited(script, text)
     from crddoc.rules.crds.recipes.edits.sed import sed_edited
 
-    if language == "perl":
-        return perl_edited(script, text)
     return sed_edited(script, text, is_extended=language == "sed -E")
 
 

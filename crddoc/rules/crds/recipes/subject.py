@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import partial
 
 from crddoc.readers.build.subject import Subject
 from crddoc.regexes import lazy_regex
 
-_WORDS = ("paths=", "generate bundle", "helmify")
+_WORDS = ("generate bundle", "helmify")
 # `crd` as the generator, in a path, or in the name of a variable or a program that makes one.
 _CRDS = lazy_regex(
     r"gen\W* crd\b|output:crd|(?<![\w-])crds?/|/crds?(?![\w-])"
@@ -22,13 +22,17 @@ _WRITER = lazy_regex(
     r"|gen|paths|kustomize|bundle|helmify|make|sh|go|py|python)(?![a-z])"
 )
 _COMMENT = lazy_regex(r"(?m)^[@ \t]*+#.*")
+# A script's variable such as `CRD_DIR`, set to a path whose last part is spelled out.
+_SET_TO_PATH = lazy_regex(r'(?m)^[ \t]*+(crd\w*+)=\S*/([a-z][\w-]*+)"?$')
 
 
-def crd_subject(crd_files: Iterable[str]) -> Subject:
+def crd_subject(crd_files: Collection[str]) -> Subject:
     """The subject of a build that has these files of its own CRDs."""
     words = {*_WORDS, *filter(None, map(_telling_part, crd_files))}
     named = re.compile("|".join(map(re.escape, words)))
-    return Subject(["crd", *words], partial(_may_write, named))
+    return Subject(
+        ["crd", "paths=", *words], partial(_may_write, named, " ".join(crd_files).lower())
+    )
 
 
 def _telling_part(file: str) -> str:
@@ -40,15 +44,19 @@ def _telling_part(file: str) -> str:
     return "/".join(directory.split("/")[-2:]) if is_named_by_generator else name
 
 
-def _may_write(named: re.Pattern[str], text: str) -> bool:
+def _may_write(named: re.Pattern[str], crd_paths: str, text: str) -> bool:
     """Whether a line mentions the files, and that or another runs something that can write."""
     code = _COMMENT.sub("", text.lower().replace("\\\n", " "))
-    lines = (line for line in code.split("\n") if "crd" in line or named.search(line))
-    return any(_mentions(line, named) for line in lines) and bool(_WRITER.search(code))
+    for variable, directory in _SET_TO_PATH.findall(code):
+        if directory not in crd_paths:  # its value says more than its name
+            code = code.replace(variable, "other")
+    lines = code.split("\n")
+    hinted = (line for line in lines if "crd" in line or "paths=" in line or named.search(line))
+    return any(_mentions(line, named) for line in hinted) and bool(_WRITER.search(code))
 
 
 def _mentions(line: str, named: re.Pattern[str]) -> bool:
-    if "paths=" in line:  # the generator, unless it plainly writes Go alone
+    if re.search(r"(?<!_)paths=", line):  # the generator, unless it plainly writes Go alone
         return "crd" in line or not re.search(r"\bobject\b", line)
     if not (named.search(line) or _CRDS.search(line)):
         return False
