@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from crddoc.readers.prose import ProseComment, sentences
+from crddoc.readers.prose import ProseComment
 from crddoc.rules.stamps.claims import Claim, claims_in
 from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.known import UPSTREAM, Component
 from crddoc.rules.stamps.stamps import Stamp, stamps_in
-from crddoc.rules.stamps.tagging import tag
+from crddoc.rules.stamps.tagging import Passage
 
 
 class Assertions(NamedTuple):
@@ -29,6 +29,6 @@ class Assertions(NamedTuple):
 
 
 def assertions_of(comment: ProseComment, components: Components) -> Assertions:
-    tagged = [tag(sentence, components) for sentence in sentences(comment.text)]
-    claims = claims_in(comment, tagged, components)
-    return Assertions(comment, claims, stamps_in(tagged, claims))
+    passage = Passage(comment.text, components)
+    claims = claims_in(comment, passage)
+    return Assertions(comment, claims, stamps_in(passage, claims))

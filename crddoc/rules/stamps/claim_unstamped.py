@@ -16,8 +16,9 @@ from crddoc.rules.stamps.verdicts import place_in
 
 _LONGEST_QUOTE = 160
 
-# For a comment's label and a sentence that makes a claim, the sentence that identifies its finding.
-Identities = dict[tuple[str, str], str]
+# For a comment's file and label, and a sentence in it that makes a claim: the sentence that
+# identifies its finding.
+Identities = dict[tuple[str, str, str], str]
 
 
 def check(
@@ -34,11 +35,12 @@ def check(
     claimed: dict[Finding, Component] = {}
     shown = []
     for comment, claims in unstamped:
-        claim, identity = _claim_to_report(comment, claims, old)
+        place = _old_place(project, comment)
+        claim, identity = _claim_to_report(place, claims, old)
         finding = _finding(comment, claim, identity, documentation)
         claimed[finding] = claim.component
         # `--since` shows neither an old finding nor the base's.
-        if focus.findings is None and (comment.label, claim.sentence.text) not in old:
+        if focus.findings is None and (*place, claim.sentence.text) not in old:
             shown.append(finding)
     # A configured pin may be a mistake, which is reported whatever is shown.
     if "claim-unstamped" in selection.folded and not project.config.settings.component:
@@ -70,20 +72,26 @@ def _finding(
 def _identities(documentation: Documentation | None) -> Identities:
     identities = {}
     for assertions in documentation.assertions if documentation else ():
-        claims = assertions.unstamped
+        comment, claims = assertions.comment, assertions.unstamped
         for claim in claims:
-            identities[assertions.comment.label, claim.sentence.text] = claims[0].sentence.text
+            identities[comment.file, comment.label, claim.sentence.text] = claims[0].sentence.text
     return identities
 
 
+def _old_place(project: Project, comment: ProseComment) -> tuple[str, str]:
+    """The file that held a comment before the change, and its label."""
+    file = project.changes and project.changes.old_path(comment.file)
+    return file or comment.file, comment.label
+
+
 def _claim_to_report(
-    comment: ProseComment, claims: list[Claim], old: Identities
+    place: tuple[str, str], claims: list[Claim], old: Identities
 ) -> tuple[Claim, str]:
     """With its identity. With `--since` it is a new claim, if the comment has any."""
     for claim in claims:
-        if (comment.label, claim.sentence.text) not in old:
+        if (*place, claim.sentence.text) not in old:
             return claim, claim.sentence.text
-    return claims[0], old[comment.label, claims[0].sentence.text]
+    return claims[0], old[(*place, claims[0].sentence.text)]
 
 
 def _message(comment: ProseComment, claim: Claim) -> str:

@@ -1,7 +1,9 @@
 """Finds the claims of a comment: sentences that say how a third party behaves."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from crddoc.readers.prose import ProseComment, Sentence, key_of
@@ -10,12 +12,13 @@ from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.english import claim_patterns as english
 from crddoc.rules.stamps.english.claim_patterns import Force
 from crddoc.rules.stamps.english.lexicon import PASSING
-from crddoc.rules.stamps.english.patterns import matches
+from crddoc.rules.stamps.english.patterns import matches, positions_of
 from crddoc.rules.stamps.known import HELM, UPSTREAM, Component, Nature
-from crddoc.rules.stamps.tagging import TaggedSentence
+from crddoc.rules.stamps.tagging import Passage, TaggedSentence
 
 _PASSING = lazy_regex(PASSING, re.IGNORECASE)
 _ISSUE = lazy_regex(r"/([\w.-]++)(?:#|/issues/)[0-9]")
+_UNNAMED = lazy_regex("|".join([*english.STAND_INS, "silently", "capped", "clamped", "truncated"]))
 _SENTENCES_IN_REACH = 3
 _LEAST_FORCE = {
     Nature.SOFTWARE: Force.HINT,
@@ -39,11 +42,11 @@ class Claim(NamedTuple):
         return bool(_PASSING.search(self.sentence.text))
 
 
-def claims_in(
-    comment: ProseComment, tagged: Sequence[TaggedSentence], components: Components
-) -> list[Claim]:
+def claims_in(comment: ProseComment, passage: Passage) -> list[Claim]:
     """One for each sentence and component, the urgent and the plain ones first."""
-    found = [claim for claim in _all_claims(comment, tagged, components) if _counts(claim, comment)]
+    found = [claim for claim in _all_claims(comment, passage) if _counts(claim, comment)]
+    if len(found) < 2:
+        return found
     found.sort(key=lambda claim: (not claim.is_urgent, claim.force is Force.HINT))
     distinct: dict[tuple[Sentence, Component], Claim] = {}
     for claim in _with_upstream_named(found):
@@ -51,18 +54,24 @@ def claims_in(
     return list(distinct.values())
 
 
-def _all_claims(
-    comment: ProseComment, tagged: Sequence[TaggedSentence], components: Components
-) -> Iterator[Claim]:
+def _all_claims(comment: ProseComment, passage: Passage) -> Iterator[Claim]:
+    components = passage.components
+    tagged = [passage.tag(one) for one in passage.sentences if _may_claim(one.text, components)]
     named = {component for one in tagged for component in one.names.values()}
     software = [component for component in named if component.nature is Nature.SOFTWARE]
-    for index, here in enumerate(tagged):
+    for here in tagged:
+        candidates = list(_candidates(here, software))
         # A comment starts with the name of what it documents, which is no component.
-        first = int(index == 0 and here.words[0].lower == comment.label.lower())
-        candidates = [one for one in _candidates(here, software) if one[0] >= first]
-        yield from _stated(here, candidates, tagged[index + 1 : index + _SENTENCES_IN_REACH])
+        if here.sentence == passage.sentences[0] and here.words[0].lower == comment.label.lower():
+            candidates = [one for one in candidates if one[0] > 0]
+        yield from _stated(here, candidates, passage)
         yield from _cited(here, components)
         yield from _unattributed(here, software)
+
+
+@cache
+def _may_claim(sentence: str, components: Components) -> bool:
+    return components.may_be_named_in(sentence.encode()) or bool(_UNNAMED.search(sentence))
 
 
 def _unattributed(here: TaggedSentence, software: list[Component]) -> Iterator[Claim]:
@@ -70,26 +79,26 @@ def _unattributed(here: TaggedSentence, software: list[Component]) -> Iterator[C
         yield Claim(here.sentence, software[0], "names nobody", Force.HINT)
 
 
-def _stated(
-    here: TaggedSentence, candidates: list[Candidate], following: Sequence[TaggedSentence]
-) -> Iterator[Claim]:
+def _stated(here: TaggedSentence, candidates: list[Candidate], passage: Passage) -> Iterator[Claim]:
     for position, component, least in candidates:
+        if component.nature is Nature.OWN:
+            continue
         row = english.CLAIM_PATTERNS.first_match(here.about(position))
         if row is None or row.meaning < least:
             continue
-        nearby = (here, *following)
+        nearby = chain([here], islice(passage.after(here.sentence), _SENTENCES_IN_REACH - 1))
         if row.meaning > Force.HINT or any(matches(english.DETAIL, one.whole) for one in nearby):
             yield Claim(here.sentence, component, row.name, row.meaning)
 
 
 def _candidates(here: TaggedSentence, software: list[Component]) -> Iterator[Candidate]:
-    for position, word in enumerate(here.words):
-        if position in here.names:
-            yield position, here.names[position], Force.HINT
-        elif word.lower == "upstream" and matches(english.UPSTREAM, here.about(position)):
+    yield from ((position, named, Force.HINT) for position, named in here.names.items())
+    for position in positions_of("[upstream STAND_IN]", here.characters):
+        word = here.words[position].lower
+        if word == "upstream" and matches(english.UPSTREAM, here.about(position)):
             yield position, UPSTREAM, Force.INDIRECT
-        elif word.lower in english.STAND_INS and matches(english.STAND_IN, here.about(position)):
-            yield from ((position, one, Force.DECISIVE) for one in _meant_by(word.lower, software))
+        elif word != "upstream" and matches(english.STAND_IN, here.about(position)):
+            yield from ((position, one, Force.DECISIVE) for one in _meant_by(word, software))
 
 
 def _meant_by(stand_in: str, software: list[Component]) -> list[Component]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, compress, count, takewhile
 from operator import add
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ _OPERAND = lazy_regex(
 # `x-provider-y` is X itself, built for Y. Only Cluster API is installed apart from its providers.
 _PLUGIN = lazy_regex(r"(?!cluster-api)(.+?)-(?:provider|extension)-.+")
 _DETERMINERS = frozenset(CLASSES["DETERMINER"].split())
+_KIND_KEYS = frozenset(map(str.lower, known.KINDS))
 _PLATFORM_KEYS = frozenset(map(str.encode, known.KUBERNETES.keys))
 _PASSING_OR_VERSION = lazy_regex(rf"{PASSING}|[0-9]\.[0-9]".encode(), re.IGNORECASE)
 _TO_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
@@ -49,6 +50,7 @@ class Components:
         self._modules = modules
         self._images = images
         self._charts = charts
+        self._may_be_name = cache(self._may_be_name_alone)
 
     @cached_property
     def _well_known(self) -> dict[str, Component]:
@@ -113,7 +115,7 @@ class Components:
         """The keys of the third parties but Kubernetes, and the longer of their openings."""
         quiet = (Nature.OWN, Nature.PLATFORM)
         keys = {key for key, found in self._by_key.items() if found.nature not in quiet}
-        keys |= {*map(str.lower, known.KINDS), *known.UPSTREAM.keys}
+        keys |= {*_KIND_KEYS, *known.UPSTREAM.keys}
         openings = {key[:end] for key in keys for end in range(6, len(key))}
         return set(map(str.encode, keys)), set(map(str.encode, keys | openings))
 
@@ -129,21 +131,22 @@ class Components:
     def names_in(self, words: Sequence[Word]) -> Iterator[NameSpan]:
         """The longest names, from left to right. One may be the repository's own."""
         keys = [word.key for word in words]
-        whole, openings = self._by_key, self._openings
-        starts = [
-            start
-            for start, pair in enumerate(map(add, keys, [*keys[1:], ""]))
-            if keys[start] in whole or pair in openings or _may_imply_name(words[start])
-        ]
+        openings = self._openings
+        is_opening = map(openings.__contains__, map(add, keys, keys[1:]))
+        starts = {*compress(count(), is_opening), *compress(count(), map(self._may_be_name, keys))}
         end = 0
-        for start in starts:
+        for start in sorted(starts):
             if start >= end and (span := self._at(words, keys, start) or self._kind(words, start)):
                 end = span.end
                 yield span
 
+    def _may_be_name_alone(self, key: str) -> bool:
+        return key in self._by_key or key in _KIND_KEYS or bool(self.named(key))
+
     def _at(self, words: Sequence[Word], keys: list[str], start: int) -> NameSpan | None:
-        for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
-            found = self.named("".join(keys[start:end])) if all(keys[start:end]) else None
+        spellings = list(accumulate(takewhile(bool, keys[start : start + _LONGEST_NAME])))
+        for end in range(start + len(spellings), start, -1):
+            found = self.named(spellings[end - start - 1])
             if found and self._is_meant(words, start, end):
                 return NameSpan(start, end, found)
         return None
@@ -194,8 +197,3 @@ class Components:
 
 def _is_whole(stem: str, part: str) -> bool:
     return part in ("controller", "manager") and len(stem) > 2 and stem not in GENERIC
-
-
-@cache
-def _may_imply_name(word: Word) -> bool:
-    return word.key.endswith(_OFFSHOOTS) or word.written in known.KINDS

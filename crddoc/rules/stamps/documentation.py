@@ -12,7 +12,7 @@ from crddoc.files.layout import is_among_apis
 from crddoc.files.tree import parent
 from crddoc.findings import Note, Outcome, Place, Tally, skip_unreadable
 from crddoc.project import Project
-from crddoc.reach import Input, Reach
+from crddoc.reach import Reach
 from crddoc.readers.go.declarations import Field
 from crddoc.readers.go.generated import generator_of
 from crddoc.readers.go.packages import Package
@@ -23,6 +23,7 @@ from crddoc.rules.charts.discover import Charts
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.assertions import Assertions, assertions_of
 from crddoc.rules.stamps.components import Components
+from crddoc.rules.stamps.narrowing import CommentReach
 from crddoc.rules.stamps.values_comments import read_values_comments
 
 # It writes Go from the comments of a chart's values, where a finding can be acted on.
@@ -54,12 +55,11 @@ class Documentation:
         project: Project,
         charts: Charts,
         components: Components,
-        reach: Reach,
+        narrowing: CommentReach,
         selection: Selection,
     ) -> None:
         self._seeks_claims = "claim-unstamped" in selection
-        # These decide which words are the names of components.
-        self._reach = reach.widened_by(Input.VERSIONS | Input.REMOVAL)
+        self._reach = narrowing.reach
         self._project = project
         self._charts = charts
         self._components = components
@@ -97,7 +97,10 @@ class Documentation:
     def _files(self) -> dict[str, FileAssertions | ReadError]:
         files: dict[str, FileAssertions | ReadError] = {}
         values = [chart.values for chart in self._charts.own if chart.values]
-        for path in [*values, *_type_paths(self._project, self._reach)]:
+        for path in [
+            *filter(self._reach.has_file, values),
+            *_type_paths(self._project, self._reach),
+        ]:
             try:
                 files[path] = (
                     self._read_go(path) if path.endswith(".go") else self._read_values(path)
@@ -111,7 +114,7 @@ class Documentation:
     def _read_values(self, path: str) -> FileAssertions:
         tree = self._project.tree
         written = _YAML_COMMENT.findall(tree.text(path).encode())
-        is_wanted = self._is_worth_reading(b"\n".join(written))
+        is_wanted = any(map(self._is_worth_reading, written))
         comments = tree.memo(read_values_comments, path) if is_wanted else []
         comments = [one for one in comments if self._is_worth_reading(one.text.encode())]
         return FileAssertions(self._assertions(comments), len(written))
@@ -125,7 +128,7 @@ class Documentation:
             found = [one._replace(claims=[]) for one in self._assertions(comments)]
             return file._replace(assertions=found)
         written = _GO_COMMENT.findall(source)
-        comments = self._go_comments(path) if self._is_worth_reading(b"\n".join(written)) else ()
+        comments = self._go_comments(path) if any(map(self._is_worth_reading, written)) else ()
         return FileAssertions(self._assertions(comments), len(written), file.generator)
 
     def _go_comments(self, path: str) -> Iterator[ProseComment]:
@@ -164,13 +167,18 @@ class Documentation:
 class SanitiserStamps:
     """A sanitiser's doc comment may be stamped, though nothing asks it to be."""
 
-    def __init__(self, sanitisers: Sanitisers, components: Components) -> None:
+    def __init__(
+        self, sanitisers: Sanitisers, components: Components, narrowing: CommentReach
+    ) -> None:
+        self._reach = narrowing.reach
         self._sanitisers = sanitisers
         self._components = components
 
     @cached_property
     def assertions(self) -> list[Assertions]:
-        documented = (one for one in self._sanitisers.listed if one.doc)
+        documented = (
+            one for one in self._sanitisers.listed if one.doc and self._reach.has_file(one.file)
+        )
         comments = (prose_comment(one.file, one.function.label, one.doc) for one in documented)
         return [assertions_of(one, self._components)._replace(claims=[]) for one in comments]
 
@@ -221,5 +229,7 @@ def _is_unserved(package: Package) -> bool:
 
 def _may_record_check(text: bytes) -> bool:
     """Whether a word such as "checked" stands shortly before a version, whoever's that is."""
-    ends = (number.start() for number in _DOTTED_NUMBER.finditer(text))
-    return any(_CHECK_WORD.search(text, max(end - _CHECK_REACH, 0), end) for end in ends)
+    for number in _DOTTED_NUMBER.finditer(text):
+        if _CHECK_WORD.search(text, max(number.start() - _CHECK_REACH, 0), number.start()):
+            return True
+    return False

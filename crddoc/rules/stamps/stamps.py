@@ -10,12 +10,13 @@ from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps import known
 from crddoc.rules.stamps.claims import Claim
 from crddoc.rules.stamps.english import stamp_patterns as english
-from crddoc.rules.stamps.english.patterns import matches
+from crddoc.rules.stamps.english.patterns import matches, positions_of
 from crddoc.rules.stamps.english.stamp_patterns import Sense
 from crddoc.rules.stamps.known import KUBERNETES, OWN, UPSTREAM, Component, Nature
-from crddoc.rules.stamps.tagging import TaggedSentence
+from crddoc.rules.stamps.tagging import Passage, TaggedSentence
 
 _DATE = r"\b20[0-9]{2}-[01][0-9](?:-[0-3][0-9])?\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9]{2}\b"
+_NUMBER = lazy_regex(r"[0-9]")
 _VERSION = lazy_regex(r"v?[0-9]{1,3}(?:(?:\.[0-9xyz]+){1,2}(?:[-_].*|rc[0-9]+)?)?")
 
 
@@ -32,12 +33,16 @@ class Stamp(NamedTuple):
         return self.sense is not Sense.LASTING
 
 
-def stamps_in(tagged: Sequence[TaggedSentence], claims: Sequence[Claim]) -> list[Stamp]:
+def stamps_in(passage: Passage, claims: Sequence[Claim]) -> list[Stamp]:
     stamps: list[Stamp] = []
     claimed = list(dict.fromkeys(claim.component for claim in claims))
-    for here in tagged:
-        stamps += [*_versions(here, claims), *_dates(here, claimed)]
-    history = _contrasted(stamps, tagged)
+    for sentence in passage.sentences:
+        if _NUMBER.search(sentence.text):
+            here = passage.tag(sentence)
+            stamps += [*_versions(here, claims), *_dates(here, claimed)]
+    if not any(stamp.can_go_stale for stamp in stamps):
+        return stamps
+    history = set(filter(lambda stamp: _is_contrasted(stamp, passage), stamps))
     perishable: dict[Component, list[Stamp]] = {}
     for stamp in stamps:
         if stamp.can_go_stale and stamp not in history and not _is_loose(stamp, claimed):
@@ -60,14 +65,11 @@ def _is_loose(stamp: Stamp, claimed: list[Component]) -> bool:
     return stamp.component == KUBERNETES and not is_claimed
 
 
-def _contrasted(stamps: list[Stamp], tagged: Sequence[TaggedSentence]) -> set[Stamp]:
-    """Those that record no check, and after which the comment speaks of other releases."""
-    unchecked = [stamp for stamp in stamps if stamp.sense in (Sense.CURRENT, Sense.IMPLIED)]
-    if not unchecked:
-        return set()
-    starts = (one.sentence.start for one in tagged if matches(english.CONTRAST, one.whole))
-    last = max(starts, default=0)
-    return {stamp for stamp in unchecked if stamp.sentence.start < last}
+def _is_contrasted(stamp: Stamp, passage: Passage) -> bool:
+    """Whether it records no check, and the comment goes on to speak of other releases."""
+    if stamp.sense not in (Sense.CURRENT, Sense.IMPLIED):
+        return False
+    return any(matches(english.CONTRAST, one.whole) for one in passage.after(stamp.sentence))
 
 
 def _latest(stamps: list[Stamp]) -> Stamp | None:
@@ -93,7 +95,7 @@ def _versions(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
 
 def _numbers(here: TaggedSentence) -> Iterator[int]:
     """The words that may be versions."""
-    for position in here.positions_of("VERSION", "NUMBER"):
+    for position in positions_of("[VERSION NUMBER]", here.characters):
         word = here.words[position]
         if not _VERSION.fullmatch(word.lower):
             continue

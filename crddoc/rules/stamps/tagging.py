@@ -1,9 +1,10 @@
-"""A sentence made ready for the patterns, with each name as one word."""
+"""The sentences of a comment made ready for the patterns, with each name as one word."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from crddoc.readers.prose import Sentence
+from crddoc.readers.prose import Sentence, sentences
 from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.english.patterns import around, character_of, symbol
 from crddoc.rules.stamps.english.words import Word, words_of
@@ -21,32 +22,34 @@ class TaggedSentence(NamedTuple):
         """What a pattern with no FOCUS is matched against."""
         return around(self.characters, 0).replace(symbol("FOCUS"), self.characters[0], 1)
 
-    def positions_of(self, *classes: str) -> list[int]:
-        """Of the words that are in just one class, which is one of these."""
-        wanted = "".join(map(symbol, classes))
-        return [index for index, character in enumerate(self.characters) if character in wanted]
-
     def about(self, index: int) -> str:
         return around(self.characters, index)
 
 
-def tag(sentence: Sentence, components: Components) -> TaggedSentence:
-    return TaggedSentence(sentence, *_tag_text(sentence.text, components))
+class Passage:
+    """The text of one comment. Most sentences are never tagged, for they name nothing."""
+
+    def __init__(self, text: str, components: Components) -> None:
+        self.sentences = list(sentences(text))
+        self.components = components
+
+    def tag(self, sentence: Sentence) -> TaggedSentence:
+        return TaggedSentence(sentence, *_tag_text(sentence.text, self.components))
+
+    def after(self, sentence: Sentence) -> Iterator[TaggedSentence]:
+        return (self.tag(one) for one in self.sentences if one.start > sentence.start)
 
 
 @cache  # the versions of an API repeat one another's sentences
 def _tag_text(text: str, components: Components) -> tuple[list[Word], str, dict[int, Component]]:
-    written = words_of(text) or words_of(".")
-    words: list[Word] = []
-    names: dict[int, Component] = {}
-    position = 0
-    for span in components.names_in(written):
-        words += written[position : span.start]
-        names[len(words)] = span.component
-        words.append(written[span.start])
-        position = span.end
-    words += written[position:]
+    words = words_of(text) or words_of(".")
     characters = list(map(character_of, words))
-    for index, component in names.items():
-        characters[index] = symbol("OURSELVES" if component is OWN else "NAME")
+    names: dict[int, Component] = {}
+    joined = 0  # how many words have become part of a longer name
+    for span in list(components.names_in(words)):
+        start, end = span.start - joined, span.end - joined
+        names[start] = span.component
+        characters[start:end] = symbol("OURSELVES" if span.component is OWN else "NAME")
+        del words[start + 1 : end]
+        joined += end - start - 1
     return words, "".join(characters), names

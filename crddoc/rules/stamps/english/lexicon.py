@@ -9,7 +9,7 @@ from functools import cache
 LITERALS = """
     the a it its this that which any all no only and or but so to of in on at by as for with from
     during under like is be have must default defaults longer own least version when if because
-    most how silently up through since issue value role
+    most how silently up through since issue value role upstream
 """
 
 # Behaviour that the writer expects to change, or that nobody would notice changing.

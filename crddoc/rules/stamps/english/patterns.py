@@ -69,6 +69,10 @@ def matches(pattern: str, characters: str) -> bool:
     return _alphabet().compile(pattern).search(characters) is not None
 
 
+def positions_of(pattern: str, characters: str) -> list[int]:
+    return [match.start() for match in _alphabet().compile(pattern).finditer(characters)]
+
+
 def around(characters: str, focus: int) -> str:
     """What a pattern is matched against, when it is asked about one word of a sentence."""
     before = characters[max(focus - _REACH, 0) : focus]

@@ -9,14 +9,18 @@ from crddoc.regexes import lazy_regex
 
 _TOKEN = lazy_regex(
     r"""
-    https?://[^\s)>]++
+    [ ]*+(
+    [A-Za-z]++(?=[ ])                               # nearly every word
+    | https?://[^\s)>]++
     | v?[0-9]++\.[0-9x.]*[0-9x](?=-v?[0-9]++\.)     # the first half of 1.2-1.4
     | [A-Za-z]++(?=[-/]v?[0-9]++\.[0-9])            # the name in envoy-1.30
     | PG(?=[0-9]{2}\b)
     | \w++(?:[-./]\w++)*+ | 's\b | [<>=]= | \S
+    )
     """,
     re.VERBOSE,
 )
+_MARKUP = lazy_regex(r"""[-*\[\]'"`\u2013-\u201d](?<![-](?![ ]))""")
 _LINK = lazy_regex(r"\[([^\[\]]*+)\]\([^\s()]*+\)")
 _WRAPPED_NAME = lazy_regex(r"-(?<=[a-z]-) (?=[a-z])")
 _SINGLE_QUOTED = lazy_regex(r"'(?<!\w')([\w./-]++)'")
@@ -45,24 +49,33 @@ class Word(NamedTuple):
 
 def words_of(sentence: str) -> list[Word]:
     """Without markup and quotation marks, and with contractions spelled out."""
+    if not _MARKUP.search(sentence) and "cannot" not in sentence:
+        return list(map(_word, _TOKEN.findall(sentence)))
     sentence = _LINK.sub(r"\1", sentence) if "](" in sentence else sentence
     for short, spelled_out in _SPELLED_OUT.items():
         sentence = sentence.replace(short, spelled_out)
     sentence = _WRAPPED_NAME.sub("-", sentence)
     sentence = _SINGLE_QUOTED.sub(r"`\1`", sentence) if " '" in sentence else sentence
-    words = []
+    words: list[Word] = []
     # Splitting leaves the quotations at the odd places.
     for index, part in enumerate(_QUOTED.split(sentence)):
-        is_quoted = index % 2 == 1
-        tokens = _TOKEN.findall(part.strip('`"'))
-        words += [_word(token, is_quoted) for token in tokens]
+        words += map(_quoted_word if index % 2 else _word, _TOKEN.findall(part.strip('`"')))
     return words
 
 
 @cache
-def _word(token: str, is_quoted: bool) -> Word:
+def _word(token: str) -> Word:
     """An image's name has a key, without its registry. A path has none."""
+    lower = token.lower()
+    if token.isalnum():
+        return Word(token, lower, lower, False)
     host, *directories, name = token.split("/") if "/" in token else ("", token)
     is_image = "." in host and bool(directories)
-    is_plain = (is_image or not host) and not (is_quoted and "." in name)
-    return Word(token, token.lower(), key_of(name) if is_plain else "", is_quoted)
+    return Word(token, lower, key_of(name) if is_image or not host else "", False)
+
+
+@cache
+def _quoted_word(token: str) -> Word:
+    written, lower, key, _ = _word(token)
+    is_file_or_field = "." in token.rpartition("/")[2]
+    return Word(written, lower, "" if is_file_or_field else key, True)

@@ -11,7 +11,13 @@ from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.known import GENERIC
 from crddoc.rules.stamps.pins.charts import ChartPins
 from crddoc.rules.stamps.pins.dockerfiles import is_dockerfile, read_dockerfile
-from crddoc.rules.stamps.pins.manifests import Image, ImageHints, read_images, search_images
+from crddoc.rules.stamps.pins.manifests import (
+    YAML_ENDINGS,
+    Image,
+    read_images,
+    search_images,
+    search_other_names,
+)
 from crddoc.rules.stamps.pins.modules import ModulePins
 from crddoc.rules.stamps.pins.pin import Pin, PinningFiles
 
@@ -35,9 +41,9 @@ class ImagePins:
         self._charts = charts
 
     @cached_property
-    def _hints(self) -> dict[str, ImageHints]:
-        paths = self._files.named(lambda name: name.endswith((".yaml", ".yml")))
-        return dict(self._files.read(search_images, filter(self._may_deploy, paths)))
+    def _manifests(self) -> list[str]:
+        paths = self._files.named(lambda name: name.endswith(YAML_ENDINGS))
+        return list(filter(self._may_deploy, paths))
 
     def _may_deploy(self, path: str) -> bool:
         # A subchart's templates take their images from its values.
@@ -48,7 +54,8 @@ class ImagePins:
 
     @cached_property
     def _references(self) -> set[str]:
-        return {image for hints in self._hints.values() for image in hints.references}
+        searched = self._files.read(search_images, self._manifests)
+        return {image for _, images in searched for image in images}
 
     @property
     def names(self) -> set[str]:
@@ -60,9 +67,10 @@ class ImagePins:
     @cached_property
     def _files_by_key(self) -> dict[str, set[str]]:
         files: dict[str, set[str]] = {}
-        for path, hints in self._hints.items():
-            for image in (*hints.references, *hints.other_names):
-                files.setdefault(key_of(software_of(image)), set()).add(path)
+        for search in (search_images, search_other_names):
+            for path, images in self._files.read(search, self._manifests):
+                for image in images:
+                    files.setdefault(key_of(software_of(image)), set()).add(path)
         return files
 
     @cached_property

@@ -1,7 +1,7 @@
 """The images in manifests, kustomizations and chart values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from crddoc.readers.yaml import Keys, compose, split_documents
 from crddoc.regexes import lazy_regex
 
 DIGEST = "a digest"
+YAML_ENDINGS = (".yaml", ".yml")
 
 _REFERENCE = lazy_regex(
     r"(?:oci://|docker://)?((?:[\w.-]++:[0-9]++/)?[A-Za-z0-9][\w./-]*+)"
@@ -24,14 +25,18 @@ _PROSE_KEYS = ("description", "example")
 _NO_VALUE = ("null", "~", "true", "false")
 
 _HINTS = (b"mage", b"MAGE", b"repo")
+_SCHEMA = b"openAPIV3Schema:"  # what a CRD's descriptions say of images is documentation
 # Each of these searches starts with a literal, which makes it fast.
 _VALUE = rb"""["']?+ *+[:=]\s*+(?:[>|]-?\s*+)?["']?+(?:\{\{[^}]*+\}\}/)?+(\w[\w./:-]*+)"""
-_IMAGE_VALUES = (rb"mage(?:Name|Ref)?+" + _VALUE, rb"repo(?:sitory)?+" + _VALUE)
+_IMAGE_VALUES = (
+    lazy_regex(rb"mage(?:Name|Ref)?+" + _VALUE),
+    lazy_regex(rb"repo(?:sitory)?+" + _VALUE),
+)
 _OTHER_NAMES = (
-    rb"/([\w.-]++(?:/\w++)?):\w",  # in a flag or an environment variable
-    rb"mage:\s++(?:\w++:.*+\s++){0,3}?name" + _VALUE,
-    rb"ame: *+([\w./:-]++)\s++new[NT]",  # in a kustomization
-    rb"newName" + _VALUE,
+    lazy_regex(rb"/([\w.-]++(?:/\w++)?):\w"),  # in a flag or an environment variable
+    lazy_regex(rb"mage:\s++(?:\w++:.*+\s++){0,3}?name" + _VALUE),
+    lazy_regex(rb"ame: *+([\w./:-]++)\s++new[NT]"),  # in a kustomization
+    lazy_regex(rb"newName" + _VALUE),
 )
 
 
@@ -53,26 +58,26 @@ class Image(NamedTuple):
     replaces: str = ""  # the image that a kustomization swaps for this one
 
 
-class ImageHints(NamedTuple):
-    """What a search of a file's bytes says that it may deploy."""
-
-    references: list[str]  # the values of keys such as `image`
-    other_names: list[str]
+def search_images(tree: Tree, path: str) -> list[str]:
+    """The values of keys such as `image`, found without parsing the file."""
+    return _search(tree, path, _IMAGE_VALUES)
 
 
-def search_images(tree: Tree, path: str) -> ImageHints:
-    source = b"\n".join(document for document, _ in _documents_with_images(tree, path))
+def search_other_names(tree: Tree, path: str) -> list[str]:
+    """What else in a file may be the name of an image."""
+    return _search(tree, path, _OTHER_NAMES)
 
-    def found(patterns: tuple[bytes, ...]) -> list[str]:
-        return sorted({one.decode() for pattern in patterns for one in re.findall(pattern, source)})
 
-    return ImageHints(found(_IMAGE_VALUES), found(_OTHER_NAMES)) if source else ImageHints([], [])
+def _search(tree: Tree, path: str, patterns: Iterable[re.Pattern[bytes]]) -> list[str]:
+    source = tree.source(path)
+    if _SCHEMA in source:
+        source = b"\n".join(document for document, _ in _documents_with_images(tree, path))
+    return sorted({one.decode() for pattern in patterns for one in pattern.findall(source)})
 
 
 def _documents_with_images(tree: Tree, path: str) -> Iterator[tuple[bytes, int]]:
     for document, line in split_documents(tree.source(path)):
-        # What a CRD's descriptions say of images is documentation.
-        if b"openAPIV3Schema:" not in document and any(hint in document for hint in _HINTS):
+        if _SCHEMA not in document and any(hint in document for hint in _HINTS):
             yield document, line
 
 

@@ -14,7 +14,15 @@ from crddoc.readers.versions import release_numbers
 from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.pins.dockerfiles import is_dockerfile, read_dockerfile
 from crddoc.rules.stamps.pins.images import ImagePins, software_of
-from crddoc.rules.stamps.pins.manifests import Image, Scalar, mappings, tagged
+from crddoc.rules.stamps.pins.manifests import (
+    YAML_ENDINGS,
+    Image,
+    Scalar,
+    mappings,
+    read_images,
+    search_images,
+    tagged,
+)
 from crddoc.rules.stamps.pins.pin import Pin, PinningFiles, is_sample
 
 _BUILD_FILES = ("make", "script", "workflow", "taskfile", "mise", "justfile")
@@ -23,6 +31,7 @@ _VERSION_VARIABLE = lazy_regex(r"(?:default)?(.+?)(?:default|image)?(?:version|v
 _ASSIGNMENT = lazy_regex(rb"(?:ver|release|tag|image|img)\w{0,20}+ *+[:?]?[=:]")
 _DEFAULT_CONSTANT = lazy_regex(r"[dD]efault")
 _TOOL_LIST = ".tool-versions"
+_SUBMODULES = ".gitmodules"
 # `helm 3.14.0`, `helm = "3.14.0"` or `"aqua:helm/helm" = { version = "3.14.0" }`.
 _TOOL = lazy_regex(
     r"""\s*+["']?(?:\S*[:/])?([\w-]++)["']?[\s=\[{]++(?:version\s*+=\s*+)?["']?([\w.+-]++)"""
@@ -82,7 +91,7 @@ class VariablePins:
 
     def in_submodules(self, keys: Collection[str]) -> list[Pin]:
         """The branch or tag that a git submodule follows."""
-        return self._pins(self._files.read(_read_submodules, [".gitmodules"]), keys)
+        return self._pins(self._files.read(_read_submodules, [_SUBMODULES]), keys)
 
     def _pins(self, read: Iterable[tuple[str, Declarations]], keys: Collection[str]) -> list[Pin]:
         pins: list[Pin] = []
@@ -96,6 +105,22 @@ class VariablePins:
                 elif named and named[1] in keys and "$" not in value:
                     pins.append(Pin(named[1], value, path, line))
         return [*pins, *self._images.pins_of(images)]
+
+
+def pinned_by(tree: Tree, path: str) -> list[object]:
+    """All that a file says of names and versions, without their lines. Raises ReadError."""
+    name = path.rpartition("/")[2]
+    if is_dockerfile(name) or name.endswith((".env", _TOOL_LIST, _SUBMODULES)):
+        return [tree.source(path)]
+    declared = tree.memo(_read_constants, path) if may_declare_versions(path) else []
+    if name.endswith("values.yaml") and tree.memo(_search_version_keys, path):
+        declared = tree.memo(_read_values_versions, path)
+    images = tree.memo(read_images, path) if name.endswith(YAML_ENDINGS) else []
+    return [
+        *((variable, value.text) for variable, value in declared),
+        *(image._replace(line=0) for image in images),
+        *(tree.memo(search_images, path) if name.endswith(YAML_ENDINGS) else ()),
+    ]
 
 
 def _is_in_samples(path: str) -> bool:
