@@ -7,6 +7,7 @@ from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked
 from crddoc.project import Project
 from crddoc.readers.prose import ProseComment
 from crddoc.rules.stamps.documentation import Documentation, SanitiserStamps
+from crddoc.rules.stamps.english.stamp_patterns import Sense
 from crddoc.rules.stamps.pins.configured import configuration_mistakes
 from crddoc.rules.stamps.pins.resolve import Pinned, Pins
 from crddoc.rules.stamps.stamps import Stamp
@@ -37,14 +38,17 @@ def _finding(
 ) -> Finding:
     name, version = stamp.component.name, pinned.newest.version
     places = [Place(pin.file, pin.line, f"pins {name} {pin.version}") for pin in pinned.pins]
+    advice = f"Check that it still holds in {name} {version}, then update the stamp."
+    may_mean_since = stamp.sense is Sense.AS_OF
     return Finding(
         comment.file,
         comment.line_at(stamp.sentence.start),
         f"{comment.title} is stamped {name} {stamp.version}, but the repository pins {version}",
         (*stamp.component.keys[:1], stamp.version),
         related=(*places, *copies),
-        advice=f"Check that it still holds in {name} {version}, then update the stamp.",
+        advice=f'{advice} If "as of" means "since", write that.' if may_mean_since else advice,
         end_line=comment.line_at(stamp.sentence.end),
+        level="warning" if may_mean_since else "error",
     )
 
 

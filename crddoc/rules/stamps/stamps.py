@@ -59,7 +59,7 @@ def _is_loose(stamp: Stamp, claimed: list[Component]) -> bool:
         return True
     if "." not in stamp.version:  # "Helm 4" is a line of releases, unlike "as of PostgreSQL 16"
         is_release = not known.FIRST_NUMBER_RELEASES.isdisjoint(stamp.component.keys)
-        return not (is_release and stamp.sense is Sense.CURRENT)
+        return not (is_release and stamp.sense is not Sense.IMPLIED)
     # Users run many releases of Kubernetes.
     is_claimed = any(component.is_or_is_part_of(KUBERNETES) for component in claimed)
     return stamp.component == KUBERNETES and not is_claimed
@@ -67,7 +67,7 @@ def _is_loose(stamp: Stamp, claimed: list[Component]) -> bool:
 
 def _is_contrasted(stamp: Stamp, passage: Passage) -> bool:
     """Whether it records no check, and the comment goes on to speak of other releases."""
-    if stamp.sense not in (Sense.CURRENT, Sense.IMPLIED):
+    if stamp.sense is Sense.CHECKED:
         return False
     return any(matches(english.CONTRAST, one.whole) for one in passage.after(stamp.sentence))
 

@@ -13,12 +13,13 @@ class Sense(Enum):
 
     CHECKED = auto()  # someone saw that it held in this release
     CURRENT = auto()  # it holds in this release, which the writer says is the one in use
+    AS_OF = auto()  # it holds in this release, or else since this release
     IMPLIED = auto()  # it holds in this release, which may be the one in use
     LASTING = auto()  # a bound, or a statement about an old release: true whatever is released
     UNRELATED = auto()  # the number is no stamp
 
 
-CHECKED, CURRENT, IMPLIED, LASTING, UNRELATED = Sense
+CHECKED, CURRENT, AS_OF, IMPLIED, LASTING, UNRELATED = Sense
 
 # "the X", "X version 1.5", "X 1.3, 1.4 and Y 2.0".
 _NAME = "DETERMINER? MODIFIER? (WORD{0,2} [NAME QUOTED] PART? OWNS? | WORD{1,2})?"
@@ -26,7 +27,6 @@ _LIST = f"([VERSION NUMBER] [COMMA and or SIGN]{{1,2}} {_NAME}){{0,6}}"
 _VERSION = f"{_NAME} FILLER{{0,3}} {_LIST} FOCUS"
 _NAMED = f"DETERMINER? (NAME PART?)? FILLER{{0,3}} {_LIST} FOCUS"
 _PRESENT_TENSE = "([IS HAS WILL DOES CAN DECIDES default] | [NAME it this] ADVERB? ACTS)"
-_AS_OF = f"as [of at] {_VERSION}"
 
 STAMP_PATTERNS = Table(
     Pattern(
@@ -66,7 +66,7 @@ STAMP_PATTERNS = Table(
         "known to hold",
         "Valid as of Envoy v1.30.",
         CURRENT,
-        f"[^to] (TRUE as [of at] | INABLE to PLAIN LINK) {_NAMED}",
+        f"(START TRUE as [of at] | INABLE to PLAIN LINK) {_NAMED}",
     ),
     Pattern(
         "a bound",
@@ -85,19 +85,19 @@ STAMP_PATTERNS = Table(
         "not yet",
         "Envoy 1.30 does not support it yet.",
         CURRENT,
-        f"[NOT only] .* {_AS_OF} | {_AS_OF} .* [NOT only no] | PRESENT",
+        "PRESENT",
     ),
     Pattern(
         "availability",
         "Available in Envoy 1.30.",
         LASTING,
-        "AVAILABLE",
+        "START (?! .* as of) .* AVAILABLE | START [^NOT only]* AVAILABLE [^NOT only no]* END",
     ),
     Pattern(
         "as of",
         "As of Envoy v1.30, it is ignored.",
-        CURRENT,
-        _AS_OF,
+        AS_OF,
+        f"as [of at] {_VERSION}",
     ),
     Pattern(
         "an old release",
