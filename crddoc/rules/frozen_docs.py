@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 from crddoc.files.layout import is_in_tests, release_in_path
-from crddoc.files.tree import parent
 
 _LANGUAGE = r"(?:zh|ja|ko|fr|de|es|pt|ru|uk|vi|cn)(?:[-_][a-z]{2,4})?"
 _FROZEN = {
@@ -14,14 +13,21 @@ _FROZEN = {
 }
 
 
-@cache
 def why_frozen(path: str, scope: str) -> str:
     """Why a document is kept as it is, or "" for one that should follow its source."""
-    inside = path.removeprefix(scope).lstrip("/")
-    is_snapshot = path.endswith(".snap")  # a test fails unless it is kept up to date
-    if is_in_tests(parent(inside)) and not is_snapshot:
+    directory, _, name = path.removeprefix(scope).lstrip("/").rpartition("/")
+    is_snapshot = name.endswith(".snap")  # a test fails unless it is kept up to date
+    if _is_in_tests(directory) and not is_snapshot:
         return "a test's file"
-    if release_in_path(inside) is not None:
+    return _shown_by(directory + "/") or _shown_by(name)
+
+
+_is_in_tests = cache(is_in_tests)
+
+
+@cache
+def _shown_by(part_of_path: str) -> str:
+    if release_in_path(part_of_path) is not None:
         return "its path names a release"
-    kinds = (kind for kind, pattern in _FROZEN.items() if re.search(pattern, inside.lower()))
+    kinds = (kind for kind, pattern in _FROZEN.items() if re.search(pattern, part_of_path.lower()))
     return next(kinds, "")

@@ -4,6 +4,7 @@ Generators escape little, so a cell may hold a line break or a `<`. A Markdown p
 such a row short, and is slow on a long page; here the row is kept whole.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -65,26 +66,28 @@ def joined(cells: list[Span]) -> Span:
     return Span("|".join(cell.text for cell in cells), cells[0].start)
 
 
-def pipe_tables(text: str, is_wanted: Callable[[Columns], bool]) -> Iterator[Table]:
-    """The wanted tables. Any other may be part of a cell of one of them."""
-    return _PipeTables(text, is_wanted).read()
+class PipeTables:
+    """Finds the wanted tables. Any other may be part of a cell of one of them."""
 
-
-class _PipeTables:
     def __init__(self, text: str, is_wanted: Callable[[Columns], bool]) -> None:
         self._text = text
         self._is_wanted = is_wanted
         written = text.split("\n")
         self._lines = [*map(str.strip, written), ""]
-        self._starts = list(accumulate((len(line) + 1 for line in written), initial=0))
+        self._starts = list(accumulate([len(line) + 1 for line in written], initial=0))
 
-    def read(self) -> Iterator[Table]:
+    def __iter__(self) -> Iterator[Table]:
+        return self.starting_in(0, len(self._text))
+
+    def starting_in(self, start: int, stop: int) -> Iterator[Table]:
+        """Those whose headings stand between two offsets."""
         end = 0
-        for index in [index for index, line in enumerate(self._lines) if "|" in line]:
-            if index < end or not (columns := self._wanted_columns(index)):
+        for index in range(bisect_left(self._starts, start), bisect_left(self._starts, stop)):
+            header = self._lines[index]
+            if index < end or "|" not in header or not (columns := self._wanted_columns(index)):
                 continue
             rows, end = [], index + 2
-            while lines := self._next_row(end, self._lines[index], len(columns)):
+            while lines := self._next_row(end, header, len(columns)):
                 span, end = self._span(lines), lines.stop
                 rows.append(TableRow(lines.start + 1, span, cells_of(span)))
             yield Table(columns, index + 1, self._span(range(index, index + 2)), rows)

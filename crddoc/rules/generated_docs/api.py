@@ -12,8 +12,9 @@ from crddoc.project import Project
 from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr
 from crddoc.readers.go.gomod import read_mod_file
 from crddoc.readers.go.packages import Declared, Package
-from crddoc.readers.go.syntax import unquote
-from crddoc.readers.go.toplevel import Declaration, top_level
+from crddoc.readers.go.struct_lines import hollow_out
+from crddoc.readers.go.syntax import parse_without_code, unquote
+from crddoc.readers.go.toplevel import Declaration, top_level_of
 from crddoc.readers.go.types import imported_name
 from crddoc.readers.go.walk import types_of
 from crddoc.regexes import lazy_regex
@@ -37,6 +38,10 @@ class Documented(NamedTuple):
     def label(self) -> str:
         is_field = isinstance(self.decl, Field)
         return f"{self.owner.decl.name}.{self.decl.label}" if is_field else self.decl.label
+
+    @property
+    def comment(self) -> GoComment:
+        return _shared_comment(self.decl.gap, self.decl.opens_block)
 
     @property
     def original(self) -> Original:
@@ -84,10 +89,7 @@ class GoApi:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._structs: dict[int, Struct] = {}
-        self._constants: dict[tuple[Package, str], dict[str, Documented]] = {}
-
-    def comment(self, documented: Documented) -> GoComment:
-        return _shared_comment(documented.decl.gap, documented.decl.opens_block)
+        self._uses: dict[tuple[int, tuple[str, ...]], TypeUse | None] = {}
 
     # Packages
 
@@ -158,20 +160,22 @@ class GoApi:
                 return
 
     def at_path(self, declared: Declared, path: tuple[str, ...]) -> TypeUse | None:
-        use: TypeUse | None = TypeUse(declared, TypeExpr("name", declared.decl.name))
-        for step in path:
-            use = use and (self._items(use) if step == ITEMS else self._field(use, step))
-        return use
+        if not path:
+            return TypeUse(declared, declared.decl.type)
+        key = id(declared.decl), path
+        if key not in self._uses:
+            holder = self.at_path(declared, path[:-1])
+            self._uses[key] = holder and self._below(holder, path[-1])
+        return self._uses[key]
 
-    def _items(self, use: TypeUse) -> TypeUse | None:
+    def _below(self, use: TypeUse, step: str) -> TypeUse | None:
+        if step != ITEMS:
+            struct = self.struct(use)
+            return type_of(struct.fields[step]) if struct and step in struct.fields else None
         for context, expr, _ in self._steps(use):
             if expr.element and expr.kind != "pointer":
                 return TypeUse(context, expr.element)
         return None
-
-    def _field(self, use: TypeUse, name: str) -> TypeUse | None:
-        struct = self.struct(use)
-        return type_of(struct.fields[name]) if struct and name in struct.fields else None
 
     def described_by(self, use: TypeUse) -> Documented | None:
         """The comment that a CRD shows: the field's, or else its type's. None if not known."""
@@ -227,15 +231,13 @@ class GoApi:
     def constants(self, declared: Declared) -> dict[str, Documented]:
         """The string constants of a type, by their values."""
         package, name = declared.package, declared.decl.name
-        if (package, name) not in self._constants:
-            tree = package.tree
-            paths = [path for path in package.paths if name in tree.memo(_constant_types, path)]
-            self._constants[package, name] = {
-                value: Documented(declared, constant, path)
-                for path in paths
-                for value, constant in tree.memo(_constants, path).get(name, {}).items()
-            }
-        return self._constants[package, name]
+        memo = package.tree.memo
+        paths = [path for path in package.paths if name in memo(_constant_types, path)]
+        return {
+            value: Documented(declared, constant, path)
+            for path in paths
+            for value, constant in memo(_constants, path).get(name, {}).items()
+        }
 
 
 def _is_inlined(field: Field) -> bool:
@@ -252,11 +254,11 @@ def _constant_types(tree: Tree, path: str) -> set[str]:
 
 
 def _constants(tree: Tree, path: str) -> dict[str, dict[str, Declaration]]:
-    top = tree.memo(top_level, path)
+    without_structs = hollow_out(tree.source(path)).source
+    top = top_level_of(parse_without_code(without_structs, path), path, ["const"])
     found: dict[str, dict[str, Declaration]] = {}
     for constant in top.declarations:
-        values = constant.values.values() if constant.kind == "const" else ()
-        for value in values:
+        for value in constant.values.values():
             if value.type.endswith("string_literal"):
                 type_name = top.syntax.text_of(constant.node, "type")
                 found.setdefault(type_name, {})[unquote(top.syntax.text(value))] = constant

@@ -1,10 +1,7 @@
 """Ties the sections of generated files to Go types, and their entries to comments."""
 
-import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from crddoc.readers.go.packages import Declared, Package
@@ -12,28 +9,29 @@ from crddoc.rules.generated_docs.api import (
     Documented,
     GoApi,
     Struct,
-    TypeUse,
     documented_type,
     type_of,
 )
-from crddoc.rules.generated_docs.habits import letters
+from crddoc.rules.generated_docs.habits import Quotation, letters
 from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Entry, Section, Shape
 
 # Generators write these rows themselves, or take them from a dependency.
 _STANDARD_FIELDS = ("apiVersion", "api_version", "kind", "metadata")
+_NEVER_MISSING = {*_STANDARD_FIELDS, "inline"}  # some take `json:"inline"` at its word
 
 
 class GeneratedFile:
     def __init__(self, path: str, source: str) -> None:
         self.path = path
         self.source = source
-
-    @cached_property
-    def _line_ends(self) -> list[int]:
-        return [match.start() for match in re.finditer("\n", self.source)]
+        self._offset, self._line = 0, 1
 
     def line_at(self, offset: int) -> int:
-        return bisect_left(self._line_ends, offset) + 1
+        """It counts from the place that was last asked for, which is usually near."""
+        self._line += self.source.count("\n", self._offset, offset)
+        self._line -= self.source.count("\n", offset, self._offset)
+        self._offset = offset
+        return self._line
 
 
 class FileSection(NamedTuple):
@@ -58,6 +56,10 @@ class Tie(NamedTuple):
     entry: Entry
     documented: Documented
     holder: SchemaSpot  # of the entry's section
+
+    @property
+    def quotation(self) -> Quotation:
+        return Quotation(self.entry.text or "", self.documented.comment)
 
 
 class Gap(NamedTuple):
@@ -87,61 +89,63 @@ class Binding:
         if use is None:
             return  # a dependency's, or below a field that is reported as left over
         entries = list(section.entries())
-        members = [entry for entry in entries if entry.name != OWN_TEXT]
-        struct = self._api.struct(use)
-        unknown = _unknown(struct, members) if struct else []
-        is_mostly_unknown = len(members) > 1 and len(unknown) * 2 > len(members)
-        is_namesake = is_mostly_unknown and not section.package_hint  # another type of that name
-        if is_namesake or (self._shape.is_code and _is_abandoned(declared, entries)):
+        if self._shape.is_code and _is_abandoned(declared, entries):
             return
         spot = SchemaSpot(declared, section.path)
-        self.ties += self._ties(file, entries, spot, use, struct)
-        if struct:
-            owner = documented_type(struct.declared)
-            self.left_over += [Gap(file, each.start, each.name, owner, spot) for each in unknown]
-            self.missing += self._missing(FileSection(file, section), entries, spot, struct)
+        own = self._api.described_by(use) if spot.path else documented_type(declared)
+        if struct := self._api.struct(use):
+            self._add_struct(FileSection(file, section), entries, spot, struct, own)
+            return
+        has_constants = not spot.path and any(entry.name != OWN_TEXT for entry in entries)
+        known = {**(self._api.constants(declared) if has_constants else {}), OWN_TEXT: own}
+        for entry in _unrepeated(entries):
+            if entry.text is not None and (found := known.get(entry.name)):
+                self.ties.append(Tie(file, entry, found, spot))
 
-    def _ties(
+    def _add_struct(
         self,
-        file: GeneratedFile,
+        where: FileSection,
         entries: list[Entry],
         spot: SchemaSpot,
-        use: TypeUse,
-        struct: Struct | None,
-    ) -> Iterator[Tie]:
-        for entry in entries if struct else _unrepeated(entries):
-            if entry.text is not None and (found := self._documented(entry, spot, use, struct)):
-                yield Tie(file, entry, found, spot)
-
-    def _missing(
-        self, where: FileSection, entries: list[Entry], spot: SchemaSpot, struct: Struct
-    ) -> Iterator[Gap]:
+        struct: Struct,
+        own: Documented | None,
+    ) -> None:
+        file, section = where
         members = [entry for entry in entries if entry.name != OWN_TEXT]
+        names = {entry.name for entry in members}
+        unknown = _unknown(struct, members) if names - struct.fields.keys() else []
+        is_mostly_unknown = len(members) > 1 and len(unknown) * 2 > len(members)
+        if is_mostly_unknown and not section.package_hint:
+            return  # it describes another type of that name
+        for entry in entries:
+            found = own if entry.name == OWN_TEXT else self._source_of(entry, struct)
+            if found and entry.text is not None:
+                self.ties.append(Tie(file, entry, found, spot))
+        for entry in unknown:
+            owner = documented_type(struct.declared)
+            self.left_over.append(Gap(file, entry.start, entry.name, owner, spot))
         has_table = entries if self._shape.is_code else members  # a page may leave it out
-        if self._shape.lists_every_field and has_table:
-            for name, field in _unlisted(struct, members):
-                yield Gap(where.file, where.section.start, name, field, spot)
+        if (
+            self._shape.lists_every_field
+            and has_table
+            and struct.fields.keys() - names - _NEVER_MISSING
+        ):
+            for name, field in _unlisted(struct, names):
+                self.missing.append(Gap(file, section.start, name, field, spot))
 
-    def _documented(
-        self, entry: Entry, spot: SchemaSpot, use: TypeUse, struct: Struct | None
-    ) -> Documented | None:
-        if entry.name == OWN_TEXT:
-            return self._api.described_by(use) if spot.path else documented_type(spot.kind)
-        if not struct:
-            return None if spot.path else self._api.constants(spot.kind).get(entry.name)
-        field = self._field(entry, struct)
-        if not field or _is_boilerplate(entry):
+    def _source_of(self, entry: Entry, struct: Struct) -> Documented | None:
+        """The declaration whose comment a field's entry should hold."""
+        field = struct.named(entry.name)
+        if entry.name in struct.shadowed:  # some generators list both fields of one name
+            shadowed = struct.shadowed[entry.name]
+            if letters(shadowed.comment.text) == letters(entry.text or ""):
+                field = shadowed
+        if not field or (entry.name == "metadata" and _is_boilerplate(entry.text or "")):
             return None
         if self._shape.describes_imported_types and _has_imported_type(field):
             return None
-        return self._api.described_by(type_of(field)) if self._shape.follows_schema else field
-
-    def _field(self, entry: Entry, struct: Struct) -> Documented | None:
-        """Where an inlined struct repeats a name, some generators list both fields."""
-        shadowed = struct.shadowed.get(entry.name)
-        if shadowed and letters(self._api.comment(shadowed).text) == letters(entry.text or ""):
-            return shadowed
-        return struct.named(entry.name)
+        is_inherited = self._shape.follows_schema and not field.decl.doc.lines
+        return self._api.described_by(type_of(field)) if is_inherited else field
 
 
 def _is_abandoned(declared: Declared, entries: list[Entry]) -> bool:
@@ -163,9 +167,8 @@ def _unknown(struct: Struct, entries: list[Entry]) -> list[Entry]:
     return [entry for entry in unknown if entry.name not in (*_STANDARD_FIELDS, "-")]
 
 
-def _is_boilerplate(entry: Entry) -> bool:
-    text = entry.text or ""
-    return entry.name == "metadata" and ("Refer to " in text or not text.strip())
+def _is_boilerplate(text: str) -> bool:
+    return "Refer to " in text or not text.strip()
 
 
 def _has_imported_type(field: Documented) -> bool:
@@ -174,15 +177,14 @@ def _has_imported_type(field: Documented) -> bool:
     return bool(held.qualifier)
 
 
-def _unlisted(struct: Struct, entries: list[Entry]) -> Iterator[tuple[str, Documented]]:
+def _unlisted(struct: Struct, names: set[str]) -> Iterator[tuple[str, Documented]]:
     """The fields that have no entry. Those of an inlined struct may have a section of their own."""
-    listed = list(filter(None, (struct.named(entry.name) for entry in entries)))
+    listed = list(filter(None, map(struct.named, names)))
     shown_types = {struct.declared.decl.name, *(field.owner.decl.name for field in listed)}
     labels = {field.label for field in listed}
     for name, field in struct.fields.items():
-        is_expected = field.owner.decl.name in shown_types and name not in _STANDARD_FIELDS
-        looks_inlined = name == "inline"  # `json:"inline"`, which some generators take at its word
-        if is_expected and not looks_inlined and field.label not in labels:
+        is_expected = name not in names and name not in _NEVER_MISSING
+        if is_expected and field.owner.decl.name in shown_types and field.label not in labels:
             yield name, field
 
 
@@ -200,29 +202,39 @@ def runs_of(sections: Sequence[FileSection]) -> Iterator[list[FileSection]]:
     return (run for same_hint in runs.values() for run in same_hint)
 
 
-def bindings(api: GoApi, shape: Shape, run: list[FileSection]) -> Iterator[Binding]:
-    """One for each package that has at least half of the types, and so may be the one."""
-    candidates = api.packages_like(run[0].section.package_hint)
-    names = {each.section.type_name for each in run}
+def homes_of(api: GoApi, run: list[FileSection]) -> list[list[Package]]:
+    """The packages of each group and version that has half of the types, and so may be the one."""
     groups: dict[tuple[str, str], list[Package]] = {}  # a group may be spread over packages
-    for package in candidates:
+    for package in api.packages_like(run[0].section.package_hint):
         groups.setdefault((package.group or package.directory, package.version), []).append(package)
-    for packages in groups.values():
-        declared = {name: _namesakes(packages, name) for name in names}
-        if sum(map(bool, declared.values())) * 2 < len(names):
-            continue
-        binding = Binding(api, shape, packages[0])
-        for file, section in run:
-            name = section.type_name
-            if found := declared[name] or _namesakes(api.imported_by(packages), name):
+    names = {each.section.type_name for each in run}
+
+    def has_half(packages: list[Package]) -> bool:
+        declared = [name for name in names if any(_declares(one, name) for one in packages)]
+        return len(declared) * 2 >= len(names)
+
+    return list(filter(has_half, groups.values()))
+
+
+def _declares(package: Package, name: str) -> bool:
+    return package.declares(name) or _find(package, name) is not None
+
+
+def bind(api: GoApi, shape: Shape, sections: list[FileSection], home: list[Package]) -> Binding:
+    binding = Binding(api, shape, home[0])
+    for file, whole in sections:
+        name = whole.type_name
+        found = _namesakes(home, name) or _namesakes(api.imported_by(home), name)
+        for section in whole.split():
+            if found:
                 binding.add(file, section, _likeliest(api, section, found))
             elif _is_gone(section, shape) and not _namesakes(api.packages, name):
                 binding.left_over_types.append(FileSection(file, section))
-        yield binding
+    return binding
 
 
 def _namesakes(packages: list[Package], name: str) -> list[Declared]:
-    return list(filter(None, (_find(package, name) for package in packages)))
+    return [found for package in packages if (found := _find(package, name))]
 
 
 def _likeliest(api: GoApi, section: Section, namesakes: list[Declared]) -> Declared:
@@ -234,7 +246,7 @@ def _likeliest(api: GoApi, section: Section, namesakes: list[Declared]) -> Decla
     def distance(declared: Declared) -> tuple[int, bool]:
         use = api.at_path(declared, section.path)
         struct = use and api.struct(use)
-        comment = api.comment(documented_type(declared)).text
+        comment = documented_type(declared).comment.text
         is_reworded = letters(comment) != letters(texts.get(OWN_TEXT) or "")
         return len(texts.keys() ^ (struct.fields if struct else ())), is_reworded
 

@@ -1,7 +1,9 @@
 """Finds what is stale in the files that one run of a generator wrote."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from crddoc.edits import ReplaceText
 from crddoc.findings import Place
@@ -14,12 +16,13 @@ from crddoc.rules.generated_docs.binding import (
     Gap,
     GeneratedFile,
     Tie,
-    bindings,
+    bind,
+    homes_of,
     runs_of,
 )
 from crddoc.rules.generated_docs.crds import FreshCrds
 from crddoc.rules.generated_docs.generators import Generators
-from crddoc.rules.generated_docs.habits import Habits, Quotation, letters
+from crddoc.rules.generated_docs.habits import Habits, letters
 from crddoc.rules.generated_docs.labels import without_labels
 from crddoc.rules.generated_docs.paragraphs import loses_a_paragraph, only_goes_on
 from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Shape, TextKind
@@ -35,6 +38,13 @@ _HALF = 0.5  # of the entries of a page that has its generator's layout
 _ENOUGH_OF_A_KIND = 4
 _FEW = 0.25
 _MOST = 0.75
+
+
+class Kind(NamedTuple):
+    """The texts of types, of fields or of constants."""
+
+    habits: Habits
+    ties: list[Tie]
 
 
 class DocComparison:
@@ -55,10 +65,10 @@ class DocComparison:
         self._sections = sections
         self._bindings = list(filter(None, map(self._best_binding, runs_of(sections))))
         ties = [tie for binding in self._bindings for tie in binding.ties]
-        self._ties = without_labels(api, ties) if shape.is_page else ties
+        self._ties = without_labels(ties) if shape.is_page else ties
 
     def _best_binding(self, run: list[FileSection]) -> Binding | None:
-        found = list(bindings(self._api, self._shape, run))
+        found = [bind(self._api, self._shape, run, home) for home in homes_of(self._api, run)]
         return max(found, key=self._fit) if len(found) > 1 else next(iter(found), None)
 
     def _fit(self, binding: Binding) -> tuple[int, int]:
@@ -66,22 +76,19 @@ class DocComparison:
         agreeing = sum(habits.agreeing for habits, _ in self._learn(binding.ties))
         return agreeing, -len(binding.left_over) - len(binding.missing)
 
-    def _learn(self, ties: list[Tie]) -> list[tuple[Habits, list[Tie]]]:
+    def _learn(self, ties: list[Tie]) -> list[Kind]:
         """The habits for each kind of text: a template has its own place for each."""
-        by_kind: dict[TextKind, list[Tie]] = {}
+        by_kind: dict[TextKind, list[Tie]] = defaultdict(list)
         for tie in ties:
-            by_kind.setdefault(_kind_of(tie), []).append(tie)
+            by_kind[_kind_of(tie)].append(tie)
         kinds = [
-            (Habits(map(self._quotation, kind), self._shape.spellings_of(name)), kind)
+            Kind(Habits([tie.quotation for tie in kind], self._shape.spellings_of(name)), kind)
             for name, kind in by_kind.items()
         ]
-        return [(habits, kind) for habits, kind in kinds if not habits.is_blank]
-
-    def _quotation(self, tie: Tie) -> Quotation:
-        return Quotation(tie.entry.text or "", self._api.comment(tie.documented))
+        return [kind for kind in kinds if not kind.habits.is_blank]
 
     @cached_property
-    def _kinds(self) -> list[tuple[Habits, list[Tie]]]:
+    def _kinds(self) -> list[Kind]:
         return self._learn(self._ties)
 
     @property
@@ -116,8 +123,10 @@ class DocComparison:
 
     def _stale_texts(self) -> Iterator[StalePart]:
         for habits, ties in self._kinds:
-            if habits.misses and not self._is_templates_own(habits):
-                stale = (tie for tie in ties if self._may_be_stale(tie, habits))
+            suspects = habits.misses if self._shape.follows_schema else habits.stale
+            if suspects and not self._is_templates_own(habits):
+                missed = (tie for tie in ties if tie.quotation in suspects)
+                stale = (tie for tie in missed if self._is_stale(tie, habits))
                 yield from filter(None, (self._stale_text(tie, habits) for tie in stale))
 
     def _gaps(self, binding: Binding) -> Iterator[StalePart]:
@@ -137,9 +146,8 @@ class DocComparison:
         other_agrees = any(other.agreeing > len(other) * _MOST for other, _ in self._kinds)
         return disagrees and other_agrees and not self._shape.is_code
 
-    def _may_be_stale(self, tie: Tie, habits: Habits) -> bool:
-        quotation = self._quotation(tie)
-        return quotation in habits.stale or (quotation in habits.misses and self._repeats_crd(tie))
+    def _is_stale(self, tie: Tie, habits: Habits) -> bool:
+        return tie.quotation in habits.stale or self._repeats_crd(tie)
 
     def _repeats_crd(self, tie: Tie) -> bool:
         """Such an entry needs no spelling: it must become what its CRD becomes."""
@@ -150,7 +158,7 @@ class DocComparison:
     def _stale_text(self, tie: Tie, habits: Habits) -> StalePart | None:
         file, entry, documented, _ = tie
         written, spelled = (entry.text or "").strip(), self._spelled(tie, habits)
-        wanted = self._api.comment(documented).text if spelled is None else spelled
+        wanted = documented.comment.text if spelled is None else spelled
         if self._has_other_source(tie, written, wanted):
             return None
         place = _place(file, entry.start, documented.label)
@@ -174,7 +182,7 @@ class DocComparison:
 
     def _is_of_alias(self, written: str, documented: Documented) -> bool:
         """Generators that take an alias for its type may give the type the alias's comment."""
-        comments = (self._api.comment(alias).text for alias in aliases_of(documented.owner))
+        comments = (alias.comment.text for alias in aliases_of(documented.owner))
         return bool(written) and letters(written) in map(letters, comments)
 
     def _in_crd(self, tie: Tie) -> str | None:
@@ -183,7 +191,7 @@ class DocComparison:
 
     def _spelled(self, tie: Tie, habits: Habits) -> str | None:
         """What an entry should hold, or None if that is in doubt."""
-        spelled, in_crd = habits.spelled(self._api.comment(tie.documented)), self._in_crd(tie)
+        spelled, in_crd = habits.spelled(tie.documented.comment), self._in_crd(tie)
         is_sure = spelled is not None or self._repeats_crd(tie)
         return in_crd if in_crd is not None and is_sure else spelled
 

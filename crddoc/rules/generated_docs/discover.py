@@ -1,6 +1,6 @@
 """Finds the files that may be generated from comments, by a search of their bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,7 +23,6 @@ _SIGNS: tuple[tuple[tuple[str, ...], bytes, str], ...] = (
     (_PAGES, b"| Field ", "markdown.MARKDOWN"),
     (_PAGES, b"\n_Appears in:_", "markdown.MARKDOWN"),
     ((".adoc", ".asciidoc"), b"\n| *`", "asciidoc.ASCIIDOC"),
-    *(((".go",), sign, shape) for sign, shape in GO_SIGNS.items()),
     ((".snap",), b" openAPIV3Schema:", "schemas.EMBEDDED_CRD"),
     ((".jsonnet", ".libsonnet"), b" openAPIV3Schema: {", "schemas.JSONNET_CRD"),
     ((".proto",), b"go-to-protobuf", "code.PROTOBUF"),
@@ -35,7 +34,8 @@ _SIGNS: tuple[tuple[tuple[str, ...], bytes, str], ...] = (
 )
 # The `spec` of a CRD in a file of its own, for a chart to include.
 _PART_OF_CRD = lazy_regex(rb"(?:(?:#.*|---)?\n)*+(?:conversion|group):")
-_OTHER_SUFFIXES = tuple({suffix for suffixes, *_ in _SIGNS for suffix in suffixes} - {".go"})
+_OBJECT_IN_JSON = lazy_regex(rb'\{\s*+"apiVersion"')  # such as a CRD, which is long to search
+_SUFFIXES = tuple({suffix for suffixes, *_ in _SIGNS for suffix in suffixes})
 
 
 class Candidate(NamedTuple):
@@ -51,7 +51,7 @@ class GeneratedFiles:
 
     @cached_property
     def live(self) -> list[Candidate]:
-        return list(self._search([path for path in self._paths if not self.why_frozen(path)]))
+        return list(self._search(path for path in self._paths if not self.why_frozen(path)))
 
     @cached_property
     def frozen(self) -> list[Candidate]:
@@ -59,31 +59,36 @@ class GeneratedFiles:
         names = {candidate.path.rpartition("/")[2] for candidate in self.live}
         likely = [
             path
-            for path in self._paths
+            for path in filter(self._reach.has_file, self._paths)
             if (name := path.rpartition("/")[2]) in names or "api" in name or name.endswith(_CSV)
         ]
-        reached = filter(self._reach.has_file, likely)
-        return list(self._search(list(filter(self.why_frozen, reached))))
+        return list(self._search(filter(self.why_frozen, likely)))
 
     def why_frozen(self, path: str) -> str:
         return why_frozen(path, self._project.scope)
 
     @cached_property
+    def _go_shapes(self) -> dict[str, str]:
+        """By path. The search that all rules share has found these."""
+        signs = reversed(GO_SIGNS.items())
+        containing = self._project.go_files_containing
+        return {path: shape for sign, shape in signs for path in containing(sign)}
+
+    @cached_property
     def _paths(self) -> list[str]:
-        project = self._project
-        go_paths = {path for needle in GO_SIGNS for path in project.go_files_containing(needle)}
-        others = (p for p in project.paths if p.endswith(_OTHER_SUFFIXES) or _may_be_part_of_crd(p))
-        paths = sorted([*go_paths, *others])
+        others = (path for path in self._project.paths if path.endswith(_SUFFIXES))
+        parts_of_crds = filter(_may_be_part_of_crd, self._project.paths)
+        paths = sorted({*self._go_shapes, *others, *parts_of_crds})
         if self._reach.has_input(Input.API | Input.CRD):
             return paths
         touched = set(map(parent, self._reach.files))  # generated code is judged by the directory
         return [path for path in paths if parent(path) in touched]
 
-    def _search(self, paths: list[str]) -> Iterator[Candidate]:
+    def _search(self, paths: Iterable[str]) -> Iterator[Candidate]:
         tree = self._project.tree
         for path in paths:
             try:
-                shape = tree.memo(_shape_of, path)
+                shape = self._go_shapes.get(path) or tree.memo(_shape_of, path)
             except MissingFileError:
                 continue
             except ReadError as error:
@@ -94,12 +99,14 @@ class GeneratedFiles:
 
 
 def _may_be_part_of_crd(path: str) -> bool:
-    return path.endswith(".yaml") and "spec" in path.rpartition("/")[2]
+    return "spec" in path and path.endswith(".yaml") and "spec" in path.rpartition("/")[2]
 
 
 def _shape_of(tree: Tree, path: str) -> str:
     content = tree.source(path)
     if _may_be_part_of_crd(path) and _PART_OF_CRD.match(content):
         return "schemas.EMBEDDED_CRD"
+    if path.endswith(".json") and _OBJECT_IN_JSON.match(content):
+        return ""
     fitting = (shape for ends, sign, shape in _SIGNS if path.endswith(ends) and sign in content)
     return next(fitting, "")

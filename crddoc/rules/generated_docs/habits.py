@@ -3,8 +3,9 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from crddoc.regexes import lazy_regex
@@ -21,7 +22,7 @@ _RENDERED_AWAY = lazy_regex(
     r"\] ?\([^()\s]*+\)|\]\[\w++\]|^ *+\[[^\]]++\]: .*|^\s*+\d{1,2}[.)] |\((?:c|r|tm)\)|```\w++",
     re.MULTILINE | re.IGNORECASE,
 )
-_LINE_BREAK = lazy_regex(r"<br ?/?>|\\++[nt]| \+$|</?p>", re.MULTILINE)
+_LINE_BREAK = lazy_regex(r"<br ?/?>|\\\\*+[nt]| \+$|</?p>", re.MULTILINE)
 _NOT_LETTER = lazy_regex(r"[\W_]++")
 _NOT_PUNCTUATION = lazy_regex(r"""[^.,:;!?()'"`/=%-]++""")
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
@@ -69,7 +70,8 @@ class Habits:
     """The spelling of some quotations, and what it shows about each."""
 
     def __init__(self, quotations: Iterable[Quotation], spellings: Sequence[Spelling]) -> None:
-        self._quotations = [each for each in dict.fromkeys(quotations) if _says_anything(each)]
+        distinct = dict.fromkeys(quotations)
+        self._quotations = [each for each in distinct if each.text or each.comment.prose]
         self._spellings = spellings
         self._spelling, self.misses = self._best_spelling()
         self._reworded = {each for each in self.misses if not self._has_same_words(each)}
@@ -96,12 +98,13 @@ class Habits:
         return None if _traits(comment) & self._doubtful_traits else self._spelling(comment)
 
     def _best_spelling(self) -> tuple[Spelling, set[Quotation]]:
+        """The first of those that miss the fewest."""
         best = self._spellings[0]
-        misses = _missed_by(best, self._quotations)
+        misses = list(_missed_by(best, self._quotations))
         for rival in self._spellings[1:]:
             sample = misses[:: len(misses) // _MOST_TRIED + 1]
-            if len(_missed_by(rival, sample)) < len(sample):
-                rival_misses = _missed_by(rival, self._quotations)
+            if any(rival(comment) == text for text, comment in sample):
+                rival_misses = list(islice(_missed_by(rival, self._quotations), len(misses)))
                 if len(rival_misses) < len(misses):
                     best, misses = rival, rival_misses
         return best, set(misses)
@@ -156,12 +159,8 @@ def _prose(comment: GoComment) -> str:
     return comment.text
 
 
-def _says_anything(quotation: Quotation) -> bool:
-    return bool(quotation.text or quotation.comment.doc.lines)
-
-
-def _missed_by(spelling: Spelling, quotations: list[Quotation]) -> list[Quotation]:
-    return [each for each in quotations if spelling(each.comment) != each.text]
+def _missed_by(spelling: Spelling, quotations: list[Quotation]) -> Iterator[Quotation]:
+    return (each for each in quotations if spelling(each.comment) != each.text)
 
 
 def _count_traits(quotations: Iterable[Quotation]) -> Counter[str]:

@@ -4,23 +4,22 @@ import re
 from collections import defaultdict
 
 from crddoc.regexes import lazy_regex
-from crddoc.rules.generated_docs.api import GoApi
 from crddoc.rules.generated_docs.binding import Tie
 from crddoc.rules.generated_docs.shapes.shape import Entry
 
 _BREAKS = r"(?:<br ?/?>|\s)"
-_EMPHASIS = r"(?:[*_]++|<(?:b|i|em|strong|span|sup)\b[^<>]*+>)"
+_EMPHASIS_TAG = r"(?:b|i|em|strong|span|sup)\b[^<>]*+>"
+_EMPHASIS = rf"(?:[*_]++|<{_EMPHASIS_TAG})"
 _LEADING = lazy_regex(rf"{_EMPHASIS}\(?([A-Z][a-z]++)[\w :)]{{0,30}}?(?:[*_]++|</\w++>){_BREAKS}*+")
 _TRAILING = lazy_regex(rf"(?<!\s){_BREAKS}++{_EMPHASIS}\(?([A-Z][a-z]++)")
+_ANY_LABEL = lazy_regex(rf"(?:\*|_|<{_EMPHASIS_TAG})\(?[A-Z][a-z]")
 _USUAL = ("Optional", "Required")
 _RECURRING = 3  # a label on fewer comments may have been deleted from them
 
 
-def without_labels(api: GoApi, ties: list[Tie]) -> list[Tie]:
+def without_labels(ties: list[Tie]) -> list[Tie]:
     """A label is the template's if it recurs on entries whose comments lack it."""
-    foreign = {
-        index: _foreign_words(api, tie) for index, tie in enumerate(ties) if _has_markup(tie)
-    }
+    foreign = {index: _foreign_words(tie) for index, tie in enumerate(ties) if may_have_label(tie)}
     bearers = defaultdict(set)
     for index, words in foreign.items():
         for word in words:
@@ -34,15 +33,14 @@ def without_labels(api: GoApi, ties: list[Tie]) -> list[Tie]:
     return narrowed
 
 
-def _has_markup(tie: Tie) -> bool:
-    text = tie.entry.text or ""
-    is_as_written = len(text) == tie.entry.end - tie.entry.start
-    return is_as_written and any(map(text.__contains__, ("*", "_", "<b>", "<i>", "<em", "<s")))
+def may_have_label(tie: Tie) -> bool:
+    _, text, start, end = tie.entry
+    return bool(text and _ANY_LABEL.search(text) and len(text) == end - start)
 
 
-def _foreign_words(api: GoApi, tie: Tie) -> set[str]:
+def _foreign_words(tie: Tie) -> set[str]:
     """The emphasised words of an entry that its comment does not have so."""
-    text, comment = tie.entry.text or "", api.comment(tie.documented).text
+    text, comment = tie.entry.text or "", tie.documented.comment.text
     words = set(_TRAILING.findall(text))
     words = {word for word in words if not re.search(rf"[*_>]\(?{word}|{word}:", comment)}
     if (leading := _LEADING.match(text)) and not comment.startswith(("*", "_")):

@@ -12,23 +12,24 @@ from string import punctuation
 from typing import NamedTuple
 
 from crddoc.regexes import lazy_regex
-from crddoc.rules.generated_docs.spellings import GoComment, Spelling
+from crddoc.rules.generated_docs.spellings import GoComment, Spelling, without_markers
 
 _BULLET = lazy_regex(r"( {0,3})([-*]|\d{1,2}\.) ++(?=\S)")
 _OTHER_BLOCK = lazy_regex(r"[ \t]*+(?:[#>|<]|```|~~~|[-=*_: ]++$|: |\d++\) |\[.*\]: )")
+# In these, each alternative starts with a plain character, which makes a search ten times as fast.
 _INLINE = lazy_regex(
-    r"(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
+    r"`(?P<ticks>`*+)(?P<code>.+?)(?<!`)`(?P=ticks)(?!`)"
     r"|\[(?P<label>[\w ./-]++)\]\((?P<target>[\w:/.#?=&%~+-]++)\)"
-    r"|(?<![^\s(])\*\*(?P<strong>\w[\w :,.-]*+)(?<! )\*\*(?!\w)"
-    r"|(?<![A-Za-z])(?P<url>https?://\w[^\s<]*+)",
+    r"|\*(?<![^\s(]\*)\*(?P<strong>\w[\w :,.-]*+)(?<! )\*\*(?!\w)"
+    r"|http(?<![A-Za-z]http)(?P<url>s?://\w[^\s<]*+)",
     re.DOTALL,
 )
 # Emphasis, tags, entities, escapes and links in any other form.
-_OTHER_INLINE = lazy_regex(r"[*`\\]|~~|<[^\s=]|&#?\w++;|(?<!\w)_|\]\s?[(\[]|\w://|mailto:")
-_TYPOGRAPHY = lazy_regex(
-    r"&quot;|''|'|---?|\.\.\.|\. \. \.|\((?:[cCrR]|[tT][mM])\)"
-    r"|(?<![A-Za-z0-9/])([1-9]\d*+)/(\d++)(?![A-Za-z0-9/])"
+_OTHER_INLINE = lazy_regex(
+    r"\*|`|\\|~~|<[^\s=]|&#?\w++;|_(?<!\w_)|\]\s?[(\[]|:(?<=\w:)//|:(?<=mailto:)"
 )
+_TYPOGRAPHY = lazy_regex(r"&quot;|''|'|---?|\.\.\.|\. \. \.|\((?:[cCrR]|[tT][mM])\)")
+_FRACTION = lazy_regex(r"([1-9](?<![A-Za-z0-9/].)\d*+)/(\d++)(?![A-Za-z0-9/])")
 _ENTITIES = {"--": "ndash", "---": "mdash", "...": "hellip", ". . .": "hellip"}
 _ENTITIES |= {"(c)": "copy", "(r)": "reg", "(tm)": "trade"}
 _CONTRACTION = lazy_regex(r"(?:[stmd]|re|ll|ve)(?![A-Za-z0-9])", re.IGNORECASE)
@@ -50,8 +51,9 @@ _GOLDMARK = _Dialect(has_typography=False, links_addresses=False, lists_need_bla
 
 @cache
 def _rendered(dialect: _Dialect, comment: GoComment) -> str | None:
+    lines = without_markers(comment.prose) if comment.doc.has_block else comment.prose
     try:
-        return "\n".join(_Renderer(dialect).blocks(comment.prose))
+        return "\n".join(_Renderer(dialect).blocks(lines))
     except _UnknownError:
         return None
 
@@ -122,7 +124,7 @@ class _Renderer:
         if found["label"]:
             link = f'<a href="{_escaped(found["target"])}">{self._text(found["label"])}</a>'
             return link, found.end()
-        address = found["url"][:-1] if found["url"][-1] in ".," else found["url"]
+        address = found[0][:-1] if found[0][-1] in ".," else found[0]
         if address[-1] in "\"')]};`":  # whether it is part of the address depends on much
             raise _UnknownError
         link = f'<a href="{_escaped(address)}">{self._typeset(_escaped(address))}</a>'
@@ -140,11 +142,12 @@ class _Renderer:
         return self._typeset(_escaped(text))
 
     def _typeset(self, html: str) -> str:
-        return _TYPOGRAPHY.sub(self._glyph, html) if self._dialect.has_typography else html
+        if not self._dialect.has_typography:
+            return html
+        html = _TYPOGRAPHY.sub(self._glyph, html)
+        return _FRACTION.sub(r"<sup>\1</sup>&frasl;<sub>\2</sub>", html) if "/" in html else html
 
     def _glyph(self, found: re.Match[str]) -> str:
-        if found[1]:
-            return f"<sup>{found[1]}</sup>&frasl;<sub>{found[2]}</sub>"
         if entity := _ENTITIES.get(found[0].lower()):
             return f"&{entity};"
         if found[0] == "'" and _CONTRACTION.match(found.string, found.end()):
@@ -182,7 +185,8 @@ def _escaped(text: str) -> str:
 
 def _unrendered(comment: GoComment) -> str:
     """With Markdown switched off."""
-    return "\n".join(map(str.strip, comment.prose)).replace("\n\n", "<br/><br/>").strip()
+    lines = map(str.strip, without_markers(comment.lines))
+    return "\n".join(lines).replace("\n\n", "<br/><br/>").strip()
 
 
 RENDERED: list[Spelling] = [

@@ -19,16 +19,13 @@ class GoComment:
 
     def __init__(self, gap: bytes, opens_block: bool) -> None:
         self.doc = read_doc(gap, opens_block)
+        self.prose = [line for line, _ in self.doc.lines]  # without the markers
         self._gap = gap
 
     @cached_property
     def lines(self) -> list[str]:
         """With the markers."""
         return _texts(split_groups(self._gap.decode()).doc)
-
-    @property
-    def prose(self) -> list[str]:
-        return _without_markers(self.lines)
 
     @property
     def detached_lines(self) -> list[str]:
@@ -40,15 +37,15 @@ class GoComment:
 
     @property
     def text(self) -> str:
-        return "\n".join(line for line, _ in self.doc.lines)
+        return "\n".join(self.prose)
 
 
 def _texts(group: list[Located]) -> list[str]:
     return [text for text, _ in prose(group, keeps_markers=True)]
 
 
-def _without_markers(lines: Iterable[str]) -> list[str]:
-    return [line for line in lines if not line.lstrip().startswith("+")]
+def without_markers(lines: Iterable[str]) -> list[str]:
+    return [line for line in lines if "+" not in line or not line.lstrip().startswith("+")]
 
 
 # None for a comment whose spelling is not known.
@@ -88,7 +85,7 @@ def lines_with_markers(comment: GoComment) -> str:
 
 
 def formatted_comment(comment: GoComment) -> str:
-    return _formatted(comment.lines)
+    return _formatted(comment.prose)
 
 
 def formatted_comments(comment: GoComment) -> str:
@@ -99,7 +96,7 @@ def formatted_comments(comment: GoComment) -> str:
 
 def _formatted(lines: list[str]) -> str:
     """Without markers and indentation, and as gofmt leaves a doc comment."""
-    text = "\n".join(map(str.strip, _without_markers(lines))).strip()
+    text = "\n".join(map(str.strip, without_markers(lines))).strip()
     if "\n\n" in text:
         text = re.sub(_GO_HEADING, r"# \g<0>", re.sub(r"\n{3,}", "\n\n", text))
     if "''" in text or "``" in text:
@@ -108,7 +105,7 @@ def _formatted(lines: list[str]) -> str:
 
 
 def unindented_lines(comment: GoComment) -> str:
-    return "".join(line.strip() + "\n" for line in comment.prose)
+    return "".join(line.strip() + "\n" for line in without_markers(comment.lines))
 
 
 def _flowed(lines: Iterable[str]) -> str:

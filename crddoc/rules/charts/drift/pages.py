@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from crddoc.readers.markdown.tables import (
     Columns,
+    PipeTables,
     Span,
     Table,
     TableRow,
     html_tables,
     joined,
-    pipe_tables,
     without_markup,
 )
 from crddoc.regexes import lazy_regex
@@ -75,7 +75,7 @@ class Page(NamedTuple):
 
 def parse_page(text: str, file: str) -> Page:
     """Only tables with a column of names, and one of descriptions or defaults, are kept."""
-    tables = list(pipe_tables(text, _is_of_parameters)) if "|" in text else []
+    tables = list(PipeTables(text, _is_of_parameters)) if "|" in text else []
     if "<table" in text:
         tables += [table for table in html_tables(text) if _is_of_parameters(table.columns)]
     return Page(file, text, list(map(_parameter_table, tables)))

@@ -31,7 +31,7 @@ def _sections(source: str, path: str) -> Iterator[Section]:
     for heading, end in with_ends(_HEADING.finditer(source), len(source)):
         if heading[2]:
             entries = partial(_entries, source, heading.end(), end)
-            yield Section(heading[1], heading[2], heading.start(), entries)
+            yield Section(heading[1], heading[2], heading.start(), entries, end=end)
 
 
 def _entries(source: str, start: int, end: int) -> Iterator[Entry]:

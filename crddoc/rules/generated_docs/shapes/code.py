@@ -19,12 +19,12 @@ from crddoc.rules.generated_docs.shapes.shape import (
     with_ends,
 )
 
-_COMMENT_MARK = lazy_regex(r"^[ \t]*+// ?", re.MULTILINE)
+_COMMENT_MARK = lazy_regex(r"\n[ \t]*+// ?")
 
 
 def _comment_entry(name: str, match: re.Match[str]) -> Entry:
     """For the whole comment lines in a match's group `text`."""
-    return Entry(name, _COMMENT_MARK.sub("", match["text"]), *match.span("text"))
+    return Entry(name, _COMMENT_MARK.sub("\n", "\n" + match["text"])[1:], *match.span("text"))
 
 
 def _as_comment(indent: str, text: str) -> str:
@@ -97,7 +97,7 @@ def _openapi_sections(source: str, path: str) -> Iterator[Section]:
     for function, end in with_ends(functions, len(source)):
         if package := packages.get(function[1]):
             entries = partial(_openapi_entries, source, function.end(), end)
-            yield Section(package, function[2], function.start(1), entries)
+            yield Section(package, function[2], function.start(1), entries, end=end)
 
 
 def _openapi_entries(source: str, start: int, end: int) -> list[Entry]:

@@ -37,7 +37,7 @@ def _sections(source: str, path: str) -> Iterator[Section]:
             steps = _STEP.findall(heading["path"] or "")
             below = tuple(ITEMS if step.startswith("[") else step for step in steps)
             entries = partial(_entries, source, heading.end(), end)
-            yield Section(hint, heading["kind"], heading.start() + 1, entries, below)
+            yield Section(hint, heading["kind"], heading.start() + 1, entries, below, end)
 
 
 def _entries(source: str, start: int, end: int) -> Iterator[Entry]:

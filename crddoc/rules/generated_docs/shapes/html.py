@@ -27,7 +27,7 @@ _PREAMBLE = lazy_regex(
     rf"(?:\s*+(?:<p>\s*+{_APPEARS}</p>|\(Alias of .*|<p><em>Underlying type:.*"
     r"|\*\*Appears in:\*\*(?:\s*+- \[.*)*+))*+"
 )
-_TABLE = lazy_regex(r"(?:<div class=[^<>]*+>\s*+)*+<table\b[^<>]*+>\s*+<thead>\s*+<tr>\s*+<th\b")
+_TABLE = lazy_regex(r"<(?:div class=[^<>]*+>\s*+<)*+table\b[^<>]*+>\s*+<thead>\s*+<tr>\s*+<th\b")
 # Templates wrap the rendered text, which never has a line break after its first tag.
 _WRAPPED = lazy_regex(r"\s*+<(p|div)>\n(.*)</\1>\s*+", re.DOTALL)
 _CELL = r"(?:[^<]++|<(?!/td>|table\b))*+"
@@ -49,27 +49,32 @@ def _sections(source: str, path: str) -> Iterator[Section]:
         group = heading["group"] or group
         if name := heading["name"] or heading["name2"] or heading["name3"]:
             hint = heading["package"] or heading["package2"] or group
-            for below, entries in _entries_by_path(source, heading.end(), end).items():
-                yield Section(hint, name, heading.start() + 1, partial(iter, entries), below)
+            parts = partial(_tables, source, heading.end())
+            yield Section(hint, name, heading.start() + 1, end=end, parts=parts)
 
 
-def _entries_by_path(source: str, start: int, end: int) -> dict[tuple[str, ...], list[Entry]]:
+def _tables(source: str, start: int, whole: Section) -> Iterator[Section]:
     """The row of a `spec` holds a table of its own."""
-    table = _TABLE.search(source, start, end)
-    text_end = table.start() if table else end
-    if not table and (footer := source.find("\n<div class=", start, end)) >= 0:
-        text_end = footer
+    text_end = _end_of_text(source, start, whole.end)
     found: dict[tuple[str, ...], list[Entry]] = {(): [_own_text(source, start, text_end)]}
     path: tuple[str, ...] = ()
-    for row in _ROW.finditer(source, text_end, end):
-        if row["text"] is None:
+    for row in _ROW.finditer(source, text_end, whole.end):
+        if row.lastindex is None:  # the end of a table
             path = path[:-1]
             continue
         entry = _row_entry(row)
         found.setdefault(path, []).append(entry)
         if row["inner"]:
             path += (entry.name,)
-    return found
+    for path, entries in found.items():
+        yield Section(whole.package_hint, whole.type_name, whole.start, entries.copy, path)
+
+
+def _end_of_text(source: str, start: int, end: int) -> int:
+    if table := _TABLE.search(source, start, end):
+        return table.start()
+    footer = source.find("\n<div class=", start, end)
+    return end if footer < 0 else footer
 
 
 def _own_text(source: str, start: int, end: int) -> Entry:
@@ -80,12 +85,13 @@ def _own_text(source: str, start: int, end: int) -> Entry:
 
 
 def _row_entry(row: re.Match[str]) -> Entry:
-    name, (start, end) = row["field"] or row["value"], row.span("text")
-    if row["inner"] == "<table":  # the comment has a table, whose cells end the search early
-        return Entry(name, None, start, end)
-    if row["inner"] and (breaks := _BREAKS.search(row.string, start, end)):
+    field, value, _, inner = row.groups()
+    start, end = row.span("text")
+    if inner == "<table":  # the comment has a table, whose cells end the search early
+        return Entry(field or value, None, start, end)
+    if inner and (breaks := _BREAKS.search(row.string, start, end)):
         end = breaks.start()
-    return _entry(name, row.string, start, end)
+    return _entry(field or value, row.string, start, end)
 
 
 def _entry(name: str, source: str, start: int, end: int) -> Entry:

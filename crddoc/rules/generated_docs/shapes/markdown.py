@@ -1,12 +1,11 @@
 """Markdown with a heading and a pipe table for each type, as crd-ref-docs and docgen write it."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from crddoc.readers.markdown.tables import Columns, Table, TableRow, joined, pipe_tables
+from crddoc.readers.markdown.tables import Columns, PipeTables, TableRow, joined
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.shape import (
@@ -29,7 +28,7 @@ _NAME_COLUMNS = ("field", "name", "value", "property")
 
 
 def _sections(source: str, path: str) -> Iterator[Section]:
-    tables = list(pipe_tables(source, _describes_fields))
+    tables = PipeTables(source, _describes_fields)
     headings = list(_HEADING.finditer("\n" + source))
     level = _level_of_types(headings)
     hint = ""
@@ -38,8 +37,8 @@ def _sections(source: str, path: str) -> Iterator[Section]:
         if group_version := GROUP_VERSION.search(heading[2]):
             hint = group_version[0]
         elif name := _TYPE_NAME.fullmatch(heading[2]):
-            body = range(heading.end() - 1, end)
-            yield Section(hint, name[1], heading.start(), partial(_entries, source, body, tables))
+            entries = partial(_entries, source, heading.end() - 1, end, tables)
+            yield Section(hint, name[1], heading.start(), entries, end=end)
 
 
 def _describes_fields(columns: Columns) -> bool:
@@ -52,12 +51,10 @@ def _level_of_types(headings: list[re.Match[str]]) -> str:
     return max(levels, key=lambda level: (levels[level], level), default="")
 
 
-def _entries(source: str, body: range, tables: list[Table]) -> Iterator[Entry]:
-    first = bisect_left(tables, body.start, key=lambda table: table.head.start)
-    own_tables = [table for table in tables[first : first + 1] if table.head.start in body]
-    end = own_tables[0].head.start if own_tables else body.stop
-    yield _own_text(source, body.start, end)
-    for table in own_tables:
+def _entries(source: str, start: int, end: int, tables: PipeTables) -> Iterator[Entry]:
+    table = next(tables.starting_in(start, end), None)
+    yield _own_text(source, start, table.head.start if table else end)
+    if table:
         for row in table.rows:
             if name := _FIELD_NAME.search(row.cells[0].text):
                 yield _cell(name[1] or name[2], row, table.columns)

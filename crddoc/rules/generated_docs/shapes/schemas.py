@@ -24,6 +24,7 @@ from crddoc.rules.generated_docs.shapes.shape import (
     Entry,
     Section,
     Shape,
+    with_ends,
 )
 
 # A key that opens a mapping, or a description with the lines that continue it.
@@ -33,8 +34,8 @@ _KEY = lazy_regex(
 )
 _DEFINITIONS = lazy_regex(r'\n[ \t]++"(?:definitions|schemas)": \{')
 _SCHEMA_ROOT = lazy_regex(r"\n[ \t]++openAPIV3Schema:")
-_VERSION = lazy_regex(rf"\bname: '?({API_VERSION})'?,?\n")
-_KIND = lazy_regex(r"\n\s*+kind: '?(\w++)'?,?\n\s*+listKind:")
+_VERSION = lazy_regex(rf"name:(?<!\wname:) '?({API_VERSION})'?,?\n")
+_KIND = lazy_regex(r"kind:(?<=\skind:) '?(\w++)'?,?\n\s*+listKind:")
 _ENUM_VALUES = lazy_regex(r"\s*+Possible enum values:\n.*", re.DOTALL)
 _HEAD_OF_GO = 5000  # characters, in which a Go file names its package
 _GZIP_FORMAT = 31  # as zlib numbers it
@@ -144,15 +145,20 @@ SWAGGER = Shape(
 def _crd_sections(source: str, path: str, decode: Decode) -> Iterator[Section]:
     kind = re.split(r"[^A-Za-z]", basename(path))[0]  # a patch for a CRD names no kind
     position = 0
-    for root in _SCHEMA_ROOT.finditer(source):
+    for root, end in with_ends(_SCHEMA_ROOT.finditer(source), len(source)):
         kind = (_KIND.findall(source, position, root.start()) or [kind])[-1]
         versions = _VERSION.findall(source, position, root.end())
         position = root.end()
         if versions:
-            for below, schema in _schemas(_outline(source, root.start()), ()):
-                has_own_text = below[-1:] in ((), (ITEMS,))
-                entries = partial(_entries, schema, has_own_text, decode)
-                yield Section(versions[-1], kind, schema.start, entries, below)
+            parts = partial(_schema_sections, source, decode)
+            yield Section(versions[-1], kind, root.start(), end=end, parts=parts)
+
+
+def _schema_sections(source: str, decode: Decode, whole: Section) -> Iterator[Section]:
+    for path, schema in _schemas(_outline(source, whole.start), ()):
+        has_own_text = path[-1:] in ((), (ITEMS,))
+        entries = partial(_entries, schema, has_own_text, decode)
+        yield Section(whole.package_hint, whole.type_name, schema.start, entries, path)
 
 
 def _schemas(schema: _Mapping, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], _Mapping]]:
@@ -160,11 +166,13 @@ def _schemas(schema: _Mapping, path: tuple[str, ...]) -> Iterator[tuple[tuple[st
     if properties or path[-1:] == (ITEMS,):
         yield path, schema
     for name, child in properties.items():
-        yield from _schemas(child, (*path, name))
+        if child.children:
+            yield from _schemas(child, (*path, name))
     for keyword in schema.children.keys() & {"items", "additionalProperties"}:
         yield from _schemas(schema.children[keyword], (*path, ITEMS))
 
 
+@lru_cache(maxsize=1024)
 def _from_jsonnet(literal: str) -> object:
     if literal.startswith("'"):
         inner = literal[1:-1].replace("\\'", "'")
@@ -206,9 +214,9 @@ def _embedded_yaml_replacement(source: str, entry: Entry, text: str) -> str | No
 def _compressed_sections(source: str, path: str) -> Iterator[Section]:
     """Every entry stands at the literal that holds its CRD."""
     for literal in _GZIP_LITERAL.finditer(source):
-        for section in _crd_sections(_decompressed(literal[0]), path, _from_yaml):
-            entries = partial(_moved_to, literal.start(), section)
-            yield section._replace(start=literal.start(), entries=entries)
+        for whole in _crd_sections(_decompressed(literal[0]), path, _from_yaml):
+            parts = partial(_moved_parts, whole)
+            yield Section(whole.package_hint, whole.type_name, literal.start(), parts=parts)
 
 
 def _decompressed(literal: str) -> str:
@@ -225,6 +233,11 @@ def _bytes_of(literal: str) -> bytes:
     """In Go, `\\x` stands for a byte, and any other character for its UTF-8."""
     spelled = _WIDE_ESCAPE.sub(lambda found: found[1] or chr(int(found[0][2:], 16)), literal[1:-1])
     return spelled.encode().decode("unicode_escape").encode("latin-1")
+
+
+def _moved_parts(whole: Section, literal: Section) -> Iterator[Section]:
+    for part in whole.split():
+        yield part._replace(start=literal.start, entries=partial(_moved_to, literal.start, part))
 
 
 def _moved_to(offset: int, section: Section) -> Iterator[Entry]:

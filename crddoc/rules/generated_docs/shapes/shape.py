@@ -35,8 +35,15 @@ class Section(NamedTuple):
     package_hint: str  # words from the package's group, version or import path
     type_name: str
     start: int
-    entries: Callable[[], Iterable[Entry]]  # most sections of a large file are never read
+    # Most sections of a large file are never read, so these are called only for those that are.
+    entries: Callable[[], Iterable[Entry]] = tuple
     path: tuple[str, ...] = ()
+    end: int = 0  # if its whole text lies in one piece from `start`
+    parts: "Callable[[Section], Iterable[Section]]" = lambda section: [section]
+
+    def split(self) -> "Iterable[Section]":
+        """A section for each path, where one text holds several."""
+        return self.parts(self)
 
 
 def _always(tree: Tree, path: str, section: Section) -> bool:
@@ -77,10 +84,9 @@ def with_ends(matches: Iterable[re.Match[str]], end: int) -> Iterator[tuple[re.M
 
 def trimmed(name: str, source: str, start: int, end: int) -> Entry:
     """The entry for what stands between two offsets, without the white space around it."""
-    text = source[start:end]
-    if stripped := text.strip():
-        start += len(text) - len(text.lstrip())
-    return Entry(name, stripped, start, start + len(stripped))
+    text = source[start:end].lstrip()
+    start, text = end - len(text) if text else start, text.rstrip()
+    return Entry(name, text, start, start + len(text))
 
 
 def unless_blank(source: str, entry: Entry, text: str) -> str | None:
