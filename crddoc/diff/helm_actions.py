@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from yaml import ScalarNode
+from yaml import ScalarNode, YAMLError
 
 from crddoc.diff.documents import SideDocument
 from crddoc.diff.judges.definition import GUARDS
@@ -23,6 +24,7 @@ from crddoc.schema.compare import ABSENT
 PRINTED = "«template»"  # stands for whatever an action prints within a line
 # Starting with a plain character makes the search fast.
 _PLACEHOLDERS = lazy_regex(f"{PLACEHOLDER}{PLACEHOLDER}*+(?: *+(?=\n))?")
+_FIELDS = lazy_regex(r"\n( *+)properties:((?:\n(?: *+\n)*+\1 .*+)++)")
 
 
 class PlacedAction(NamedTuple):
@@ -44,9 +46,10 @@ def read_template(source: SideDocument) -> tuple[Any, list[PlacedAction]]:
     """The document without its actions, and those actions."""
     document = source.document
     masked, actions = mask_actions(document.text, document.first_line)
+    outline = _without_lengths(_outline(masked, document.text))
     masked = _without_lengths(masked)
     data = document.load_masked(masked, actions)
-    entries = list(Positions(masked, document.first_line).entries())
+    entries = _entries(outline, masked, document.first_line)
     overwritten = _overwritten(entries)
     landmarks = [entry for entry in entries if entry in overwritten or _is_landmark(entry)]
 
@@ -57,6 +60,26 @@ def read_template(source: SideDocument) -> tuple[Any, list[PlacedAction]]:
     placed += [_as_action(entry, masked) for entry in landmarks if entry in overwritten]
     read = partial(input_digests, source.side.tree, document.file)
     return data, [action._replace(reads=read([action.text])) for action in placed]
+
+
+def _outline(masked: str, text: str) -> str:
+    """With the fields blanked out among which no action stands. They are most of a CRD."""
+    pieces, copied, position = [], 0, 0
+    while block := _FIELDS.search(masked, position):
+        position, end = block.span(2)
+        if block[2] == text[position:end]:
+            pieces += [masked[copied:position], "\n" * block[2].count("\n")]
+            copied = position = end
+    return "".join([*pieces, masked[copied:]])
+
+
+def _entries(outline: str, masked: str, first_line: int) -> list[YamlEntry]:
+    """Those of the outline, unless it lacks an anchor or the text of a branch."""
+    with suppress(YAMLError):
+        entries = list(Positions(outline, first_line).entries())
+        if not _overwritten(entries):
+            return entries
+    return list(Positions(masked, first_line).entries())
 
 
 def _is_landmark(entry: YamlEntry) -> bool:
