@@ -8,11 +8,9 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-_Rule = Callable[[Any], Any]
+from crddoc.schema.walk import once_for_each_block
 
-_MOST_REMEMBERED = 5000
-# By the id of a block of fields: the block, so that none can take its id, and its stripped form.
-_STRIPPED: dict[int, tuple[Any, Any]] = {}
+_Rule = Callable[[Any], Any]
 
 
 def strip_crd(crd: dict[str, Any]) -> dict[str, Any]:
@@ -51,15 +49,6 @@ def _mapping(rules: Mapping[str, _Rule], other: _Rule) -> _Rule:
     )
 
 
-def _fields(block: Any) -> Any:
-    """The loader gives one object for a block that is repeated, on one side or on both."""
-    if id(block) not in _STRIPPED:
-        if len(_STRIPPED) > _MOST_REMEMBERED:
-            _STRIPPED.clear()
-        _STRIPPED[id(block)] = block, _NAMED(block)
-    return _STRIPPED[id(block)][1]
-
-
 def _each(rule: _Rule) -> _Rule:
     return lambda value: list(map(rule, value)) if type(value) is list else rule(value)
 
@@ -84,7 +73,7 @@ _NOTES = _each(lambda node: _described(node, {}))
 _KEYWORDS: dict[str, _Rule] = {
     **dict.fromkeys(_SCHEMAS, _each(strip_schema)),
     **dict.fromkeys(("patternProperties", "definitions", "dependencies"), _NAMED),
-    "properties": _fields,
+    "properties": once_for_each_block(_NAMED),
     "externalDocs": _NOTES,
     "required": _sorted,
 }

@@ -1,14 +1,17 @@
 """The nodes of a schema, found by position: a property may itself be named `description`."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from crddoc.readers.yaml import Keys
 
 Schema = dict[str, Any]
+R = TypeVar("R")
 
 # Keywords that hold one node, and how a schema path spells the step.
 ELEMENTS = {"items": "[]", "additionalProperties": "{}"}
+
+_MOST_REMEMBERED = 5000
 
 
 def subschemas(node: Schema) -> Iterator[tuple[Keys, Schema]]:
@@ -58,3 +61,17 @@ def schema_path(keys: Keys) -> str:
     steps = iter(keys)
     parts = [f".{next(steps)}" if key == "properties" else ELEMENTS[str(key)] for key in steps]
     return "".join(parts) or "."
+
+
+def once_for_each_block(work: Callable[[Any], R]) -> Callable[[Any], R]:
+    """Remembers results by identity. The loader gives one object for `properties` that repeat."""
+    known: dict[int, tuple[Any, R]] = {}  # the block is kept, so that no other can take its id
+
+    def result(block: Any) -> R:
+        if id(block) not in known:
+            if len(known) > _MOST_REMEMBERED:
+                known.clear()
+            known[id(block)] = block, work(block)
+        return known[id(block)][1]
+
+    return result

@@ -12,6 +12,7 @@ from helpers.harness import crddoc
 from unidiff import PatchSet
 
 from crddoc.readers.crd.discover import crds_in, documents
+from crddoc.schema.server.size import crd_size
 
 NAMES = ["description", "properties", "items", "required", "default", "size", "a b", "type"]
 VALUES = [0, 1, 2, 1.5, True, False, None, "", "1", "true", [], {}, ["size"], {"description": "x"}]
@@ -192,3 +193,11 @@ def test_patches_build_the_stripped_form_and_then_change_it(repo):
             node.pop("description", None)
             node.get("required", []).sort()
         assert yaml.safe_load(repo.read("widgets.example.com")) == {"spec": crd["spec"]}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_size_is_that_of_the_whole_json(seed):
+    _, crd, _ = random_crd(seed)
+    crd["spec"]["versions"] *= 2  # so that blocks repeat
+    size_of_spec = len(json.dumps(crd["spec"], separators=(",", ":")))
+    assert crd_size(crd) - crd_size(crd | {"spec": None}) == size_of_spec - len("null")

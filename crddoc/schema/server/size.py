@@ -4,9 +4,11 @@ import json
 from typing import Any, NamedTuple
 
 from crddoc.readers.yaml import as_mapping
+from crddoc.schema.walk import ELEMENTS, once_for_each_block
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _MARGIN = 0.1  # of a limit: a size within this of it is near
+_TOWARDS_FIELDS = {"spec", "versions", "schema", "openAPIV3Schema", "properties", *ELEMENTS}
 
 
 class SizeLimit(NamedTuple):
@@ -67,4 +69,26 @@ def crd_size(crd: dict[str, Any]) -> int:
     kept = {key: value for key, value in metadata.items() if key != "managedFields"}
     applied = crd | {"metadata": kept | {"annotations": annotations}}
     beside = "".join(f"{key}{value}" for key, value in annotations.items()) + LAST_APPLIED + "\n"
-    return json_size(applied) + len(beside.encode(errors="replace"))
+    return _size_in_blocks(applied) + len(beside.encode(errors="replace"))
+
+
+def _size_in_blocks(mapping: dict[str, Any]) -> int:
+    """`json_size`, in which a block of fields that repeats is measured once."""
+    blocks: list[dict[str, Any]] = []
+    hollow = {key: _without_blocks(value, blocks) for key, value in mapping.items()}
+    return json_size(hollow) + sum(_size_of_block(block) - len("{}") for block in blocks)
+
+
+_size_of_block = once_for_each_block(_size_in_blocks)
+
+
+def _without_blocks(value: Any, blocks: list[dict[str, Any]]) -> Any:
+    """A copy in which `properties` are empty. What they held is added to `blocks`."""
+    if type(value) is list:
+        return [_without_blocks(item, blocks) for item in value]
+    if type(value) is not dict or _TOWARDS_FIELDS.isdisjoint(value):
+        return value
+    if type(value.get("properties")) is dict:
+        blocks.append(value["properties"])
+        return value | {"properties": {}}
+    return {key: _without_blocks(item, blocks) for key, item in value.items()}
