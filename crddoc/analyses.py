@@ -89,6 +89,12 @@ class Analyses:
         base = self.project.base
         return Analyses(base, self.selection, self.reach, head=self) if base else None
 
+    def within(self, reach: Reach) -> "Analyses":
+        """The same project under another reach. What does not depend on the reach is shared."""
+        other = Analyses(self.project, self.selection, reach)
+        other._built = self._built
+        return other
+
     def get(self, wanted: type[T]) -> T:
         found: T = self._provide(wanted, EVERY_FINDING)
         return found
@@ -105,7 +111,7 @@ class Analyses:
         if wanted in given:
             return given[wanted]
         if other_side := get_origin(wanted):  # Before or After
-            return self._built.setdefault(wanted, other_side(self, *get_args(wanted)))
+            return self._built.setdefault((wanted, self), other_side(self, *get_args(wanted)))
         arguments = self._arguments(wanted.__init__, focus)
         # The arguments are part of the key, so only what depends on the focus is built for each.
         key = (wanted, *arguments.values())

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crddoc.files.changes import Changes
 from crddoc.files.tree import Tree
 from crddoc.readers.go.constraints import constraint_of
 from crddoc.readers.go.declarations import GoFile, TypeDecl, TypeExpr, read_go_file
@@ -64,9 +63,9 @@ class Touched(NamedTuple):
     is_reworded: bool = False  # only the prose of comments has changed
 
 
-def touched_types(changes: Changes, path: str, package: Package) -> Touched | None:
+def touched_types(base: Tree, head: Tree, path: str, package: Package) -> Touched | None:
     """None if the package may have other kinds than before. Raises ReadError."""
-    old, new = _side(changes.base_tree, path), _side(changes.work, path)
+    old, new = _side(base, path), _side(head, path)
     if _may_have_other_kinds(old, new, package):
         return None
     in_file = {*old.file.types, *new.file.types}

@@ -1,6 +1,5 @@
 """What a change to Go files can reach."""
 
-from crddoc.files.changes import Changes
 from crddoc.files.layout import may_declare_versions
 from crddoc.files.tree import Tree, parent
 from crddoc.project import GO_GENERATE, GROUP_MARKER, Project
@@ -14,19 +13,20 @@ _BUILD_LINE = lazy_regex(rb"%b.*|controller-(?:gen|tools).*" % GO_GENERATE)
 _COMMENT_LINE = lazy_regex(rb"\n[ \t]*+//(?!go:).*")
 
 
-def reach_of_go(project: Project, changes: Changes, paths: list[str]) -> Reach:
+def reach_of_go(project: Project, base: Tree, paths: list[str]) -> Reach:
     """Raises ReadError."""
     graph = TypeGraph(project)
     reach = Reach()
     for path in paths:
         directory = parent(path)
-        old, new = _source(changes.base_tree, path), _source(changes.work, path)
+        old, new = _source(base, path), _source(project.tree, path)
         if _BUILD_LINE.findall(old) != _BUILD_LINE.findall(new) or _is_gone(project, directory):
             return EVERYTHING
         needles = frozenset(needle for needle in project.needles if needle in old + new)
         reach = reach.joined(Reach(_sorts(path, old, new), needles=needles))
         if GROUP_MARKER in needles or graph.has_directory(directory):
-            if (touched := touched_types(changes, path, project.go.package(directory))) is None:
+            touched = touched_types(base, project.tree, path, project.go.package(directory))
+            if touched is None:
                 return EVERYTHING
             reach = reach.joined(graph.reach_of(path, touched))
     return reach

@@ -46,7 +46,7 @@ def _of_each(project: Project, changes: Changes, paths: list[str]) -> Iterator[R
     if go_paths := go_sources(paths):
         from crddoc.reach.go import reach_of_go
 
-        yield reach_of_go(project, changes, go_paths)
+        yield reach_of_go(project, changes.base_tree, go_paths)
 
 
 def _has_api_or_chart(project: Project) -> bool:
