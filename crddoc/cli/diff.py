@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from crddoc.cli.output import progress_bar, terminal_style, write
 from crddoc.diff.result import FAIL_ON, Result
-from crddoc.diff.run import diff
 from crddoc.diff.sides import Sides, open_sides
 from crddoc.errors import CrddocError
+from crddoc.parallel import in_background
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,7 +43,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.patch and arguments.format == "github":
         raise CrddocError("--patch does not go with --format github")
-    sides = open_sides(arguments.base, arguments.head, arguments.path, arguments.exclude)
+    named = arguments.base, arguments.head, arguments.path, arguments.exclude
+    opening = in_background(lambda: open_sides(*named))  # git works while Python imports
+    from crddoc.diff.run import diff
+
+    sides = opening()
     with progress_bar() as progress:
         result = diff(sides, arguments.patch, progress, with_go=not arguments.no_go)
     _refuse_empty_sides(sides, result)

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from crddoc.diff.links import Listing
@@ -29,6 +30,7 @@ SCHEMA_KEY = b"openAPIV3Schema"
 _DOTTED_NAME = lazy_regex(rb"""name["']?\s*+:\s*+["']?([\w-]++\.[\w.-]++)""")
 _LFS_POINTER = b"version https://git-lfs"
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
+_MOST_NAMES_SEARCHED = 10
 
 
 class SideDocument(NamedTuple):
@@ -163,24 +165,34 @@ class ChangedDocuments:
     def _has_file(self, side: Side, key: str) -> bool:
         return side.tree.is_file(self._path(side, key))
 
-    def unchanged(self) -> Iterator[SideDocument]:
-        """The CRD documents that are the same on both sides, read only as far as asked for."""
+    def unchanged(self, names: Collection[str] = ()) -> Iterator[SideDocument]:
+        """The CRD documents that are the same on both sides, read only as far as asked for.
+
+        With `names`, files that hold none of them may be left out.
+        """
         yield from filter(looks_complete, self._kept)
         side = self._with_every_blob()
+        for key, path in self._unchanged_files(side):
+            with suppress(ReadError):  # whatever it holds, it did not change
+                if _may_hold(side.tree.read(path), names):
+                    yield from filter(looks_complete, _read(side, key, path))
+
+    def _unchanged_files(self, side: Side) -> Iterator[tuple[str, str]]:
+        """The likeliest come first, so that asking whether there is any CRD reads little."""
         keys = [key for key in self._unchanged if self._has_file(side, key)]
-        # The likeliest come first, so that asking whether there is any reads little.
         keys.sort(key=lambda key: "crd" not in key.lower())
         start, size = 0, _FIRST_BATCH
         while start < len(keys):
-            batch = {k: self._path(side, k) for k in keys[start : start + size]}
-            batch = {key: path for key, path in batch.items() if self._sides.selects(key)}
-            side.prefetch(batch.values())
-            for key, path in batch.items():
-                try:
-                    yield from filter(looks_complete, _read(side, key, path))
-                except ReadError:
-                    continue  # whatever it holds, it did not change
+            batch = filter(self._sides.selects, keys[start : start + size])
+            paths = {key: self._path(side, key) for key in batch}
+            side.prefetch(paths.values())
+            yield from paths.items()
             start, size = start + size, min(size * 4, _LARGEST_BATCH)
+
+
+def _may_hold(source: bytes, names: Collection[str]) -> bool:
+    is_worth_searching = 0 < len(names) <= _MOST_NAMES_SEARCHED
+    return not is_worth_searching or any(name.encode() in source for name in names)
 
 
 def looks_complete(source: SideDocument) -> bool:

@@ -1,24 +1,17 @@
 """One side of a diff as `check` sees it: its frozen copies, its drift, and its Go lines."""
 
-from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from crddoc.analyses import Analyses, Selection
-from crddoc.config import load_config
 from crddoc.controllergen.generate import GeneratedCrd
+from crddoc.diff.go_change import GoChange
 from crddoc.diff.result import Change, CrdDiff, Drift, GoLine
 from crddoc.diff.sides import Side, Sides
-from crddoc.engine import directives
-from crddoc.files.changes import Changes
-from crddoc.files.directory import Directory
-from crddoc.files.revision import Revision
-from crddoc.files.tree import Tree, parent
+from crddoc.files.tree import parent
 from crddoc.findings import Finding
 from crddoc.project import Project
 from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
-from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.readers.crd.model import Crd
-from crddoc.readers.go.packages import Package
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.choosing.frozen import Frozen
 from crddoc.rules.crds.comparer import Comparer
@@ -42,10 +35,10 @@ _MADE_AFTER_GENERATING = (
 class GoSide:
     """Methods raise CrddocError where `check` would fail."""
 
-    def __init__(self, side: Side, sides: Sides) -> None:
+    def __init__(self, project: Project, side: Side, sides: Sides) -> None:
         self._side = side
         self._sides = sides
-        self._project = _project_of(side, sides)
+        self._project = project
         levels = self._project.config.settings.rules
         self._rule_ids = [rule for rule in _DRIFT_RULES if levels.get(rule) != "off"]
         self._analyses = Analyses(self._project, Selection(self._rule_ids), Reach())
@@ -74,15 +67,16 @@ class GoSide:
         key = self._side.key_of(path)
         return key is not None and self._sides.selects(key)
 
-    def prepare(self, shown: Shown, changed_go: Collection[str]) -> None:
-        groups = self._groups_made_of(set(map(parent, changed_go)))
-        for unit in self._units(groups, {name for name, _ in shown}):
+    def prepare(self, shown: Shown, change: GoChange) -> None:
+        for unit in self._units(shown, change):
             self._sample(unit, shown)
 
-    def drift(self, shown: Shown, changed_go: Collection[str]) -> list[Drift]:
+    def drift(self, crds: list[CrdDiff], change: GoChange) -> list[Drift]:
         """The errors that `check` finds in the kinds whose CRD or whose Go has changed."""
-        groups = self._groups_made_of(set(map(parent, changed_go)))
-        units = self._units(groups, {name for name, _ in shown})
+        shown = {(crd.name, crd.file) for crd in crds if crd.head_files}
+        units = self._units(shown, change)
+        came_or_went = (crd.name for crd in crds if not (crd.base_files and crd.head_files))
+        groups = {name.partition(".")[2] for name in came_or_went} | change.groups_to_count
         is_same_kinds = self._has_crd_for_each_kind(groups)
         results = [pair for unit in units for pair in self._sample(unit, shown)]
         if is_same_kinds and not self._project.api.broken and all(map(_is_in_sync, results)):
@@ -92,18 +86,15 @@ class GoSide:
         kinds = frozenset((unit.group, unit.kind.lower()) for unit in units)
         return self._drift_within(Reach(ANY_INPUT, kinds=kinds) if is_same_kinds else EVERYTHING)
 
-    def _groups_made_of(self, directories: set[str]) -> set[str]:
-        if not directories:
-            return set()
-        self._project.prepare_api()
-        groups = self._inventory.groups.items()
-        return {group for group, packages in groups if directories & _with_imports(packages)}
-
-    def _units(self, groups: set[str], names: set[str]) -> list[Unit]:
-        if not (groups or (names and self._project.api.packages)):
+    def _units(self, shown: Shown, change: GoChange) -> list[Unit]:
+        if not self._project.api.packages:
             return []  # without reading the CRDs of the whole tree
-        units = self._inventory.units.values()
-        return [unit for unit in units if unit.group in groups or unit.copies[0].name in names]
+        names = {name for name, _ in shown}
+        return [
+            unit
+            for unit in self._inventory.units.values()
+            if unit.copies[0].name in names or change.reaches(unit.group, unit.kind)
+        ]
 
     def _has_crd_for_each_kind(self, groups: set[str]) -> bool:
         go_kinds = self._analyses.get(Results).go_kinds
@@ -129,9 +120,9 @@ class GoSide:
     def _drift_within(self, reach: Reach) -> list[Drift]:
         from crddoc.diff.stale import drift_errors
 
-        self._analyses.reach = reach
-        self._copies = self._analyses.get(Comparison).copies
-        errors = drift_errors(self._analyses, self._rule_ids)
+        analyses = self._analyses.within(reach)
+        self._copies = analyses.get(Comparison).copies
+        errors = drift_errors(analyses, self._rule_ids)
         return [self._as_drift(finding) for finding in errors if self._concerns_the_diff(finding)]
 
     def _concerns_the_diff(self, finding: Finding) -> bool:
@@ -165,32 +156,3 @@ class GoSide:
 def _is_in_sync(compared: tuple[Crd, Result]) -> bool:
     _, result = compared
     return isinstance(result, CopyResult) and not result.mismatches
-
-
-def _project_of(side: Side, sides: Sides) -> Project:
-    """The Go lies outside the directory of the CRDs, so all that is configured together counts."""
-    if sides.project and side is sides.head:
-        return sides.project
-    assert isinstance(side.tree, Directory | Revision)
-    config = load_config(side.tree, side.scope) if side.typed else sides.config
-    tree = _in_bulk(side.tree, side.commit, sides) if isinstance(side.tree, Revision) else side.tree
-    return Project(tree, side.tree.root, config.directory, config, needles=[directives.NEEDLE])
-
-
-def _in_bulk(revision: Revision, commit: str, sides: Sides) -> Tree:
-    """A revision from which many files can be read. Those that did not change lie on disk."""
-    if sides.work:
-        return Changes(sides.work, commit).base_tree
-    revision.prefetch(path for path in revision.blobs if path.endswith((".go", *SUFFIXES)))
-    return revision
-
-
-def _with_imports(packages: Iterable[Package]) -> set[str]:
-    """The directories of some packages, and of those of the repository's own that they import."""
-    pending, found = list(packages), set()
-    while pending:
-        package = pending.pop()
-        if package.directory not in found:
-            found.add(package.directory)
-            pending += package.own_imports
-    return found

@@ -49,10 +49,10 @@ def diff(
 ) -> Result:
     """Raises CrddocError if any changed file cannot be read: there is no partial verdict."""
     accepts = _checked_accepts(sides.config)
+    go = Go(sides, with_go)
     documents = ChangedDocuments(sides)
     if documents.failures:
         raise _unreadable(documents.failures, sides)
-    go = Go(sides, with_go)
     grouping = _Grouping(documents, go)
     groups = grouping.groups()
     compare = partial(_compare, limits=size_limits(sides.config.settings.size_budget), patch=patch)
@@ -117,7 +117,7 @@ class _Grouping:
             if not names.isdisjoint(names_in(old)):
                 self._add(old, "base", names)
                 self._add(new, "head", names)
-        for source in self._documents.unchanged():
+        for source in self._documents.unchanged(names):
             for name in names & names_in(source):
                 self._groups[name].unchanged.append(source)
 

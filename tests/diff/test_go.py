@@ -117,6 +117,19 @@ def test_go_that_changed_alone_is_not_a_bare_identical(released):
     assert diff(released, "HEAD")["stale"][0]["message"] == "the kind Shed has no CRD"
 
 
+def test_a_crd_that_was_deleted_without_its_go_is_stale(released):
+    (released.root / SPRINKLERS).unlink()
+    assert diff(released, "HEAD")["stale"][0]["message"] == "the kind Sprinkler has no CRD"
+
+
+def test_older_drift_in_a_kind_that_the_change_does_not_reach_is_not_its_fault(released):
+    released.edit("api/v1/sprinkler_types.go", "// Radius is", "// Radius was")
+    released.commit()
+    regenerate(released, "Maximum=12", "Maximum=10")
+    released.git("checkout", SPRINKLERS)
+    assert diff(released, "HEAD")["stale"] == []
+
+
 def test_drift_that_check_ignores_is_not_stale(released):
     reword(released)
     released.write("crddoc.toml", '[[ignore]]\nrule = "description-drift"\n')
