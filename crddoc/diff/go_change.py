@@ -9,14 +9,14 @@ from crddoc.project import Project
 from crddoc.reach import EVERYTHING, Reach
 from crddoc.readers.go.packages import Package
 
-_MOST_TRACED = 20  # files; a change to more reaches most kinds of its groups
+_MOST_TRACED = 100  # files; a change to more reaches most kinds of its groups
 
 
 class GoChange:
     def __init__(self, head: Project, base: Side, paths: list[str]) -> None:
         self._head = head
         self._base = base
-        self._paths: set[str] = set()  # those that kinds may be made of
+        self.paths: set[str] = set()  # those that kinds may be made of
         self.groups: set[str] = set()
         if paths:
             self._find_groups(paths)
@@ -26,26 +26,18 @@ class GoChange:
         for package in self._head.api.packages:
             directories = _with_imports(package)
             if changed := [path for path in paths if parent(path) in directories]:
-                self._paths.update(changed)
+                self.paths.update(changed)
                 self.groups.add(package.group)
 
-    def reaches(self, group: str, kind: str) -> bool:
-        return group in self.groups and self._reach.has_kind(group, kind)
-
-    @property
-    def groups_to_count(self) -> set[str]:
-        """Those that may have other kinds than before."""
-        return self.groups if self.groups and self._reach.is_everything else set()
-
     @cached_property
-    def _reach(self) -> Reach:
-        if len(self._paths) > _MOST_TRACED:
+    def reach(self) -> Reach:
+        if len(self.paths) > _MOST_TRACED:
             return EVERYTHING
         from crddoc.reach.go import reach_of_go
 
-        self._base.prefetch(filter(self._base.tree.is_file, self._paths))
+        self._base.prefetch(filter(self._base.tree.is_file, self.paths))
         try:
-            return reach_of_go(self._head, self._base.tree, sorted(self._paths))
+            return reach_of_go(self._head, self._base.tree, sorted(self.paths))
         except ReadError:
             return EVERYTHING
 

@@ -68,35 +68,46 @@ class GoSide:
         return key is not None and self._sides.selects(key)
 
     def prepare(self, shown: Shown, change: GoChange) -> None:
-        for unit in self._units(shown, change):
+        for unit in self._units(shown, change, self._cheapest_reach(shown, change)):
             self._sample(unit, shown)
 
     def drift(self, crds: list[CrdDiff], change: GoChange) -> list[Drift]:
         """The errors that `check` finds in the kinds whose CRD or whose Go has changed."""
         shown = {(crd.name, crd.file) for crd in crds if crd.head_files}
-        units = self._units(shown, change)
-        came_or_went = (crd.name for crd in crds if not (crd.base_files and crd.head_files))
-        groups = {name.partition(".")[2] for name in came_or_went} | change.groups_to_count
-        is_same_kinds = self._has_crd_for_each_kind(groups)
+        reach = self._cheapest_reach(shown, change)
+        units = self._units(shown, change, reach)
         results = [pair for unit in units for pair in self._sample(unit, shown)]
-        if is_same_kinds and not self._project.api.broken and all(map(_is_in_sync, results)):
+        is_in_sync = all(map(_is_in_sync, results)) and not self._project.api.broken
+        if is_in_sync and self._has_crd_for_each_kind(crds, change, reach):
             self._copies = self._analyses.get(Comparison).live_among(dict(results))
             return []
-        # Only a whole check can tell whether a CRD is missing or left over.
+        if not self._has_crd_for_each_kind(crds, change, change.reach):
+            return self._drift_within(EVERYTHING)  # only that tells what is missing or left over
+        units = self._units(shown, change, change.reach)
         kinds = frozenset((unit.group, unit.kind.lower()) for unit in units)
-        return self._drift_within(Reach(ANY_INPUT, kinds=kinds) if is_same_kinds else EVERYTHING)
+        return self._drift_within(Reach(ANY_INPUT, kinds=kinds))
 
-    def _units(self, shown: Shown, change: GoChange) -> list[Unit]:
+    def _cheapest_reach(self, shown: Shown, change: GoChange) -> Reach:
+        """It may be wider than the change's own: tracing a file costs as much as a kind."""
+        spared = len(self._units(shown, change, EVERYTHING)) - len({name for name, _ in shown})
+        return change.reach if 0 < len(change.paths) < spared else EVERYTHING
+
+    def _units(self, shown: Shown, change: GoChange, reach: Reach) -> list[Unit]:
         if not self._project.api.packages:
             return []  # without reading the CRDs of the whole tree
         names = {name for name, _ in shown}
-        return [
-            unit
-            for unit in self._inventory.units.values()
-            if unit.copies[0].name in names or change.reaches(unit.group, unit.kind)
-        ]
 
-    def _has_crd_for_each_kind(self, groups: set[str]) -> bool:
+        def has_changed(unit: Unit) -> bool:
+            is_reached = unit.group in change.groups and reach.has_kind(unit.group, unit.kind)
+            return is_reached or unit.copies[0].name in names
+
+        return list(filter(has_changed, self._inventory.units.values()))
+
+    def _has_crd_for_each_kind(self, crds: list[CrdDiff], change: GoChange, reach: Reach) -> bool:
+        """In the groups whose CRDs or kinds may have come or gone."""
+        came_or_went = (crd.name for crd in crds if not (crd.base_files and crd.head_files))
+        groups = {name.partition(".")[2] for name in came_or_went}
+        groups |= change.groups if reach.is_everything else set()
         go_kinds = self._analyses.get(Results).go_kinds
         in_go = {(group, kind.name) for group in groups for kind in go_kinds(group)}
         units = self._inventory.units_in(list(groups)) if groups else []
