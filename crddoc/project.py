@@ -147,14 +147,17 @@ class Project:
 def _searcher(needles: frozenset[bytes]) -> Callable[[Tree, str], list[bytes]]:
     import re2
 
-    # Most files hold none, and RE2 looks for all of them in one pass.
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1  # any bytes
-    any_needle = re2.compile(b"|".join(map(re2.escape, needles)), options)
+    in_order = list(needles)
+    all_at_once = re2.Set.SearchSet(options)
+    for needle in in_order:
+        all_at_once.Add(re2.escape(needle))
+    all_at_once.Compile()
 
     def search(tree: Tree, path: str) -> list[bytes]:
         source = tree.read(path)
         refuse_utf16(source, path)
-        return [one for one in needles if one in source] if any_needle.search(source) else []
+        return [in_order[index] for index in all_at_once.Match(source) or ()]
 
     return search

@@ -14,8 +14,9 @@ from crddoc.files.tree import Tree, ancestors, escapes, is_within, join, parent
 
 T = TypeVar("T")
 
-# Read together, with one git process. Any other file is read if a rule asks for it.
-_USUALLY_READ = (".go", ".mod", ".yaml", ".yml", ".json", ".md", ".tpl")
+# Read together, with one git process. Any other file is read with those beside it, if it is needed.
+_SOURCES = (".go", ".mod", ".yaml", ".yml", ".json", ".md", ".tpl")
+_BUILD_FILES = ("Makefile", ".mk", ".sh")
 
 
 class BaseTree(Tree):
@@ -24,13 +25,13 @@ class BaseTree(Tree):
         self._work = work
         self._changed = changed
         self._old = Revision(work.root, old_blobs)
-        self._prefetched = [path for path in old_blobs if path.endswith(_USUALLY_READ)]
-        self._old.prefetch(self._prefetched)
+        self._owned = [path for path in old_blobs if "/vendor/" not in "/" + path]
+        self._old.prefetch(path for path in self._owned if path.endswith(_SOURCES + _BUILD_FILES))
         self._real_directories: dict[str, str | None] = {"": ""}
 
     def absent(self) -> Iterator[ReadError]:
         """The changed sources that a partial clone has not fetched."""
-        for path in self._prefetched:
+        for path in (path for path in self._owned if path.endswith(_SOURCES)):
             try:
                 self._old.blob(path)
             except AbsentBlobError as error:
@@ -66,6 +67,8 @@ class BaseTree(Tree):
         real = self._real(path)
         if real is None:
             raise ReadError(path, 0, "it is a link that cannot be followed within the repository")
+        if real in self._changed:
+            self._old.prefetch(self._old.files_in(parent(real)))
         return self._side(real).read(real)
 
     def memo(self, reader: Callable[[Tree, str], T], path: str) -> T:

@@ -124,18 +124,31 @@ def is_shallow(root: str) -> bool:
     return git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
 
 
-def find_commit(root: str, revision: str) -> str | None:
-    """The commit that a revision names, if this clone has it."""
+def find_commits(root: str, *revisions: str) -> list[str | None]:
+    """The commit that each revision names, where this clone has it."""
+    # On stdin a name cannot be an option or a range.
+    request = os.fsencode("\n".join(map(_as_commit, revisions)))
+    try:
+        answers = git(root, "cat-file", "--batch-check", stdin=request).decode(errors="replace")
+    except GitError:
+        if len(revisions) == 1:
+            return [None]
+        return [find_commit(root, one) for one in revisions]  # to learn which it gave up at
+    matches = (re.fullmatch(r"([0-9a-f]+) commit \d+", line) for line in answers.split("\n")[:-1])
+    return [match[1] if match else None for match in matches]
+
+
+def _as_commit(revision: str) -> str:
     if revision.startswith("-"):
         raise CrddocError(f"{revision!r} is not a revision: it starts with a dash")
-    # On stdin it cannot be an option or a range. `:/text` would search for the suffix too.
-    name = os.fsencode(revision if revision.startswith(":/") else revision + "^{commit}")
-    try:
-        answer = git(root, "cat-file", "--batch-check", stdin=name)
-    except GitError:
-        return None
-    match = re.fullmatch(rb"([0-9a-f]+) commit \d+\n", answer)
-    return match[1].decode() if match else None
+    if "\n" in revision:
+        raise CrddocError(f"unknown revision {revision!r}: it has a line break")
+    # `:/text` would search for the suffix too.
+    return revision if revision.startswith(":/") else revision + "^{commit}"
+
+
+def find_commit(root: str, revision: str) -> str | None:
+    return find_commits(root, revision)[0]
 
 
 def resolve(root: str, revision: str) -> str:
@@ -146,11 +159,12 @@ def resolve(root: str, revision: str) -> str:
     raise CrddocError(f"unknown revision {revision!r}: {remedy}")
 
 
-def merge_base(root: str, first: str, second: str, *also: str) -> str:
-    """With `also`, the merge base of `first` and a merge of the others."""
-    commits = resolve(root, first), resolve(root, second)
+def merge_base(root: str, first: str, second: str, *optional: str) -> str:
+    """The merge base of `first` and a merge of the others, of which `optional` need not exist."""
+    one, other, *more = find_commits(root, first, second, *optional)
+    commits = one or resolve(root, first), other or resolve(root, second), *filter(None, more)
     try:
-        return git(root, "merge-base", *commits, *also).decode().strip()
+        return git(root, "merge-base", *commits).decode().strip()
     except GitError:
         cause = _SHALLOW if is_shallow(root) else "they are unrelated"
         raise CrddocError(f"no merge base of {first!r} and {second!r}: {cause}") from None
@@ -158,4 +172,4 @@ def merge_base(root: str, first: str, second: str, *also: str) -> str:
 
 def work_tree_base(root: str, revision: str) -> str:
     """The merge base of a revision and the work tree, which may hold an unfinished merge."""
-    return merge_base(root, revision, "HEAD", *filter(None, [find_commit(root, "MERGE_HEAD")]))
+    return merge_base(root, revision, "HEAD", "MERGE_HEAD")

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crddoc.errors import CrddocError
 from crddoc.files.directory import Directory, WorkTree, open_directory, tree_path
-from crddoc.files.git import GitError, git, work_tree_base
+from crddoc.files.git import GitError, find_repository, git, work_tree_base
+from crddoc.parallel import in_background
 
 if TYPE_CHECKING:
     from crddoc.files.changes import Changes
@@ -26,14 +27,16 @@ class Opened(NamedTuple):
 
 def open_tree(path: str, since: str | None = None, base: str | None = None) -> Opened:
     """`since` compares with the merge base of that revision, and `base` with the very commit."""
-    tree, scope = open_directory(path)
     if since is None and base is None:
-        return Opened(tree, scope)
+        return Opened(*open_directory(path))
     from crddoc.files.changes import Changes
 
+    root = find_repository(os.path.realpath(path)) or path
+    finding_base = in_background(lambda: base or work_tree_base(root, since or ""))
+    tree, scope = open_directory(path)
     if not isinstance(tree, WorkTree):
         raise CrddocError(f"--since needs a git repository: {_why_untracked(path)}")
-    changes = Changes(tree, base or work_tree_base(tree.root, since or ""))
+    changes = Changes(tree, finding_base())
     changes.names  # noqa: B018 (it asks git for the old files, and for the links)
     return Opened(tree, scope, changes)
 
