@@ -12,7 +12,7 @@ from crddoc.controllergen.known import (
     known_node,
 )
 from crddoc.controllergen.nodes import Node, Origin
-from crddoc.controllergen.options import Options
+from crddoc.controllergen.options import DANGEROUS_TYPES, Options
 from crddoc.controllergen.remarks import Influence, Remarks
 from crddoc.controllergen.validation import REFERENCE
 from crddoc.readers.go.declarations import TypeExpr
@@ -89,7 +89,7 @@ class Drafter:
             return self._unsupported(origin, f"the type {name}")
         if name.startswith("float") and not self._options.allow_dangerous_types:
             remedy = "Use an integer, a string or a Quantity, or pass crd:allowDangerousTypes=true."
-            self._remarks.reject(origin, f"has a {name}", remedy, "allow_dangerous_types")
+            self._remarks.reject(origin, f"has a {name}", remedy, DANGEROUS_TYPES)
         return dict(BUILTINS[name])
 
     def _name(self, origin: Origin, expr: TypeExpr) -> Schema:

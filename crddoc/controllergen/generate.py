@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 
 from crddoc.controllergen import definition
 from crddoc.controllergen.builder import Builder
 from crddoc.controllergen.gaps import Gap, gaps_in
 from crddoc.controllergen.kinds import find_kind, is_skipped, roots
 from crddoc.controllergen.nodes import Node
-from crddoc.controllergen.options import Options
+from crddoc.controllergen.options import DANGEROUS_TYPES, Options
 from crddoc.controllergen.remarks import Influence, Rejection, Remarks
 from crddoc.errors import ReadError
 from crddoc.readers.crd.model import Body
@@ -54,7 +54,9 @@ class GeneratedCrd:
     @cached_property
     def rejections(self) -> tuple[Rejection, ...]:
         """Why the generator would exit with an error."""
-        return self.remarks.rejections()
+        is_lenient = self.options.allow_dangerous_types
+        found = self.remarks.rejections()
+        return tuple(one for one in found if not (is_lenient and one.option == DANGEROUS_TYPES))
 
     @cached_property
     def unsettled(self) -> dict[Keys, str]:
@@ -161,7 +163,7 @@ class ControllerGen:
 
     def __init__(self, go: Workspace) -> None:
         self._go = go
-        self._builder = cache(Builder)
+        self._builders: dict[Options, Builder] = {}
         self._generations: dict[tuple[Options, tuple[str, ...]], Generation] = {}
 
     def generate(self, options: Options, directories: Iterable[str]) -> Generation:
@@ -169,9 +171,17 @@ class ControllerGen:
         key = (options, tuple(dict.fromkeys(directories)))
         if key not in self._generations:
             packages = [self._go.package(directory, options.build_tags) for directory in key[1]]
-            builder = self._builder(_for_schemas(options))
+            builder = self._builder_for(_for_schemas(options))
             self._generations[key] = Generation(packages, options, builder)
         return self._generations[key]
+
+    def _builder_for(self, options: Options) -> Builder:
+        """One that refuses floats builds the same schemas as one that allows them."""
+        if strict := self._builders.get(options._replace(allow_dangerous_types=False)):
+            return strict
+        if options not in self._builders:
+            self._builders[options] = Builder(options)
+        return self._builders[options]
 
 
 def _for_schemas(options: Options) -> Options:

@@ -8,6 +8,8 @@ from crddoc.controllergen.channels import TIDIED
 from crddoc.controllergen.release import NEWEST, Release
 from crddoc.readers.go.constraints import DEFAULT_TAGS
 
+DANGEROUS_TYPES = "allow_dangerous_types"  # the option that lets floats pass
+
 
 class Options(NamedTuple):
     """Everything about a run of the generator that shows in its output."""
@@ -34,7 +36,7 @@ class Options(NamedTuple):
 # The arguments of `crd:`, each with its kind of value and the option that it sets.
 _ARGUMENTS = {
     "maxDescLen": ("int", "max_desc_len"),
-    "allowDangerousTypes": ("bool", "allow_dangerous_types"),
+    "allowDangerousTypes": ("bool", DANGEROUS_TYPES),
     "ignoreUnexportedFields": ("bool", "ignore_unexported_fields"),
     "generateEmbeddedObjectMeta": ("bool", "embedded_object_meta"),
     "deprecatedV1beta1CompatibilityPreserveUnknownFields": ("bool", "preserve_unknown_fields"),

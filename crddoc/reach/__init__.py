@@ -17,6 +17,7 @@ class Input(Flag):
     """The sorts of thing that a change can touch."""
 
     API = auto()  # a Go type that kinds may be made of
+    STRUCTURE = auto()  # more of such a type than the prose of its comments
     REMOVAL = auto()  # such a type, or a field, that is gone although any comment may name it
     GO = auto()  # any Go but tests
     CODE = auto()  # more of that than its comments

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crddoc.files.tree import Tree
+from crddoc.reach import NO_INPUT, Input
 from crddoc.readers.go.constraints import constraint_of
 from crddoc.readers.go.declarations import GoFile, TypeDecl, TypeExpr, read_go_file
 from crddoc.readers.go.packages import Package
@@ -13,7 +14,9 @@ from crddoc.readers.go.walk import members
 from crddoc.regexes import lazy_regex
 
 _WORD = lazy_regex(r"\w+")
-_PROSE = lazy_regex(rb"(?:\n[ \t]*+//(?! *+\+).*)++")
+_RESHAPED = Input.API | Input.STRUCTURE
+# Lines of comments with no marker, and with no tag such as `<gateway:experimental>`.
+_PROSE = lazy_regex(rb"(?:\n[ \t]*+//(?![ \t]*+\+)(?:[^<\n]++|<(?![a-z-]++:))*+(?=\n))++")
 # A marker that stands free may be the package's, or else that of the type below it.
 _MARKER_OF_A_TYPE = lazy_regex(r"kubebuilder:(?!skip\b|validation:(?:Optional|Required))")
 _KIND_MARKERS = ("kubebuilder:object", "kubebuilder:resource", "kubebuilder:skip")
@@ -59,8 +62,7 @@ class Touched(NamedTuple):
 
     names: set[str]  # of the types that changed
     newly_held: set[str]  # of the types that one of those did not hold before
-    has_removal: bool
-    is_reworded: bool = False  # only the prose of comments has changed
+    sorts: Input
 
 
 def touched_types(base: Tree, head: Tree, path: str, package: Package) -> Touched | None:
@@ -72,11 +74,12 @@ def touched_types(base: Tree, head: Tree, path: str, package: Package) -> Touche
     named = {name for name, _ in old.texts ^ new.texts}
     changed = {name for name in named if name in in_file or package.declares(name)}
     if old.without_prose == new.without_prose:
-        return Touched(changed, set(), has_removal=False, is_reworded=True)
+        return Touched(changed, set(), Input.API)
     if _has_swapped_import(old.file, new.file):
-        return Touched(changed | in_file, new.names_held, has_removal=True)
+        return Touched(changed | in_file, new.names_held, _RESHAPED | Input.REMOVAL)
     newly_held = {held for _, held in new.holdings - old.holdings}
-    return Touched(changed, newly_held, has_removal=not old.members <= new.members)
+    removal = NO_INPUT if old.members <= new.members else Input.REMOVAL
+    return Touched(changed, newly_held, _RESHAPED | removal)
 
 
 def _may_have_other_kinds(old: _Side, new: _Side, package: Package) -> bool:

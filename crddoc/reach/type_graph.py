@@ -54,11 +54,12 @@ class TypeGraph:
         # What is wrong in a type that a kind has just taken in is old, if other kinds had it.
         taken_in = _closure(self._seen_from(directory, touched.newly_held), self._parts)
         holders = _closure(changed | taken_in, self._holders)
-        related = set() if touched.is_reworded else holders | _closure(changed, self._parts)
+        is_reworded = Input.STRUCTURE not in touched.sorts
+        related = set() if is_reworded else holders | _closure(changed, self._parts)
         types = {(file, name) for at, name in related for file in self._files_declaring(at, name)}
         types |= {(path, name) for name in touched.names}
         return Reach(
-            Input.API | Input.REMOVAL if touched.has_removal else Input.API,
+            touched.sorts,
             types=frozenset(types),
             related=frozenset(file for file, _ in types),
             packages=frozenset(home for home, _ in holders),

@@ -8,6 +8,7 @@ from crddoc.rules.rule import Rule
 from crddoc.rules.sanitisers import NEEDLES as SANITISER_NEEDLES
 
 _KINDS = Input.API | Input.CRD
+_SCHEMAS = Input.STRUCTURE | Input.CRD
 _OBJECTS = Input.CRD | Input.MANIFEST
 _CHART_OUTPUTS = Input.CHART | Input.MANIFEST | Input.PAGE
 _REFERENCES = _KINDS | Input.PAGE | Input.MANIFEST | Input.CHART
@@ -20,11 +21,11 @@ GROUPS = (
         Rule("description-drift", "crds", "error", _KINDS, repairs=True),
         Rule("field-drift", "crds", "error", _KINDS, repairs=True),
         Rule("marker-drift", "crds", "error", _KINDS, repairs=True),
-        Rule("crd-missing", "crds", "error", _KINDS),
-        Rule("crd-orphaned", "crds", "error", _KINDS),
-        Rule("generator-error", "crds", "error", _KINDS),
-        Rule("crd-invalid", "server", "error", _KINDS),
-        Rule("crd-too-large", "server", "warning", _KINDS),
+        Rule("crd-missing", "crds", "error", _SCHEMAS),
+        Rule("crd-orphaned", "crds", "error", _SCHEMAS),
+        Rule("generator-error", "crds", "error", _SCHEMAS),
+        Rule("crd-invalid", "server", "error", _SCHEMAS),
+        Rule("crd-too-large", "server", "warning", _SCHEMAS),
         Rule("comment-leak", "comments", "warning", Input.API),
         Rule("comment-wrong", "comments", "warning", Input.API),
         Rule("field-undocumented", "comments", "warning", Input.API, follows_changes=True),

@@ -38,19 +38,38 @@ class Difference(NamedTuple):
 
 def same_value(old: Any, new: Any) -> bool:
     """Equality as JSON has it. Python's own takes `True` for `1`."""
-    return bool(old == new) and _same_booleans(old, new)
+    return bool(old == new) and _same_booleans(old, new, set())
 
 
-def _same_booleans(old: Any, new: Any) -> bool:
-    if old is new:
-        return True
+def _same_booleans(old: Any, new: Any, seen: set[tuple[int, int]]) -> bool:
+    """Of two values that Python takes for equal. A schema has the same parts in many places."""
     if not isinstance(old, (dict, list)):
         return isinstance(old, bool) == isinstance(new, bool)
+    if (pair := (id(old), id(new))) in seen:
+        return True
+    seen.add(pair)
     # This runs for every node of a schema, and most values are texts, which need no call.
     for key, value in old.items() if isinstance(old, dict) else enumerate(old):
-        if type(value) is not str and not _same_booleans(value, new[key]):
+        if type(value) is str or value is new[key]:
+            continue
+        if not _same_booleans(value, new[key], seen):
             return False
     return True
+
+
+def made_of(model: Any, data: Any) -> Any:
+    """Some data, with the model's own objects in place of the parts that are the same.
+
+    Python does not look into an object to compare it with itself. So whatever compares the two
+    from then on pays only for the parts that differ.
+    """
+    if same_value(model, data):
+        return model
+    if isinstance(model, dict) and isinstance(data, dict):
+        return {key: made_of(model.get(key), value) for key, value in data.items()}
+    if isinstance(model, list) and isinstance(data, list):
+        return [*map(made_of, model, data), *data[len(model) :]]
+    return data
 
 
 def differences(

@@ -46,7 +46,7 @@ class Admission:
 
     def _objections(self, trial: Trial) -> Iterator[Objection]:
         expected, is_template = trial.edited.expected, trial.committed.is_template
-        committed = self._refusals(_sharing(trial.committed.body, expected))
+        committed = self._refusals(trial.actual)
         generated = self._refusals(expected) if trial.mismatches or is_template else committed
         for key, refusal in committed.items():
             # Only Helm knows what a template's actions print, and so whether that mends it.
@@ -59,20 +59,6 @@ class Admission:
     def _refusals(self, body: dict[str, Any]) -> _Refusals:
         found = refusals(body, self._inspector)
         return {(whereabouts(body, one.keys), one.message): one for one in found}
-
-
-def _sharing(committed: Any, generated: Any) -> Any:
-    """The committed data, made of generated parts where they are equal.
-
-    Each use of a Go type is then the same object, which the inspector looks at once.
-    """
-    if committed == generated:
-        return generated
-    if isinstance(committed, dict) and isinstance(generated, dict):
-        return {key: _sharing(value, generated.get(key)) for key, value in committed.items()}
-    if isinstance(committed, list) and isinstance(generated, list):
-        return [*map(_sharing, committed, generated), *committed[len(generated) :]]
-    return committed
 
 
 def _comes_with_regenerating(where: Whereabouts, trial: Trial) -> bool:

@@ -203,7 +203,7 @@ class Comparer:
         result = result._replace(
             absent_sources=frozenset(ledger.absent_sources),
             objections=self._admission.objections(trial),
-            size=self._admission.size_of(crd, trial.committed.body),
+            size=self._admission.size_of(crd, trial.actual),
         )
         if plan.run or generator_of(crd):
             result = result._replace(rejections=_certain_rejections(trial))

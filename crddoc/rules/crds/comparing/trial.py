@@ -7,7 +7,7 @@ from typing import Any
 from crddoc.controllergen.generate import ControllerGen, GeneratedCrd
 from crddoc.controllergen.options import Options
 from crddoc.controllergen.variants import closest_form
-from crddoc.readers.crd.model import versions
+from crddoc.readers.crd.model import Body, versions
 from crddoc.rules.crds.choosing.binding import Binding
 from crddoc.rules.crds.choosing.plans import Plan
 from crddoc.rules.crds.comparing.committed import Committed
@@ -17,6 +17,7 @@ from crddoc.rules.crds.comparing.schema import SchemaComparison
 from crddoc.rules.crds.locations import generator_of, stated_release, writes
 from crddoc.rules.crds.model import Mismatch
 from crddoc.rules.crds.recipes.apply import Edited, apply_edits
+from crddoc.schema.compare import made_of
 
 _OBJECT_META_KEYS = frozenset(("annotations", "finalizers", "labels", "name", "namespace"))
 
@@ -39,11 +40,17 @@ class Trial:
         return closest_form(generated, self.committed.body)
 
     @cached_property
+    def actual(self) -> Body:
+        """The committed CRD, made of generated parts where the two agree."""
+        body: Body = made_of(self.generated.body, self.committed.body)
+        return body
+
+    @cached_property
     def edited(self) -> Edited:
         edits, expected = self.plan.recipe.edits, self.generated.body
-        if edits and expected == self.committed.body:  # it bears out none, and they are costly
+        if expected is self.actual:  # it bears out no edit, and they are costly
             edits = tuple(edit for edit in edits if edit.is_stated)
-        return apply_edits(edits, expected, self.committed.body)
+        return apply_edits(edits, expected, self.actual)
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -91,7 +98,7 @@ class Trial:
 
     def _compare_schemas(self, ledger: Ledger) -> None:
         roots: dict[str, Any] = {one.name: one.schema for one in versions(self.edited.expected)}
-        for version in self.committed.versions:
+        for version in versions(self.actual):
             if (root := roots.get(version.name)) is None:
                 continue
             if version.schema is None and self.committed.is_template:
@@ -122,9 +129,13 @@ class Trial:
     def under(self, plan: Plan) -> "Trial":
         if plan == self.plan:
             return self
-        trial = Trial(self._generator, self.committed, plan)
         if plan._replace(follows_build=self.plan.follows_build) == self.plan:
-            trial.generated, trial.edited = self.generated, self.edited
+            return self._with_same_crds(plan)
+        return Trial(self._generator, self.committed, plan)
+
+    def _with_same_crds(self, plan: Plan) -> "Trial":
+        trial = Trial(self._generator, self.committed, plan)
+        trial.generated, trial.actual, trial.edited = self.generated, self.actual, self.edited
         return trial
 
     def with_options(self, **changes: Any) -> "Trial":
@@ -143,8 +154,7 @@ class Trial:
         """The same trial with some of its mismatches counted as unchecked, if any are given."""
         if not mismatches:
             return None
-        trial = Trial(self._generator, self.committed, self.plan)
-        trial.generated, trial.edited = self.generated, self.edited
+        trial = self._with_same_crds(self.plan)
         trial.ledger = self.ledger.without(mismatches, reason)
         return trial
 
