@@ -1,7 +1,8 @@
 """How the generator is run."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from crddoc.controllergen.arguments import parse_arguments
 from crddoc.controllergen.channels import TIDIED
@@ -54,10 +55,15 @@ def with_crd_arguments(options: Options, text: str, read: Callable[[str], str]) 
 
     Raises ValueError for arguments that the generator would refuse.
     """
-    signature = {f"{name}?": kind for name, (kind, _) in _ARGUMENTS.items()}
-    given = parse_arguments(text, signature, NEWEST)
+    given = _parsed(text)
     changes = {option: value for name, value in given.items() if (option := _ARGUMENTS[name][1])}
     if given.get("headerFile"):
         year = given.get("year", "")
         changes["header"] = read(given["headerFile"]).replace(" YEAR", f" {year}")
     return options._replace(**changes)
+
+
+@cache
+def _parsed(text: str) -> dict[str, Any]:
+    signature = {f"{name}?": kind for name, (kind, _) in _ARGUMENTS.items()}
+    return dict(parse_arguments(text, signature, NEWEST))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from crddoc.controllergen.release import Release
 
 # These end a word although a capital follows, and are put in capitals themselves.
-_ACRONYMS = """
+_ACRONYM_LIST = """
     ACK ACL ADSL AES ANSI API ARP ATM BGP BSS CCITT CHAP CIDR CIR CLI CMOS CPE CPU CRC CRT CSMA DCE
     DEC DES DHCP DMI DNS DRAM DSL DSLAM DTE EHA EIA EIGRP EOF ESS FCC FCS FDDI FTP GBIC GEPOF HDLC
     HTML HTTP HTTPS IANA ICMP ID IDF IDS IEEE IETF IMAP IP IPS ISDN ISP JSON JWT LACP LAN LAPB LAPF
@@ -19,6 +19,7 @@ _ACRONYMS = """
     SMTP SNA SNAP SNMP SOF SQL SRAM SSH SSID STP SYN TDM TFTP TIA TOFU UDP URI URL USB UTF8 UTP
     UUID VC VLAN VLSM VPN W3C WAN WEP WPA WWW
 """
+_ACRONYMS = frozenset(_ACRONYM_LIST.split())
 
 # flect 1.0. Its endings tell capitals from small letters, and its nouns do not in the first letter.
 _ENDINGS = """
@@ -100,17 +101,16 @@ def _by_ending(word: str, endings: dict[str, str]) -> str | None:
 
 
 def _last_word(name: str) -> str:
-    acronyms = _ACRONYMS.split()
-    if name.upper() in acronyms:
+    if name.upper() in _ACRONYMS:
         return name.upper()
     name = name.rstrip("_").rpartition("_")[2]
     start = 0
     for index in range(1, len(name)):
-        follows_word = not name[index - 1].isupper() or name[start:index].upper() in acronyms
+        follows_word = not name[index - 1].isupper() or name[start:index].upper() in _ACRONYMS
         if name[index].isupper() and follows_word:
             start = index
     word = name[start:]
-    return word.upper() if word.upper() in acronyms else word
+    return word.upper() if word.upper() in _ACRONYMS else word
 
 
 @cache

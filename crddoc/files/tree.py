@@ -4,7 +4,7 @@ import codecs
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from crddoc import limits
 from crddoc.errors import ReadError
@@ -82,10 +82,10 @@ class Tree(ABC):
         key = (reader, path)
         if key not in self._memo:
             self._memo[key] = _outcome(reader, self, path)
-        result = self._memo[key]
+        result: T | ReadError = self._memo[key]
         if isinstance(result, ReadError):
             raise result.with_traceback(None)
-        return cast(T, result)
+        return result
 
     def warm(self, reader: Callable[["Tree", str], Any], paths: Sequence[str]) -> None:
         """Prepare `memo` for many files on all cores. The reader's results must be small."""

@@ -1,6 +1,7 @@
 """Version numbers, as comments, image tags, Go modules and controller-gen write them."""
 
 import re
+from functools import lru_cache
 
 from crddoc.regexes import lazy_regex
 
@@ -38,6 +39,7 @@ def without_flavour(version: str) -> str:
     return match["plain"] if match and release_numbers(version) else version
 
 
+@lru_cache(maxsize=256)
 def exact_numbers(version: str) -> Numbers:
     """(0, 16, 5) for `v0.16.5`. Nothing unless it is three numbers and no more."""
     return release_numbers(version) if _PLAIN_VERSION.fullmatch(version) else ()

@@ -42,17 +42,18 @@ def same_value(old: Any, new: Any) -> bool:
 
 
 def _same_booleans(old: Any, new: Any, seen: set[tuple[int, int]]) -> bool:
-    """Of two values that Python takes for equal. A schema has the same parts in many places."""
+    """Of two values that Python takes for equal. `seen` has the blocks of fields met so far."""
     if not isinstance(old, (dict, list)):
         return isinstance(old, bool) == isinstance(new, bool)
-    if (pair := (id(old), id(new))) in seen:
-        return True
-    seen.add(pair)
     # This runs for every node of a schema, and most values are texts, which need no call.
     for key, value in old.items() if isinstance(old, dict) else enumerate(old):
-        if type(value) is str or value is new[key]:
+        if type(value) is str or value is (other := new[key]):
             continue
-        if not _same_booleans(value, new[key], seen):
+        if key == "properties":
+            if (id(value), id(other)) in seen:
+                continue
+            seen.add((id(value), id(other)))
+        if not _same_booleans(value, other, seen):
             return False
     return True
 

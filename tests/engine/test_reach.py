@@ -137,6 +137,15 @@ def test_a_rule_that_is_not_reached_is_not_imported(garden):
     assert imported.isdisjoint(["yaml", "crddoc.controllergen", "crddoc.rules.stamps"])
 
 
+@pytest.mark.parametrize(
+    ("wording", "is_structural"), [("wall vents", False), ("vents <gateway:experimental>", True)]
+)
+def test_prose_reaches_no_rule_about_structure(garden, wording, is_structural):
+    garden.edit(TYPES, "roof vents", wording)
+    log = garden.run("check", "--since=HEAD", env={"PYTHONVERBOSE": "1"}).stderr
+    assert ("import 'crddoc.rules.server.crd_invalid'" in log) == is_structural
+
+
 def test_go_without_its_crds_is_still_refused(garden):
     reword(garden)
     done = garden.run("check", "--since=HEAD", "api")

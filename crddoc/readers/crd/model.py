@@ -21,7 +21,7 @@ Body = dict[str, Any]  # a whole CRD as plain data, or a mapping outside its sch
 
 GENERATOR_ANNOTATION = "controller-gen.kubebuilder.io/version"
 
-_SECOND_OBJECT = lazy_regex(rb"\n(?:kind|spec):")  # appended with no `---`
+_SECOND_OBJECT = b"\nkind:"  # appended with no `---`
 _VERSIONS = lazy_regex(rb"\n {1,8}versions:[ ]*\n")
 _JSON_VERSIONS = lazy_regex(rb'\n[ \t]{1,8}"versions": \[\n')
 
@@ -50,7 +50,7 @@ class Document:
     def _split(self) -> tuple[dict[str, Any], int] | None:
         """What stands above `spec.versions`, and where that key starts, in the usual layout."""
         match = (_JSON_VERSIONS if self.is_json else _VERSIONS).search(self.source)
-        if match is None or _SECOND_OBJECT.search(self.source, match.start()):
+        if match is None or self.source.rfind(_SECOND_OBJECT) > match.start():
             return None
         try:
             text = decode(self.source[: match.end()], self.file) + ("]}}" if self.is_json else "")
@@ -75,7 +75,7 @@ class Document:
     @cached_property
     def actions(self) -> tuple[MaskedAction, ...]:
         """The Helm actions that had to be taken out."""
-        return self.parse().actions if b"{{" in self.source else ()
+        return self.parse().actions if self.source.rfind(b"{{") >= 0 else ()
 
     @cached_property
     def _whole(self) -> Parsed:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from crddoc import limits
@@ -25,9 +26,12 @@ def looks_like_json(source: bytes) -> bool:
 
 def split_json(source: bytes) -> Iterator[tuple[bytes, int]]:
     """The bytes and the first line of each value, where several follow one another."""
+    if not _JUNCTION.search(source):
+        yield source, 1
+        return
     text = source.decode(errors="surrogateescape")
     start, line = 0, 1
-    for end in _ends(text) if _JUNCTION.search(source) else ():
+    for end in _ends(text):
         yield text[start:end].encode(errors="surrogateescape"), line
         line += text.count("\n", start, end)
         start = end
@@ -58,12 +62,17 @@ def load_json(text: str, file: str, first_line: int = 1, *, may_repeat_keys: boo
     except ValueError as error:
         line = error.lineno + first_line - 1 if isinstance(error, json.JSONDecodeError) else 0
         raise ReadError(file, line, f"invalid JSON: {getattr(error, 'msg', error)}") from None
-    level = [data]
-    for _ in range(limits.NESTING + 1):
-        level = [child for item in level for child in children(item) if type(child) is not str]
-    if level:
+    if _is_too_deep(data):
         raise ReadError(file, 0, limits.TOO_DEEP)
     return data
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(limits.NESTING + 1):
+        below = chain.from_iterable(map(children, level))
+        level = [child for child in below if type(child) is not str]
+    return bool(level)
 
 
 def dump_json(value: Any, escapes_html: bool, indent: str | None = None) -> str:

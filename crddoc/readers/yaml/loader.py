@@ -54,7 +54,9 @@ def plain_scalar(text: str) -> Any:
 def split_documents(source: bytes) -> Iterator[tuple[bytes, int]]:
     """The bytes and the first line of each document of a stream. Nothing is parsed."""
     start, line, end = 0, 1, 0
-    while end := source.find(b"\n---", end) + 1:
+    # Most files hold one document, and Python finds that out far faster from the end.
+    last = source.rfind(b"---") + len(b"---")
+    while end := source.find(b"\n---", end, last) + 1:
         if not source[end + 3 : end + 4].strip():
             yield source[start:end], line
             line += source.count(b"\n", start, end)

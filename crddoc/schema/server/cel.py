@@ -1,6 +1,7 @@
 """What the text of a CEL rule shows without a compiler."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from crddoc.readers.yaml import as_mapping
@@ -26,6 +27,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _RESOURCE_FIELDS = strings("apiVersion kind") | {"metadata": record(**strings("name generateName"))}
 
 
+@lru_cache(maxsize=1024)  # generated APIs repeat their rules
 def _tokens(rule: str) -> list[str]:
     return list(filter(None, _TOKEN.findall(rule)))
 
@@ -36,6 +38,8 @@ def _is_selection(token: str) -> bool:
 
 def _field_name(word: str) -> str:
     """The name of a field, from the way that a rule must spell it."""
+    if "__" not in word:
+        return word
     name = _ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], word)
     reserved = re.fullmatch("__([a-z]+)__", word)
     return reserved[1] if reserved and name == word else name
@@ -57,7 +61,7 @@ def certain_error(rule: str, node: Schema) -> str:
         return "has brackets or quotes that do not pair up"
     if re.search(r"[(,]\s*(?:self|oldSelf)\s*,", rule):
         return ""  # a macro may give the name another meaning
-    for token in filter(_is_selection, tokens):
+    for token in filter(_is_selection, dict.fromkeys(tokens)):
         if _selected(token, node) is None:
             return f"reads {token}, which the schema does not have"
     return ""

@@ -50,15 +50,17 @@ class SchemaInspector:
     """Finds the refusals in schemas. A subtree that they share is looked at once."""
 
     def __init__(self) -> None:
-        # Each entry holds its node, so that no other can take its id.
-        self._known: dict[tuple[int, Surroundings], tuple[Schema, list[Refusal]]] = {}
+        # Each entry holds its node, so that no other value can take the id of one of its own.
+        self._known: dict[tuple[object, ...], tuple[Schema, list[Refusal]]] = {}
 
     def refusals(self, node: Schema, around: Surroundings) -> list[Refusal]:
         """With keys that count from the node."""
-        key = id(node), around
-        if key not in self._known:
-            self._known[key] = node, self._inspect(node, around)
-        return self._known[key][1]
+        # The uses of a Go type share all their values but the description, where any text will do.
+        values = node | {"description": type(node.get("description"))}
+        key = around, *values, *map(id, values.values())
+        if (known := self._known.get(key)) is None:
+            known = self._known[key] = node, self._inspect(node, around)
+        return known[1]
 
     def _inspect(self, node: Schema, around: Surroundings) -> list[Refusal]:
         found = _own_refusals(node, around)

@@ -86,7 +86,7 @@ def _without_blocks(value: Any, blocks: list[dict[str, Any]]) -> Any:
     """A copy in which `properties` are empty. What they held is added to `blocks`."""
     if type(value) is list:
         return [_without_blocks(item, blocks) for item in value]
-    if type(value) is not dict or _TOWARDS_FIELDS.isdisjoint(value):
+    if not isinstance(value, dict) or _TOWARDS_FIELDS.isdisjoint(value):
         return value
     if type(value.get("properties")) is dict:
         blocks.append(value["properties"])
