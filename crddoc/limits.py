@@ -3,6 +3,7 @@
 FILE_BYTES = 64 * 1024 * 1024
 NESTING = 256
 TOO_DEEP = f"nested past the limit of {NESTING} levels"
+PARSE_SECONDS = 2  # of CPU time for a Go file, and more for a large one
 ALIAS_NODES = 1_000_000
 SCHEMA_NODES = 1_000_000
 BUILD_STEPS = 300_000

@@ -9,6 +9,10 @@ from helpers.example import BASES, GREENHOUSES, SHARED, SPRINKLERS, TYPES, drift
 from helpers.harness import ENVIRONMENT
 from helpers.platforms import IS_ROOT, on_posix
 
+from crddoc import limits
+from crddoc.errors import ReadError
+from crddoc.readers.go.syntax import parse_source
+
 SPRINKLER_TYPES = "api/v1/sprinkler_types.go"
 
 
@@ -29,6 +33,12 @@ def test_go_that_does_not_parse(operator, old, new):
     line = operator.line(SPRINKLER_TYPES, old)
     operator.edit(SPRINKLER_TYPES, old, new)
     fails_but_checks_the_rest(operator, SPRINKLER_TYPES, line, "Go syntax error")
+
+
+def test_text_on_which_the_go_parser_stalls(monkeypatch):
+    monkeypatch.setattr(limits, "PARSE_SECONDS", 0.2)
+    with pytest.raises(ReadError, match=r"page\.go: parsing it passed the limit"):
+        parse_source(b"package page\n" + b"<!--" * 15_000, "page.go")
 
 
 def test_broken_yaml(operator):

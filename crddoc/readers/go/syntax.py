@@ -1,16 +1,21 @@
 """Parses Go with tree-sitter."""
 
+import math
 import re
+import time
 from functools import cache
 from typing import NamedTuple
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
+from crddoc import limits
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
 from crddoc.regexes import lazy_regex
 
+_PIECE = 1024  # bytes that the parser is given at a time
+_BYTES_A_SECOND = 100_000  # a fiftieth of its usual speed
 # Valid Go that the grammar does not know, which is rare: these are compiled on first use.
 _CONSTANTS_ON_ONE_LINE = rb"const \(.*\)"
 _GENERIC_METHOD = rb"(\nfunc \([^)\n]*+\) \w++)(\[.*?\])(?=\()"
@@ -62,9 +67,9 @@ def parse_source(source: bytes, path: str) -> Syntax:
     decode(source, path)
     if not source.endswith(b"\n"):
         source += b"\n"
-    root = _parser().parse(source).root_node
+    root = _parsed(source, path)
     if root.has_error:
-        root = _parser().parse(_in_older_go(source)).root_node
+        root = _parsed(_in_older_go(source), path)
     syntax = Syntax(source, root)
     if root.has_error:
         _refuse_errors(syntax, path)
@@ -86,6 +91,21 @@ def without_code(source: bytes) -> bytes:
     if b"/*" in source and _FUNCTION_IN_A_COMMENT.search(source):
         return source
     return _FUNCTION.sub(lambda found: found[1] + b"\n" * found[2].count(b"\n"), source)
+
+
+def _parsed(source: bytes, path: str) -> Node:
+    """The parser takes minutes over some text that is not Go, and stops only if its input ends."""
+    seconds = limits.PARSE_SECONDS + len(source) // _BYTES_A_SECOND
+    deadline = time.process_time() + seconds
+
+    def piece(offset: int, _: object) -> bytes:
+        return source[offset : offset + _PIECE] if time.process_time() < deadline else b""
+
+    root = _parser().parse(piece).root_node
+    if time.process_time() >= deadline:
+        raise ReadError(path, 0, f"parsing it passed the limit of {seconds} seconds; is it Go?")
+    deadline = math.inf  # a node reads its text through `piece` too
+    return root
 
 
 @cache
