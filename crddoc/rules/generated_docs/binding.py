@@ -256,10 +256,14 @@ def _likeliest(api: GoApi, section: Section, namesakes: list[Declared]) -> Decla
 def _find(package: Package, name: str) -> Declared | None:
     if not name.islower():
         return package.find(name, thorough=False)
-    # A file's name gives the kind in lower case, and usually in the plural.
-    singulars = (name, name[:-1], name[:-2], name[:-3] + "y")
+    wanted = singulars(name)
     types = (decl for path in package.type_paths for decl in package.file(path).types)
-    return next((package.find(each) for each in types if each.lower() in singulars), None)
+    return next((package.find(each) for each in types if each.lower() in wanted), None)
+
+
+def singulars(name: str) -> tuple[str, ...]:
+    """A type's name in lower case. A file's name gives it so, and usually in the plural."""
+    return (name, name[:-1], name[:-2], name[:-3] + "y") if name.islower() else (name.lower(),)
 
 
 def _is_gone(section: Section, shape: Shape) -> bool:

@@ -1,7 +1,7 @@
 """Finds what is stale in the files that one run of a generator wrote."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
 DESCRIPTION = "description"
 
 _ENOUGH_UNSIGNED = 10  # entries that agree, where nothing else shows that a page is generated
+_ENOUGH_IN_EXCERPT = 30  # entries that agree, for the rest to go unread
 _NEARLY_ALL = 0.9  # of such a page's entries
 _HALF = 0.5  # of the entries of a page that has its generator's layout
 # A template has its own texts for types, or for fields, if there are enough of them and
@@ -57,19 +58,24 @@ class DocComparison:
         crds: FreshCrds,
         shape: Shape,
         sections: list[FileSection],
+        excerpt: Container[FileSection] | None = None,
     ) -> None:
         self._api = api
         self._generators = generators
         self._crds = crds
         self._shape = shape
         self._sections = sections
+        self._excerpt = excerpt
         self._bindings = list(filter(None, map(self._best_binding, runs_of(sections))))
         ties = [tie for binding in self._bindings for tie in binding.ties]
-        self._ties = without_labels(ties) if shape.is_page else ties
+        self.ties = without_labels(ties) if shape.is_page else ties
 
     def _best_binding(self, run: list[FileSection]) -> Binding | None:
-        found = [bind(self._api, self._shape, run, home) for home in homes_of(self._api, run)]
-        return max(found, key=self._fit) if len(found) > 1 else next(iter(found), None)
+        read = [each for each in run if self._excerpt is None or each in self._excerpt]
+        homes = homes_of(self._api, run) if read else []
+        if len(homes) > 1:
+            return max((bind(self._api, self._shape, run, home) for home in homes), key=self._fit)
+        return bind(self._api, self._shape, read, homes[0]) if homes else None
 
     def _fit(self, binding: Binding) -> tuple[int, int]:
         """Versions of an API have much the same names, so their texts must tell them apart."""
@@ -89,37 +95,64 @@ class DocComparison:
 
     @cached_property
     def _kinds(self) -> list[Kind]:
-        return self._learn(self._ties)
+        return self._learn(self.ties)
 
-    @property
-    def has_ties(self) -> bool:
-        return bool(self._ties)
+    @cached_property
+    def _agreeing(self) -> int:
+        return sum(habits.agreeing for habits, _ in self._kinds)
 
     @cached_property
     def reason_to_skip(self) -> str:
-        if not self.has_ties:
+        if not self.ties:
             return "its entries cannot be tied to the Go types"
-        agreeing = sum(habits.agreeing for habits, _ in self._kinds)
-        total = sum(len(habits) for habits, _ in self._kinds)
+        agreeing, total = self._agreeing, sum(len(habits) for habits, _ in self._kinds)
         if self._shape.is_code or self._is_generated(agreeing, total):
             return ""
         return f"it may be hand-written: {agreeing} of its {total} texts are the Go's comments"
 
     def _is_generated(self, agreeing: int, total: int) -> bool:
         """The less else there is to show it, the more of a page must agree."""
-        page = self._sections[0].file
         if agreeing >= _ENOUGH_UNSIGNED and agreeing >= total * _NEARLY_ALL:
             return True
-        is_signed = any(signature in page.source for signature in self._shape.signatures)
         has_one_stray = total - agreeing == 1 and self._shape.lists_every_field
-        if is_signed and (agreeing >= max(1, total * _HALF) or has_one_stray):
+        if self._is_signed and (agreeing >= max(1, total * _HALF) or has_one_stray):
             return True
-        return self._generators.writes(page.path, self._shape.tools)
+        return self._is_built
 
-    def stale_parts(self) -> Iterator[StalePart]:
-        yield from self._stale_texts()
-        for binding in self._bindings:
-            yield from self._gaps(binding)
+    @property
+    def _is_signed(self) -> bool:
+        return any(map(self._sections[0].file.source.__contains__, self._shape.signatures))
+
+    @property
+    def _is_built(self) -> bool:
+        return self._generators.writes(self._sections[0].file.path, self._shape.tools)
+
+    @property
+    def is_surely_generated(self) -> bool:
+        """Whether an excerpt that is in sync shows it for the whole."""
+        if self._agreeing < _ENOUGH_IN_EXCERPT:
+            return False
+        return self._shape.is_code or self._is_signed or self._is_built
+
+    @property
+    def has_gaps(self) -> bool:
+        if any(each.left_over or each.left_over_types for each in self._bindings):
+            return True
+        missing = (gap for each in self._bindings for gap in each.missing)
+        return not all(self._generators.hides(gap.name, gap.documented) for gap in missing)
+
+    def vouches_for(self, edited: list[Tie]) -> bool:
+        """Whether all other entries are in sync, and show how each edited comment is spelled."""
+        quotations = {tie.quotation for tie in edited}
+        is_learnt = set(map(_kind_of, edited)) <= {_kind_of(ties[0]) for _, ties in self._kinds}
+        return is_learnt and all(habits.vouch_for(quotations) for habits, _ in self._kinds)
+
+    @cached_property
+    def stale_parts(self) -> list[StalePart]:
+        if self.reason_to_skip:
+            return []
+        gaps = (part for binding in self._bindings for part in self._gaps(binding))
+        return [*self._stale_texts(), *gaps]
 
     def _stale_texts(self) -> Iterator[StalePart]:
         for habits, ties in self._kinds:
@@ -131,10 +164,16 @@ class DocComparison:
 
     def _gaps(self, binding: Binding) -> Iterator[StalePart]:
         """The fields that are missing, and the fields and types that are left over."""
-        missing = self._generators.without_hidden(binding)
+        missing = [gap for gap in binding.missing if not self._is_hidden(gap, binding)]
         yield from (_missing(gap) for gap in missing if self._crd_has(gap) is not False)
         yield from (_left_over(gap) for gap in binding.left_over if not self._crd_has(gap))
         yield from (_left_over_type(each, binding.package) for each in binding.left_over_types)
+
+    def _is_hidden(self, gap: Gap, binding: Binding) -> bool:
+        """Many templates leave out the status of every kind."""
+        if gap.name == "status" and not any(tie.entry.name == "status" for tie in binding.ties):
+            return True
+        return self._generators.hides(gap.name, gap.documented)
 
     def _crd_has(self, gap: Gap) -> bool | None:
         is_from_crd = self._shape.follows_schema

@@ -4,25 +4,24 @@ That is not always what the Go says, for a build may edit its CRDs.
 """
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from crddoc.readers.crd.model import versions
+from crddoc.analyses import Analyses
 from crddoc.readers.go.packages import Package
 from crddoc.readers.yaml import dig
-from crddoc.rules.crds.comparison import Results
-from crddoc.rules.crds.inventory import Inventory
-from crddoc.rules.crds.model import CopyResult, LiveCopy
 from crddoc.rules.generated_docs.binding import SchemaSpot
 from crddoc.rules.generated_docs.shapes.shape import ITEMS
 from crddoc.schema.compare import ABSENT, FIELD
+
+if TYPE_CHECKING:
+    from crddoc.rules.crds.model import LiveCopy
 
 
 class FreshCrds:
     """Looks a place up in its kind's CRD. Methods give None where no CRD can tell."""
 
-    def __init__(self, inventory: Inventory, results: Results) -> None:
-        self._inventory = inventory
-        self._results = results
+    def __init__(self, analyses: Analyses) -> None:
+        self._analyses = analyses
         self._copy_of = cache(self._find_copy)
 
     def description(self, spot: SchemaSpot) -> str | None:
@@ -53,10 +52,15 @@ class FreshCrds:
             return ABSENT if node is None else True
         return None if node is None else node.get(keyword, ABSENT)
 
-    def _find_copy(self, package: Package, kind: str) -> tuple[LiveCopy, Any] | None:
+    def _find_copy(self, package: Package, kind: str) -> "tuple[LiveCopy, Any] | None":
         """A copy that has its descriptions, the generator's own if there is one, and its schema."""
-        unit = self._inventory.units.get((package.group, kind))
-        results = self._results.of([unit] if unit else []).items()
+        from crddoc.readers.crd.model import versions
+        from crddoc.rules.crds.comparison import Results
+        from crddoc.rules.crds.inventory import Inventory
+        from crddoc.rules.crds.model import CopyResult, LiveCopy
+
+        unit = self._analyses.get(Inventory).units.get((package.group, kind))
+        results = self._analyses.get(Results).of([unit] if unit else []).items()
         copies = [LiveCopy(crd, one) for crd, one in results if isinstance(one, CopyResult)]
         for copy in sorted(copies, key=lambda copy: not copy.is_source):
             is_of_package = copy.packages.get(package.version) == package.directory

@@ -37,16 +37,22 @@ class DocFindings:
         single = [part for part in self._stale if part.place.file not in far_behind]
         yield from map(self._about_comment, by_cause(single, _cause))
 
-    def of_change(self, stale_before: list[StalePart]) -> Iterator[Finding]:
+    def of_change(self, before: DocReview | None) -> Iterator[Finding]:
         """`--since` must tell each new fault from the old ones, so no file is taken as a whole.
 
         A file that was far behind already is not kept up with each change, so it fails none.
         """
-        excused = self._review.guessed | _far_behind(stale_before).keys()
+
+        @cache
+        def is_excused(file: str) -> bool:
+            was_far_behind = before and _far_behind(before.stale_in(file))
+            return bool(was_far_behind) or file in self._review.guessed
+
         for parts in by_cause(self._stale, _cause):
             finding = self._about_comment(parts)
-            is_excused = excused.issuperset(_files_of(parts))
-            yield finding._replace(level="warning") if is_excused else finding
+            quickest_first = sorted(_files_of(parts), key=self._review.is_read_in_part)
+            is_warning = all(map(is_excused, quickest_first))
+            yield finding._replace(level="warning") if is_warning else finding
 
     def _about_file(self, parts: list[StalePart], causes: int) -> Finding:
         message = f"this file is far behind the Go: {causes} types and fields are out of date in it"

@@ -30,8 +30,7 @@ def check(
     if analyses.head.project.changes is None:
         yield from findings.of_whole_check()
     else:
-        before = analyses.base.get(DocReview).stale if analyses.base else []
-        yield from findings.of_change(before)
+        yield from findings.of_change(analyses.base and analyses.base.get(DocReview))
 
 
 SUMMARY = "An API reference or generated source file that its Go has left behind"

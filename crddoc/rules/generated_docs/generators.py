@@ -14,7 +14,6 @@ from crddoc.readers.go.declarations import Field
 from crddoc.readers.yaml import as_list, dig, load
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import Documented, GoApi
-from crddoc.rules.generated_docs.binding import Binding, Gap
 from crddoc.schema.patterns import pattern_error, pattern_rejects
 
 if TYPE_CHECKING:
@@ -64,15 +63,8 @@ class Generators:
 
         return BuildReader(self._project.tree, Subject(words)).commands
 
-    def without_hidden(self, binding: Binding) -> Iterator[Gap]:
-        """The missing fields that no marker or configuration keeps out."""
-        listed = {tie.entry.name for tie in binding.ties}
-        for gap in binding.missing:
-            is_usually_hidden = gap.name == "status" and gap.name not in listed
-            if not (is_usually_hidden or self._is_hidden(gap.name, gap.documented)):
-                yield gap
-
-    def _is_hidden(self, name: str, documented: Documented) -> bool:
+    def hides(self, name: str, documented: Documented) -> bool:
+        """Whether a marker or a generator's configuration keeps a field out."""
         field = documented.decl
         assert isinstance(field, Field)
         markers = [marker for marker, _ in field.doc.markers if "kubebuilder:" not in marker]

@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from crddoc.rules.generated_docs.spellings import GoComment, Spelling
 
 _MOST_TRIED = 40  # misses on which another spelling may show that it is the better one
 
+_WITNESSES = 3  # entries of an excerpt that show how the whole spells something
 _FEW = 5  # comments that one change may have wrapped anew
 _RARE = 10  # what happens once in so many entries is a stray, and no habit
 
@@ -61,6 +62,7 @@ def _unwrapped(text: str) -> str:
     return "".join(_LINE_BREAK.sub("", text).split())
 
 
+@cache
 def _traits(comment: GoComment) -> set[str]:
     """What a comment holds that a generator may treat in its own way. Each has the empty one."""
     return {"", *(trait[:3] for trait in _TRAIT.findall("\n".join(comment.lines)))}
@@ -96,6 +98,17 @@ class Habits:
     def spelled(self, comment: GoComment) -> str | None:
         """A comment as the file would have it, or None if the other entries leave a doubt."""
         return None if _traits(comment) & self._doubtful_traits else self._spelling(comment)
+
+    def vouch_for(self, edited: set[Quotation]) -> bool:
+        """Whether the others are all in sync, and several have each trait of the edited ones."""
+        if self._near_misses or self._reworded - edited:
+            return False
+        traits = _count_traits(edited.intersection(self._quotations))
+        unproven = Counter(dict.fromkeys(traits, _WITNESSES))
+        for each in self._quotations:
+            if unproven and each not in edited and each not in self.misses:
+                unproven -= Counter(_traits(each.comment))
+        return not unproven
 
     def _best_spelling(self) -> tuple[Spelling, set[Quotation]]:
         """The first of those that miss the fewest."""

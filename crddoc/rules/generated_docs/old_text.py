@@ -1,7 +1,7 @@
 """Under `--since`, finds generated files of any format that hold an edited comment's old text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -61,10 +61,13 @@ class _Phrase:
 
 class OldTexts:
     def __init__(
-        self, project: Project, api: GoApi, generators: Generators, look_alikes: set[str]
+        self,
+        project: Project,
+        api: GoApi,
+        generators: Generators,
+        is_look_alike: Callable[[str], bool],
     ) -> None:
-        """`look_alikes` have a generator's layout, and were skipped as perhaps hand-written."""
-        self._look_alikes = look_alikes
+        self._is_look_alike = is_look_alike
         assert project.changes and project.base
         self._project = project
         self._base = project.base
@@ -72,23 +75,23 @@ class OldTexts:
         self._api = api
         self._generators = generators
 
-    def search(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[StalePart, bool]]:
+    def search(self, paths: Iterable[str]) -> Iterator[tuple[StalePart, bool]]:
         """Each stale place, and whether its file is surely generated."""
         rewordings = list(filter(self._is_distinctive, self._rewordings()))
         phrases = [(rewording, _Phrase(rewording.old)) for rewording in rewordings]
-        for path in filter(is_wanted, self._paths()) if phrases else ():
+        for path in self._worth_searching(paths) if phrases else ():
             with suppress(ReadError):  # what cannot be read as text holds no comment
                 content = self._project.tree.read(path)
                 likely = [rewording for rewording, phrase in phrases if phrase.may_be_in(content)]
                 if likely and not _is_crd(path, content):
                     yield from self._search_file(path, likely)
 
-    def _paths(self) -> list[str]:
+    def _worth_searching(self, paths: Iterable[str]) -> list[str]:
         """Without what controller-gen names as a CRD, which may be most of a repository."""
         crd_names = tuple({f"{package.group}_" for package in self._project.api.packages})
         return [
             path
-            for path in self._project.paths
+            for path in paths
             if not path.endswith(_NOT_TEXT)
             and not (path.endswith(".yaml") and _is_named_as_crd(path, crd_names))
         ]
@@ -107,9 +110,12 @@ class OldTexts:
         if not (old_path := self._changes.old_path(path)):
             return
         old_package = self._base.go.package(parent(old_path))
-        before = {each.label: _text(each) for each in _documented_in(old_package, old_path)}
+        before = {each.label: each for each in _documented_in(old_package, old_path)}
         for each in _documented_in(package, path):
-            old, new = before.get(each.label, ""), _text(each)
+            earlier = before.get(each.label)
+            if earlier is None or earlier.decl.gap == each.decl.gap:
+                continue
+            old, new = _text(earlier), _text(each)
             if old.split() != new.split() and len(_WORD.findall(old)) >= _FEWEST_WORDS:
                 yield _Rewording(each, old, new)
 
@@ -120,7 +126,8 @@ class OldTexts:
             for path in package.type_paths:
                 if not phrase.may_be_in(package.tree.read(path)):
                     continue
-                others = (_text(each) for each in _documented_in(package, path))
+                documented = _documented_in(package, path)
+                others = (_text(each) for each in documented if phrase.may_be_in(each.decl.gap))
                 if any(text != rewording.new and old in letters(text) for text in others):
                     return False
         return True
@@ -135,7 +142,7 @@ class OldTexts:
             if not (starts := self._stale_offsets(path, text, rewording)):
                 continue
             is_certain = self._is_generated(path)
-            is_likely = is_certain or path in self._look_alikes
+            is_likely = is_certain or self._is_look_alike(path)
             if is_likely or _repeats_neighbours(path, text, starts[0], rewording):
                 for start in starts:
                     yield _part(path, text.count("\n", 0, start) + 1, rewording), is_certain

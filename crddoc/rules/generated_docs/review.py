@@ -1,20 +1,20 @@
 """Goes through a project's generated files, and gathers what is stale in them."""
 
 from collections.abc import Iterator
-from importlib import import_module
+from contextlib import suppress
+from functools import cache, partial
 
+from crddoc.analyses import Analyses
 from crddoc.errors import ReadError
-from crddoc.files.tree import parent
-from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
+from crddoc.findings import Outcome, Skip, Tally, Unsettled, skip_unreadable
 from crddoc.project import Project
-from crddoc.reach import Input, Reach
+from crddoc.reach import Reach
 from crddoc.rules.generated_docs.api import GoApi
-from crddoc.rules.generated_docs.binding import FileSection, GeneratedFile
 from crddoc.rules.generated_docs.compare import DocComparison
 from crddoc.rules.generated_docs.crds import FreshCrds
-from crddoc.rules.generated_docs.discover import Candidate, GeneratedFiles
+from crddoc.rules.generated_docs.discover import GeneratedFiles
 from crddoc.rules.generated_docs.generators import Generators
-from crddoc.rules.generated_docs.shapes.shape import Shape
+from crddoc.rules.generated_docs.outputs import Output, outputs_of
 from crddoc.rules.stale import StalePart
 
 
@@ -25,86 +25,108 @@ class DocReview:
         files: GeneratedFiles,
         api: GoApi,
         generators: Generators,
-        crds: FreshCrds,
         reach: Reach,
+        analyses: Analyses,
     ) -> None:
         self._project = project
         self._files = files
         self._api = api
         self._generators = generators
-        self._crds = crds
         self._reach = reach
-        self._compared: dict[str, Shape] = {}
-        self._passed_over: set[str] = set()  # beyond the reach of the change
-        self._look_alikes: set[str] = set()
+        self._analyses = analyses
+        self._compare = partial(DocComparison, api, generators, FreshCrds(analyses))
+        self._whole = cache(lambda output: self._compare(output.shape, output.sections))
+        outputs = outputs_of(project.tree, files.live)
+        self._outputs = {path: output for output in outputs for path in output.paths}
+        self._compared: set[str] = set()
+        self._read_in_part: set[str] = set()
+        # For each output that is not read whole, the types whose sections the change reaches.
+        self._reached: dict[tuple[str, str], set[str]] = {}
         self.stale: list[StalePart] = []
         self.guessed: set[str] = set()  # files that only their content shows to be generated
-        self.remarks = list(self._compare_files())
-
-    def _compare_files(self) -> Iterator[Outcome]:
-        for shape, paths in _outputs(self._files.live):
-            try:
-                yield from self._compare(shape, paths)
-            except ReadError as error:
-                yield skip_unreadable(error) if error.file in paths else error
+        self.remarks = [remark for output in outputs for remark in self._review(output)]
         if self._compared:
-            yield Tally("generated_files", len(self._compared), second_to="crds")
+            self.remarks.append(Tally("generated_files", len(self._compared), second_to="crds"))
 
-    def _compare(self, shape: Shape, paths: list[str]) -> Iterator[Skip]:
-        files = [GeneratedFile(path, self._project.tree.text(path)) for path in paths]
-        sections = [
-            FileSection(file, section)
-            for file in files
-            for section in shape.sections(file.source, file.path)
-            if shape.writes(self._project.tree, file.path, section)
-        ]
-        if sections and not self._is_reached(shape, paths, sections):
-            self._passed_over.update(paths)
+    def _review(self, output: Output) -> Iterator[Outcome]:
+        try:
+            comparison = (
+                self._whole(output) if self._reach.is_everything else self._narrowed(output)
+            )
+            if comparison is None:
+                return
+            if reason := comparison.reason_to_skip:
+                yield from (Skip(path, reason) for path in output.paths)
+                return
+            self.stale += comparison.stale_parts
+        except ReadError as error:
+            yield skip_unreadable(error) if error.file in output.paths else error
             return
-        comparison = DocComparison(self._api, self._generators, self._crds, shape, sections)
-        if reason := comparison.reason_to_skip:
-            yield from (Skip(path, reason) for path in paths)
-            self._look_alikes.update(paths if comparison.has_ties else ())
-        else:
-            self.stale += comparison.stale_parts()
-            self._compared |= dict.fromkeys(paths, shape)
+        self._compared.update(output.paths)
+        yield from map(Unsettled, self._edited_and_stale(comparison)[:1])
 
-    def _is_reached(self, shape: Shape, paths: list[str], sections: list[FileSection]) -> bool:
-        """Whether a change can bear on some files: it touched them, or what they are made from."""
+    def _narrowed(self, output: Output) -> DocComparison | None:
+        """An excerpt if that will do, and None if the change cannot bear on the output."""
+        from crddoc.rules.generated_docs.excerpts import Excerpts, excerpt_of
+
+        head = self._analyses.head
+        excerpts = head.get(Excerpts)
+        if head is self._analyses:
+            names = excerpts.reached_in(output)
+        elif (names := head.get(DocReview)._reached.get(output.key)) is None:
+            return self._whole(output)  # the base reads no less, or old faults would seem new
+        if not names:
+            self._reached[output.key] = names
+            return None
+        chosen = excerpt_of(output.sections, names)
+        unread = {each.file.path for each in output.sections if each not in chosen}
+        excerpt = self._compare(output.shape, output.sections, chosen) if unread else None
+        if excerpt is None or not excerpts.is_conclusive(excerpt):
+            return self._whole(output)
+        self._reached[output.key] = names
+        self._read_in_part |= unread
+        return excerpt
+
+    def _edited_and_stale(self, comparison: DocComparison) -> list[str]:
+        """Edited files with a stale text of a type beyond the reach, which others may have too."""
         reach = self._reach
-        if any(map(reach.has_file, paths)) or (shape.follows_schema and reach.has_input(Input.CRD)):
-            return True
-        hints = {each.section.package_hint for each in sections}
-        packages = {package for hint in hints for package in self._api.packages_like(hint)}
-        return any(reach.has_directory(package.directory) for package in packages)
+        return [
+            part.place.file
+            for part in comparison.stale_parts
+            if reach.has_edit(part.place.file)
+            and not reach.has_type(part.original.file, part.place.subject)
+        ]
+
+    def is_read_in_part(self, file: str) -> bool:
+        return file in self._read_in_part
+
+    def stale_in(self, file: str) -> list[StalePart]:
+        """All that is stale in a file, within the reach or not."""
+        stale = self.stale
+        if self.is_read_in_part(file):
+            with suppress(ReadError):  # Go beyond the reach, which other rules report
+                stale = self._whole(self._outputs[file]).stale_parts
+        return [part for part in stale if part.place.file == file]
 
     def old_texts(self) -> list[StalePart]:
         """Under `--since`, what is stale in the files that no shape could read."""
         from crddoc.rules.generated_docs.old_text import OldTexts
 
-        search = OldTexts(self._project, self._api, self._generators, self._look_alikes).search
-        found = list(search(self._is_unread))
+        others = (path for path in self._project.paths if path not in self._compared)
+        live = (path for path in others if not self._files.why_frozen(path))
+        old_texts = OldTexts(self._project, self._api, self._generators, self._is_look_alike)
+        found = [each for each in old_texts.search(live) if self._is_unread(each[0].place.file)]
         self.guessed = {part.place.file for part, is_certain in found if not is_certain}
         return [part for part, _ in found]
 
     def _is_unread(self, path: str) -> bool:
-        is_read = path in self._compared or path in self._passed_over
-        return not is_read and not self._files.why_frozen(path)
+        """Whether no shape can read a file. One beyond the reach has not been tried yet."""
+        return path not in self._outputs or bool(self._whole(self._outputs[path]).reason_to_skip)
+
+    def _is_look_alike(self, path: str) -> bool:
+        """Whether a file that was skipped has a generator's layout, and describes the Go types."""
+        return path in self._outputs and bool(self._whole(self._outputs[path]).ties)
 
     def target_for(self, file: str) -> str:
-        shape = self._compared.get(file)
-        return self._generators.target_for(file, shape.tools if shape else ())
-
-
-def _outputs(candidates: list[Candidate]) -> Iterator[tuple[Shape, list[str]]]:
-    """The files that are judged together: one page, or the generated code of one directory."""
-    groups: dict[tuple[str, str], list[str]] = {}
-    for path, name in candidates:
-        groups.setdefault((name, parent(path) if _shape(name).is_code else path), []).append(path)
-    return ((_shape(name), paths) for (name, _), paths in groups.items())
-
-
-def _shape(name: str) -> Shape:
-    module, _, attribute = name.partition(".")
-    shape: Shape = getattr(import_module(f"{__package__}.shapes.{module}"), attribute)
-    return shape
+        tools = self._outputs[file].shape.tools if file in self._compared else ()
+        return self._generators.target_for(file, tools)

@@ -33,7 +33,7 @@ _KEY = lazy_regex(
     r"(?: \{\},?| \{|(?<=description:) (.*+(?:\n++\1 .*+)*+)|(?<=description\":) (.*+))?(?!.)"
 )
 _DEFINITIONS = lazy_regex(r'\n[ \t]++"(?:definitions|schemas)": \{')
-_SCHEMA_ROOT = lazy_regex(r"\n[ \t]++openAPIV3Schema:")
+_SCHEMA_ROOT = lazy_regex(r"openAPIV3Schema:(?<=[ \t].{16})")
 _VERSION = lazy_regex(rf"name:(?<!\wname:) '?({API_VERSION})'?,?\n")
 _KIND = lazy_regex(r"kind:(?<=\skind:) '?(\w++)'?,?\n\s*+listKind:")
 _ENUM_VALUES = lazy_regex(r"\s*+Possible enum values:\n.*", re.DOTALL)
@@ -146,12 +146,15 @@ def _crd_sections(source: str, path: str, decode: Decode) -> Iterator[Section]:
     kind = re.split(r"[^A-Za-z]", basename(path))[0]  # a patch for a CRD names no kind
     position = 0
     for root, end in with_ends(_SCHEMA_ROOT.finditer(source), len(source)):
-        kind = (_KIND.findall(source, position, root.start()) or [kind])[-1]
+        start = source.rfind("\n", 0, root.start())
+        if source[start : root.start()].strip():
+            continue  # a description mentions the key
+        kind = (_KIND.findall(source, position, start) or [kind])[-1]
         versions = _VERSION.findall(source, position, root.end())
         position = root.end()
         if versions:
             parts = partial(_schema_sections, source, decode)
-            yield Section(versions[-1], kind, root.start(), end=end, parts=parts)
+            yield Section(versions[-1], kind, start, end=end, parts=parts)
 
 
 def _schema_sections(source: str, decode: Decode, whole: Section) -> Iterator[Section]:
