@@ -7,6 +7,7 @@ from crddoc.analyses import After
 from crddoc.findings import Finding, Outcome, Skip, skip_unreadable
 from crddoc.project import Project
 from crddoc.reach import EVERYTHING, Reach
+from crddoc.readers.crd.discover import is_chart_template
 from crddoc.readers.helm.charts import SCHEMA, Chart, optional_text, read_schema
 from crddoc.readers.helm.values import read_values
 from crddoc.rules.charts import VALUES_GEN_BANNER
@@ -57,7 +58,11 @@ def check(
 
     # What lies outside the charts may be the output of any of them.
     # The head decides for both sides, or old findings would seem new.
-    return charts.check_each(check_chart, EVERYTHING if in_head.get().are_in(reach) else reach)
+    if in_head.get().are_in(reach):
+        return charts.check_each(check_chart, EVERYTHING)
+    # Nothing is generated from a template.
+    inputs = frozenset(path for path in reach.edited if not is_chart_template(project.tree, path))
+    return charts.check_each(check_chart, reach._replace(edited=inputs))
 
 
 class _Documents:

@@ -1,37 +1,29 @@
 """The rule for a sample or a documented object that does not fit its CRD."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from crddoc.errors import ReadError
-from crddoc.findings import Finding, Outcome, Tally
-from crddoc.readers.crd.model import Crd
-from crddoc.rules.crds.comparison import Comparison
-from crddoc.rules.crds.reporting.coverage import Coverage
-from crddoc.rules.examples.objects import Examples, Passage, examples_of
-
-
-def check(coverage: Coverage, comparison: Comparison, examples: Examples) -> Iterator[Outcome]:
-    passages, skipped = examples.find()
-    yield from skipped
-    if passages:
-        yield from _judged(comparison, passages)
-    yield from (one for one in coverage.outcomes if isinstance(one, Tally | ReadError))
+from crddoc.analyses import Analyses, Focus
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.findings import Outcome
+from crddoc.project import Project
+from crddoc.reach import Input, Reach
+from crddoc.rules.examples.passages import passages_in
 
 
-def _judged(
-    comparison: Comparison, passages: dict[tuple[str, str], list[Passage]]
-) -> Iterator[Outcome]:
-    from crddoc.rules.examples.findings import findings_of
+def check(project: Project, reach: Reach, focus: Focus, analyses: Analyses) -> Iterable[Outcome]:
+    edited_examples = (path for path in reach.edited if _may_have_examples(project, path))
+    if not (reach.has_input(Input.CRD) or any(edited_examples)):
+        return []  # so no CRD need be found
+    from crddoc.rules.examples.review import review
 
-    def judge(copies: list[Crd]) -> tuple[int, list[Finding]]:
-        kind = copies[0].group, copies[0].kind
-        examples = examples_of(kind, passages[kind])
-        return len(examples), findings_of(examples, copies)
+    return analyses.call(review, focus)
 
-    judged = comparison.for_kinds(passages.keys(), judge)
-    yield from (finding for _, findings in judged for finding in findings)
-    if total := sum(count for count, _ in judged):
-        yield Tally("examples", total)
+
+def _may_have_examples(project: Project, path: str) -> bool:
+    try:
+        return any(passages_in(project, path))
+    except ReadError as error:
+        return not isinstance(error, MissingFileError)
 
 
 SUMMARY = "A sample or a documented object that its CRD rejects or prunes"

@@ -1,5 +1,6 @@
 """What a CRD rejects or prunes in an example, leaving out what an example may get away with."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from crddoc.errors import did_you_mean
@@ -10,7 +11,7 @@ from crddoc.rules.examples.intent import documents_version, is_placeholder, is_p
 from crddoc.rules.examples.objects import Example
 from crddoc.schema.keywords import OBJECT_META, fields_of
 from crddoc.schema.values import UNKNOWN, Violation, object_violations
-from crddoc.schema.walk import Schema, schema_path, walk
+from crddoc.schema.walk import Schema, schema_path, subschemas, walk
 
 UNSERVED = "served"  # the keyword of a fault in the example's version
 
@@ -68,7 +69,7 @@ def _is_excused(violation: Violation, example: Example, root: Schema) -> bool:
         return True
     if violation.keyword == UNKNOWN:
         name = str(violation.keys[-1])
-        return is_placeholder_key(name) or (example.is_abridged and bool(_holders(name, root)))
+        return is_placeholder_key(name) or (example.is_abridged and _has_anywhere(root, name))
     if violation.value in (None, ""):
         return True
     if example.is_abridged and violation.keyword == "type" and children(violation.value):
@@ -98,10 +99,9 @@ def _hint(name: str, holder: Schema, holder_keys: Keys, root: Schema) -> str:
         if field.lower() == name.lower():
             return f"; did you mean {field!r}?"
     here = schema_path(holder_keys)
-    homes = [schema_path(keys) for keys in _holders(name, root)]
+    nearby = [path for path, node in _a_level_away(here, root) if name in fields_of(node)]
     if here == "." and name in fields_of(OBJECT_META):
-        homes = [".metadata"]
-    nearby = [home for home in homes if _parent(home) == here or home == _parent(here)]
+        nearby = [".metadata"]
     if len(nearby) == 1:
         where = "at the top" if nearby[0] == "." else f"under `{nearby[0]}`"
         return f"; did you mean to put it {where}?"
@@ -112,9 +112,18 @@ def _parent(path: str) -> str:
     return path.rpartition(".")[0] or "."
 
 
-def _holders(name: str, root: Schema) -> list[Keys]:
-    """The nodes that have a field of this name."""
-    return [keys for keys, node in walk(root) if name in fields_of(node)]
+def _a_level_away(here: str, node: Schema, keys: Keys = ()) -> Iterator[tuple[str, Schema]]:
+    """The nodes whose path has one field more or less, with their paths."""
+    path = schema_path(keys)
+    if _parent(path) == here or path == _parent(here):
+        yield path, node
+    if here.startswith(path) or _parent(path) == here:
+        for step, child in subschemas(node):
+            yield from _a_level_away(here, child, keys + step)
+
+
+def _has_anywhere(root: Schema, name: str) -> bool:
+    return any(name in fields_of(node) for _, node in walk(root))
 
 
 def _schema_keys(root: Schema, keys: Keys) -> tuple[Keys, Keys]:

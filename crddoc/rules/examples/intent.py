@@ -1,10 +1,10 @@
 """Tells what is meant to be applied as it stands from what is not."""
 
 import re
+from functools import cache
 from typing import Any
 
 from crddoc.files.layout import is_in_tests
-from crddoc.files.tree import parent
 from crddoc.readers.markdown.code import CodeBlock
 from crddoc.regexes import lazy_regex
 
@@ -15,6 +15,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return lazy_regex("|".join(patterns), re.IGNORECASE)
 
 
+_BETWEEN_WORDS = lazy_regex(r"[/_. -]")
 # These are matched against each word of a path.
 _NOT_FOR_USE = _any_of(r"tests?|testdata|e2e|invalid|bad|broken", r"old|legacy|deprecated")
 _NOT_THE_PRESENT = _any_of(
@@ -59,12 +60,19 @@ _SCAFFOLDED_FIELD = "foo"  # kubebuilder once wrote `foo: bar` into each new sam
 
 def is_set_aside(path: str, scope: str) -> bool:
     """Whether a file is a test, a proposal, a migration guide or about an old release."""
-    below_scope = path.removeprefix(scope)
-    if is_in_tests(parent(path), scope) or _PAST_RELEASE.search(below_scope):
+    directory, _, name = path.removeprefix(scope).rpartition("/")
+    if _is_directory_set_aside(directory) or _PAST_RELEASE.search(name):
         return True
     # A sample is named after its kind, which may well be a Migration or an Upgrade.
-    telling = below_scope if path.endswith(PAGES) else parent(below_scope)
-    return _has_word(below_scope, _NOT_FOR_USE) or _has_word(telling, _NOT_THE_PRESENT)
+    is_of_other_time = name.endswith(PAGES) and _has_word(name, _NOT_THE_PRESENT)
+    return is_of_other_time or _has_word(name, _NOT_FOR_USE)
+
+
+@cache
+def _is_directory_set_aside(directory: str) -> bool:
+    if is_in_tests(directory) or _PAST_RELEASE.search(directory + "/"):
+        return True
+    return _has_word(directory, _NOT_FOR_USE) or _has_word(directory, _NOT_THE_PRESENT)
 
 
 def _has_word(path: str, words: re.Pattern[str]) -> bool:
@@ -72,7 +80,7 @@ def _has_word(path: str, words: re.Pattern[str]) -> bool:
 
 
 def _words_of(path: str) -> list[str]:
-    return re.split(r"[/_. -]", path)
+    return _BETWEEN_WORDS.split(path)
 
 
 def documents_version(path: str, version: str) -> bool:

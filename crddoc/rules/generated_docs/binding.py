@@ -125,11 +125,7 @@ class Binding:
             owner = documented_type(struct.declared)
             self.left_over.append(Gap(file, entry.start, entry.name, owner, spot))
         has_table = entries if self._shape.is_code else members  # a page may leave it out
-        if (
-            self._shape.lists_every_field
-            and has_table
-            and struct.fields.keys() - names - _NEVER_MISSING
-        ):
+        if self._shape.lists_every_field and has_table:
             for name, field in _unlisted(struct, names):
                 self.missing.append(Gap(file, section.start, name, field, spot))
 
@@ -179,12 +175,15 @@ def _has_imported_type(field: Documented) -> bool:
 
 def _unlisted(struct: Struct, names: set[str]) -> Iterator[tuple[str, Documented]]:
     """The fields that have no entry. Those of an inlined struct may have a section of their own."""
+    absent = [name for name in struct.fields if name not in names and name not in _NEVER_MISSING]
+    if not absent:
+        return
     listed = list(filter(None, map(struct.named, names)))
     shown_types = {struct.declared.decl.name, *(field.owner.decl.name for field in listed)}
     labels = {field.label for field in listed}
-    for name, field in struct.fields.items():
-        is_expected = name not in names and name not in _NEVER_MISSING
-        if is_expected and field.owner.decl.name in shown_types and field.label not in labels:
+    for name in absent:
+        field = struct.fields[name]
+        if field.owner.decl.name in shown_types and field.label not in labels:
             yield name, field
 
 

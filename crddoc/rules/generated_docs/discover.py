@@ -70,6 +70,9 @@ class GeneratedFiles:
     @cached_property
     def _go_shapes(self) -> dict[str, str]:
         """By path. The search that all rules share has found these."""
+        reach = self._reach
+        if not reach.has_input(Input.API | Input.CRD) and reach.needles.isdisjoint(GO_SIGNS):
+            return {}
         signs = reversed(GO_SIGNS.items())
         containing = self._project.go_files_containing
         return {path: shape for sign, shape in signs for path in containing(sign)}

@@ -7,7 +7,7 @@ from functools import cached_property
 from posixpath import basename
 
 from crddoc.errors import ReadError
-from crddoc.files.tree import parent
+from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
 from crddoc.readers.build.files import build_text, is_build_file
 from crddoc.readers.helm.charts import Chart, optional_text
@@ -20,7 +20,7 @@ from crddoc.rules.frozen_docs import why_frozen
 
 README = "README.md"
 
-_TOOL = lazy_regex(r"helm[-_]?docs", re.IGNORECASE)
+_TOOL = lazy_regex(r"helm[-_]?docs")
 # The end of a page's path, after any variable or `../`.
 _PAGE = lazy_regex(r"(?<![\w$-])(?:[\w-][\w.-]*+/)*+[\w-][\w.-]*\.(?:mdx?|markdown)\b(?!\.)")
 
@@ -36,7 +36,8 @@ class OtherPages:
         return self._by_chart.get(chart, [])
 
     def are_in(self, paths: Iterable[str]) -> bool:
-        return any(path in self._paths for path in paths if _PAGE.search(path))
+        pages = (path for path in paths if path != README and _PAGE.search(path))
+        return any(path in self._paths for path in pages)
 
     @cached_property
     def _by_chart(self) -> dict[Chart, list[Page]]:
@@ -62,14 +63,14 @@ class OtherPages:
         project = self._project
         endings = tuple("/" + name for name in self._named_by_build() - {README})
         readmes = {chart.file(README) for chart in self._charts.all}
-        named = (path for path in project.paths if ("/" + path).endswith(endings))
+        named = (path for path in project.paths if endings and ("/" + path).endswith(endings))
         others = (path for path in named if path not in readmes)
         return [path for path in others if not why_frozen(path, project.scope)]
 
     def _named_by_build(self) -> set[str]:
         project = self._project
-        builds = (build_text(project.tree, path) for path in filter(is_build_file, project.paths))
-        return {name for text in filter(_TOOL.search, builds) for name in _PAGE.findall(text)}
+        builds = filter(is_build_file, project.paths)
+        return {name for path in builds for name in project.tree.memo(_pages_named_in, path)}
 
     def _owner(self, table: ParameterTable, path: str) -> Chart | None:
         """The chart that the page lies in, or else the one with the most of the table's values."""
@@ -90,6 +91,11 @@ class OtherPages:
             return sum(values.has(keys_of(row.name)) for row in table.rows)
         except ReadError:
             return 0  # reported with its chart
+
+
+def _pages_named_in(tree: Tree, build_file: str) -> list[str]:
+    text = build_text(tree, build_file)
+    return _PAGE.findall(text) if _TOOL.search(text.lower()) else []
 
 
 def _is_named_in(chart: Chart, path: str) -> bool:

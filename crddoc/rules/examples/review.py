@@ -1,0 +1,63 @@
+"""Gathers the passages for the project's own kinds, and has each kind's judged."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from crddoc.analyses import Focus
+from crddoc.controllergen.generate import GroupKind
+from crddoc.errors import MissingFileError, ReadError
+from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
+from crddoc.project import Project
+from crddoc.reach import Input, Reach
+from crddoc.readers.crd.model import Crd
+from crddoc.rules.crds.comparison import Comparison
+from crddoc.rules.crds.inventory import Inventory
+from crddoc.rules.crds.reporting.coverage import Coverage
+from crddoc.rules.examples.passages import Passage, passages_in
+
+
+def review(
+    project: Project,
+    inventory: Inventory,
+    comparison: Comparison,
+    coverage: Coverage,
+    reach: Reach,
+    focus: Focus,
+) -> Iterator[Outcome]:
+    own = _wanted_kinds(inventory, focus)
+    changed = {kind for kind in own if reach.has_input(Input.CRD) and reach.has_kind(*kind)}
+    passages = defaultdict(list)
+    for path in project.paths:
+        kinds = own if reach.has_file(path) else changed
+        try:
+            for passage in passages_in(project, path, kinds) if kinds else ():
+                passages[passage.kind].append(passage)
+        except MissingFileError:
+            continue
+        except ReadError as error:
+            yield skip_unreadable(error)
+    if passages:
+        yield from _judged(comparison, passages)
+    yield from (one for one in coverage.outcomes if isinstance(one, Tally | ReadError))
+
+
+def _wanted_kinds(inventory: Inventory, focus: Focus) -> set[GroupKind]:
+    units = inventory.units
+    if focus.findings is None:
+        return set(units)
+    names = {place.subject for finding in focus.findings for place in finding.faults}
+    return {key for key in units if any(crd.name in names for crd in units[key].copies)}
+
+
+def _judged(comparison: Comparison, passages: dict[GroupKind, list[Passage]]) -> Iterator[Outcome]:
+    from crddoc.rules.examples.findings import findings_of
+    from crddoc.rules.examples.objects import examples_of
+
+    def judge(copies: list[Crd]) -> tuple[int, list[Finding]]:
+        examples = examples_of(passages[copies[0].group, copies[0].kind])
+        return len(examples), findings_of(examples, copies)
+
+    judged = comparison.for_kinds(passages.keys(), judge)
+    yield from (finding for _, findings in judged for finding in findings)
+    if total := sum(count for count, _ in judged):
+        yield Tally("examples", total)
