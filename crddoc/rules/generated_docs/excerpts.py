@@ -62,9 +62,9 @@ class Excerpts:
     def _edited_sections(self, output: Output) -> Iterator[FileSection]:
         for path in filter(self._reach.has_edit, output.paths):
             is_old = self._base_tree.is_file(path)
-            before = self._base_tree.memo(output.read_file, path) if is_old else []
+            before = output.sections_of(self._base_tree, path) if is_old else []
             old_texts = set(map(_text_of, before))
-            now = self._project.tree.memo(output.read_file, path)
+            now = output.sections_of(self._project.tree, path)
             yield from (each for each in now if _text_of(each) not in old_texts)
 
     # Whether an excerpt will do

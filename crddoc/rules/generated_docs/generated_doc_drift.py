@@ -30,7 +30,7 @@ def check(
     if analyses.head.project.changes is None:
         yield from findings.of_whole_check()
     else:
-        yield from findings.of_change(analyses.base and analyses.base.get(DocReview))
+        yield from findings.of_change(analyses.base.get(DocReview) if analyses.base else None)
 
 
 SUMMARY = "An API reference or generated source file that its Go has left behind"

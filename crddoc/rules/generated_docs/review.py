@@ -13,6 +13,7 @@ from crddoc.rules.generated_docs.api import GoApi
 from crddoc.rules.generated_docs.compare import DocComparison
 from crddoc.rules.generated_docs.crds import FreshCrds
 from crddoc.rules.generated_docs.discover import GeneratedFiles
+from crddoc.rules.generated_docs.excerpts import Excerpts, excerpt_of
 from crddoc.rules.generated_docs.generators import Generators
 from crddoc.rules.generated_docs.outputs import Output, outputs_of
 from crddoc.rules.stale import StalePart
@@ -50,52 +51,56 @@ class DocReview:
 
     def _review(self, output: Output) -> Iterator[Outcome]:
         try:
-            comparison = (
-                self._whole(output) if self._reach.is_everything else self._narrowed(output)
-            )
-            if comparison is None:
-                return
-            if reason := comparison.reason_to_skip:
-                yield from (Skip(path, reason) for path in output.paths)
+            if not (comparison := self._within_reach(output)):
                 return
             self.stale += comparison.stale_parts
         except ReadError as error:
             yield skip_unreadable(error) if error.file in output.paths else error
             return
-        self._compared.update(output.paths)
-        yield from map(Unsettled, self._edited_and_stale(comparison)[:1])
+        if reason := comparison.reason_to_skip:
+            yield from (Skip(path, reason) for path in output.paths)
+        else:
+            self._compared.update(output.paths)
+            yield from map(Unsettled, self._edited_and_stale(comparison))
 
-    def _narrowed(self, output: Output) -> DocComparison | None:
+    def _within_reach(self, output: Output) -> DocComparison | None:
         """An excerpt if that will do, and None if the change cannot bear on the output."""
-        from crddoc.rules.generated_docs.excerpts import Excerpts, excerpt_of
-
-        head = self._analyses.head
-        excerpts = head.get(Excerpts)
-        if head is self._analyses:
-            names = excerpts.reached_in(output)
-        elif (names := head.get(DocReview)._reached.get(output.key)) is None:
-            return self._whole(output)  # the base reads no less, or old faults would seem new
-        if not names:
-            self._reached[output.key] = names
-            return None
-        chosen = excerpt_of(output.sections, names)
-        unread = {each.file.path for each in output.sections if each not in chosen}
-        excerpt = self._compare(output.shape, output.sections, chosen) if unread else None
-        if excerpt is None or not excerpts.is_conclusive(excerpt):
+        names = self._reached_in(output)
+        if names is None:
+            return self._whole(output)
+        excerpt = self._excerpt(output, names) if names else None
+        if names and not excerpt:
             return self._whole(output)
         self._reached[output.key] = names
+        return excerpt
+
+    def _reached_in(self, output: Output) -> set[str] | None:
+        """None for all. The base reads no less than the head, or old faults would seem new."""
+        if self._reach.is_everything:
+            return None
+        if self._analyses is not self._analyses.head:
+            return self._analyses.head.get(DocReview)._reached.get(output.key)
+        return self._analyses.get(Excerpts).reached_in(output)
+
+    def _excerpt(self, output: Output, names: set[str]) -> DocComparison | None:
+        """None where the whole must be read."""
+        chosen = excerpt_of(output.sections, names)
+        if not (unread := {each.file.path for each in output.sections if each not in chosen}):
+            return None
+        excerpt = self._compare(output.shape, output.sections, chosen)
+        if not self._analyses.head.get(Excerpts).is_conclusive(excerpt):
+            return None
         self._read_in_part |= unread
         return excerpt
 
-    def _edited_and_stale(self, comparison: DocComparison) -> list[str]:
+    def _edited_and_stale(self, comparison: DocComparison) -> set[str]:
         """Edited files with a stale text of a type beyond the reach, which others may have too."""
         reach = self._reach
-        return [
-            part.place.file
-            for part in comparison.stale_parts
-            if reach.has_edit(part.place.file)
-            and not reach.has_type(part.original.file, part.place.subject)
-        ]
+        return {
+            place.file
+            for original, _, place, *_ in comparison.stale_parts
+            if reach.has_edit(place.file) and not reach.has_type(original.file, place.subject)
+        }
 
     def is_read_in_part(self, file: str) -> bool:
         return file in self._read_in_part
