@@ -67,6 +67,13 @@ class Project:
             config = self.config  # the change may be the one that mends it
         return Project(tree, self.root, scope, config, needles=self.needles, modules=self.modules)
 
+    def with_tree(self, tree: Tree) -> "Project":
+        """The same project with other files in it."""
+        shared = self.root, self.scope, self.config
+        return Project(
+            tree, *shared, needles=self.needles, modules=self.modules, progress=self.progress
+        )
+
     @cached_property
     def paths(self) -> list[str]:
         """The files to check."""

@@ -194,6 +194,9 @@ class WorkTree(Directory):
         """The files whose edits git does not look for: assume-unchanged and skip-worktree."""
         return set(self._in_state("hsS")).difference(self.not_checked_out())
 
+    def unmerged(self) -> set[str]:
+        return set(self._in_state("Mm"))
+
     def untracked(self) -> list[str]:
         return self._in_state("?")
 
