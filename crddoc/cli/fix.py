@@ -6,7 +6,8 @@ from crddoc.cli.fetch import add_fetch_option, module_cache
 from crddoc.cli.output import complain, progress_bar, write
 from crddoc.cli.report import complain_of_failures
 from crddoc.engine.run import open_project
-from crddoc.fix.run import Fixed, fix
+from crddoc.fix.result import Fixed
+from crddoc.fix.run import fix
 from crddoc.render.fix_text import summary_lines
 from crddoc.render.style import printable
 
@@ -23,11 +24,8 @@ def run(arguments: Namespace) -> int:
     modules = module_cache(arguments)
     # All is written before anything is said, so that `| head` cannot stop the work half way.
     with progress_bar() as progress:
-        fixed = fix(
-            lambda: open_project(arguments.path, modules=modules, progress=progress),
-            prune=arguments.prune,
-            dry_run=arguments.diff,
-        )
+        project = open_project(arguments.path, modules=modules, progress=progress)
+        fixed = fix(project, prune=arguments.prune, dry_run=arguments.diff)
     lines = summary_lines(fixed, dry_run=arguments.diff)
     if arguments.diff:
         _print_patch(fixed)

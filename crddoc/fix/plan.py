@@ -1,11 +1,10 @@
 """Decides what `crddoc fix` would write. It writes nothing."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from crddoc.diff.result import CrdDiff
 from crddoc.edits import CreateCrd, Edit
 from crddoc.errors import ReadError
 from crddoc.files.directory import real_path
@@ -21,16 +20,9 @@ _PROPOSAL_BYTES = 30_000_000  # to parse: a second or two
 _BYTES_OF_A_NEW_CRD = 100_000  # a guess
 
 
-class Repair(NamedTuple):
-    """What the edits of one file come to."""
-
-    rewrites: list[Rewrite]  # the file's own, and those of new files beside it
-    diffs: list[CrdDiff]
-    omissions: list[str]  # each says which new CRD could not be added, and why
-
-
 class Plan(NamedTuple):
-    repairs: list[Repair]
+    rewrites: list[Rewrite]
+    omissions: list[str]  # each says which new CRD could not be added, and why
     refusals: list[ReadError]
 
 
@@ -38,30 +30,26 @@ def plan_repairs(project: Project, edits: Iterable[Edit]) -> Plan:
     files = _by_file(edits)
     judge = Judge()
 
-    def repair(file: str) -> Repair | ReadError:
+    def plan_for(file: str) -> Plan:
         try:
             applied = _apply(project, file, files[file])
         except ReadError as error:
-            return error
-        diffs = [judge.diff(file, old, new) for old, new in applied.crds]
-        return Repair(applied.rewrites, diffs, applied.omissions)
+            return Plan([], [], [error])
+        diffs = tuple(judge.diff(file, old, new) for old, new in applied.crds)
+        return Plan([one._replace(diffs=diffs) for one in applied.rewrites], applied.omissions, [])
 
     # Copies of one CRD end in the same name, and as neighbours they share their parses.
     names = sorted(files, key=lambda file: file[::-1])
-    results = parallel_map(repair, names, [_weight(files[name]) for name in names])
-    in_order = [result for _, result in sorted(zip(names, results, strict=True))]
+    results = parallel_map(plan_for, names, [_weight(files[name]) for name in names])
+    plans = [plan for _, plan in sorted(zip(names, results, strict=True))]
+    rewrites: dict[str, Rewrite] = {}
+    for rewrite in (rewrite for plan in plans for rewrite in plan.rewrites):
+        rewrites.setdefault(rewrite.file, rewrite)  # through a link, two may come to one file
     return Plan(
-        list(_each_file_once(result for result in in_order if isinstance(result, Repair))),
-        [result for result in in_order if isinstance(result, ReadError)],
+        list(rewrites.values()),
+        [omission for plan in plans for omission in plan.omissions],
+        [error for plan in plans for error in plan.refusals],
     )
-
-
-def _each_file_once(repairs: Iterable[Repair]) -> Iterator[Repair]:
-    """Through a link, two repairs may come to the same file."""
-    taken: set[str] = set()
-    for repair in repairs:
-        yield repair._replace(rewrites=[one for one in repair.rewrites if one.file not in taken])
-        taken.update(rewrite.file for rewrite in repair.rewrites)
 
 
 def proposals(project: Project, findings: Iterable[Finding]) -> dict[Finding, list[Rewrite]]:

@@ -1,19 +1,14 @@
 """One run of `crddoc fix`: check, repair, and say what is left."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection
 
-from crddoc.edits import DeleteCrd
 from crddoc.engine.run import check
 from crddoc.engine.selection import choose_rules
+from crddoc.files.directory import WorkTree
 from crddoc.findings import Finding, Report
+from crddoc.fix.result import Fixed, needs_pruning
 from crddoc.project import Project
 from crddoc.rules.registry import RULES
-
-if TYPE_CHECKING:
-    from crddoc.diff.result import CrdDiff
-    from crddoc.fix.plan import Repair
-    from crddoc.fix.saved import Rewrite
 
 # The rules that may have something new to say after a kind of change.
 _CONSEQUENCES = {
@@ -23,59 +18,52 @@ _CONSEQUENCES = {
 }
 
 
-class Fixed(NamedTuple):
-    """What one run has repaired, and the findings that it has left."""
+def fix(project: Project, prune: bool, dry_run: bool) -> Fixed:
+    """All is worked out before anything is written, so a dry run shows what a real one does."""
+    fixed = _two_rounds(project, prune)
+    unmerged = project.tree.unmerged() if isinstance(project.tree, WorkTree) else set()
+    if suspects := fixed.unreadable | unmerged.intersection(project.paths):
+        from crddoc.fix.conflicts import through_conflicts
 
-    report: Report  # with the refused files among its failures
-    left: list[Finding]
-    repairs: "Sequence[Repair]" = ()  # made, or with `--diff` only planned
+        fixed = through_conflicts(project, suspects, fixed, lambda side: _two_rounds(side, prune))
+    if dry_run or not fixed.rewrites:
+        return fixed
+    from crddoc.fix.write import write_files
 
-    @property
-    def rewrites(self) -> "list[Rewrite]":
-        return [rewrite for repair in self.repairs for rewrite in repair.rewrites]
-
-    @property
-    def diffs(self) -> "list[CrdDiff]":
-        return [diff for repair in self.repairs for diff in repair.diffs]
-
-    @property
-    def omissions(self) -> list[str]:
-        return sorted({omission for repair in self.repairs for omission in repair.omissions})
-
-    @property
-    def exit_status(self) -> int:
-        could_not_finish = self.report.exit_status(strict=False) == 2
-        return 2 if could_not_finish else int(bool(self.left or self.omissions))
+    refusals = write_files(project.root, fixed.rewrites)
+    written = [rewrite for rewrite in fixed.rewrites if rewrite.file not in refusals]
+    return fixed._replace(rewrites=written).failing_with(refusals.values())
 
 
-def fix(open_project: Callable[[], Project], prune: bool, dry_run: bool) -> Fixed:
+def _two_rounds(project: Project, prune: bool) -> Fixed:
     """Checks and repairs, and does so once more for the rules that the repairs may have upset."""
-    first = _round(open_project(), RULES, prune, dry_run)
+    first = _round(project, RULES, prune)
     rules = _rules_in_doubt(first)
-    if dry_run or first.report.failures or not rules:
+    if first.report.failures or not rules:
         return first
-    second = _round(open_project(), rules, prune, dry_run)
-    report = first.report._replace(failures=second.report.failures)
+    from crddoc.fix.draft import after
+    from crddoc.fix.saved import one_after_another
+
+    second = _round(after(project, first.rewrites), rules, prune)
     settled = [finding for finding in first.left if finding.rule not in rules]
-    return Fixed(report, [*second.left, *settled], [*first.repairs, *second.repairs])
+    rewrites = one_after_another(first.rewrites, second.rewrites)
+    omissions = sorted({*first.omissions, *second.omissions})
+    both = Fixed(first.report, [*second.left, *settled], rewrites, omissions)
+    return both.failing_with(second.report.failures)
 
 
-def _round(project: Project, rules: Collection[str], prune: bool, dry_run: bool) -> Fixed:
+def _round(project: Project, rules: Collection[str], prune: bool) -> Fixed:
     report = _check(project, rules)
     taken = [finding for finding in report.findings if prune or not needs_pruning(finding)]
     edits = [edit for finding in taken for edit in finding.edits]
     if not edits:
         return Fixed(report, report.findings)
-
     from crddoc.fix.plan import plan_repairs
-    from crddoc.fix.write import carry_out
 
     plan = plan_repairs(project, edits)
-    if not dry_run:
-        plan = carry_out(project.root, plan)
     repaired = set(filter(_has_whole_repair, taken))
     left = [finding for finding in report.findings if finding not in repaired]
-    return Fixed(report._replace(failures=report.failures + plan.refusals), left, plan.repairs)
+    return Fixed(report, left, plan.rewrites, plan.omissions).failing_with(plan.refusals)
 
 
 def _rules_in_doubt(fixed: Fixed) -> set[str]:
@@ -106,10 +94,6 @@ def _check(project: Project, wanted: Collection[str]) -> Report:
 
 def _matters(rule: str, level: str) -> bool:
     return level == "error" or (rule in RULES and RULES[rule].repairs)
-
-
-def needs_pruning(finding: Finding) -> bool:
-    return any(isinstance(edit, DeleteCrd) for edit in finding.edits)
 
 
 def _has_whole_repair(finding: Finding) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from crddoc.diff.result import CrdDiff
 from crddoc.edits import Excerpt
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
@@ -34,10 +35,18 @@ class Rewrite(NamedTuple):
     counted: tuple[str, ...] = ()  # a noun for each value that changes, such as "field"
     named: tuple[str, ...] = ()  # a phrase for each text that does, such as "the values table"
     deletes: bool = False
+    diffs: tuple[CrdDiff, ...] = ()  # what it means for the users of the CRDs
 
     @property
     def new(self) -> str:
         return spliced(self.old or "", self.splices)
+
+    def then(self, later: "Rewrite") -> "Rewrite":
+        """This rewrite, and one of its result, as one."""
+        whole = Splice(0, len(self.old or ""), later.new)
+        counted, named = self.counted + later.counted, self.named + later.named
+        diffs = self.diffs + later.diffs
+        return Rewrite(self.file, self.old, [whole], counted, named, later.deletes, diffs)
 
     def line_changes(self) -> Iterator[LineChange]:
         """Only the lines of each splice go to difflib, which is slow on a whole CRD."""
@@ -115,3 +124,12 @@ class SavedFile:
 
 def new_file(file: str, text: str) -> Rewrite:
     return Rewrite(file, None, [Splice(0, 0, text)])
+
+
+def one_after_another(earlier: Iterable[Rewrite], later: Iterable[Rewrite]) -> list[Rewrite]:
+    """One rewrite for each file."""
+    by_file = {rewrite.file: rewrite for rewrite in earlier}
+    for rewrite in later:
+        first = by_file.get(rewrite.file)
+        by_file[rewrite.file] = first.then(rewrite) if first else rewrite
+    return [one for one in by_file.values() if not (one.deletes and one.old is None)]

@@ -4,28 +4,27 @@ import contextlib
 import os
 import signal
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crddoc.errors import ReadError
-from crddoc.fix.plan import Plan
 from crddoc.fix.saved import CHANGED_MEANWHILE, Rewrite, refusal
 
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
-def carry_out(root: str, plan: Plan) -> Plan:
-    """Write a plan's files, and give back the plan as it went."""
-    repairs, refusals = [], list(plan.refusals)
-    for repair in plan.repairs:
-        written = []
-        for rewrite in repair.rewrites:
-            try:
-                _write_file(root, rewrite)
-                written.append(rewrite)
-            except ReadError as error:
-                refusals.append(error)
-        repairs.append(repair._replace(rewrites=written, diffs=repair.diffs if written else []))
-    return Plan(repairs, refusals)
+def write_files(root: str, rewrites: Iterable[Rewrite]) -> dict[str, ReadError]:
+    """Why each file that was not written was refused."""
+    refusals = {}
+    lacks_a_new_file = False
+    for rewrite in sorted(rewrites, key=lambda one: one.deletes):
+        try:
+            if rewrite.deletes and lacks_a_new_file:
+                raise refusal(rewrite.file, "a file that may take its place was not created")
+            _write_file(root, rewrite)
+        except ReadError as error:
+            refusals[rewrite.file] = error
+            lacks_a_new_file |= rewrite.old is None
+    return refusals
 
 
 def _write_file(root: str, rewrite: Rewrite) -> None:

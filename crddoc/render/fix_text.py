@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from crddoc.findings import Finding
-from crddoc.fix.run import Fixed, needs_pruning
+from crddoc.fix.result import Fixed, needs_pruning
 from crddoc.render.check_text import place_text, unchecked_lines
 from crddoc.render.style import plural, relative
 

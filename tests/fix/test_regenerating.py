@@ -11,6 +11,7 @@ from helpers.fixing import (
     HOSES,
     as_yq,
     assert_copies_follow,
+    assert_patch_does_the_same,
     changed_files,
     lay_copies,
     run_fix,
@@ -140,6 +141,13 @@ def test_a_new_plural_is_a_new_file(built):
     )
     run_fix(built, "--prune")
     assert_copies_follow(built)
+    assert not list(built.root.glob("**/*sprinklers*"))
+
+
+def test_the_patch_holds_what_only_a_second_look_finds(built):
+    lay_copies(built)
+    built.edit(SPRINKLER_TYPES, "scope=Cluster", "scope=Cluster,path=jets")
+    assert_patch_does_the_same(built, "--prune")
     assert not list(built.root.glob("**/*sprinklers*"))
 
 
