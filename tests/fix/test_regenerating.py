@@ -9,6 +9,7 @@ from helpers.fixing import (
     HOSE,
     HOSE_TYPES,
     HOSES,
+    as_json,
     as_yq,
     assert_copies_follow,
     assert_patch_does_the_same,
@@ -142,6 +143,22 @@ def test_a_new_plural_is_a_new_file(built):
     run_fix(built, "--prune")
     assert_copies_follow(built)
     assert not list(built.root.glob("**/*sprinklers*"))
+
+
+@pytest.mark.parametrize("section", ["labels", "annotations"])
+def test_copies_lose_what_a_marker_gave_them_and_keep_their_own(built, section):
+    plain = built.read(SPRINKLERS)
+    marker = f'// +kubebuilder:metadata:{section}="team=garden"\n'
+    built.edit(SPRINKLER_TYPES, SCOPE, SCOPE + marker)
+    run_fix(built)
+    marked = built.read(SPRINKLERS)
+    with_own = marked.replace("    team:", "    own: label\n    team:")
+    built.write("dist/same.json", as_json(marked))
+    built.write("dist/own.yaml", with_own)
+    built.edit(SPRINKLER_TYPES, marker, "")
+    run_fix(built)
+    assert built.read("dist/same.json") == as_json(plain)
+    assert built.read("dist/own.yaml") == with_own.replace("    team: garden\n", "")
 
 
 def test_the_patch_holds_what_only_a_second_look_finds(built):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
 from crddoc.controllergen.generate import ControllerGen, GeneratedCrd
 from crddoc.controllergen.remarks import Rejection
@@ -10,7 +11,7 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared
-from crddoc.readers.yaml import dig
+from crddoc.readers.yaml import Keys, dig
 from crddoc.readers.yaml.indentation import MOST_SEARCHES
 from crddoc.rules.crds.admission import Admission
 from crddoc.rules.crds.choosing import stubs
@@ -20,7 +21,7 @@ from crddoc.rules.crds.choosing.inferences import OF_EXCEPTIONS, OF_OPTIONS, inf
 from crddoc.rules.crds.choosing.plans import Plan, Planner, as_the_copy_looks, is_source
 from crddoc.rules.crds.choosing.sparse import excusing_absent_versions
 from crddoc.rules.crds.comparing.committed import Committed
-from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS, VERSIONS
+from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS, METADATA_SECTIONS, VERSIONS
 from crddoc.rules.crds.comparing.trial import Trial, generate
 from crddoc.rules.crds.inventory import Inventory, Unit
 from crddoc.rules.crds.locations import generator_of, is_in_config, stated_release
@@ -34,6 +35,7 @@ from crddoc.rules.crds.model import (
     Standing,
 )
 from crddoc.rules.crds.recipes.recipes import Recipes
+from crddoc.schema.compare import ABSENT
 
 
 class Comparer:
@@ -62,8 +64,12 @@ class Comparer:
         """A result for each of the unit's copies."""
         left_out = self._left_out(unit)
         live = self._live(unit, left_out)
-        results = {crd: left_out.get(crd) or self._result(crd, live) for crd in unit.copies}
-        return [_superseded(crd, result, live) or result for crd, result in results.items()]
+        results: dict[Crd, Result] = {**left_out}
+        going: dict[Keys, Any] = {}
+        for crd in live:
+            results[crd] = self._result(crd, live, going)
+            going = going | _metadata_going(results[crd])
+        return [_superseded(crd, results[crd], live) or results[crd] for crd in unit.copies]
 
     def prepare(self, units: Sequence[Unit]) -> None:
         """Read the build, and build the schemas that comparing these will most likely need."""
@@ -126,14 +132,15 @@ class Comparer:
             return bool(dig(crd.load(), *VERSIONS) == dig(siblings[0].load(), *VERSIONS))
         return False
 
-    def _result(self, crd: Crd, live: Sequence[Crd]) -> Result:
+    def _result(self, crd: Crd, live: Sequence[Crd], going: dict[Keys, Any]) -> Result:
         try:
             kinds = self._binder.candidates(crd)
             if not kinds:
                 return LeftOut(Standing.NO_GO, f"no Go kind {crd.kind} in the group {crd.group}")
             siblings = [other for other in live if other is not crd]
-            stub = self._plain_stub(crd, kinds, siblings)
-            return stub or self._compare_copy(crd, kinds, siblings)
+            if stub := self._plain_stub(crd, kinds, siblings):
+                return stub
+            return self._compare_copy(Committed(self._project.tree, crd, going), kinds, siblings)
         except ReadError as error:
             return error
 
@@ -147,8 +154,10 @@ class Comparer:
             return None
         return stubs.left_out_as_stub([kinds[0].package.directory])
 
-    def _compare_copy(self, crd: Crd, kinds: list[Declared], siblings: list[Crd]) -> Result:
-        committed = Committed(self._project.tree, crd)
+    def _compare_copy(
+        self, committed: Committed, kinds: list[Declared], siblings: list[Crd]
+    ) -> Result:
+        crd = committed.crd
         if not any(version.schema for version in committed.versions):
             return LeftOut(Standing.INCOMPLETE, "it has no schema, or a Helm action prints it")
         listed = [version.name for version in committed.versions]
@@ -211,6 +220,13 @@ class Comparer:
             return result
         is_by_hand = not generator_of(crd) and trial.committed.looks_hand_written
         return result._replace(agreement=stubs.agreement_of(trial), looks_hand_written=is_by_hand)
+
+
+def _metadata_going(result: Result) -> dict[Keys, Any]:
+    """The labels and annotations that regenerating takes out of a file."""
+    mismatches = result.mismatches if isinstance(result, CopyResult) else []
+    going = (one for one in mismatches if one.expected is ABSENT)
+    return {one.keys: one.actual for one in going if one.keys[:-1] in METADATA_SECTIONS}
 
 
 def _superseded(crd: Crd, result: Result, live: Sequence[Crd]) -> LeftOut | None:

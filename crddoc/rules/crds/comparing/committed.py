@@ -18,9 +18,10 @@ _QUOTED_BY_OWN_BACKTICKS = lazy_regex(r"\{\{(`\{\{[^`]*\}\}`)\}\}")
 
 
 class Committed:
-    def __init__(self, tree: Tree, crd: Crd) -> None:
+    def __init__(self, tree: Tree, crd: Crd, going: dict[Keys, Any]) -> None:
         """Raises ReadError."""
         self.crd = crd
+        self.going = going  # the labels and annotations that the generator's own file is losing
         self.body = crd.load()
         self.versions = versions(self.body)
         self.is_template = is_chart_template(tree, crd.file) or bool(crd.document.actions)

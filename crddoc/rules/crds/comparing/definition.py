@@ -20,6 +20,7 @@ from crddoc.schema.walk import count_nodes
 
 VERSIONS = ("spec", "versions")
 ANNOTATION_KEYS = ("metadata", "annotations", GENERATOR_ANNOTATION)
+METADATA_SECTIONS = (("metadata", "labels"), ("metadata", "annotations"))
 
 _NAMES = ("spec", "names")
 _SWITCHES = ("served", "storage", "deprecated")
@@ -95,14 +96,33 @@ class DefinitionComparison:
     def compare_metadata(self) -> None:
         """Labels and annotations that markers set. A copy may well have others."""
         committed = self._committed
+        if committed.going and not self._is_exact:
+            self._follow_removals()
         may_be_templated = committed.is_template and not self._is_exact
         if may_be_templated or not generator_of(committed.crd):
             return
         site = self._marked_site("metadata")
-        for section in ("labels", "annotations"):
-            for key in self._keys_of(("metadata", section)):
+        for section in METADATA_SECTIONS:
+            for key in self._keys_of(section):
                 if key != GENERATOR_ANNOTATION:
-                    self._compare(("metadata", section, key), f"{section}[{key}]", site)
+                    self._compare((*section, key), f"{section[-1]}[{key}]", site)
+
+    def _follow_removals(self) -> None:
+        """Only the generator's own file shows that a label came from a marker which is gone."""
+        committed, site = self._committed, self._marked_site("metadata")
+        stale = {
+            keys: value
+            for keys, value in committed.going.items()
+            if value_at(committed.body, keys) == value and value_at(self._expected, keys) is ABSENT
+        }
+        for keys, value in stale.items():
+            section = keys[:-1]
+            is_emptied = all((*section, key) in stale for key in dig(committed.body, *section))
+            repairs = [Repair(section if is_emptied else keys, ABSENT)]
+            if is_emptied and committed.prints_into(section):
+                repairs = []
+            keyword = f"{section[-1]}[{keys[-1]}]"
+            self._add("marker-drift", site, "", keys, keyword, ABSENT, value, repairs)
 
     def compare_generator(self) -> None:
         self._compare(ANNOTATION_KEYS, GENERATOR_ANNOTATION, sites.kind_site(self._last_kind))
