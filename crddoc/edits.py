@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from crddoc.findings import Place
-
-Keys = tuple[str | int, ...]
+    from crddoc.readers.yaml import Keys
 
 
 class Excerpt(NamedTuple):
@@ -29,7 +28,7 @@ class SetValue(NamedTuple):
     """
 
     document: Excerpt
-    keys: Keys
+    keys: "Keys"
     value: Any
     place: "Place | None" = None
 
@@ -41,7 +40,7 @@ class InsertItem(NamedTuple):
     """Add an item to a list. The last key is the index that it goes before, or the length."""
 
     document: Excerpt
-    keys: Keys
+    keys: "Keys"
     value: Any
     place: "Place | None" = None
 
@@ -53,7 +52,7 @@ class RemoveValue(NamedTuple):
     """Take a key out of a mapping, or an item out of a list."""
 
     document: Excerpt
-    keys: Keys
+    keys: "Keys"
     place: "Place | None" = None
 
 
@@ -85,7 +84,7 @@ class CopyCrd(NamedTuple):
     """Add a CRD beside a sibling, in its bundle or its directory, and in the sibling's style."""
 
     sibling: Excerpt
-    sibling_keys: Keys  # not empty for an item of a List
+    sibling_keys: "Keys"  # not empty for an item of a List
     body: dict[str, Any]
     # The sibling's metadata as its Go gives it. What the committed one adds or omits carries over.
     sibling_metadata: dict[str, Any]
@@ -102,7 +101,7 @@ class DeleteCrd(NamedTuple):
     """
 
     document: Excerpt
-    keys: Keys = ()  # not empty for an item of a List
+    keys: "Keys" = ()  # not empty for an item of a List
     place: "Place | None" = None
 
 

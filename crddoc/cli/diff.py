@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from crddoc.cli.output import progress_bar, terminal_style, write
-from crddoc.diff.result import FAIL_ON, Result
+from crddoc.diff.result import FAIL_ON, DiffResult
 from crddoc.diff.sides import Sides, open_sides
 from crddoc.errors import CrddocError
 from crddoc.parallel import in_background
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
     return int(result.fails(arguments.fail_on, arguments.on_lost))
 
 
-def _refuse_empty_sides(sides: Sides, result: Result) -> None:
+def _refuse_empty_sides(sides: Sides, result: DiffResult) -> None:
     """A revision may have no CRD yet, or none any more. An empty file or pipe is a mistake."""
     base_is_missing = sides.base.is_named and not result.base_has_crds
     is_own_history = sides.base.commit and not sides.head.typed
@@ -74,7 +74,7 @@ def _refuse_empty_sides(sides: Sides, result: Result) -> None:
     raise CrddocError(f"no CRD in {place}, so nothing was compared{hint}")
 
 
-def _render(result: Result, arguments: Namespace) -> str:
+def _render(result: DiffResult, arguments: Namespace) -> str:
     if arguments.format == "json":
         from crddoc.render.diff_json import render_json
 

@@ -148,7 +148,7 @@ class FrozenCopy(NamedTuple):
     reason: str
 
 
-class Result(NamedTuple):
+class DiffResult(NamedTuple):
     """All that one comparison found. `base` and `head` are the labels of its sides."""
 
     base: str

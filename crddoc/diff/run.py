@@ -17,7 +17,7 @@ from crddoc.diff.documents import (
     names_in,
 )
 from crddoc.diff.go import Go
-from crddoc.diff.result import KINDS, VERDICTS, Change, CrdDiff, Result
+from crddoc.diff.result import KINDS, VERDICTS, Change, CrdDiff, DiffResult
 from crddoc.diff.sides import Side, Sides, against_work_tree
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.files.revision import AbsentBlobError
@@ -34,8 +34,8 @@ if TYPE_CHECKING:
 _FAILURES_SHOWN = 10
 
 
-def diff_since(project: "Project") -> Result:
-    """What `--since` compares, with the Go that a check has read. See `Result.has_crds`."""
+def diff_since(project: "Project") -> DiffResult:
+    """What `--since` compares, with the Go that a check has read. See `DiffResult.has_crds`."""
     assert project.changes
     sides = against_work_tree(project.changes, project.scope, project.config)
     return diff(sides._replace(project=project))
@@ -46,7 +46,7 @@ def diff(
     patch: bool = False,
     progress: Progress = no_progress,
     with_go: bool = True,
-) -> Result:
+) -> DiffResult:
     """Raises CrddocError if any changed file cannot be read: there is no partial verdict."""
     accepts = _checked_accepts(sides.config)
     go = Go(sides, with_go)
@@ -63,7 +63,7 @@ def diff(
     stale = go.drift(found)
     crds = [_accepted(go.traced(crd), accepts) for crd in found]
     crds.sort(key=lambda crd: -VERDICTS.index(crd.verdict))
-    return Result(
+    return DiffResult(
         sides.base.label,
         sides.head.label,
         crds,

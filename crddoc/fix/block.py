@@ -14,7 +14,7 @@ from crddoc.fix.flow import Flow
 from crddoc.fix.notation import Addition, Entry, Key, Notation, UnsafeChangeError
 from crddoc.fix.order import KeyOrder
 from crddoc.fix.splice import Splice
-from crddoc.fix.style import Style
+from crddoc.fix.style import YamlStyle
 from crddoc.readers.helm.actions import ACTION, prints, role_of
 from crddoc.readers.yaml import Positions, load
 from crddoc.readers.yaml.loader import manifest_key
@@ -35,7 +35,7 @@ _DEPTH = {"open": 1, "end": -1}
 class Block:
     """The `Notation` of a whole document."""
 
-    def __init__(self, text: str, masked: str, style: Style, order: KeyOrder) -> None:
+    def __init__(self, text: str, masked: str, style: YamlStyle, order: KeyOrder) -> None:
         """`masked` is the text with Helm's actions blanked out."""
         self._text = text
         self._masked = masked

@@ -13,7 +13,7 @@ from crddoc.fix.notation import UnsafeChangeError
 from crddoc.fix.order import KeyOrder
 from crddoc.fix.splice import Splice, in_order, spliced
 from crddoc.fix.splicer import Splicer, holds
-from crddoc.fix.style import Style, learn_style
+from crddoc.fix.style import YamlStyle, learn_style
 from crddoc.readers.crd.model import Document
 from crddoc.readers.helm.masking import MaskedAction, render_literals
 from crddoc.readers.yaml import comments
@@ -33,7 +33,7 @@ class Respeller:
         self._text = model.text
         self._is_template = is_template or bool(model.actions)
         self._order = KeyOrder(model.parse().data, model.is_json)
-        self.style = Style() if model.is_json else learn_style(self._text, whole_file)
+        self.style = YamlStyle() if model.is_json else learn_style(self._text, whole_file)
 
     def splices(self, document: Document, data: Any, keeps_actions: bool = True) -> list[Splice]:
         """What makes a document hold `data`. Raises UnsafeChangeError."""

@@ -20,23 +20,25 @@ _PROPOSAL_BYTES = 30_000_000  # to parse: a second or two
 _BYTES_OF_A_NEW_CRD = 100_000  # a guess
 
 
-class Plan(NamedTuple):
+class Repairs(NamedTuple):
     rewrites: list[Rewrite]
     omissions: list[str]  # each says which new CRD could not be added, and why
     refusals: list[ReadError]
 
 
-def plan_repairs(project: Project, edits: Iterable[Edit]) -> Plan:
+def plan_repairs(project: Project, edits: Iterable[Edit]) -> Repairs:
     files = _by_file(edits)
     judge = Judge()
 
-    def plan_for(file: str) -> Plan:
+    def plan_for(file: str) -> Repairs:
         try:
             applied = _apply(project, file, files[file])
         except ReadError as error:
-            return Plan([], [], [error])
+            return Repairs([], [], [error])
         diffs = tuple(judge.diff(file, old, new) for old, new in applied.crds)
-        return Plan([one._replace(diffs=diffs) for one in applied.rewrites], applied.omissions, [])
+        return Repairs(
+            [one._replace(diffs=diffs) for one in applied.rewrites], applied.omissions, []
+        )
 
     # Copies of one CRD end in the same name, and as neighbours they share their parses.
     names = sorted(files, key=lambda file: file[::-1])
@@ -45,7 +47,7 @@ def plan_repairs(project: Project, edits: Iterable[Edit]) -> Plan:
     rewrites: dict[str, Rewrite] = {}
     for rewrite in (rewrite for plan in plans for rewrite in plan.rewrites):
         rewrites.setdefault(rewrite.file, rewrite)  # through a link, two may come to one file
-    return Plan(
+    return Repairs(
         list(rewrites.values()),
         [omission for plan in plans for omission in plan.omissions],
         [error for plan in plans for error in plan.refusals],

@@ -29,7 +29,7 @@ _SAMPLES = 16  # of each habit
 _WIDTHS = (goyaml.WIDTH, None, 82, 84, 78, 76, 100, 120)
 
 
-class Style(NamedTuple):
+class YamlStyle(NamedTuple):
     """The habits of one YAML document. The defaults are controller-gen's."""
 
     indent: int = 2
@@ -64,7 +64,7 @@ def _spelled_key(key: str) -> str:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _scalar_entry(style: Style, key: Key, value: Any, column: int) -> str:
+def _scalar_entry(style: YamlStyle, key: Key, value: Any, column: int) -> str:
     opening = style.opening(key)
     if isinstance(value, str) and _needs_escapes(value, style):
         return opening + json_scalar(value)
@@ -79,7 +79,7 @@ def _scalar_entry(style: Style, key: Key, value: Any, column: int) -> str:
     return opening + scalar
 
 
-def _needs_escapes(text: str, style: Style) -> bool:
+def _needs_escapes(text: str, style: YamlStyle) -> bool:
     # Some readers end lines at these two as well, and others do not.
     has_separator = "\u2028" in text or "\u2029" in text
     return has_separator or ("\n" in text and not style.literal_blocks)
@@ -92,7 +92,7 @@ class _Sample(NamedTuple):
     text: str
     column: int
 
-    def is_written_by(self, style: Style) -> bool:
+    def is_written_by(self, style: YamlStyle) -> bool:
         try:
             value = dig(load(" " * self.column + self.text + "\n", ""), self.key)
         except ReadError:
@@ -100,7 +100,7 @@ class _Sample(NamedTuple):
         return style.entry(self.key, value, self.column, KeyOrder(None)) == self.text
 
 
-def learn_style(document: str, file: str) -> Style:
+def learn_style(document: str, file: str) -> YamlStyle:
     """The habits of a document. Where it shows no long line, the rest of its file may."""
     entries = list(_entries(document))
     style = _indentation(entries)
@@ -117,10 +117,12 @@ def learn_style(document: str, file: str) -> Style:
     return style
 
 
-def _best(style: Style, habit: str, choices: tuple[Any, ...], samples: list[_Sample]) -> Style:
+def _best(
+    style: YamlStyle, habit: str, choices: tuple[Any, ...], samples: list[_Sample]
+) -> YamlStyle:
     """The choice that writes most samples as the file has them. Ties keep the style as it is."""
 
-    def score(candidate: Style) -> int:
+    def score(candidate: YamlStyle) -> int:
         return sum(sample.is_written_by(candidate) for sample in samples)
 
     if score(style) == len(samples):
@@ -134,7 +136,7 @@ def _entries(text: str) -> Iterator[re.Match[str]]:
     return _ENTRY.finditer(text, start, start + _WINDOW)
 
 
-def _indentation(entries: list[re.Match[str]]) -> Style:
+def _indentation(entries: list[re.Match[str]]) -> YamlStyle:
     indents: Counter[int] = Counter()
     lists: Counter[tuple[int, str]] = Counter()
     for entry in entries:
@@ -144,7 +146,7 @@ def _indentation(entries: list[re.Match[str]]) -> Style:
         elif step in _INDENTS:
             indents[step] += 1
     indent = max(indents, key=indents.__getitem__, default=2)
-    return Style(indent, *max(lists, key=lists.__getitem__, default=(0, "- ")))
+    return YamlStyle(indent, *max(lists, key=lists.__getitem__, default=(0, "- ")))
 
 
 def _samples(

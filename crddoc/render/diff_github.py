@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from crddoc.diff.entries import Entry, entries, wordings
-from crddoc.diff.result import Result
+from crddoc.diff.result import DiffResult
 from crddoc.render import diff_summary as summary
 from crddoc.render.github import Annotation, log_line, render_annotations
 from crddoc.render.style import plural
@@ -13,7 +13,7 @@ from crddoc.render.words import marked_words
 _Level = Literal["error", "warning", "notice"]
 
 
-def render_github(result: Result, fail_on: str, on_lost: bool = False) -> str:
+def render_github(result: DiffResult, fail_on: str, on_lost: bool = False) -> str:
     lines = (
         *summary.remarks(result),
         summary.wording_line(result),
@@ -24,7 +24,7 @@ def render_github(result: Result, fail_on: str, on_lost: bool = False) -> str:
     return commands + "".join(map(log_line, filter(None, lines)))
 
 
-def annotations(result: Result, fail_on: str, on_lost: bool = False) -> Iterator[Annotation]:
+def annotations(result: DiffResult, fail_on: str, on_lost: bool = False) -> Iterator[Annotation]:
     """Worst first. What fails the run is an error; edited and added wording is not annotated."""
     for entry in entries(result.crds):
         change = entry.change

@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from crddoc.diff.entries import Entry, entries, wordings
-from crddoc.diff.result import Change, CrdDiff, Result
+from crddoc.diff.result import Change, CrdDiff, DiffResult
 from crddoc.render.diff_summary import wording_counts
 from crddoc.schema.compare import ABSENT
 
 
-def render_json(result: Result, with_patch: bool = False) -> str:
+def render_json(result: DiffResult, with_patch: bool = False) -> str:
     document = {
         "verdict": result.verdict,
         "base": result.base,

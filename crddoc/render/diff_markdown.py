@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crddoc.diff.entries import Entry, entries, wordings
-from crddoc.diff.result import Change, CrdDiff, Result
+from crddoc.diff.result import Change, CrdDiff, DiffResult
 from crddoc.readers.prose import sentences
 from crddoc.regexes import lazy_regex
 from crddoc.render import diff_summary as summary
@@ -33,7 +33,7 @@ _BY_KIND = {"crd-added": _NEW_KINDS, "version-added": _NEW_KINDS, "field-added":
 _DIGESTS = "| CRD | File | Verdict | Size | Base SHA-256 | Head SHA-256 |\n" + "| --- " * 6 + "|\n"
 
 
-def render_markdown(result: Result, limit: int = SUMMARY_BYTES) -> str:
+def render_markdown(result: DiffResult, limit: int = SUMMARY_BYTES) -> str:
     """At most `limit` bytes. What is left out is the least important, and is counted."""
     top = f"## CRD diff: {result.verdict}\n\n"
     headline = summary.headline(result)
@@ -48,7 +48,7 @@ def _omitted(count: int) -> str:
     return f"_{plural(count, 'more part')} did not fit; `crddoc diff` prints everything._\n\n"
 
 
-def _blocks(result: Result) -> Iterator[str]:
+def _blocks(result: DiffResult) -> Iterator[str]:
     sections: dict[str, list[str]] = {title: [] for title in (*_OPEN, _IMPORTED, _REWORDED)}
     for entry in entries(result.crds) + wordings(result.crds):
         title = _section_of(entry)

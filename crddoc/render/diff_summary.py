@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from crddoc.diff.entries import Entry, entries
-from crddoc.diff.result import Change, CrdDiff, Drift, GoLine, Result
+from crddoc.diff.result import Change, CrdDiff, DiffResult, Drift, GoLine
 from crddoc.phrasing import LONGEST_QUOTE
 from crddoc.render.style import plural
 
@@ -46,7 +46,7 @@ def long_texts(change: Change) -> tuple[str, str] | None:
     return None
 
 
-def headline(result: Result) -> str:
+def headline(result: DiffResult) -> str:
     """What follows the verdict, with whatever limits its meaning."""
     sentences = [_meaning(result)]
     if result.frozen:
@@ -59,7 +59,7 @@ def headline(result: Result) -> str:
     return " ".join(sentences)
 
 
-def _meaning(result: Result) -> str:
+def _meaning(result: DiffResult) -> str:
     if not result.has_crds:
         return "there is no CRD on either side."
     if result.verdict in _MILD_MEANINGS:
@@ -84,7 +84,7 @@ def _counted(changed: list[CrdDiff]) -> str:
     return f"{plural(len(changes), 'change')} beyond descriptions in {crds} ({parts})."
 
 
-def wording_line(result: Result) -> str:
+def wording_line(result: DiffResult) -> str:
     counts = wording_counts(result.crds)
     if not any(counts.values()):
         return ""
@@ -95,7 +95,7 @@ def sizes(crd: CrdDiff) -> str:
     return f"{crd.base_size or 0:,} to {crd.head_size or 0:,} bytes"
 
 
-def loss_warning(result: Result) -> str:
+def loss_warning(result: DiffResult) -> str:
     if not (lost := wording_counts(result.crds)["lost"]):
         return ""
     return f"{plural(lost, 'description')} LOST: kubectl explain will show nothing there."
@@ -105,7 +105,7 @@ def stale_line(drift: Drift) -> str:
     return f"{drift.file}:{drift.line}: {drift.message}"
 
 
-def remarks(result: Result) -> Iterator[str]:
+def remarks(result: DiffResult) -> Iterator[str]:
     """What has no part in the verdict."""
     if result.go_failure:
         yield f"The Go could not be read: {result.go_failure}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from crddoc.diff.entries import Entry, Sighting, entries, wordings
-from crddoc.diff.result import CrdDiff, Result, Verdict
+from crddoc.diff.result import CrdDiff, DiffResult, Verdict
 from crddoc.render import diff_summary as summary
 from crddoc.render.style import Colour, Style, plural
 from crddoc.render.words import marked_words
@@ -13,13 +13,13 @@ _FEW, _MANY = 3, 10  # how many files or places are shown: many, where a user ma
 _COLOURS: dict[Verdict, Colour] = {"breaking": "red", "review": "yellow", "compatible": "cyan"}
 
 
-def render_text(result: Result, style: Style, verbose: bool) -> str:
+def render_text(result: DiffResult, style: Style, verbose: bool) -> str:
     writer = _Writer(result, style, verbose)
     return "".join(line + "\n" for line in writer.lines())
 
 
 class _Writer:
-    def __init__(self, result: Result, style: Style, verbose: bool) -> None:
+    def __init__(self, result: DiffResult, style: Style, verbose: bool) -> None:
         self._result = result
         self._style = style
         self._verbose = verbose

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crddoc.diff.result import VERDICTS, Change, CrdDiff, Result
+from crddoc.diff.result import VERDICTS, Change, CrdDiff, DiffResult
 from crddoc.phrasing import quote
 from crddoc.render import diff_summary as summary
 from crddoc.render.style import plural
@@ -33,7 +33,7 @@ def verdict_lines(diffs: list[CrdDiff]) -> Iterator[str]:
         yield f"and {plural(hidden, 'more change')}: `crddoc diff HEAD .` lists them"
     if any(change.kind in _NEEDS_MORE_GENERATED for _, change in changes):
         yield _REMINDER
-    result = Result("", "", diffs, base_has_crds=True, head_has_crds=True, unused_accepts=[])
+    result = DiffResult("", "", diffs, base_has_crds=True, head_has_crds=True, unused_accepts=[])
     yield f"{result.verdict}: {summary.headline(result)}"
 
 
