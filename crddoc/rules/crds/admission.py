@@ -13,7 +13,7 @@ from crddoc.rules.crds.model import Mismatch, Objection
 from crddoc.schema.server.install import Whereabouts, refusals, whereabouts
 from crddoc.schema.server.nodes import SchemaInspector
 from crddoc.schema.server.refusal import Refusal
-from crddoc.schema.server.size import crd_size, json_size, size_limits
+from crddoc.schema.server.size import crd_size, size_limits
 
 _Refusals = dict[tuple[Whereabouts, str], Refusal]  # by place and message
 
@@ -24,19 +24,11 @@ class Admission:
         self._inspector = SchemaInspector()
         limits = size_limits(project.config.settings.size_budget)
         self._least_size = min(limit.near for limit in limits)
-        self._last_spec: object = None
-        self._size_of_spec = 0
 
     def size_of(self, crd: Crd, body: dict[str, Any]) -> int:
         """0 for one that is far from every limit: JSON is never twice as long as its YAML."""
         may_matter = 2 * len(crd.document.source) >= self._least_size
-        if not (may_matter and "crd-too-large" in self._selection):
-            return 0
-        # A kind's copies come one after another, and comparing costs less than measuring.
-        if body.get("spec") != self._last_spec:
-            self._last_spec = body.get("spec")
-            self._size_of_spec = json_size(self._last_spec) - json_size(None)
-        return crd_size(body | {"spec": None}) + self._size_of_spec
+        return crd_size(body) if may_matter and "crd-too-large" in self._selection else 0
 
     def objections(self, trial: Trial) -> tuple[Objection, ...]:
         is_part = trial.options.gates is not None  # to be merged with those of other gates
