@@ -12,6 +12,12 @@ import subprocess
 import sys
 
 _IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))"
+# From release 23 on, pip can install for another Python.
+_HAS_RECENT_PIP = """
+import importlib.util, sys
+has_pip = importlib.util.find_spec("pip")
+sys.exit(not has_pip or int(importlib.import_module("pip").__version__.split(".")[0]) < 23)
+"""
 _VENV_PYTHON = os.path.join(*(("Scripts", "python.exe") if os.name == "nt" else ("bin", "python")))
 # A job's index and proxy settings apply. These concern its own packages.
 _JOB_SETTINGS = ("PIP_USER", "PIP_TARGET", "PIP_PREFIX", "PIP_REQUIRE_HASHES", "PIP_CONSTRAINT")
@@ -38,15 +44,28 @@ def _interpreters() -> "list[str]":
     return [sys.executable, *filter(None, named), *sorted(cached)]
 
 
+def _create(venv: str, python: str) -> "list[str] | None":
+    """Make the environment with one Python, if it can, and give the command that runs its pip.
+
+    That Python's own pip is used if it will do, for installing another takes seconds.
+    """
+    if not _run(python, "-I", "-c", _IS_RECENT):
+        return None
+    inside = os.path.join(venv, _VENV_PYTHON)
+    create = (python, "-I", "-m", "venv", "--clear", venv)
+    if _run(python, "-I", "-c", _HAS_RECENT_PIP) and _run(*create, "--without-pip"):
+        return [python, "-I", "-m", "pip", "--python", inside]
+    return [inside, "-I", "-m", "pip"] if _run(*create) else None
+
+
 def _install(source: str, venv: str) -> str:
     """What went wrong, or nothing."""
-    if not any(
-        _run(python, "-I", "-c", _IS_RECENT) and _run(python, "-I", "-m", "venv", "--clear", venv)
-        for python in _interpreters()
-    ):
+    pip = next(filter(None, (_create(venv, python) for python in _interpreters())), None)
+    if pip is None:
         return "crddoc needs Python 3.11 or later, with venv: add an actions/setup-python step"
-    pip = (os.path.join(venv, _VENV_PYTHON), "-I", "-m", "pip", "--disable-pip-version-check")
-    if not _run(*pip, "install", "--quiet", "--no-input", source):
+    # One run imports few of the modules, and compiles those itself.
+    options = ("--quiet", "--no-input", "--no-compile", "--disable-pip-version-check")
+    if not _run(*pip, "install", *options, source):
         return "pip could not install crddoc and its dependencies; the log has its reasons"
     return ""
 

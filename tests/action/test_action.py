@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import threading
+import venv
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib import metadata
@@ -159,6 +160,16 @@ def test_pull_request(reworded):
     reworded.assert_only_the_rewording_is_blamed(step, reworded.main)
     assert reworded.clone.git("status", "--porcelain", "--ignored") == before
     assert reworded.clone.git("for-each-ref") == ""
+
+
+def test_a_python_without_pip_will_do(reworded, tmp_path):
+    venv.create(tmp_path / "bare", symlinks=True)
+    (tmp_path / "runner").mkdir()
+    path = f"{tmp_path / 'bare/bin'}{os.pathsep}{os.environ['PATH']}"
+    reworded.check_out(MERGE)
+    step = reworded.run_pull_request(env={"PATH": path, "RUNNER_TEMP": str(tmp_path / "runner")})
+    reworded.assert_only_the_rewording_is_blamed(step, reworded.main)
+    assert list((tmp_path / "runner").glob("crddoc-*/bin/pip"))
 
 
 def test_merge_group(reworded):
