@@ -13,8 +13,6 @@ Progress = Callable[[int, int], None]
 
 # Weights are bytes to parse. A smaller share is done before a process has paid for itself.
 _LEAST_SHARE = 300_000
-# Where every core is taken, only work that will outlast the other processes is worth sharing.
-_LEAST_SHARE_WHEN_BUSY = 8_000_000
 _MOST_PROCESSES = 4
 _RUNS_EACH = 20  # so that no process is left working long after the others
 
@@ -32,15 +30,18 @@ def parallel_map(
 ) -> list[R]:
     """`[function(item) for item in items]`, on as many processes as the weights justify.
 
-    A process takes runs of neighbouring items, which tend to need the same files.
-    If there are others, this one first calls `meanwhile`, while they start on the items.
+    A process takes runs of neighbouring items, which tend to need the same files. While every
+    core is taken, this one works alone. Once others start, it first calls `meanwhile`.
     """
-    processes = _processes_for(sum(weights))
-    runs = list(_runs(weights, processes * _RUNS_EACH))
-    if meanwhile and processes > 1:
-        nothing = slice(0, 0)  # the first run is this process's own
-        return _spread(function, items, [nothing, *runs], processes, progress, meanwhile)
-    return _spread(function, items, runs, processes, progress)
+    runs = list(_runs(weights, min(_cores(), _MOST_PROCESSES) * _RUNS_EACH))
+    results: list[R] = []
+    while runs and (processes := _processes_for(sum(weights[runs[0].start :]))) == 1:
+        progress(runs[0].start, len(items))
+        results += map(function, items[runs.pop(0)])
+    if not runs:
+        return results
+    own_first = [slice(runs[0].start, runs[0].start)] if meanwhile else []  # a run of no items
+    return results + _spread(function, items, own_first + runs, processes, progress, meanwhile)
 
 
 def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -82,9 +83,8 @@ def _processes_for(weight: int) -> int:
         return 1
     from crddoc.parallel.pool import busy_processes  # small work does not pay for this import
 
-    on_free_cores = min(_cores() - busy_processes(), weight // _LEAST_SHARE)
-    on_any_cores = min(_cores(), weight // _LEAST_SHARE_WHEN_BUSY)
-    return min(max(1, on_free_cores, on_any_cores), _MOST_PROCESSES)
+    free_cores = _cores() - busy_processes()
+    return max(1, min(free_cores, weight // _LEAST_SHARE, _MOST_PROCESSES))
 
 
 def _cores() -> int:
