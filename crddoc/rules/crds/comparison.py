@@ -60,32 +60,37 @@ class Results:
 
     def after_each(self, units: Sequence[Unit], task: Task[R]) -> list[R]:
         """Compare some units, and do a task for each in the process that has just loaded it."""
-        new = [unit for unit in units if unit.copies[0] not in self._compared]
+        new = self._not_compared(units)
         is_whole = len(new) == len(self._inventory.units)
         last_of_group = {unit.group: unit for unit in units if is_whole}
 
-        def work(unit: Unit) -> tuple[list[Result] | None, list[GoKind] | None, R]:
-            """The process that has just parsed a group's Go also lists its kinds."""
-            results = None if unit.copies[0] in self._compared else self._comparer.compare(unit)
-            self._note(unit, results)
+        def work(unit: Unit) -> tuple[list[Result], dict[str, list[GoKind]], R]:
+            results = self._results_for(unit)
+            # The process that has just parsed a group's Go also lists its kinds.
             is_last = last_of_group.get(unit.group) is unit
-            done = task({crd: self._compared[crd] for crd in unit.copies})
-            return results, self.go_kinds(unit.group) if is_last else None, done
+            go_kinds = {unit.group: self.go_kinds(unit.group)} if is_last else {}
+            return list(results.values()), go_kinds, task(results)
 
-        weights = [max(len(crd.document.source) for crd in unit.copies) for unit in units]
+        weights = list(map(_weight, units))
         self._comparer.prepare(new if sum(weights) < _BYTES_SHARING_TYPES else new[:1])
         worked = parallel_map(work, units, weights, self._inventory.project.progress)
-        for unit, (results, go_kinds, _) in zip(units, worked, strict=True):
-            self._note(unit, results)
-            if go_kinds is not None:
-                self._go_kinds[unit.group] = go_kinds
-        return [done for _, _, done in worked]
+        answers = []
+        for unit, (results, go_kinds, answer) in zip(units, worked, strict=True):
+            self._compared.update(zip(unit.copies, results, strict=True))
+            self._go_kinds.update(go_kinds)
+            answers.append(answer)
+        return answers
 
-    def _note(self, unit: Unit, results: list[Result] | None) -> None:
-        self._compared.update(zip(unit.copies, results or (), strict=False))
+    def _not_compared(self, units: Sequence[Unit]) -> list[Unit]:
+        return [unit for unit in units if unit.copies[0] not in self._compared]
 
-    def _compare(self, wanted: Sequence[Unit]) -> None:
-        if new := [unit for unit in wanted if unit.copies[0] not in self._compared]:
+    def _results_for(self, unit: Unit) -> dict[Crd, Result]:
+        if self._not_compared([unit]):
+            self._compared.update(zip(unit.copies, self._comparer.compare(unit), strict=True))
+        return {crd: self._compared[crd] for crd in unit.copies}
+
+    def _compare(self, units: Sequence[Unit]) -> None:
+        if new := self._not_compared(units):
             self.after_each(new, lambda results: None)
 
     def _maybe_alien(self, unit: Unit) -> Iterator[Crd]:
@@ -108,6 +113,11 @@ class Results:
         if is_aside(directory + "/", self._inventory.project.scope):
             return stubs.stand_ins(family)
         return {} if any(map(generator_of, copies)) else stubs.written_by_hand(family)
+
+
+def _weight(unit: Unit) -> int:
+    """Its copies share most of their loading."""
+    return max(len(crd.document.source) for crd in unit.copies)
 
 
 def _family(crd: Crd) -> tuple[str, str]:

@@ -120,15 +120,20 @@ def _own_refusals(node: Schema, around: Surroundings) -> list[Refusal]:
             found.append(refusal)
         elif keyword in _CHECKS:
             found += _CHECKS[keyword](node, around)
-    if not (node.get("type") or is_on(node, INT_OR_STRING) or is_on(node, PRESERVE_UNKNOWN)):
-        found.append(Refusal(("type",), "it has no type, and does not preserve unknown fields"))
-    if node.get("type") == "array" and node.get("items") is None:
-        found.append(Refusal(("items",), "it is a list with no schema for its items"))
+    found += _incomplete(node)
     if not node.keys().isdisjoint(JUNCTORS):
         found += junctor_refusals(node, around.is_root)
     if around.is_root or is_on(node, EMBEDDED):
         found += _resource(node, around)
     return found
+
+
+def _incomplete(node: Schema) -> Iterator[Refusal]:
+    may_be_untyped = is_on(node, INT_OR_STRING) or is_on(node, PRESERVE_UNKNOWN)
+    if not (node.get("type") or may_be_untyped):
+        yield Refusal(("type",), "it has no type, and does not preserve unknown fields")
+    if node.get("type") == "array" and node.get("items") is None:
+        yield Refusal(("items",), "it is a list with no schema for its items")
 
 
 def _resource(node: Schema, around: Surroundings) -> Iterator[Refusal]:
