@@ -27,12 +27,12 @@ class FunctionName(NamedTuple):
     name: str
 
 
-class Selection(NamedTuple):
+class FieldAccess(NamedTuple):
     base: "str | Pipeline"  # "" for the dot, a variable, or what stands in parentheses
     keys: tuple[str, ...]
 
 
-Operand = Constant | FunctionName | Selection
+Operand = Constant | FunctionName | FieldAccess
 
 
 class Pipeline(NamedTuple):
@@ -59,7 +59,7 @@ def parse_pipeline(text: str) -> Pipeline:
             if len(stack) == 1:
                 raise ValueError("a `)` closes nothing")
             inner = _finished(stack.pop()[0])
-            stack[-1][0].commands[-1].append(Selection(inner, tuple(word.split(".")[1:])))
+            stack[-1][0].commands[-1].append(FieldAccess(inner, tuple(word.split(".")[1:])))
         elif kind == "pipe":
             commands.append([])
         else:
@@ -88,7 +88,7 @@ def _finished(pipeline: Pipeline) -> Pipeline:
 def _operand(kind: str, word: str) -> Operand:
     if kind == "field":
         base, *keys = word.rstrip(".").split(".")
-        return Selection(base, tuple(keys))
+        return FieldAccess(base, tuple(keys))
     if kind == "function":
         return FunctionName(word)
     if kind == "stray":

@@ -25,7 +25,7 @@ _PLAIN = lazy_regex(
 )
 
 
-Body = range  # of the numbers of some actions
+Actions = range  # of the numbers of some actions
 
 
 class Action(NamedTuple):
@@ -45,7 +45,7 @@ class Template:
         self.text = text
         self.file = file
         self.parts: list[tuple[str, str]] = []  # the keyword and expression of each action
-        self.defines: dict[str, Body] = {}
+        self.defines: dict[str, Actions] = {}
         self._closers: dict[int, int] = {}  # the `else` or `end` of each branch
         try:
             self.parts.extend(map(_checked_parts, ACTION.findall(text)))
@@ -103,7 +103,7 @@ class Template:
             raise self._error(number, f"`{action.keyword}` needs a name in quotes")
         return name.text
 
-    def actions(self, body: Body) -> Iterator[Action]:
+    def actions(self, body: Actions) -> Iterator[Action]:
         """Those that are run, with a block standing for all that it holds."""
         number = body.start
         while number < body.stop:
@@ -113,7 +113,7 @@ class Template:
                 number = self._closers[number]
             number += 1
 
-    def branches(self, block: Action) -> Iterator[tuple[Action, Body]]:
+    def branches(self, block: Action) -> Iterator[tuple[Action, Actions]]:
         """A block itself and each of its `else`, with what follows it."""
         number = block.number
         while closer := self._closers.get(number):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crddoc.readers.helm.mentions import ValuePath
 from crddoc.readers.helm.pipelines import Constant, FunctionName, Operand, Pipeline
-from crddoc.readers.helm.templates import Action, Body, Template
+from crddoc.readers.helm.templates import Action, Actions, Template
 from crddoc.rules.charts.undefined.known import KnownValues
 
 # Functions whose result is their arguments, spelled another way.
@@ -67,7 +67,7 @@ class Flow:
         self._failures = 0
         self._provided: set[ValuePath] = set()
 
-    def prints(self, template: Template, body: Body) -> frozenset[UndefinedUse]:
+    def prints(self, template: Template, body: Actions) -> frozenset[UndefinedUse]:
         return self._run(template, body, Evaluated(path=())).prints
 
     def is_provided(self, path: ValuePath) -> bool:
@@ -75,10 +75,10 @@ class Flow:
         full = ("Values", *path)
         return any(full[:length] in self._provided for length in range(len(full) + 1))
 
-    def _run(self, template: Template, body: Body, dot: Evaluated) -> Evaluated:
+    def _run(self, template: Template, body: Actions, dot: Evaluated) -> Evaluated:
         return self._body(body, _Scope(template, dot, ChainMap({"$": dot})))
 
-    def _body(self, body: Body, scope: _Scope) -> Evaluated:
+    def _body(self, body: Actions, scope: _Scope) -> Evaluated:
         if self._depth > _DEEPEST:
             return _NOTHING
         self._depth += 1
@@ -100,7 +100,7 @@ class Flow:
             return Evaluated(asks=value.asks)
         return value
 
-    def _block(self, branches: Iterable[tuple[Action, Body]], scope: _Scope) -> Evaluated:
+    def _block(self, branches: Iterable[tuple[Action, Actions]], scope: _Scope) -> Evaluated:
         scope = scope._replace(variables=scope.variables.new_child())
         asked: set[ValuePath] = set()
         results = []

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from crddoc.readers.helm import mentions
-from crddoc.readers.helm.templates import Action, Body, Template
+from crddoc.readers.helm.templates import Action, Actions, Template
 from crddoc.rules.charts.undefined.flow import Flow
 from crddoc.rules.charts.undefined.known import KnownValues
 
@@ -65,7 +65,7 @@ def _hands_on_mapping(template: Template, action: Action, known: KnownValues) ->
     return bool(values) and _is_taken_apart(template, action) and any(map(known.has_fields, values))
 
 
-def _first_branch(template: Template, block: Action) -> Body:
+def _first_branch(template: Template, block: Action) -> Actions:
     return next(template.branches(block))[1]
 
 
