@@ -74,8 +74,11 @@ def _is_excused(violation: Violation, example: Example, root: Schema) -> bool:
         return True
     if example.is_abridged and violation.keyword == "type" and children(violation.value):
         return True  # what it holds may belong to a line that was left out
-    # `HIGH_PRIORITY` is no placeholder where the real choices look the same.
     choices = as_list(violation.schema.get("enum"))
+    offered = str(violation.value).split("/")  # as in `allow/deny`
+    if len(offered) > 1 and all(each in choices for each in offered):
+        return True
+    # `HIGH_PRIORITY` is no placeholder where the real choices look the same.
     return is_placeholder(violation.value) and not (choices and all(map(is_placeholder, choices)))
 
 

@@ -25,6 +25,7 @@ _NOT_THE_PRESENT = _any_of(
 )
 _PAST_RELEASE = _any_of(
     r"(?:^|/)(?:v|version-|release-)?\d+\.\d+[^/]*/",  # docs/v1.4/
+    r"^v?\d+\.\d+[.\d]*\.mdx?$",  # notes/v6.0.0.md
     r"\bv\d\w*-to-v\d",
     r"release[-_]?notes",
 )
@@ -53,6 +54,7 @@ _TO_FILL_IN = _any_of(
 _STAND_IN_VALUE = _any_of(
     r"^(?:string|int(?:eger|32|64)?|number|bool(?:ean)?|object|duration|true/false)$",
     r"(?<![a-z])(?:x{3,}|todo|tbd|your|here|change[-_]?me|replace[-_ ]\w+|placeholder)(?![a-z])",
+    r"^(?:y{3,}|z{3,})$",
     r"^(?-i:[A-Z]+(?:_[A-Z0-9]+)+|__\w+__)$",  # CLUSTER_NAME
 )
 _SCAFFOLDED_FIELD = "foo"  # kubebuilder once wrote `foo: bar` into each new sample

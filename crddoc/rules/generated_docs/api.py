@@ -16,7 +16,7 @@ from crddoc.readers.go.struct_lines import hollow_out
 from crddoc.readers.go.syntax import parse_without_code, unquote
 from crddoc.readers.go.toplevel import Declaration, top_level_of
 from crddoc.readers.go.types import imported_name
-from crddoc.readers.go.walk import types_of
+from crddoc.readers.go.walk import members, types_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.shapes.shape import ITEMS
 from crddoc.rules.generated_docs.spellings import GoComment
@@ -217,6 +217,15 @@ class GoApi:
             # operator-sdk inlines an embedded struct even if it has a JSON name.
             lowered = {key.lower(): one for key, one in embedded.fields.items()}
             struct.others = lowered | struct.others
+
+    def namesakes_of(self, documented: Documented) -> Iterator[Documented]:
+        """The same type or field in the other versions of its group."""
+        home, _, decl = documented.owner
+        for package in self._project.api.packages:
+            is_other_version = package is not home and package.group == home.group
+            if is_other_version and (other := package.find(decl.name, thorough=False)):
+                same = (each for each in members(other.decl) if each.label == documented.decl.label)
+                yield from (Documented(other, member, other.file.path) for member in same)
 
     def full_type_name(self, field: Documented) -> str:
         """The import path and the name of a field's type, or of its elements."""

@@ -89,7 +89,7 @@ class Binding:
         if use is None:
             return  # a dependency's, or below a field that is reported as left over
         entries = list(section.entries())
-        if self._shape.is_code and _is_abandoned(declared, entries):
+        if (self._shape.is_code or self._shape.follows_schema) and _is_elsewhere(declared, entries):
             return
         spot = SchemaSpot(declared, section.path)
         own = self._api.described_by(use) if spot.path else documented_type(declared)
@@ -144,8 +144,8 @@ class Binding:
         return self._api.described_by(type_of(field)) if is_inherited else field
 
 
-def _is_abandoned(declared: Declared, entries: list[Entry]) -> bool:
-    """Generators delete no code. What they wrote for a type that has moved stays as it was."""
+def _is_elsewhere(declared: Declared, entries: list[Entry]) -> bool:
+    """Whether a type only stands for another. Generators delete no code when a type moves."""
     has_moved = bool(declared.decl.type.qualifier)
     return declared.decl.is_alias or (has_moved and not any(entry.text for entry in entries))
 
@@ -179,11 +179,11 @@ def _unlisted(struct: Struct, names: set[str]) -> Iterator[tuple[str, Documented
     if not absent:
         return
     listed = list(filter(None, map(struct.named, names)))
-    shown_types = {struct.declared.decl.name, *(field.owner.decl.name for field in listed)}
+    shown_types = {id(struct.declared.decl), *(id(field.owner.decl) for field in listed)}
     labels = {field.label for field in listed}
     for name in absent:
         field = struct.fields[name]
-        if field.owner.decl.name in shown_types and field.label not in labels:
+        if id(field.owner.decl) in shown_types and field.label not in labels:
             yield name, field
 
 

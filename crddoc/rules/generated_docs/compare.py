@@ -207,10 +207,12 @@ class DocComparison:
         return part._replace(edits=self._edits(tie, spelled))
 
     def _has_other_source(self, tie: Tie, written: str, wanted: str) -> bool:
-        """Whether the page itself, an alias or the build's edits account for a text."""
+        """Whether the page itself, a twin or the build's edits account for a text."""
         if self._is_free_text(tie) and only_goes_on(written, wanted):
             return True
-        if tie.entry.name == OWN_TEXT and self._is_of_alias(written, tie.documented):
+        if written and letters(written) in (
+            letters(each.comment.text) for each in self._twins(tie)
+        ):
             return True
         in_crd = self._in_crd(tie)
         return in_crd is not None and in_crd.strip() == written
@@ -219,10 +221,12 @@ class DocComparison:
         """Whether an entry is a type's text on a page, below which anyone may add their own."""
         return tie.entry.name == OWN_TEXT and self._shape.is_page
 
-    def _is_of_alias(self, written: str, documented: Documented) -> bool:
-        """Generators that take an alias for its type may give the type the alias's comment."""
-        comments = (alias.comment.text for alias in aliases_of(documented.owner))
-        return bool(written) and letters(written) in map(letters, comments)
+    def _twins(self, tie: Tie) -> Iterator[Documented]:
+        """Declarations that a generator may take for an entry's own, and so use the comment of."""
+        if tie.entry.name == OWN_TEXT:
+            yield from aliases_of(tie.documented.owner)
+        if self._shape.mixes_versions:
+            yield from self._api.namesakes_of(tie.documented)
 
     def _in_crd(self, tie: Tie) -> str | None:
         is_from_crd = self._shape.follows_schema

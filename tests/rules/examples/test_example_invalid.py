@@ -65,6 +65,8 @@ def test_what_a_reader_fills_in_or_was_left_out_is_no_fault(operator):
     specs = [
         *(f"  vents: {value}" for value in values),
         "  climate: Alpine | Tropical",
+        "  climate: Alpine/Tropical",
+        "  vents: YYY",
         "  beds: [...]",
         "  beds:\n  - ...\n    description: x",
         "  beds:\n    ...\n    name: x",
@@ -121,6 +123,7 @@ def test_where_they_are_left_alone(operator):
         "docs/proposals/0001-vents.md": page,
         "docs/upgrading.md": page,
         "docs/v0.3/guide.md": page,
+        "docs/notes/v6.0.0.md": page,
         "CHANGELOG.md": page,
         "docs/heading.md": f"## Migrating from 0.3\n### Vents\n{page}",
         "docs/before.md": f"**Before:**\n\n{page}",

@@ -289,3 +289,99 @@ def test_the_advice_does_not_name_the_target_that_installs_the_generator(api):
     api.edit(TYPES, "OLD", "new")
     (finding,) = api.findings(RULE)
     assert finding["advice"] == "Run `make olm`, or run `crddoc fix`."
+
+
+def stale_after(api, old, new):
+    """The messages that an edit of the Go causes, in files that were in sync."""
+    report = api.check("--select", RULE)
+    assert (report["findings"], report["skipped"]) == ([], [])
+    api.edit(TYPES, old, new)
+    return [finding["message"].partition(" is out of date")[0] for finding in api.findings(RULE)]
+
+
+def html_table(rows, columns=("Field", "Description")):
+    headings = "".join(f"<th>{column}</th>\n" for column in columns)
+    return f'<table class="a">\n<thead class="b">\n<tr>\n{headings}</tr>\n{rows}</table>\n'
+
+
+def html_section(name, text, table):
+    heading = f'\n<h3 id="bakery.example.com/v1.{name}">{name}\n</h3>\n'
+    return f"{heading}<p>\n(<em>Appears on:</em>Oven)\n</p>\n<p>{text}</p>\n{table}"
+
+
+def test_html_with_a_column_for_types(api):
+    def row(name, text):
+        return (
+            f"<tr>\n<td>\n<code>{name}</code>\n</td>\n<td>a type</td>\n<td>\n{text}\n</td>\n</tr>\n"
+        )
+
+    inner = row("rackCount", "<p>RackCount is OLD.</p>") + row("steam", "<p>Steam is wet.</p>")
+    spec = row("spec", f"<p>Spec is the wish.</p>\n<br/>\n<table>\n{inner}</table>")
+    table = html_table(spec, ("Field", "Type", "Description"))
+    api.write("docs/api.md", html_section("Oven", "Oven bakes bread.", table))
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+def test_an_inlined_type_of_the_same_name_may_have_a_section_of_its_own(api):
+    api.write("go.mod", "module example.com/bakery\n")
+    api.write(
+        "api/core/types.go", 'package core\n\ntype OvenSpec struct {\n\tA int `json:"a"`\n}\n'
+    )
+    api.edit(TYPES, "package v1\n", 'package v1\n\nimport "example.com/bakery/api/core"\n')
+    api.edit(TYPES, "\t// RackCount", '\tcore.OvenSpec `json:",inline"`\n\t// RackCount')
+    rows = "".join(
+        f"<tr><td><code>{name}</code> a</td><td><p>{text}</p></td></tr>\n"
+        for name, text in (("rackCount", "RackCount is OLD."), ("steam", "Steam is wet."))
+    )
+    api.write("docs/api.md", html_section("OvenSpec", "OvenSpec says how.", html_table(rows)))
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+@pytest.mark.parametrize(
+    ("version", "headings"),
+    [
+        ("v1", "## bakery.example.com/v2\n\n#### api.v1.OvenSpec"),
+        ("v1alpha", "## bakery.example.com/v1alpha\n\n#### OvenSpec"),
+    ],
+)
+def test_headings_that_name_the_package(api, version, headings):
+    api.edit(TYPES, "package v1", f"package {version}")
+    api.write("api/v2/types.go", GO.replace("package v1", "package v2"))
+    head = "| Field | Description | Default | Validation |\n| --- | --- | --- | --- |\n"
+    rows = "| `rackCount` | RackCount is OLD. |  |  |\n| `steam` | Steam is wet. |  |  |\n"
+    api.write("docs/api.md", f"{headings}\n\nOvenSpec says how.\n\n{head}{rows}")
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+def test_a_descriptor_of_a_lists_items_has_no_comment(api):
+    path, text, _ = FILES["olm"]
+    own = "      - description: One rack.\n        path: rackCount[0]\n"
+    api.write(path, text.replace("      version:", own + "      version:"))
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+def test_operator_sdk_may_describe_a_kind_by_another_of_its_versions(api):
+    path, text, _ = FILES["olm"]
+    api.write(path, text.encode())
+    api.write("api/v2/types.go", GO.replace("package v1", "package v2"))
+    assert stale_after(api, "Oven bakes", "Oven burns") == []
+    api.edit("api/v2/types.go", "Oven bakes", "Oven burns")
+    assert len(api.findings(RULE)) == 1
+
+
+def test_a_go_raw_string_spells_a_backtick_in_pieces(api):
+    path, text, _ = FILES["go string"]
+    api.write(path, text.replace("wet", 'very ` + "`" + `wet` + "`" + `'))
+    api.edit(TYPES, "wet", "very `wet`")
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+def test_the_comment_of_an_alias_is_not_in_a_dependencys_crd(api):
+    path, text, _ = FILES["go string"]
+    api.write(path, (text + "\nconst other = `\n" + SPEC.replace("Oven", "Mixer") + "`\n").encode())
+    api.edit(
+        TYPES,
+        "// OvenSpec says",
+        "// Mixer is theirs.\ntype Mixer = other.Mixer\n\n// OvenSpec says",
+    )
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]

@@ -27,18 +27,25 @@ _PREAMBLE = lazy_regex(
     rf"(?:\s*+(?:<p>\s*+{_APPEARS}</p>|\(Alias of .*|<p><em>Underlying type:.*"
     r"|\*\*Appears in:\*\*(?:\s*+- \[.*)*+))*+"
 )
-_TABLE = lazy_regex(r"<(?:div class=[^<>]*+>\s*+<)*+table\b[^<>]*+>\s*+<thead>\s*+<tr>\s*+<th\b")
+_TABLE = lazy_regex(
+    r"<(?:div class=[^<>]*+>\s*+<)*+table\b[^<>]*+>\s*+<thead\b[^<>]*+>\s*+<tr>\s*+<th\b"
+    r"(?P<type_column>[^<>]*+>[^<]*+</th>\s*+<th\b[^<>]*+>Type<)?"
+)
 # Templates wrap the rendered text, which never has a line break after its first tag.
 _WRAPPED = lazy_regex(r"\s*+<(p|div)>\n(.*)</\1>\s*+", re.DOTALL)
 _CELL = r"(?:[^<]++|<(?!/td>|table\b))*+"
-_ROW = lazy_regex(
-    r"<tr>\s*+<td\b[^<>]*+>\s*+"
-    r"(?:<code>(?P<field>[^<,]++)[^<]*+</code>(?!</td>)|<p>(?:&#34;|&quot;)(?P<value>[^<]+)&(?:#34|quot);)"
-    rf"{_CELL}</td>\s*+<td\b[^<>]*+>"
-    r"(?:\s*+(?:<em>\((?:Optional|Required)\)</em>|(?:<p>\s*+)?\(Members of .*(?:\s*+</p>)?))*+"
-    rf"(?P<text>{_CELL})(?P<inner><table>(?=\s*+<tr>)|<table\b)?"
-    r"|</table>"
+_NEXT_CELL = rf"{_CELL}</td>\s*+<td\b[^<>]*+>"
+_NAME = (
+    r"<tr>\s*+<td\b[^<>]*+>\s*+(?:<code>(?P<field>[^<,]++)[^<]*+</code>"
+    r"|<p>(?:&#34;|&quot;)(?P<value>[^<]+)&(?:#34|quot);)"
 )
+_TEXT = (
+    r"(?:\s*+(?:<em>\((?:Optional|Required)\)</em>|(?:<p>\s*+)?\(Members of .*(?:\s*+</p>)?))*+"
+    rf"(?P<text>{_CELL})(?P<inner><table(?: class=[^<>]*+)?>(?=\s*+<tr>)|<table\b)?"
+)
+# Where the type has no column, a name that stands alone is one of the template's own rows.
+_ROW = lazy_regex(rf"{_NAME}(?<!</code>(?=</td>)){_NEXT_CELL}{_TEXT}|</table>")
+_ROW_WITH_TYPE_COLUMN = lazy_regex(rf"{_NAME}{_NEXT_CELL}{_NEXT_CELL}{_TEXT}|</table>")
 _BREAKS = lazy_regex(r"(?:\s*+<br ?/?>)*+\s*+\Z")
 _NO_TEXT = "No description provided."
 
@@ -55,10 +62,12 @@ def _sections(source: str, path: str) -> Iterator[Section]:
 
 def _tables(source: str, start: int, whole: Section) -> Iterator[Section]:
     """The row of a `spec` holds a table of its own."""
-    text_end = _end_of_text(source, start, whole.end)
+    table = _TABLE.search(source, start, whole.end)
+    text_end = table.start() if table else _before_footer(source, start, whole.end)
+    rows = _ROW_WITH_TYPE_COLUMN if table and table["type_column"] else _ROW
     found: dict[tuple[str, ...], list[Entry]] = {(): [_own_text(source, start, text_end)]}
     path: tuple[str, ...] = ()
-    for row in _ROW.finditer(source, text_end, whole.end):
+    for row in rows.finditer(source, text_end, whole.end):
         if row.lastindex is None:  # the end of a table
             path = path[:-1]
             continue
@@ -70,9 +79,7 @@ def _tables(source: str, start: int, whole: Section) -> Iterator[Section]:
         yield Section(whole.package_hint, whole.type_name, whole.start, entries.copy, path)
 
 
-def _end_of_text(source: str, start: int, end: int) -> int:
-    if table := _TABLE.search(source, start, end):
-        return table.start()
+def _before_footer(source: str, start: int, end: int) -> int:
     footer = source.find("\n<div class=", start, end)
     return end if footer < 0 else footer
 

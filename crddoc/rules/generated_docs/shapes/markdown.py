@@ -20,7 +20,10 @@ from crddoc.rules.generated_docs.shapes.shape import (
 )
 
 _HEADING = lazy_regex(r"\n(#{1,6}) ++(.*)")
-_TYPE_NAME = lazy_regex(r"(?:<[^<>]*+>|[`*\[])*+([A-Z]\w*+)(?:<[^<>]*+>|[`*\s]|\]\(.*|\{#.*)*+")
+_TYPE_NAME = lazy_regex(
+    r"(?:<[^<>]*+>|[`*\[])*+(?P<package>(?:[a-z]\w*+\.)*+)(?P<name>[A-Z]\w*+)"
+    r"(?:<[^<>]*+>|[`*\s]|\]\(.*|\{#.*)*+"
+)
 _FIELD_NAME = lazy_regex(r"`([^`]++)`|^[\s*\[]*+(?:<[^<>]*+>)*+([\w$.-]++)")
 _UNDERLYING_TYPE = lazy_regex(r"(?:\s*+_Underlying type:_.*)?")
 _END_OF_TEXT = lazy_regex(r"\n(?:[_*]++(?:Validation|Appears [io]n):|Appears [io]n:|\[Back to )")
@@ -38,7 +41,7 @@ def _sections(source: str, path: str) -> Iterator[Section]:
             hint = group_version[0]
         elif name := _TYPE_NAME.fullmatch(heading[2]):
             entries = partial(_entries, source, heading.end() - 1, end, tables)
-            yield Section(hint, name[1], heading.start(), entries, end=end)
+            yield Section(name["package"] or hint, name["name"], heading.start(), entries, end=end)
 
 
 def _describes_fields(columns: Columns) -> bool:

@@ -13,7 +13,7 @@ from crddoc.rules.generated_docs import spellings
 from crddoc.rules.generated_docs.shapes.schemas import yaml_replacement
 from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Entry, Section, Shape
 
-_INDEX = lazy_regex(r"\[\d++\]")
+_INDEX = lazy_regex(r"\[\d++\](?=\.|\[)")
 _DESCRIPTORS = {"specDescriptors": "spec", "statusDescriptors": "status"}
 
 
@@ -26,8 +26,9 @@ def _sections(source: str, path: str) -> Iterator[Section]:
             yield section(own_text.start, partial(iter, [own_text]))
         for key, root in _DESCRIPTORS.items():
             for descriptor in _items(crd.get(key)):
+                # An index stays on the last step: no comment describes the items of a list.
                 *above, name = _INDEX.sub("", _text(descriptor, "path")).split(".")
-                if entry := _entry(name, descriptor, source):
+                if not name.endswith("]") and (entry := _entry(name, descriptor, source)):
                     yield section(entry.start, partial(iter, [entry]), (root, *above))
 
 
@@ -72,4 +73,5 @@ CLUSTER_SERVICE_VERSION = Shape(
     writes=_is_in_project_file,
     signatures=("kind: ClusterServiceVersion",),
     lists_every_field=False,
+    mixes_versions=True,
 )

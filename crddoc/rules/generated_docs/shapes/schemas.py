@@ -37,6 +37,7 @@ _SCHEMA_ROOT = lazy_regex(r"openAPIV3Schema:(?<=[ \t].{16})")
 _VERSION = lazy_regex(rf"name:(?<!\wname:) '?({API_VERSION})'?,?\n")
 _KIND = lazy_regex(r"kind:(?<=\skind:) '?(\w++)'?,?\n\s*+listKind:")
 _ENUM_VALUES = lazy_regex(r"\s*+Possible enum values:\n.*", re.DOTALL)
+_BACKTICK_IN_GO = lazy_regex(r'` ?\+ ?"`" ?\+ ?`')  # a raw string cannot hold one
 _HEAD_OF_GO = 5000  # characters, in which a Go file names its package
 _GZIP_FORMAT = 31  # as zlib numbers it
 _GZIP_START = r'"\x1f\x8b\b'
@@ -193,7 +194,7 @@ def _jsonnet_replacement(source: str, entry: Entry, text: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _from_yaml(written: str) -> object:
-    return load(f"- {written}\n", "")[0]
+    return load(f"- {_BACKTICK_IN_GO.sub('`', written)}\n", "")[0]
 
 
 def yaml_replacement(source: str, entry: Entry, text: str, width: int | None = None) -> str | None:

@@ -13,7 +13,7 @@ OWN_TEXT = ""  # the name of the entry that describes the section itself
 ITEMS = "[]"  # the step of a path into a list or a map
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-API_VERSION = r"v\d++(?:(?:alpha|beta)\d++)?"
+API_VERSION = r"v\d++(?:(?:alpha|beta)\d*+)?"
 GROUP_VERSION = lazy_regex(rf"[a-z0-9][a-z0-9.-]*+/{API_VERSION}\b")
 
 
@@ -68,6 +68,7 @@ class Shape(NamedTuple):
     lists_every_field: bool = True
     has_only_own_types: bool = True  # a type that its package lacks is gone, and no other's
     describes_imported_types: bool = False  # a field of such a type may show that type's text
+    mixes_versions: bool = False  # of the types of one name, any may stand for all
     follows_schema: bool = False  # as in a CRD, a field with no comment shows its type's
 
     def spellings_of(self, kind: TextKind) -> Sequence[Spelling]:
