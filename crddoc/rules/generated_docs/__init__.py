@@ -2,8 +2,8 @@
 
 `discover` finds the files, and a reader in `shapes` cuts each into entries. `binding` ties those to
 the Go that `api` describes. `habits` learns which of the `spellings` a file uses, and `compare`
-finds what is stale. `review` runs those, and `findings` words the result.
-Under `--since`, `old_text` searches the files of every other format.
+finds what is stale. `review` runs those on each of the `outputs`, and `findings` words the result.
+Under `--since`, `excerpts` chooses what to read, and `old_text` searches every other format.
 """
 
 # A text that marks a generated Go file, and the file's shape.

@@ -1,7 +1,7 @@
 """Finds what is stale in the files that one run of a generator wrote."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,30 +48,34 @@ class Kind(NamedTuple):
     ties: list[Tie]
 
 
+class Sources:
+    """All that generated files are held to."""
+
+    def __init__(self, api: GoApi, generators: Generators, crds: FreshCrds) -> None:
+        self.api = api
+        self.generators = generators
+        self.crds = crds
+
+
 class DocComparison:
-    """One page, or one directory of generated code. Raises ReadError."""
+    """Compares the `chosen` sections of one output. Raises ReadError."""
 
     def __init__(
-        self,
-        api: GoApi,
-        generators: Generators,
-        crds: FreshCrds,
-        shape: Shape,
-        sections: list[FileSection],
-        excerpt: Container[FileSection] | None = None,
+        self, sources: Sources, shape: Shape, sections: list[FileSection], chosen: set[FileSection]
     ) -> None:
-        self._api = api
-        self._generators = generators
-        self._crds = crds
+        self._api = sources.api
+        self._generators = sources.generators
+        self._crds = sources.crds
         self._shape = shape
         self._sections = sections
-        self._excerpt = excerpt
+        self._chosen = chosen
+        self.unread = {each.file.path for each in sections if each not in chosen}  # in part
         self._bindings = list(filter(None, map(self._best_binding, runs_of(sections))))
         ties = [tie for binding in self._bindings for tie in binding.ties]
         self.ties = without_labels(ties) if shape.is_page else ties
 
     def _best_binding(self, run: list[FileSection]) -> Binding | None:
-        read = [each for each in run if self._excerpt is None or each in self._excerpt]
+        read = [each for each in run if each in self._chosen]
         homes = homes_of(self._api, run) if read else []
         if len(homes) > 1:
             return max((bind(self._api, self._shape, run, home) for home in homes), key=self._fit)
@@ -210,9 +214,8 @@ class DocComparison:
         """Whether the page itself, a twin or the build's edits account for a text."""
         if self._is_free_text(tie) and only_goes_on(written, wanted):
             return True
-        if written and letters(written) in (
-            letters(each.comment.text) for each in self._twins(tie)
-        ):
+        of_twins = (letters(each.comment.text) for each in self._twins(tie))
+        if written and letters(written) in of_twins:
             return True
         in_crd = self._in_crd(tie)
         return in_crd is not None and in_crd.strip() == written

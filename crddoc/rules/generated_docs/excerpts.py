@@ -1,7 +1,7 @@
 """Under `--since`, chooses the few sections of a large output that need be read.
 
 An excerpt is the sections that the change can reach, and some others as witnesses of the output's
-habits. It stands for the whole only if it leaves nothing in doubt: see `is_conclusive`.
+habits. It stands for the whole only if it leaves nothing in doubt: see `_is_conclusive`.
 """
 
 from collections.abc import Iterator
@@ -29,14 +29,35 @@ class Excerpts:
     """The head's serves both sides. Methods raise ReadError."""
 
     def __init__(self, project: Project, reach: Reach) -> None:
-        assert project.changes
         self._project = project
-        self._base_tree = project.changes.base_tree
         self._reach = reach
+        # For each output that the head did not read whole, the types whose sections it did.
+        self._reached: dict[tuple[str, str], set[str]] = {}
+
+    def compare(self, output: Output) -> DocComparison | None:
+        """An excerpt if that will do, and None if the change cannot bear on the output."""
+        if self._reach.is_everything:
+            return output.whole
+        is_of_head = output.tree is self._project.tree
+        names = self._reached_in(output) if is_of_head else self._reached.get(output.key)
+        if names is None:
+            return output.whole  # the base reads no less than the head, or old faults seem new
+        excerpt = output.excerpt(_with_witnesses(output.sections, names)) if names else None
+        if excerpt and not excerpt.unread:
+            return excerpt
+        if excerpt and not self._is_conclusive(excerpt):
+            return output.whole
+        self._reached[output.key] = names
+        return excerpt
 
     # What the change reaches
 
-    def reached_in(self, output: Output) -> set[str]:
+    @property
+    def _base_tree(self) -> Tree:
+        assert self._project.changes
+        return self._project.changes.base_tree
+
+    def _reached_in(self, output: Output) -> set[str]:
         """The names of the types whose sections may now be judged differently."""
         names = {each.section.type_name for each in output.sections}
         by_go = {name for name in names if not self._reached_types.isdisjoint(singulars(name))}
@@ -69,7 +90,7 @@ class Excerpts:
 
     # Whether an excerpt will do
 
-    def is_conclusive(self, excerpt: DocComparison) -> bool:
+    def _is_conclusive(self, excerpt: DocComparison) -> bool:
         """Whether all is in sync but for edited comments, and others show how those are spelled."""
         if not excerpt.is_surely_generated or excerpt.has_gaps:
             return False
@@ -98,7 +119,7 @@ class Excerpts:
         return {(decl.name, each.label, each.gap) for decl in changed for each in members(decl)}
 
 
-def excerpt_of(sections: list[FileSection], names: set[str]) -> set[FileSection]:
+def _with_witnesses(sections: list[FileSection], names: set[str]) -> set[FileSection]:
     """The sections of some types, and witnesses from all over their packages."""
     reached = {each for each in sections if each.section.type_name in names}
     hints = {each.section.package_hint for each in reached}

@@ -50,7 +50,7 @@ class DocFindings:
 
         for parts in by_cause(self._stale, _cause):
             finding = self._about_comment(parts)
-            quickest_first = sorted(_files_of(parts), key=self._review.is_read_in_part)
+            quickest_first = sorted(_files_of(parts), key=self._review.read_in_part.__contains__)
             is_warning = all(map(is_excused, quickest_first))
             yield finding._replace(level="warning") if is_warning else finding
 

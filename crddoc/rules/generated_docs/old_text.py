@@ -14,9 +14,8 @@ from crddoc.readers.crd.discover import KIND, SUFFIXES
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.walk import declared_in, serialised_members
 from crddoc.regexes import lazy_regex
-from crddoc.rules.generated_docs.api import Documented, GoApi
-from crddoc.rules.generated_docs.compare import DESCRIPTION
-from crddoc.rules.generated_docs.generators import Generators
+from crddoc.rules.generated_docs.api import Documented
+from crddoc.rules.generated_docs.compare import DESCRIPTION, Sources
 from crddoc.rules.generated_docs.habits import letters
 from crddoc.rules.stale import StalePart
 
@@ -61,19 +60,15 @@ class _Phrase:
 
 class OldTexts:
     def __init__(
-        self,
-        project: Project,
-        api: GoApi,
-        generators: Generators,
-        is_look_alike: Callable[[str], bool],
+        self, project: Project, sources: Sources, is_look_alike: Callable[[str], bool]
     ) -> None:
-        self._is_look_alike = is_look_alike
         assert project.changes and project.base
         self._project = project
         self._base = project.base
         self._changes = project.changes
-        self._api = api
-        self._generators = generators
+        self._api = sources.api
+        self._generators = sources.generators
+        self._is_look_alike = is_look_alike
 
     def search(self, paths: Iterable[str]) -> Iterator[tuple[StalePart, bool]]:
         """Each stale place, and whether its file is surely generated."""

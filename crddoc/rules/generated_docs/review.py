@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
 
-from crddoc.analyses import Analyses
+from crddoc.analyses import After
 from crddoc.errors import ReadError
 from crddoc.findings import Outcome, Skip, Tally, Unsettled, skip_unreadable
 from crddoc.project import Project
 from crddoc.reach import Reach
-from crddoc.rules.generated_docs.api import GoApi
-from crddoc.rules.generated_docs.compare import DocComparison
-from crddoc.rules.generated_docs.crds import FreshCrds
+from crddoc.rules.generated_docs.compare import DocComparison, Sources
 from crddoc.rules.generated_docs.discover import GeneratedFiles
-from crddoc.rules.generated_docs.excerpts import Excerpts, excerpt_of
-from crddoc.rules.generated_docs.generators import Generators
+from crddoc.rules.generated_docs.excerpts import Excerpts
 from crddoc.rules.generated_docs.outputs import Output, outputs_of
 from crddoc.rules.stale import StalePart
 
@@ -24,25 +20,19 @@ class DocReview:
         self,
         project: Project,
         files: GeneratedFiles,
-        api: GoApi,
-        generators: Generators,
+        sources: Sources,
         reach: Reach,
-        analyses: Analyses,
+        excerpts: After[Excerpts],
     ) -> None:
         self._project = project
         self._files = files
-        self._api = api
-        self._generators = generators
+        self._sources = sources
         self._reach = reach
-        self._analyses = analyses
-        self._compare = partial(DocComparison, api, generators, FreshCrds(analyses))
-        self._whole = cache(lambda output: self._compare(output.shape, output.sections))
-        outputs = outputs_of(project.tree, files.live)
+        self._excerpts = excerpts.get()
+        outputs = outputs_of(project.tree, sources, files.live)
         self._outputs = {path: output for output in outputs for path in output.paths}
         self._compared: set[str] = set()
-        self._read_in_part: set[str] = set()
-        # For each output that is not read whole, the types whose sections the change reaches.
-        self._reached: dict[tuple[str, str], set[str]] = {}
+        self.read_in_part: set[str] = set()
         self.stale: list[StalePart] = []
         self.guessed: set[str] = set()  # files that only their content shows to be generated
         self.remarks = [remark for output in outputs for remark in self._review(output)]
@@ -51,7 +41,7 @@ class DocReview:
 
     def _review(self, output: Output) -> Iterator[Outcome]:
         try:
-            if not (comparison := self._within_reach(output)):
+            if not (comparison := self._excerpts.compare(output)):
                 return
             self.stale += comparison.stale_parts
         except ReadError as error:
@@ -61,37 +51,8 @@ class DocReview:
             yield from (Skip(path, reason) for path in output.paths)
         else:
             self._compared.update(output.paths)
+            self.read_in_part |= comparison.unread
             yield from map(Unsettled, self._edited_and_stale(comparison))
-
-    def _within_reach(self, output: Output) -> DocComparison | None:
-        """An excerpt if that will do, and None if the change cannot bear on the output."""
-        names = self._reached_in(output)
-        if names is None:
-            return self._whole(output)
-        excerpt = self._excerpt(output, names) if names else None
-        if names and not excerpt:
-            return self._whole(output)
-        self._reached[output.key] = names
-        return excerpt
-
-    def _reached_in(self, output: Output) -> set[str] | None:
-        """None for all. The base reads no less than the head, or old faults would seem new."""
-        if self._reach.is_everything:
-            return None
-        if self._analyses is not self._analyses.head:
-            return self._analyses.head.get(DocReview)._reached.get(output.key)
-        return self._analyses.get(Excerpts).reached_in(output)
-
-    def _excerpt(self, output: Output, names: set[str]) -> DocComparison | None:
-        """None where the whole must be read."""
-        chosen = excerpt_of(output.sections, names)
-        if not (unread := {each.file.path for each in output.sections if each not in chosen}):
-            return None
-        excerpt = self._compare(output.shape, output.sections, chosen)
-        if not self._analyses.head.get(Excerpts).is_conclusive(excerpt):
-            return None
-        self._read_in_part |= unread
-        return excerpt
 
     def _edited_and_stale(self, comparison: DocComparison) -> set[str]:
         """Edited files with a stale text of a type beyond the reach, which others may have too."""
@@ -102,15 +63,12 @@ class DocReview:
             if reach.has_edit(place.file) and not reach.has_type(original.file, place.subject)
         }
 
-    def is_read_in_part(self, file: str) -> bool:
-        return file in self._read_in_part
-
     def stale_in(self, file: str) -> list[StalePart]:
         """All that is stale in a file, within the reach or not."""
         stale = self.stale
-        if self.is_read_in_part(file):
+        if file in self.read_in_part:
             with suppress(ReadError):  # Go beyond the reach, which other rules report
-                stale = self._whole(self._outputs[file]).stale_parts
+                stale = self._outputs[file].whole.stale_parts
         return [part for part in stale if part.place.file == file]
 
     def old_texts(self) -> list[StalePart]:
@@ -119,19 +77,19 @@ class DocReview:
 
         others = (path for path in self._project.paths if path not in self._compared)
         live = (path for path in others if not self._files.why_frozen(path))
-        old_texts = OldTexts(self._project, self._api, self._generators, self._is_look_alike)
+        old_texts = OldTexts(self._project, self._sources, self._is_look_alike)
         found = [each for each in old_texts.search(live) if self._is_unread(each[0].place.file)]
         self.guessed = {part.place.file for part, is_certain in found if not is_certain}
         return [part for part, _ in found]
 
     def _is_unread(self, path: str) -> bool:
         """Whether no shape can read a file. One beyond the reach has not been tried yet."""
-        return path not in self._outputs or bool(self._whole(self._outputs[path]).reason_to_skip)
+        return path not in self._outputs or bool(self._outputs[path].whole.reason_to_skip)
 
     def _is_look_alike(self, path: str) -> bool:
         """Whether a file that was skipped has a generator's layout, and describes the Go types."""
-        return path in self._outputs and bool(self._whole(self._outputs[path]).ties)
+        return path in self._outputs and bool(self._outputs[path].whole.ties)
 
     def target_for(self, file: str) -> str:
         tools = self._outputs[file].shape.tools if file in self._compared else ()
-        return self._generators.target_for(file, tools)
+        return self._sources.generators.target_for(file, tools)

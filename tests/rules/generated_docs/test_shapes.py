@@ -305,15 +305,13 @@ def html_table(rows, columns=("Field", "Description")):
 
 
 def html_section(name, text, table):
-    heading = f'\n<h3 id="bakery.example.com/v1.{name}">{name}\n</h3>\n'
+    heading = f'# API\n<h3 id="bakery.example.com/v1.{name}">{name}\n</h3>\n'
     return f"{heading}<p>\n(<em>Appears on:</em>Oven)\n</p>\n<p>{text}</p>\n{table}"
 
 
 def test_html_with_a_column_for_types(api):
     def row(name, text):
-        return (
-            f"<tr>\n<td>\n<code>{name}</code>\n</td>\n<td>a type</td>\n<td>\n{text}\n</td>\n</tr>\n"
-        )
+        return f"<tr>\n<td>\n<code>{name}</code>\n</td>\n<td>a</td>\n<td>\n{text}\n</td>\n</tr>\n"
 
     inner = row("rackCount", "<p>RackCount is OLD.</p>") + row("steam", "<p>Steam is wet.</p>")
     spec = row("spec", f"<p>Spec is the wish.</p>\n<br/>\n<table>\n{inner}</table>")
