@@ -162,14 +162,15 @@ def test_pull_request(reworded):
     assert reworded.clone.git("for-each-ref") == ""
 
 
-def test_a_python_without_pip_will_do(reworded, tmp_path):
-    venv.create(tmp_path / "bare", symlinks=True)
+@pytest.mark.parametrize("has_pip", [True, False])
+def test_pip_is_installed_only_if_the_job_has_none(reworded, tmp_path, has_pip):
+    venv.create(tmp_path / "python", symlinks=True, with_pip=has_pip)
     (tmp_path / "runner").mkdir()
-    path = f"{tmp_path / 'bare/bin'}{os.pathsep}{os.environ['PATH']}"
+    path = f"{tmp_path / 'python/bin'}{os.pathsep}{os.environ['PATH']}"
     reworded.check_out(MERGE)
     step = reworded.run_pull_request(env={"PATH": path, "RUNNER_TEMP": str(tmp_path / "runner")})
     reworded.assert_only_the_rewording_is_blamed(step, reworded.main)
-    assert list((tmp_path / "runner").glob("crddoc-*/bin/pip"))
+    assert any((tmp_path / "runner").glob("crddoc-*/bin/pip")) != has_pip
 
 
 def test_merge_group(reworded):
