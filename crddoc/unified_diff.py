@@ -78,9 +78,12 @@ class _Matcher(SequenceMatcher[str]):
     def find_longest_match(
         self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
     ) -> Match:
-        if ahi is not None and ahi - alo > 2 * _WINDOW:
+        if ahi is not None and bhi is not None and ahi - alo > 2 * _WINDOW:
             middle = (alo + ahi) // 2
-            match = super().find_longest_match(middle, middle + _WINDOW, blo, bhi)
+            # Only near the same place, for a CRD repeats long runs of lines.
+            early, late = sorted((blo + middle - alo, bhi + middle - ahi))
+            near = max(blo, early - _WINDOW), min(bhi, late + 2 * _WINDOW)
+            match = super().find_longest_match(middle, middle + _WINDOW, *near)
             if match.size:
                 return match
         return super().find_longest_match(alo, ahi, blo, bhi)

@@ -1,7 +1,7 @@
 """A project as it would be after some rewrites, so that it can be checked before they are made."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from crddoc.errors import MissingFileError
@@ -34,6 +34,10 @@ class _Draft(Tree):
         return self._rewrites.get(real)
 
     def paths(self) -> Sequence[str]:
+        return self._paths
+
+    @cached_property
+    def _paths(self) -> list[str]:
         created = {file for file, rewrite in self._rewrites.items() if rewrite.old is None}
         deleted = {file for file, rewrite in self._rewrites.items() if rewrite.deletes}
         listed = {file for file in created if not self.would_ignore(file)}

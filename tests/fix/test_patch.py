@@ -22,3 +22,12 @@ def test_git_applies_the_patch_of_any_edits(repo):
     assert [repo.read(planned.file) for planned in rewrites] == [
         planned.new for planned in rewrites
     ]
+
+
+def test_the_patch_of_a_whole_text_that_repeats_itself_is_short():
+    version = "".join(f"field{number}:\n  type: string\n" for number in range(400))
+    old = version * 5
+    new = old.replace("field7:", "added:\nfield7:", 1) + "last:\n"
+    patch = render_patch(Rewrite("crd.yaml", old, [Splice(0, len(old), new)]))
+    changed = [line for line in patch.splitlines()[3:] if line[0] in "+-"]
+    assert changed == ["+added:", "+last:"]
