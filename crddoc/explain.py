@@ -1,13 +1,14 @@
 """Looks one field up in the CRDs, and traces it to the Go."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from crddoc.analyses import Analyses, Selection
 from crddoc.errors import CrddocError, ReadError, did_you_mean
 from crddoc.files.tree import parent, shared_depth
 from crddoc.findings import Place
+from crddoc.phrasing import shortened
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd, Version, versions
 from crddoc.readers.yaml import Keys, as_list, dig
@@ -20,6 +21,7 @@ from crddoc.schema.keywords import fields_of
 from crddoc.schema.server.published import published
 from crddoc.schema.walk import ELEMENTS, Schema, schema_path
 
+_LONGEST_HINT = 400
 _SERVERS_OWN = "none; the API server supplies this field"
 
 
@@ -105,12 +107,17 @@ def _resource(crds: list[Crd], target: str) -> tuple[list[Crd], list[str]]:
     named = [crd for crd in crds if first.lower() in _names(crd)]
     if not named:
         known = {name for crd in crds for name in _names(crd)}
-        hint = did_you_mean(first.lower(), known) if crds else ": there is no CRD here"
-        raise CrddocError(f"no kind is called {first!r}{hint}")
+        hint = did_you_mean(first.lower(), known) or _choices(crd.kind for crd in crds)
+        raise CrddocError(f"no kind is called {first!r}{hint or ': there is no CRD here'}")
     named, rest = _past_group(named, rest)
     if len(choices := sorted({crd.name for crd in named})) > 1:
         raise CrddocError(f"{first!r} is ambiguous: start with one of {', '.join(choices)}")
     return named, rest
+
+
+def _choices(names: Iterable[str]) -> str:
+    listing = shortened(", ".join(sorted(set(names))), _LONGEST_HINT)
+    return listing and f"; choose from {listing}"
 
 
 def _past_group(named: list[Crd], words: list[str]) -> tuple[list[Crd], list[str]]:
@@ -152,7 +159,8 @@ def _keys(kind: str, root: Schema, fields: list[str]) -> Keys:
         names = [name for name, node in properties.items() if isinstance(node, dict)]
         matching = [name for name in names if name.lower() == field.lower()]
         if not matching:
-            raise CrddocError(f"{where} has no field {field!r}{did_you_mean(field, names)}")
+            hint = did_you_mean(field, names) or _choices(names)
+            raise CrddocError(f"{where} has no field {field!r}{hint}")
         keys += ("properties", field if field in matching else matching[0])
     return keys
 

@@ -59,6 +59,7 @@ def test_text_that_cannot_be_traced_is_not_called_up_to_date(operator):
     ("arguments", "message"),
     [
         (["greenhose"], "did you mean 'greenhouse'?"),
+        (["gh.spec.zzz"], "'zzz'; choose from beds, climate, sensors, vents, watering"),
         (["gh.spec.vent"], "Greenhouse.spec has no field 'vent'; did you mean 'vents'?"),
         (["gh", "--api-version=v2"], "it has: v1, v1beta1"),
     ],

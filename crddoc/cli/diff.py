@@ -63,7 +63,9 @@ def _refuse_empty_sides(sides: Sides, result: DiffResult) -> None:
     base_is_missing = sides.base.is_named and not result.base_has_crds
     is_own_history = sides.base.commit and not sides.head.typed
     head_is_missing = sides.head.is_named and not is_own_history and not result.head_has_crds
-    if not result.has_crds:
+    if not result.has_crds and sides.base.follows_other and sides.base.scope:
+        place = f"{result.base}:{sides.base.scope} or in {result.head}"
+    elif not result.has_crds:
         place = f"{result.base} or in {result.head}"
     elif base_is_missing or head_is_missing:
         place = result.base if base_is_missing else result.head

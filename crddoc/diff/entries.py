@@ -66,9 +66,16 @@ def _grouped(places: Iterable[Sighting]) -> list[Entry]:
         copies.setdefault(key, []).append(place)
     found: dict[Hashable, Entry] = {}
     for (substance, *_), alike in copies.items():
-        place = max(alike, key=lambda one: (bool(one.change.go), bool(one.change.description)))
-        found.setdefault((substance, _cause(place.change)), Entry([])).places.append(place)
+        place = max(alike, key=_weight)
+        cause = substance, place.change.doubt, _cause(place.change)
+        found.setdefault(cause, Entry([])).places.append(place)
     return list(found.values())
+
+
+def _weight(place: Sighting) -> tuple[bool, ...]:
+    """Of the copies that have a change, the one that tells most stands for the others."""
+    change = place.change
+    return bool(change.doubt), bool(change.go), bool(change.description)
 
 
 def _substance(place: Sighting) -> Hashable:
@@ -76,7 +83,12 @@ def _substance(place: Sighting) -> Hashable:
     change = place.change
     if change.kind == "crd-too-large":  # its copies differ a little in size
         return change.kind, place.crd.name
-    return change.kind, change.message, change.accepted, change.values
+    return (
+        change.kind,
+        change.message.removesuffix(f"; {change.doubt}"),
+        change.accepted,
+        change.values,
+    )
 
 
 def _cause(change: Change) -> Hashable:

@@ -65,6 +65,7 @@ class Change(NamedTuple):
     accepted: Accept | None = None
     go: GoLine | None = None
     description: str = ""  # of the field, version or kind that was added
+    doubt: str = ""  # ends the message, and may hold of one copy only
 
     @property
     def is_wording(self) -> bool:
@@ -93,7 +94,7 @@ class Change(NamedTuple):
         """The same change, but no longer compatible if there is a reason to doubt that."""
         if not reason or self.verdict != "compatible":
             return self
-        return self._replace(verdict="review", message=f"{self.message}; {reason}")
+        return self._replace(verdict="review", message=f"{self.message}; {reason}", doubt=reason)
 
     def fails(self, fail_on: str, on_lost: bool = False) -> bool:
         if self.accepted:

@@ -27,6 +27,7 @@ _BREAKING, _REVIEW, _DEPRECATIONS = "Breaking changes", "Changes to review", "De
 _NEW_KINDS, _NEW_FIELDS, _OTHERS = "New kinds and versions", "New fields", "Other changes"
 _LOST, _IMPORTED, _REWORDED = "Lost descriptions", "Changes in imported types", "Descriptions"
 _OPEN = (_BREAKING, _REVIEW, _DEPRECATIONS, _NEW_KINDS, _NEW_FIELDS, _OTHERS, _LOST)
+_NEW = (_NEW_KINDS, _NEW_FIELDS)
 _BY_VERDICT = {"breaking": _BREAKING, "review": _REVIEW}
 _BY_KIND = {"crd-added": _NEW_KINDS, "version-added": _NEW_KINDS, "field-added": _NEW_FIELDS}
 
@@ -51,8 +52,8 @@ def _omitted(count: int) -> str:
 def _blocks(result: DiffResult) -> Iterator[str]:
     sections: dict[str, list[str]] = {title: [] for title in (*_OPEN, _IMPORTED, _REWORDED)}
     for entry in entries(result.crds) + wordings(result.crds):
-        title = _section_of(entry)
-        sections[title].append(f"- {_subject(entry)}: {_text(entry, title)}{_go(entry)}\n")
+        for title in _sections_of(entry):
+            sections[title].append(f"- {_subject(entry)}: {_text(entry, title)}{_go(entry)}\n")
     stale = [f"- {prose(summary.stale_line(drift))}\n" for drift in result.stale]
     yield from _section("Stale CRDs", stale)
     for title, lines in sections.items():
@@ -77,10 +78,16 @@ def _parts(title: str, lines: list[str]) -> Iterator[tuple[str, str]]:
         yield title + ", continued" * bool(start), "".join(lines[start : start + _LINES_PER_BLOCK])
 
 
-def _section_of(entry: Entry) -> str:
+def _sections_of(entry: Entry) -> list[str]:
+    """What is new is listed as new, even if it needs review too."""
+    topic, warning = _topic(entry), _BY_VERDICT.get(entry.change.verdict)
+    if warning is None:
+        return [topic]
+    return [warning, topic] if topic in _NEW else [warning]
+
+
+def _topic(entry: Entry) -> str:
     change = entry.change
-    if change.verdict in _BY_VERDICT:
-        return _BY_VERDICT[change.verdict]
     if change.kind == "deprecation-changed" or _deprecation(change):
         return _DEPRECATIONS
     if change.kind == "description-lost":
@@ -117,12 +124,14 @@ def _subject(entry: Entry) -> str:
 def _text(entry: Entry, section: str) -> str:
     change = entry.change
     if change.is_wording:
-        text = escape(_deprecation(change)) or changed_words(*change.texts)
+        text = prose(_deprecation(change)) or changed_words(*change.texts)
         return text + (entry.module and f" (from {code(entry.module)})")
-    purpose = next((escape(one.text) for one in sentences(change.description)), "")
-    if purpose and section in (_NEW_KINDS, _NEW_FIELDS):
+    purpose = next((prose(one.text) for one in sentences(change.description)), "")
+    if purpose and section in _NEW:
         return purpose
-    text = f"{escape(summary.sentence(entry))}. {purpose}".rstrip()
+    text = escape(summary.sentence(entry)) + "."
+    if purpose and _topic(entry) not in _NEW:
+        text += f" {purpose}"
     texts = summary.long_texts(change)
     return f"{text}<br>{changed_words(*texts)}" if texts else text
 

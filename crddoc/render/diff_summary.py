@@ -92,7 +92,8 @@ def wording_line(result: DiffResult) -> str:
 
 
 def sizes(crd: CrdDiff) -> str:
-    return f"{crd.base_size or 0:,} to {crd.head_size or 0:,} bytes"
+    known = dict.fromkeys(filter(None, (crd.base_size, crd.head_size)))
+    return " to ".join(f"{size:,}" for size in known) + " bytes"
 
 
 def loss_warning(result: DiffResult) -> str:

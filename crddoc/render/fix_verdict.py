@@ -30,7 +30,7 @@ def verdict_lines(diffs: list[CrdDiff]) -> Iterator[str]:
     lines = list(dict.fromkeys(filter(None, (_line(name, change) for name, change in changes))))
     yield from lines[:_LINES_SHOWN]
     if hidden := len(lines[_LINES_SHOWN:]):
-        yield f"and {plural(hidden, 'more change')}: `crddoc diff HEAD .` lists them"
+        yield f"and {plural(hidden, 'more change')}: `crddoc diff HEAD` lists them"
     if any(change.kind in _NEEDS_MORE_GENERATED for _, change in changes):
         yield _REMINDER
     result = DiffResult("", "", diffs, base_has_crds=True, head_has_crds=True, unused_accepts=[])

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers.diff_crds import diff
+from helpers.diff_crds import diff, make_crd
 from helpers.example import GREENHOUSES, SHARED, SPRINKLERS, TYPES, as_chart, load, reword, save
 from helpers.example import spec_of as spec_schema
 from helpers.harness import crddoc
@@ -70,6 +70,28 @@ def test_one_change_is_one_entry_across_copies_and_crds(operator):
         text = operator.run("diff", "HEAD", "--format", format).stdout
         assert text.count("maxLength 9 was added") == 1
         assert "1 change beyond descriptions in 2 CRDs" in text
+
+
+def test_a_doubt_that_holds_of_one_copy_makes_no_second_entry(repo):
+    def write(fields):
+        crd = make_crd({"type": "object", "properties": {}})
+        older = json.loads(json.dumps(crd["spec"]["versions"][0]))
+        crd["spec"]["versions"].append(older | {"name": "v1beta1", "storage": False})
+        spec_schema(crd)["properties"] |= fields
+        repo.write("plain.json", json.dumps(crd))
+        crd["spec"]["conversion"] = {"strategy": "Webhook"}
+        repo.write("converting.json", json.dumps(crd))
+
+    write({})
+    repo.commit()
+    write({"fans": {"type": "integer", "description": "Fans move the `air`. They are loud."}})
+    result = diff(repo, "HEAD")
+    assert [crd["verdict"] for crd in result["crds"]] == ["review", "compatible"]
+    assert [entry["verdict"] for entry in result["changes"]] == ["review"]
+    notes = repo.run("diff", "HEAD", "--format=markdown").stdout
+    to_review, new = notes.split("### ")[1:]
+    assert "v1beta1 does not keep" in to_review
+    assert new.startswith("New fields\n\n- **Widget** v1 `.spec.fans`: Fans move the `air`.\n")
 
 
 def test_like_changes_to_two_fields_stay_apart(released):
