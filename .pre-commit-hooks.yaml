@@ -13,7 +13,7 @@
 - id: crddoc-fix
   name: crddoc fix
   description: Bring CRDs, their copies and generated docs up to date
-  entry: crddoc fix
+  entry: crddoc fix --exit-code # pre-commit itself does not notice a new file
   language: python
   pass_filenames: false
   always_run: true

@@ -17,6 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     add("path", nargs="?", metavar="PATH", help="the directory to fix (default: this project)")
     add("--diff", action="store_true", help="print a patch for `git apply`, and write nothing")
     add("--prune", action="store_true", help="also delete generated CRDs whose Go is gone")
+    add("--exit-code", action="store_true", help="also exit 1 if any file needed fixing")
     add_fetch_option(parser)
 
 
@@ -34,7 +35,7 @@ def run(arguments: Namespace) -> int:
     else:
         write("".join(printable(line) + "\n" for line in lines))
     complain_of_failures(fixed.report)
-    return fixed.exit_status
+    return fixed.exit_status or int(arguments.exit_code and bool(fixed.rewrites))
 
 
 def _print_patch(fixed: Fixed) -> None:

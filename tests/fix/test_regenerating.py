@@ -161,6 +161,13 @@ def test_copies_lose_what_a_marker_gave_them_and_keep_their_own(built, section):
     assert built.read("dist/own.yaml") == with_own.replace("    team: garden\n", "")
 
 
+def test_exit_code_tells_whether_a_file_was_needed(built):
+    built.write(HOSE_TYPES, HOSE)
+    run_fix(built, "--exit-code", "--diff", status=1)
+    assert f"created {HOSES}" in run_fix(built, "--exit-code", status=1)
+    run_fix(built, "--exit-code")
+
+
 def test_the_patch_holds_what_only_a_second_look_finds(built):
     lay_copies(built)
     built.edit(SPRINKLER_TYPES, "scope=Cluster", "scope=Cluster,path=jets")
