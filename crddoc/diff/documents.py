@@ -1,8 +1,9 @@
 """Finds the CRD documents that differ between two sides, by their bytes alone."""
 
 import codecs
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from operator import attrgetter
 from typing import NamedTuple
 
 from crddoc.diff.links import Listing
@@ -10,7 +11,7 @@ from crddoc.diff.matching import take_pairs
 from crddoc.diff.sides import Side, Sides
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.revision import Revision
-from crddoc.files.tree import ancestors, decode, is_within, join, parent
+from crddoc.files.tree import ancestors, decode, join, parent
 from crddoc.parallel import in_background
 from crddoc.readers.crd.discover import (
     KIND,
@@ -31,6 +32,7 @@ _DOTTED_NAME = lazy_regex(rb"""name["']?\s*+:\s*+["']?([\w-]++\.[\w.-]++)""")
 _LFS_POINTER = b"version https://git-lfs"
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
 _MOST_NAMES_SEARCHED = 10
+_content = attrgetter("content")
 
 
 class SideDocument(NamedTuple):
@@ -103,9 +105,9 @@ class ChangedDocuments:
                 target = side.tree.target(link)
             except ReadError:
                 continue
-            key = target[len(side.scope) :].lstrip("/")
-            compared = is_within(target, side.scope) and _is_manifest(key)
-            if target in changed and not (compared and self._sides.selects(key)):
+            key = side.key_of(target)
+            is_compared = key is not None and _is_manifest(key) and self._sides.selects(key)
+            if target in changed and not is_compared:
                 found.add(link)
         return found
 
@@ -114,20 +116,24 @@ class ChangedDocuments:
         return self._sides.head if self._sides.head.commit else self._sides.base
 
     def _sort_out(self, keys: list[str]) -> None:
-        pair = list(zip(self._sides[:2], self._paths, strict=True))
-        old_paths, new_paths = ([paths[key] for key in keys if key in paths] for _, paths in pair)
-        wait_for_base = in_background(lambda: self._sides.base.prefetch(old_paths))
-        self._sides.head.prefetch(new_paths)
+        base, head = self._sides.base, self._sides.head
+        wait_for_base = in_background(lambda: self._prefetch(base, keys))
+        self._prefetch(head, keys)
         wait_for_base()
         for key in keys:
-            old, new = (self._sources(side, key, paths.get(key)) for side, paths in pair)
+            old, new = self._sources(base, key), self._sources(head, key)
             if bool(old) != bool(new) and not (old or new)[0].is_template:
-                self._check_readable(self._sides.head if old else self._sides.base, key)
-            self._kept += [kept for _, kept in take_pairs(old, new, lambda source: source.content)]
+                self._check_readable(head if old else base, key)
+            self._kept += [kept for _, kept in take_pairs(old, new, _content)]
             self.base += old
             self.head += new
 
-    def _sources(self, side: Side, key: str, path: str | None) -> list[SideDocument]:
+    def _prefetch(self, side: Side, keys: Iterable[str]) -> None:
+        paths = self._paths_of(side)
+        side.prefetch(paths[key] for key in keys if key in paths)
+
+    def _sources(self, side: Side, key: str) -> list[SideDocument]:
+        path = self._paths_of(side).get(key)
         try:
             return _read(side, key, path) if path else []
         except MissingFileError:
@@ -153,14 +159,16 @@ class ChangedDocuments:
         """Documents that went unchanged from a deleted file to a new one."""
         gone = [old for old in self.base if not self._has_file(self._sides.head, old.key)]
         come = [new for new in self.head if not self._has_file(self._sides.base, new.key)]
-        self.moved = take_pairs(gone, come, lambda source: source.content)
+        self.moved = take_pairs(gone, come, _content)
         moved = {id(source) for pair in self.moved for source in pair}
         self.base = [source for source in self.base if id(source) not in moved]
         self.head = [source for source in self.head if id(source) not in moved]
 
+    def _paths_of(self, side: Side) -> dict[str, str]:
+        return self._paths[1] if side is self._sides.head else self._paths[0]
+
     def _path(self, side: Side, key: str) -> str:
-        paths = self._paths[1] if side is self._sides.head else self._paths[0]
-        return paths.get(key) or join(side.scope, key)
+        return self._paths_of(side).get(key) or join(side.scope, key)
 
     def _has_file(self, side: Side, key: str) -> bool:
         return side.tree.is_file(self._path(side, key))

@@ -129,16 +129,23 @@ class GoSide:
         return list(zip(chosen, self._samples[sample], strict=True))
 
     def _drift_within(self, reach: Reach) -> list[Drift]:
-        from crddoc.diff.stale import drift_errors
+        """Asks `check`, so that its ignores and levels hold here too."""
+        from crddoc.engine.outcomes import outcomes_of
+        from crddoc.engine.report import make_report
+        from crddoc.engine.selection import choose_rules
 
         analyses = self._analyses.within(reach)
         self._copies = analyses.get(Comparison).copies
-        errors = drift_errors(analyses, self._rule_ids)
-        return [self._as_drift(finding) for finding in errors if self._concerns_the_diff(finding)]
+        rules = choose_rules(self._project, self._rule_ids, ()) if self._rule_ids else []
+        report = make_report(analyses, rules, outcomes_of(analyses, rules))
+        for failure in report.failures:
+            raise failure
+        return list(map(self._as_drift, filter(self._concerns_the_diff, report.findings)))
 
     def _concerns_the_diff(self, finding: Finding) -> bool:
         files = [place.file for place in finding.faults]
-        return not files or any(map(self._is_compared, files))
+        is_drift = finding.level == "error" and finding.rule in self._rule_ids
+        return is_drift and (not files or any(map(self._is_compared, files)))
 
     def _as_drift(self, finding: Finding) -> Drift:
         names = sorted({place.subject for place in finding.faults})

@@ -105,15 +105,16 @@ def _as_action(branch: YamlEntry, masked: str) -> PlacedAction:
 def _place(actions: list[MaskedAction], landmarks: list[YamlEntry]) -> Iterator[PlacedAction]:
     lines = [landmark.line for landmark in landmarks]
     last_print = max((action.line for action in actions if action.prints), default=0)
-    starts = block_starts(actions)
-    # A block reaches the spec if its opening, an `else` or its `end` does.
-    reaching = set()
-    for action, start in zip(actions, starts, strict=True):
+    in_blocks = list(zip(actions, block_starts(actions), strict=True))
+
+    def reaches_spec(action: MaskedAction) -> bool:
         previous = bisect_right(lines, action.line) - 1
         keys = landmarks[previous].keys if previous >= 0 else ()
-        if action.role == "assign" or not _stays_in_metadata(action, keys):
-            reaching.add(start)
-    for action, start in zip(actions, starts, strict=True):
+        return action.role == "assign" or not _stays_in_metadata(action, keys)
+
+    # A block reaches the spec if its opening, an `else` or its `end` does.
+    reaching = {start for action, start in in_blocks if reaches_spec(action)}
+    for action, start in in_blocks:
         following = bisect_left(lines, action.line)
         if following == len(landmarks) and action.line > last_print:
             continue  # it closes this document, or opens the next
@@ -138,9 +139,12 @@ def _spelled(keys: Keys) -> str:
 
 
 def action_changes(old: list[PlacedAction], new: list[PlacedAction]) -> Iterator[Change]:
-    for change in _changes(*([a for a in side if a.reaches_spec] for side in (old, new))):
+    def changes(in_spec: bool) -> Iterator[Change]:
+        return _changes(*([a for a in side if a.reaches_spec == in_spec] for side in (old, new)))
+
+    for change in changes(in_spec=True):
         yield change._replace(message=change.message + ", and what Helm renders may differ")
-    for change in _changes(*([a for a in side if not a.reaches_spec] for side in (old, new))):
+    for change in changes(in_spec=False):
         is_guard = any(name in f"{change.path} {change.old} {change.new}" for name in GUARDS)
         change = change._replace(kind="metadata-changed", verdict="compatible", path="metadata")
         yield change.doubted("it decides whether the CRD is kept on removal" if is_guard else "")

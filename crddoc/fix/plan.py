@@ -12,7 +12,7 @@ from crddoc.files.tree import escapes
 from crddoc.findings import Finding
 from crddoc.fix.files import Applied, apply_edits, file_of
 from crddoc.fix.saved import IN_THE_WAY, Rewrite, refusal
-from crddoc.fix.verdicts import Judge
+from crddoc.fix.verdicts import diff_of
 from crddoc.parallel import parallel_map
 from crddoc.project import Project
 
@@ -28,30 +28,27 @@ class Repairs(NamedTuple):
 
 def plan_repairs(project: Project, edits: Iterable[Edit]) -> Repairs:
     files = _by_file(edits)
-    judge = Judge()
-
-    def plan_for(file: str) -> Repairs:
-        try:
-            applied = _apply(project, file, files[file])
-        except ReadError as error:
-            return Repairs([], [], [error])
-        diffs = tuple(judge.diff(file, old, new) for old, new in applied.crds)
-        return Repairs(
-            [one._replace(diffs=diffs) for one in applied.rewrites], applied.omissions, []
-        )
-
     # Copies of one CRD end in the same name, and as neighbours they share their parses.
     names = sorted(files, key=lambda file: file[::-1])
-    results = parallel_map(plan_for, names, [_weight(files[name]) for name in names])
-    plans = [plan for _, plan in sorted(zip(names, results, strict=True))]
+    weights = [_weight(files[name]) for name in names]
+    results = parallel_map(lambda file: _repairs(project, file, files[file]), names, weights)
     rewrites: dict[str, Rewrite] = {}
-    for rewrite in (rewrite for plan in plans for rewrite in plan.rewrites):
-        rewrites.setdefault(rewrite.file, rewrite)  # through a link, two may come to one file
-    return Repairs(
-        list(rewrites.values()),
-        [omission for plan in plans for omission in plan.omissions],
-        [error for plan in plans for error in plan.refusals],
-    )
+    omissions, refusals = [], []
+    for _, repairs in sorted(zip(names, results, strict=True)):
+        for rewrite in repairs.rewrites:
+            rewrites.setdefault(rewrite.file, rewrite)  # through a link, two may come to one file
+        omissions += repairs.omissions
+        refusals += repairs.refusals
+    return Repairs(list(rewrites.values()), omissions, refusals)
+
+
+def _repairs(project: Project, file: str, edits: list[Edit]) -> Repairs:
+    try:
+        applied = _apply(project, file, edits)
+    except ReadError as error:
+        return Repairs([], [], [error])
+    diffs = tuple(diff_of(file, old, new) for old, new in applied.crds)
+    return Repairs([one._replace(diffs=diffs) for one in applied.rewrites], applied.omissions, [])
 
 
 def proposals(project: Project, findings: Iterable[Finding]) -> dict[Finding, list[Rewrite]]:

@@ -10,24 +10,9 @@ from crddoc.readers.crd.model import Body
 from crddoc.readers.yaml import as_list, dig
 
 
-class Judge:
-    """Copies of one CRD mostly change alike, and are then judged once."""
-
-    def __init__(self) -> None:
-        self._name = ""
-        self._judged: list[tuple[Any, CrdDiff]] = []  # the copies of that CRD, by their specs
-
-    def diff(self, file: str, old: Body | None, new: Body | None) -> CrdDiff:
-        name = str(dig(new or old, "metadata", "name"))
-        if name != self._name:
-            self._name, self._judged = name, []
-        specs = dig(old, "spec"), dig(new, "spec")
-        for other, diff in self._judged:
-            if other == specs:
-                return diff
-        diff = CrdDiff(name, [file], [file], None, None, changes_between(name, old, new))
-        self._judged.append((specs, diff))
-        return diff
+def diff_of(file: str, old: Body | None, new: Body | None) -> CrdDiff:
+    name = str(dig(new or old, "metadata", "name"))
+    return CrdDiff(name, [file], [file], None, None, changes_between(name, old, new))
 
 
 def changed_crds(old: Any, new: Any) -> Iterator[tuple[Body | None, Body | None]]:

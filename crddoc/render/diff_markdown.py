@@ -56,9 +56,9 @@ def _blocks(result: DiffResult) -> Iterator[str]:
             sections[title].append(f"- {_subject(entry)}: {_text(entry, title)}{_go(entry)}\n")
     stale = [f"- {prose(summary.stale_line(drift))}\n" for drift in result.stale]
     yield from _section("Stale CRDs", stale)
+    shown = sections if result.verdict == "descriptions-only" else _OPEN
     for title, lines in sections.items():
-        is_all_there_is = result.verdict == "descriptions-only"
-        yield from (_section if title in _OPEN or is_all_there_is else _folded)(title, lines)
+        yield from _section(title, lines) if title in shown else _folded(title, lines)
     yield from _folded("Digests and sizes", list(map(_digests, result.crds)), _DIGESTS)
     yield from (code_block(crd.patch, "diff") + "\n" for crd in result.crds if crd.patch)
     yield from (escape(remark) + "\n\n" for remark in summary.remarks(result))
