@@ -24,6 +24,11 @@ def is_in_tests(directory: str, scope: str = "") -> bool:
     return any(map(is_test_directory, below_scope.split("/")))
 
 
+def is_third_party(path: str, scope: str = "") -> bool:
+    """Whether a path lies in a directory that says it holds copies of other people's work."""
+    return re.search(r"(?:^|/)(?:third|3rd)[-_]?party/", path.removeprefix(scope)) is not None
+
+
 def release_in_path(path: str) -> tuple[int, ...] | None:
     """The numbers of the release that a path names: () if it has none, None if it names none."""
     if numbers := re.findall(_RELEASE_NUMBER, re.sub(_CLUSTER_VERSION, "", path)):

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from crddoc.errors import ReadError
-from crddoc.files.layout import is_in_tests
+from crddoc.files.layout import is_in_tests, is_third_party
 from crddoc.files.tree import ancestors, join, parent
 from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.reach import Reach
 from crddoc.readers.helm.charts import MANIFEST, Chart
+from crddoc.regexes import lazy_regex
+
+_PULLED_BY_KUSTOMIZE = lazy_regex(r"(?:^|/)charts/([^/]+)-v?[0-9][^/]*/\1$")  # for `helmCharts`
 
 
 class Charts:
@@ -26,10 +29,15 @@ class Charts:
             Chart(
                 directory,
                 values=join(directory, "values.yaml") if directory in with_values else "",
-                vendored=not subchart_homes.isdisjoint(ancestors(directory)[1:]),
+                vendored=not subchart_homes.isdisjoint(ancestors(directory)[1:])
+                or self._is_downloaded(directory),
             )
             for directory in sorted(directories)
         ]
+
+    def _is_downloaded(self, directory: str) -> bool:
+        is_pulled = _PULLED_BY_KUSTOMIZE.search(directory) is not None
+        return is_pulled or is_third_party(directory + "/", self._project.scope)
 
     def _directories_with(self, name: str) -> set[str]:
         paths = (path for path in self._project.paths if path.endswith(name))

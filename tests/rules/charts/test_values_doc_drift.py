@@ -379,3 +379,15 @@ def test_a_template_that_reads_every_default_as_json(repo):
     )
     repo.edit(README, "\n10\n", "\nnull\n")
     assert messages(repo) == []
+
+
+def test_a_comment_after_a_list_items_dash_is_its_first_keys(repo):
+    repo.write("Chart.yaml", "name: garden\nversion: 1.0.0\n")
+    repo.write(
+        "values.yaml", "beds:\n  - # -- Its name\n    name: a\n    # -- Its rows\n    rows: 1\n"
+    )
+    rows = '| beds[0].name | string | `"a"` | Its name |\n| beds[0].rows | int | `1` | Its rows |\n'
+    repo.write(README, "| Key | Type | Default | Description |\n|---|---|---|---|\n" + rows)
+    assert repo.findings(RULE) == []
+    repo.edit("values.yaml", "Its name", "Its title")
+    assert len(repo.findings(RULE)) == 1

@@ -334,3 +334,9 @@ def test_a_slip_at_either_end_is_put_right_among_many_values(repo):
     repo.write("templates/a.yaml", "{{ .Values.aeplicas }}\n{{ .Values.replicaa }}")
     hints = [one["message"].partition("; ")[2] for one in repo.findings("values-undefined")]
     assert hints == ["did you mean replicas?"] * 2
+
+
+def test_charts_that_were_downloaded_are_skipped(repo):
+    for directory in ("app", "config/charts/proxy-v1.2.0/proxy", "third_party/proxy"):
+        add_chart(repo, directory, "{{ .Values.gone }}")
+    assert printed(repo) == [("app/templates/app.yaml", 2, ".Values.gone")]

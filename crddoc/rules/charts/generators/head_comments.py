@@ -1,5 +1,6 @@
 """Which comment belongs to which key, as Go's yaml.v3 decides it for helm-docs."""
 
+import re
 from typing import NamedTuple
 
 import yaml
@@ -30,13 +31,15 @@ def head_comments(values: Values, old_parser: bool) -> dict[int, CommentLines]:
     """The comment above each key and list item, by the `id` of its node."""
     found: list[_Entry] = []
     _collect(values.positions.root, 0, found, set())
+    # A comment right after a list item's dash is its first key's.
+    lines = [re.sub(r"^( *)-( +#)", r"\1 \2", line) for line in values.lines]
     comments = {}
     previous = None
     for entry in found:
         if _is_below_lone_dash(entry, values.lines):
             continue  # the comment is its first key's
         starts_line = previous is None or entry.line > previous.line
-        if starts_line and (comment := _head(values.lines, previous, entry.line)):
+        if starts_line and (comment := _head(lines, previous, entry.line)):
             comments[id(entry.node)] = comment
         previous = entry._replace(opens=False) if old_parser else entry
     return comments
