@@ -89,6 +89,8 @@ def _started_by(words: Words) -> Words | None:
         return tuple(dropwhile(lambda word: "=" in word or word.startswith("-"), rest))
     if program in ("mise", "aqua") and "--" in rest:
         return rest[rest.index("--") + 1 :]
+    if program in ("uv", "poetry", "pipenv") and rest[:1] == ("run",):
+        return _after_flags(rest[1:], frozenset(["--with", "--python"]))
     if program == "go":
         rest = _after_flags(rest, _GO_FLAGS_WITH_VALUES)
         if rest[:1] in (("run",), ("tool",)):

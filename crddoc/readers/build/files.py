@@ -19,6 +19,7 @@ _BY_ENDING = {
     (".Dockerfile",): "dockerfile",
     ("mise.toml", "mise/config.toml"): "mise",
     ("/tasks.py", "/noxfile.py"): "python",
+    (".nix",): "nix",
     (".go",): "go",
 }
 _BY_FIRST_WORD = {
@@ -30,7 +31,7 @@ _BY_FIRST_WORD = {
     "containerfile": "dockerfile",
     "earthfile": "dockerfile",
 }
-_QUICK_ENDINGS = (".mk", ".make", ".sh", ".bash", ".just", ".py")
+_QUICK_ENDINGS = (".mk", ".make", ".sh", ".bash", ".just", ".py", ".nix")
 _NOT_OWN = ("/vendor/", "/node_modules/", "/third_party/")
 
 

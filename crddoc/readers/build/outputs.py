@@ -6,12 +6,10 @@ from itertools import pairwise
 
 from crddoc.files.tree import ancestors, join
 from crddoc.readers.build.commands import Command, split_arguments
-from crddoc.readers.build.files import build_text
+from crddoc.readers.build.files import build_text, script_text
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.text import ROOT, UNKNOWN, absolute, is_wholly_unknown
 from crddoc.readers.go.gomod import parse_mod_file
-
-_LONGEST_FILE = 200  # `cat VERSION` is worth following, and `cat crd.yaml` is not
 
 
 def printed_by(command: Command, reading: Reading, input_text: str) -> str:
@@ -69,11 +67,12 @@ def _ls(command: Command, reading: Reading) -> str:
 
 
 def _cat(command: Command, reading: Reading) -> str:
+    """A version or a patch is worth its text. A manifest is followed as a file."""
     paths = [command.path(word) for word in command.arguments]
-    if len(paths) != 1 or paths[0].endswith((".yaml", ".yml")) or not reading.is_file(paths[0]):
+    if len(paths) != 1 or not reading.is_file(paths[0]):
         return UNKNOWN
-    text = build_text(reading.tree, paths[0])
-    return text if len(text) < _LONGEST_FILE else UNKNOWN
+    text = script_text(reading.tree, paths[0])
+    return text if text and "apiVersion" not in text else UNKNOWN
 
 
 def _git(command: Command, reading: Reading) -> str:

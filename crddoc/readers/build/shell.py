@@ -303,7 +303,8 @@ class Shell:
                 self._block(item)
                 return
             if None in verdicts:
-                self._perhaps(item.named_children)
+                with self.variables.perhaps(varies=bool(self.trace.loops)):
+                    self._block(item)
 
     def _for(self, node: Node) -> None:
         name = source_of(node.child_by_field_name("variable"))
@@ -314,7 +315,9 @@ class Shell:
 
     def _loop_body(self, loop: Node) -> None:
         outer = self.trace.may_skip
+        self.trace.loops += 1
         self._all(loop.children_by_field_name("body"))
+        self.trace.loops -= 1
         self.trace.may_skip = outer
 
     def _directories(self, word: str) -> list[str]:

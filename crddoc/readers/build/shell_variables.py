@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from crddoc.readers.build.text import ROOT, is_known
+from crddoc.readers.build.text import ROOT, is_known, unset
 
 Environment = Callable[[str], str | None]
 
@@ -69,12 +69,18 @@ class ShellVariables:
         self._hidden = outer
 
     @contextmanager
-    def perhaps(self) -> Iterator[None]:
-        """A branch that may not be taken adds to variables, but does not replace their values."""
+    def perhaps(self, varies: bool = False) -> Iterator[None]:
+        """A branch that may not be taken adds to variables, but does not replace their values.
+
+        `varies`: a loop takes one branch for this file and another for that, so they are unknown.
+        """
         before = dict(self._values)
         yield
+        for name in self._values.keys() - before.keys() if varies else ():
+            self.assign(name, unset(name))
         for name, value in before.items():
-            if is_known(value) and not self._values.get(name, "").startswith(value):
+            is_settled = varies or is_known(value)
+            if is_settled and not self._values.get(name, "").startswith(value):
                 self.assign(name, value)
 
 

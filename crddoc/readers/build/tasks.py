@@ -231,6 +231,14 @@ def _python(file: _File) -> Iterator[Task]:
         yield Task("", [Snippet(text, file.line_at(string.start()), file.directory)])
 
 
+def _nix(file: _File) -> Iterator[Task]:
+    """Each string of several lines, as a script that runs beside `flake.nix`."""
+    root = file.directory.removesuffix("nix").removesuffix("/")
+    for string in re.finditer(r"(?s)''\n(.*?)''(?![$'])", file.text):
+        text = re.sub(r"(?<!'')\$\{[^{}]*+\}", UNKNOWN, string[1]).replace("''$", "$")
+        yield Task("", [Snippet(text, file.line_at(string.start(1)), root)])
+
+
 _READERS: dict[str, Callable[[_File], Iterator[Task]]] = {
     "workflow": _workflow,
     "taskfile": _taskfile,
@@ -239,4 +247,5 @@ _READERS: dict[str, Callable[[_File], Iterator[Task]]] = {
     "go": _go,
     "dockerfile": _dockerfile,
     "python": _python,
+    "nix": _nix,
 }

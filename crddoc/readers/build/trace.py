@@ -21,6 +21,7 @@ class Trace:
         self.assignments: list[Variable] = []
         self.called: set[object] = set()  # functions and make targets
         self.depth = 0  # of statements within statements, through functions and scripts too
+        self.loops = 0  # that are being walked, one within the other
         self.may_skip = False  # the loop that is being walked has met a `continue`
         self._pipes: dict[str, str] = {}  # what was printed to each
         self._to_empty: set[str] = set()

@@ -218,7 +218,7 @@ class Comparer:
             result = result._replace(rejections=_certain_rejections(trial))
         if self.is_vouched_for(crd) or self._mirrors_own_file(crd, siblings):
             return result
-        is_by_hand = not generator_of(crd) and trial.committed.looks_hand_written
+        is_by_hand = not (generator_of(crd) or plan.run) and trial.committed.looks_hand_written
         return result._replace(agreement=stubs.agreement_of(trial), looks_hand_written=is_by_hand)
 
 

@@ -74,6 +74,10 @@ def _missing(
         message = f"the kind {kind.name} has no CRD"
         regenerate = how_to_regenerate(next(iter(outputs.runs_for(kind)), None))
         advice = f"{regenerate}{or_fix}, and commit the new file."
+        if unread := outputs.unread_step_of(kind):
+            path, step = unread
+            advice += f" If {step.program} at {step.origin} deletes it, say so in crddoc.toml:\n"
+            advice += f'[[recipe]]\nrun = "rm {path}"'
     site = kind.site
     identity = (kind.group, kind.name)
     return Finding(site.file, site.line, message, identity, tuple(places), advice, edits=edits)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from crddoc.files.layout import release_in_path
+from crddoc.files.layout import is_third_party, release_in_path
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.helm.charts import chart_around, chart_name
 from crddoc.rules.crds.choosing.binding import nearest
@@ -24,7 +24,12 @@ class Frozen:
         """The frozen copies, each with the reason."""
         frozen: dict[Crd, str] = {}
         for family in self._families(unit):
-            for find in (_in_retired_api, self._under_release_number, self._from_older_generator):
+            for find in (
+                _in_retired_api,
+                self._of_third_party,
+                self._under_release_number,
+                self._from_older_generator,
+            ):
                 remaining = [crd for crd in family if crd not in frozen]
                 frozen.update(find(remaining))
         return {crd: reason for crd, reason in frozen.items() if not self._is_configured(crd)}
@@ -41,6 +46,14 @@ class Frozen:
         for crd in unit.copies:
             families[frozenset(nearest(declaring, crd))].append(crd)
         return list(families.values())
+
+    def _of_third_party(self, copies: Sequence[Crd]) -> Iterator[tuple[Crd, str]]:
+        for crd in copies:
+            packages = nearest(self._inventory.groups.get(crd.group, []), crd)
+            paths = [crd.file, *(package.directory + "/" for package in packages)]
+            are_theirs = all(is_third_party(path, self._project.scope) for path in paths)
+            if are_theirs and not self._recipes.of(crd).runs:
+                yield crd, "it lies with its Go among a third party's files"
 
     def _under_release_number(self, copies: Sequence[Crd]) -> Iterator[tuple[Crd, str]]:
         numbers = {crd: release_in_path(crd.file) for crd in copies}

@@ -51,22 +51,29 @@ class Planner:
     ) -> list[Plan]:
         """The likeliest first. `siblings` are the other live copies, the generator's own first."""
         plans = []
-        for route in self._routes(crd, kinds, siblings):
+        for route in self._routes(crd, listed, kinds, siblings):
             bindings = self._binder.bindings(crd, listed, kinds, route.run)
             plan = self._plan(crd, route, siblings)
             plans += [plan._replace(kinds=one, has_twin=len(bindings) > 1) for one in bindings]
         return sorted(plans, key=lambda plan: served_versions(plan.kinds) != set(listed))
 
-    def _routes(self, crd: Crd, kinds: list[Declared], siblings: Sequence[Crd]) -> list[_Route]:
+    def _routes(
+        self, crd: Crd, listed: Sequence[str], kinds: list[Declared], siblings: Sequence[Crd]
+    ) -> list[_Route]:
         own = self._recipes.of(crd)
         if runs := _covering(own.runs, kinds):
             distinct = dict.fromkeys(self._first_alike(run, runs) for run in runs)
             return [_Route(run, own, is_known=True) for run in distinct]
+        # A run that reads none of the copy's versions has not made it, if other Go has them.
+        kinds = [kind for kind in kinds if kind.package.version in listed] or kinds
         covering = _covering(self._recipes.runs, kinds)
         borrowed = list(self._borrowed_routes(own, kinds, siblings))
         if is_in_bases(crd) and len(covering) == 1 and not borrowed:
             return [_Route(covering[0], own, is_known=True)]
-        return borrowed or [_Route(run, own) for run in covering] or [_Route(None, own)]
+        routes = borrowed or [_Route(run, own) for run in covering]
+        directories = [kind.package.directory for kind in kinds]
+        is_surely_read = any(run.covers(one) for run in covering for one in directories)
+        return routes if is_surely_read else [*routes, _Route(None, own)]
 
     def _first_alike(self, run: GeneratorRun, runs: Sequence[GeneratorRun]) -> GeneratorRun:
         """Several targets may have the same command. The build's first is the one to advise."""

@@ -83,6 +83,8 @@ class Trial:
         run = self.plan.run
         if run is None or run.is_schemapatch or not writes(run, self.committed.crd.file):
             return False
+        if any(edit.language in ("kustomize", "patch") for edit in self.plan.recipe.edits):
+            return False  # kustomize and kubectl add metadata of their own
         # A file that has lost the generator's annotation was rewritten, by an edit or unseen.
         has_unseen_step = not (generator_of(self.committed.crd) or self.edited.applied)
         return self.is_understood and not has_unseen_step

@@ -37,9 +37,17 @@ class Intent:
         if any(map(self._outputs.would_be_committed, self._outputs.destinations(kind))):
             return True
         neighbours = self._neighbours(kind.directories)
-        if any(map(self._outputs.is_seen_to_be_built, neighbours)):
-            return False  # the build leaves it out, or deletes it
+        if any(run.is_schemapatch for run in _runs_of(neighbours)):  # which makes no new file
+            if not self._earlier.lacked_kind(kind.group, kind.name):
+                return False
+        elif self._is_left_out(kind, neighbours):
+            return False
         return any(self._stands_among_served(version, neighbours) for version in kind.versions)
+
+    def _is_left_out(self, kind: ServedKind, neighbours: list[LiveCopy]) -> bool:
+        """Whether the build deletes a kind's CRD, or is seen to make only those around it."""
+        outputs = self._outputs
+        return outputs.is_removed(kind) or any(map(outputs.is_seen_to_be_built, neighbours))
 
     def run_that_overlooks(self, kind: GoKind) -> GeneratorRun | None:
         """The run that makes the CRDs around a kind which the change adds, and not its own."""

@@ -7,7 +7,7 @@ from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.kinds.model import ServedKind
 from crddoc.rules.crds.model import LiveCopy
-from crddoc.rules.crds.recipes.model import GeneratorRun
+from crddoc.rules.crds.recipes.model import GeneratorRun, UnreadStep
 from crddoc.rules.crds.recipes.recipes import Recipes, generated_name
 
 _SCRATCH = lazy_regex(r"(?:^|[/._-])te?mp(?:$|[/._-])")
@@ -34,6 +34,16 @@ class Outputs:
             for run in reversed(self.runs_for(kind))
             for path in self._recipes.destinations(run, file_name)
         }
+
+    def is_removed(self, kind: ServedKind) -> bool:
+        runs, file_name = self.runs_for(kind), generated_name(kind.crd_name)
+        return bool(runs) and all(self._recipes.removes(run, file_name) for run in runs)
+
+    def unread_step_of(self, kind: ServedKind) -> tuple[str, UnreadStep] | None:
+        """A file that the build makes for a kind, and a program that may delete it again."""
+        files = self.destinations(kind)
+        recipes = {path: self._recipes.of_file(path, kind.crd_name) for path in files}
+        return next(((path, step) for path in files for step in recipes[path].doubts), None)
 
     def emptied_output(self, kind: ServedKind) -> dict[str, GeneratorRun]:
         """The generator's own file of a kind that has only copies, if its directory has no CRD."""

@@ -1,17 +1,19 @@
 """The part of a build that makes CRD files: the generator's runs, and the steps after them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import takewhile
 
 from crddoc.errors import CrddocError
-from crddoc.files.tree import escapes
+from crddoc.files.tree import escapes, join, parent
 from crddoc.project import Project
 from crddoc.readers.build.commands import BuildLine, Command
 from crddoc.readers.build.reader import BuildReader, Job
 from crddoc.readers.build.reading import TooElaborateError
 from crddoc.readers.build.text import glob_pattern, has_wildcard
 from crddoc.rules.crds.recipes.flow import FileJob, FileStep
-from crddoc.rules.crds.recipes.model import GeneratorRun
+from crddoc.rules.crds.recipes.model import GeneratorRun, UnreadStep
 from crddoc.rules.crds.recipes.pins import GeneratorPins
+from crddoc.rules.crds.recipes.programs import own_program, paths_named_by
 from crddoc.rules.crds.recipes.runs import GeneratorCall, GoModules
 from crddoc.rules.crds.recipes.steps import generation_steps, steps_of
 from crddoc.rules.crds.recipes.subject import crd_subject
@@ -65,7 +67,7 @@ class CrdBuild:
             self._reader.stopped_at = job[0].origin.file
             return
         if any(step.run or _reaches_the_tree(step) for step in steps):
-            self.file_jobs.append(FileJob(steps, is_clean_up="clean" in job[0].origin.entry))
+            self.file_jobs.append(FileJob(steps, job[0].origin.entry))
 
     def _named_once(self, command: Command) -> Command:
         """A line that several targets reach keeps the name of the first, so that it counts once."""
@@ -83,7 +85,19 @@ class CrdBuild:
         if pin := self._pins.of(command, job):
             run = run._replace(version=pin.version, pin=pin.origin)
         self.runs[command] = run
-        return generation_steps(run, command)
+        earlier = tuple(self._changing_go(run, _before(command, job)))
+        return [step._replace(changes=earlier) for step in generation_steps(run, command)]
+
+    def _changing_go(self, run: GeneratorRun, commands: Job) -> Iterator[UnreadStep]:
+        """The repository's own programs that are given Go which a run goes on to read."""
+        reading = self._reader.reading
+        for command in commands:
+            if program := own_program(command, reading):
+                paths = paths_named_by(command)
+                packages = [parent(path) if path.endswith(".go") else path for path in paths]
+                with_go = (one for one in packages if reading.glob(join(one, "*.go")))
+                if any(run.covers(package) is not False for package in with_go):
+                    yield UnreadStep(command.origin, program)
 
     def _through_links(self, step: FileStep) -> FileStep:
         real = self._reader.reading.through_links
@@ -94,6 +108,10 @@ class CrdBuild:
         if step.action != "remove" or not has_wildcard(step.source):
             return False
         return any(map(glob_pattern(step.source).fullmatch, self._crd_files))
+
+
+def _before(command: Command, job: Job) -> Job:
+    return list(takewhile(lambda other: other.words != command.words, job))
 
 
 def _reaches_the_tree(step: FileStep) -> bool:

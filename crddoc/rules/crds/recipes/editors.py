@@ -10,7 +10,7 @@ from crddoc.errors import ReadError
 from crddoc.readers.build.commands import Arguments, BuildLine, Command, Words, split_arguments
 from crddoc.readers.build.files import build_text
 from crddoc.readers.build.reading import Reading
-from crddoc.readers.build.text import UNKNOWN, has_wildcard, is_wholly_unknown
+from crddoc.readers.build.text import UNKNOWN, has_wildcard, is_known, is_wholly_unknown
 from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.readers.yaml import load
 from crddoc.rules.crds.recipes.flow import GROUP, PLURAL
@@ -44,24 +44,30 @@ def _file_text(command: Command, word: str, reading: Reading) -> str:
     return build_text(reading.tree, path) if reading.is_file(path) else UNKNOWN
 
 
-def _without_variables(words: Words) -> Words:
-    """Drop `--arg name value`. A `$name` in the program then stands for any value."""
-    dropped = {
-        n + offset for n, word in enumerate(words) if word in _TWO_VALUES for offset in range(3)
-    }
-    return tuple(word for n, word in enumerate(words) if n not in dropped)
+def _without_variables(words: Words) -> tuple[Words, dict[str, str]]:
+    """Take out `--arg name value`. Any other `$name` in the program stands for any value."""
+    starts = [n for n, word in enumerate(words[:-2]) if word in _TWO_VALUES]
+    dropped = {n + offset for n in starts for offset in range(3)}
+    variables = {words[n + 1]: words[n + 2] for n in starts if words[n] == "--arg"}
+    return tuple(word for n, word in enumerate(words) if n not in dropped), variables
+
+
+def _with_variables(script: str, variables: dict[str, str]) -> str:
+    known = ((name, value) for name, value in variables.items() if is_known(value))
+    bindings = (f"{json.dumps(value)} as ${name} | " for name, value in known)
+    return "".join([*bindings, script])
 
 
 def _yq(command: Command, reading: Reading) -> EditorCall:
     """Mike Farah's yq, the Python one that wraps jq, and jq."""
-    words = _without_variables(command.arguments)
+    words, variables = _without_variables(command.arguments)
     is_jq = command.program == "jq" or not _PYTHON_YQ_FLAGS.isdisjoint(words)
     arguments = split_arguments(words, "-f --from-file --indent" if is_jq else _YQ_FLAGS)
     script, files = _script_and_files(arguments)
     if script_file := arguments.value("-f", "--from-file"):
         script = _file_text(command, script_file, reading)
     script = _with_loaded_files(script.strip() or ".", command, reading)
-    edit = LaterEdit(command.origin, "jq" if is_jq else "yq", script)
+    edit = LaterEdit(command.origin, "jq" if is_jq else "yq", _with_variables(script, variables))
     return EditorCall(
         () if script == "." else (edit,),
         files,
@@ -129,7 +135,7 @@ def _sed(command: Command, reading: Reading) -> EditorCall:
     is_unread = arguments.has("-n", "--quiet", "-z")
     edit = LaterEdit(command.origin, language, "\n".join(scripts))
     return EditorCall(
-        (UnreadStep(command.origin, "sed") if is_unread else edit,),
+        (UnreadStep(command.origin, command.program) if is_unread else edit,),
         files,
         arguments.has("-i", "--in-place"),
         is_selective=is_unread,
@@ -148,7 +154,7 @@ def _perl(command: Command, reading: Reading) -> EditorCall:
     switches = "".join(name[1:] for name, _ in arguments.flags if name in ("-0", "-n", "-p"))
     code = ";".join(arguments.values("-e", "-E"))
     edit = LaterEdit(command.origin, "perl", f"-{switches}\n{code}")
-    change = edit if code else UnreadStep(command.origin, "perl")
+    change = edit if code else UnreadStep(command.origin, command.program)
     return EditorCall((change,), arguments.operands, arguments.has("-i"))
 
 

@@ -6,7 +6,7 @@ job gives it, and the jobs are gone through again until nothing more arrives.
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from crddoc.files.tree import escapes
@@ -26,8 +26,9 @@ OWN_NAME = f"{GROUP}_{PLURAL}.yaml"  # the name that the generator gives its fil
 class FileStep(NamedTuple):
     """One thing that happens to files. The target takes the wildcards of a source's glob."""
 
-    # "touch" changes in place only those files that the same job has written.
-    action: Literal["write", "append", "empty", "remove", "touch"]
+    # "touch" changes in place only those files that the same job has written. "rewrite" changes
+    # any, and makes committed ones again that the job has removed.
+    action: Literal["write", "append", "empty", "remove", "touch", "rewrite"]
     source: str = ""  # none if a run makes the whole file
     target: str = ""
     changes: tuple[LaterEdit | UnreadStep, ...] = ()
@@ -42,6 +43,7 @@ class History(NamedTuple):
     changes: tuple[LaterEdit | UnreadStep, ...] = ()
     files: tuple[str, ...] = ()
     certain_runs: tuple[GeneratorRun, ...] = ()  # those whose every CRD of this name gets here
+    entries: tuple[str, ...] = ()  # what a person types to make the file, such as `make bundle`
 
     def joined(self, earlier: "History | None") -> "History":
         """This, and whatever else the file had."""
@@ -51,6 +53,7 @@ class History(NamedTuple):
 class Journey(NamedTuple):
     """Every file that one CRD gets into, and those of them that the build takes away again."""
 
+    committed: Collection[str]
     files: dict[str, History]  # one whose name is only partly known is a glob
     removed: set[str]  # as a part of generating
     swept: set[str]  # moved or removed by any job that does not generate, as build products are
@@ -72,9 +75,10 @@ class Journey(NamedTuple):
 class FileJob:
     """The steps of one make target, task or script, in order."""
 
-    def __init__(self, steps: list[FileStep], is_clean_up: bool) -> None:
+    def __init__(self, steps: list[FileStep], entry: str) -> None:
         self.steps = steps
-        self.is_clean_up = is_clean_up  # such as `make clean`, whose removals do not count
+        self.entry = entry
+        self.is_clean_up = "clean" in entry  # such as `make clean`, whose removals do not count
         self.generates = any(step.run for step in steps)
         sources = {step.source for step in steps if step.action != "touch"}
         self._globs = [glob_pattern(source) for source in sources if has_wildcard(source)]
@@ -87,9 +91,9 @@ class FileJob:
         return any(glob.fullmatch(path) for glob in self._globs for path in paths)
 
 
-def follow(jobs: Sequence[FileJob], file_name: str, committed: Iterable[str]) -> Journey:
+def follow(jobs: Sequence[FileJob], file_name: str, committed: Collection[str]) -> Journey:
     """The journey of the CRD that the generator calls `file_name`, with its committed copies."""
-    found = Journey({path: History(files=(path,)) for path in committed}, set(), set())
+    found = Journey(committed, {path: History(files=(path,)) for path in committed}, set(), set())
     for _ in range(_MOST_ROUNDS):
         before = dict(found.files)
         for job in jobs:
@@ -143,6 +147,7 @@ class _Walk:
             _union(history.changes, step.changes),
             _union(history.files, (path,)),
             () if step.is_selective else history.certain_runs,
+            history.entries if step.source == step.target else (self._job.entry,),
         )
         if step.action == "append" or self._adds_packages(step, path):
             history = history.joined(earlier)
@@ -167,6 +172,11 @@ class _Walk:
             if is_aimed or path in self._written:
                 self._removed.add(path)
 
+    def _rewrite(self, step: FileStep) -> None:
+        for path in filter(glob_pattern(step.source).fullmatch, self._found.committed):
+            self._files.setdefault(path, History(files=(path,)))
+        self._transfer(step)
+
     def _touch(self, step: FileStep) -> None:
         for path in self._matching(step.source):
             if path in self._written:
@@ -179,6 +189,7 @@ _ACTIONS = {
     "empty": _Walk._empty,
     "remove": _Walk._remove,
     "touch": _Walk._touch,
+    "rewrite": _Walk._rewrite,
 }
 
 

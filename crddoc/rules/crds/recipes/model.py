@@ -72,7 +72,7 @@ class UnreadStep(NamedTuple):
     """A step that may change a CRD file in a way that crddoc cannot tell. It clears no error."""
 
     origin: BuildLine
-    program: str
+    program: str  # its name, or its path if it is the repository's own
 
 
 class Recipe(NamedTuple):
@@ -81,6 +81,7 @@ class Recipe(NamedTuple):
     runs: tuple[GeneratorRun, ...] = ()  # those whose output reaches it, the last to write first
     edits: tuple[LaterEdit, ...] = ()
     doubts: tuple[UnreadStep, ...] = ()
+    entry: str = ""  # what a person types to make this very file
 
 
 class UnreadableEditError(Exception):

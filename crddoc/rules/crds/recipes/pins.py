@@ -31,6 +31,7 @@ _NAMED_VERSION = lazy_regex(
 )
 # A make variable that reads the version from a `go.mod`.
 _LOOKUP = lazy_regex(r"\$\(shell (?:awk|cat|grep|sed)\b.*? <?([^\s<]*go\.mod)")
+_WITH_OWN_TOOLS = ("dagger", "bazel", "nix")  # they fetch a generator that no Makefile pins
 _TOOL_FILES = ("tools.go", "tool.go", ".mod")  # where a Go module names its tools
 _TOOL_LISTS = (
     *("mise.toml", ".mise.toml", ".config/mise.toml", ".tool-versions"),
@@ -51,6 +52,8 @@ class GeneratorPins:
         self._installed: dict[Make, list[GeneratorPin]] = {}
 
     def of(self, command: Command, job: Job) -> GeneratorPin | None:
+        if command.program in _WITH_OWN_TOOLS:
+            return None
         make = self._make_of(command)
         variables = list(self._in_variables(make)) if make else []
         for evidence in self._evidence(command, job, make, variables):

@@ -50,7 +50,8 @@ class Recipes:
             *self._stated_edits(crd_name, history.files),
         ]
         doubts = [change for change in history.changes if isinstance(change, UnreadStep)]
-        return Recipe(history.runs, tuple(edits), tuple(doubts))
+        entry = next(filter(None, history.entries), "")
+        return Recipe(history.runs, tuple(edits), tuple(doubts), entry)
 
     def destinations(self, run: GeneratorRun, file_name: str) -> list[str]:
         """The files of the tree in which a run's `<group>_<plural>.yaml` is sure to end up.
@@ -73,6 +74,12 @@ class Recipes:
         path = join(run.output, file_name)
         is_gone = path in journey.removed or path in journey.swept
         return path if path in journey.reached_by(run) and not is_gone else ""
+
+    def removes(self, run: GeneratorRun, file_name: str) -> bool:
+        """Whether the build deletes what a run writes, and has made no copy of it."""
+        journey = self._followed(file_name)
+        reached = {path for path, history in journey.files.items() if run in history.runs}
+        return bool(reached) and reached <= journey.removed
 
     def _is_like_committed_files(self, path: str, file_name: str) -> bool:
         """Whether a file is a committed bundle, or one CRD's among those of others."""

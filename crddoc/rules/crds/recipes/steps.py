@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from crddoc.files.tree import escapes, join
 from crddoc.readers.build.commands import Command, split_arguments
-from crddoc.readers.build.files import build_text
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.build.text import UNKNOWN_PART, has_wildcard, pipes_in
 from crddoc.readers.crd.discover import SUFFIXES
@@ -13,6 +12,7 @@ from crddoc.rules.crds.recipes import editors
 from crddoc.rules.crds.recipes.flow import OWN_NAME, FileStep
 from crddoc.rules.crds.recipes.kustomize import built_from
 from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, UnreadStep
+from crddoc.rules.crds.recipes.programs import own_program, paths_named_by, starts_the_generator
 
 _BELOW = "**/*"  # every file in a directory, at any depth
 
@@ -20,6 +20,7 @@ _BELOW = "**/*"  # every file in a directory, at any depth
 def generation_steps(run: GeneratorRun, command: Command) -> list[FileStep]:
     if run.is_schemapatch:  # it fills in the files that are there, whatever their names
         manifests = command.path(dict(run.options).get("manifests", ""))
+        manifests = run.output if escapes(manifests) else manifests  # from a temporary copy
         return [FileStep("write", join(manifests, "*"), join(run.output, "*"), run=run)]
     if run.output:
         return [FileStep("write", target=join(run.output, OWN_NAME), run=run)]
@@ -191,41 +192,21 @@ def _helmify(command: Command, reading: Reading) -> list[FileStep]:
 
 def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
     """Any other program may change the files that it is given, or what it prints of them."""
-    changes = (UnreadStep(command.origin, command.program),)
-    paths = _paths_named_by(command)
+    program = own_program(command, reading)
+    changes = (UnreadStep(command.origin, program or command.program),)
+    paths = [path for path in paths_named_by(command) if path != program]
     if command.output:
         yield from _printed(command, [*paths, command.input], *changes, is_selective=True)
         return
     globs = [path if path.endswith(SUFFIXES) else join(path, "*") for path in paths]
-    program = _own_program(command, reading)
     if not program:
         yield from (FileStep("touch", glob, changes=changes) for glob in globs)
         return
-    if _starts_the_generator(program, reading):  # then only it knows where the CRDs go
+    if starts_the_generator(program, reading):  # then only it knows where the CRDs go
         globs = [_BELOW]
-    yield from (FileStep("write", glob, glob, changes) for glob in globs)
+    yield from (FileStep("rewrite", glob, glob, changes) for glob in globs)
     if not any("crd" in path for path in paths):  # then it may know by itself where they are
         yield FileStep("touch", _BELOW, changes=changes)
-
-
-def _paths_named_by(command: Command) -> list[str]:
-    """The arguments that look like paths, the values of flags among them."""
-    words = (word.rpartition("=")[2] for word in command.arguments)
-    return [command.path(word) for word in words if "/" in word or word.endswith(SUFFIXES)]
-
-
-def _starts_the_generator(program: str, reading: Reading) -> bool:
-    files = [program] if reading.is_file(program) else reading.glob(join(program, "*.go"))
-    return any('"controller-gen"' in build_text(reading.tree, file) for file in files)
-
-
-def _own_program(command: Command, reading: Reading) -> str:
-    """The repository's file or Go package that a command runs, by itself or in an interpreter."""
-    has_interpreter = command.program.startswith(("python", "node", "ruby"))
-    word = "".join((command.arguments if has_interpreter else command.invocation)[:1])
-    path = command.path(word.removesuffix("..."))
-    is_path = has_interpreter or "/" in word or word.endswith(".go")
-    return path if is_path and (reading.is_file(path) or reading.is_directory(path)) else ""
 
 
 # Programs that are often given CRD files, and write none.

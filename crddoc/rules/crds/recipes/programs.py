@@ -1,0 +1,29 @@
+"""What can be told of a program whose effect crddoc cannot work out."""
+
+from crddoc.files.tree import join
+from crddoc.readers.build.commands import Command
+from crddoc.readers.build.files import script_text
+from crddoc.readers.build.reading import Reading
+from crddoc.readers.crd.discover import SUFFIXES
+
+
+def own_program(command: Command, reading: Reading) -> str:
+    """The repository's file or Go package that a command runs, by itself or in an interpreter."""
+    has_interpreter = command.program.startswith(("python", "node", "ruby"))
+    word = "".join((command.arguments if has_interpreter else command.invocation)[:1])
+    path = command.path(word.removesuffix("..."))
+    is_path = has_interpreter or "/" in word or word.endswith(".go")
+    return path if is_path and (reading.is_file(path) or reading.is_directory(path)) else ""
+
+
+def paths_named_by(command: Command) -> list[str]:
+    """The arguments that look like paths, the values of flags among them."""
+    words = (word.rpartition("=")[2] for word in command.arguments)
+    return [command.path(word) for word in words if "/" in word or word.endswith(SUFFIXES)]
+
+
+def starts_the_generator(program: str, reading: Reading) -> bool:
+    """Whether a program runs controller-gen, or has it built in."""
+    files = [program] if reading.is_file(program) else reading.glob(join(program, "*.go"))
+    texts = (reading.tree.memo(script_text, file) for file in files)
+    return any('"controller-gen"' in text or "/controller-tools/pkg/crd" in text for text in texts)
