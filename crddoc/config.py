@@ -31,6 +31,7 @@ class CrdSetting(NamedTuple):
     controller_gen: str = ""
     embedded_object_meta: bool | None = None
     check: bool | None = None
+    rewritten: bool | None = None  # by a program that crddoc cannot read
 
 
 class StatedRecipe(NamedTuple):

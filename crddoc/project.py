@@ -74,6 +74,11 @@ class Project:
             tree, *shared, needles=self.needles, modules=self.modules, progress=self.progress
         )
 
+    def since(self, changes: "Changes") -> "Project":
+        """The same project, with a base that `--since` did not give it."""
+        place = (self.tree, self.root, self.scope, self.config)
+        return Project(*place, needles=self.needles, modules=self.modules, changes=changes)
+
     @cached_property
     def paths(self) -> list[str]:
         """The files to check."""

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from crddoc.errors import CrddocError
 
@@ -157,6 +157,13 @@ def resolve(root: str, revision: str) -> str:
         return commit
     remedy = _SHALLOW if is_shallow(root) else "check the spelling, or get it with `git fetch`"
     raise CrddocError(f"unknown revision {revision!r}: {remedy}")
+
+
+def last_change(root: str, files: Collection[str]) -> str:
+    """The newest commit of this clone that changed one of some files, or nothing."""
+    paths = "".join(f"{file}\n" for file in files if "\n" not in file)
+    request = os.fsencode(f"HEAD\n--\n{paths}")
+    return git(root, "rev-list", "--max-count=1", "--stdin", stdin=request).decode().strip()
 
 
 def merge_base(root: str, first: str, second: str, *optional: str) -> str:

@@ -42,6 +42,12 @@ manifests:
 """
 TEMPLATES = "charts/garden-0.1.0/templates"
 IN_WORKFLOW = generating("deploy/crds", ":maxDescLen=30")
+TWEAK = r"""
+import pathlib, re
+for path in pathlib.Path("crds").iterdir():
+    text = re.sub(r"(description: Vents .*)", r"\1 Since v2.", path.read_text())
+    path.write_text(re.sub(r"( +)maximum: .*\n", r"\g<0>\1nullable: true\n", text))
+"""
 LAYOUTS = {
     "kubebuilder": Layout("make", [f"{BASES}/*"], {"Makefile": KUBEBUILDER}),
     "subdirectory": Layout("make", [f"{BASES}/*"], {"Makefile": KUBEBUILDER}, "operator"),
@@ -70,6 +76,12 @@ LAYOUTS = {
         "make",
         ["crds/*"],
         as_makefile(generating("crds"), "perl -ni -e 'print unless /format: int/' crds/*.yaml"),
+    ),
+    "own-program": Layout(
+        "make",
+        ["crds/*"],
+        as_makefile(generating("crds"), "python3 hack/tweak.py")
+        | {"hack/tweak.py": TWEAK, "crddoc.toml": "[[crd]]\nrewritten = true\n"},
     ),
     "go-generate": Layout(
         "go generate ./gen.go",
@@ -206,6 +218,8 @@ def test_an_edit_of_the_build(built, modules, tmp_path, edit, layout):
     assert_verdicts_follow_the_build(operator, modules, tmp_path / "tools")
 
 
+# An edit of a rewritten file cannot be told from its program's work.
+UNREWRITTEN = [name for name in LAYOUTS if name != "own-program"]
 # Of the last file that the build writes, which is the copy if there is one.
 YAML_EDITS = {
     "plural": ("sprinklers", "sprinklerz"),
@@ -217,7 +231,7 @@ YAML_EDITS = {
 
 @pytest.mark.parametrize(
     ("edit", "layout"),
-    [(edit, layout_for(edit, seed, list(LAYOUTS))) for seed in SEEDS for edit in YAML_EDITS],
+    [(edit, layout_for(edit, seed, UNREWRITTEN)) for seed in SEEDS for edit in YAML_EDITS],
 )
 def test_an_edit_of_the_yaml(built, modules, tmp_path, edit, layout):
     operator = built(layout, tmp_path / "repo")

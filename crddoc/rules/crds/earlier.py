@@ -1,8 +1,12 @@
 """What the base of `--since` made of the same CRDs. Without `--since` it knows nothing."""
 
-from crddoc.analyses import Before
+from collections.abc import Collection
+
+from crddoc.analyses import Analyses, Before, Selection
 from crddoc.controllergen.generate import GeneratedCrd
-from crddoc.errors import ReadError
+from crddoc.errors import CrddocError, ReadError
+from crddoc.files.directory import WorkTree
+from crddoc.files.git import last_change
 from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.choosing.binding import kinds_named
@@ -29,8 +33,26 @@ class Earlier:
     """The base is read, and a unit of it compared, only when a question needs it."""
 
     def __init__(self, project: Project, before: Before[BaseComparison]) -> None:
+        self._project = project
         self._changes = project.changes
         self._before = before
+
+    def or_last_change_of(self, files: Collection[str]) -> "Earlier":
+        """Without `--since`, the commit that last changed some files takes the base's place."""
+        project = self._project
+        if self._changes or not files or not isinstance(project.tree, WorkTree):
+            return self
+        from crddoc.files.changes import Changes
+
+        try:
+            commit = last_change(project.root, files)
+            changes = Changes(project.tree, commit) if commit else None
+        except CrddocError:  # a partial clone may lack the commit's files
+            return self
+        if not (changes and changes.paths):
+            return self
+        since = project.since(changes)
+        return Earlier(since, Before(Analyses(since, Selection(())), BaseComparison))
 
     @property
     def changed_paths(self) -> set[str]:

@@ -10,7 +10,7 @@ from crddoc.controllergen.remarks import Rejection
 from crddoc.errors import ReadError
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.yaml import Keys
-from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, Recipe
+from crddoc.rules.crds.recipes.model import GeneratorRun, LaterEdit, Recipe, UnreadStep
 from crddoc.schema.server.install import Whereabouts
 from crddoc.schema.server.refusal import Refusal
 
@@ -60,6 +60,7 @@ class Mismatch(NamedTuple):
     # fields share the mismatch and one of these, it is that type that changed.
     types: tuple[Site, ...] = ()
     comes_from_build: bool = False  # the generator's pin or options changed, and not the Go
+    suspect: UnreadStep | None = None  # a step that may have made it, for all that is known
     line: int = 0  # in the CRD, where it was cheap to find
 
     @property
@@ -93,10 +94,7 @@ class Making(NamedTuple):
     unread: tuple[tuple[LaterEdit, str], ...] = ()  # those not understood, each with the reason
     is_source: bool = False  # the generator writes this very file
     is_untouched: bool = False  # and nothing changes it afterwards
-
-    @property
-    def has_unread_step(self) -> bool:
-        return bool(self.recipe.doubts or self.unread)
+    is_by_hand: bool = False  # no generator makes it
 
 
 class Objection(NamedTuple):
@@ -177,6 +175,12 @@ class LiveCopy(NamedTuple):
     @property
     def is_source(self) -> bool:
         return self.result.making.is_source
+
+    @property
+    def unread_steps(self) -> list[UnreadStep]:
+        making = self.result.making
+        edits = [UnreadStep(edit.origin, edit.language) for edit, _ in making.unread]
+        return [*edits, *making.recipe.doubts]
 
 
 class GoKind(NamedTuple):

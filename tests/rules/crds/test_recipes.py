@@ -11,10 +11,12 @@ from helpers.example import (
     TYPES,
     load,
     places,
+    reasons,
     save,
     spec_of,
     use_golden,
 )
+from helpers.forgotten import add_kind
 from helpers.recipes import GENERATE, OPTIONS, build, drifted, drop_maximum
 
 from crddoc.engine.run import open_project
@@ -235,11 +237,13 @@ REMOVES_MAXIMUM = f"yq -i 'del({SPEC}.properties.vents.maximum)'"
         f"$$(command -v gsed || command -v sed) -i /maximum:/d {BASES}/*.yaml",
         f"cd {BASES} && perl -i -pe 's/\\s+maximum: \\d+\\n//' *houses.yaml",
         f"kubectl patch --local -f {GREENHOUSES} --patch-file p.json | sponge {GREENHOUSES}",
+        f'kubectl patch --local -f {GREENHOUSES} -p "$$(cat p.json)" | sponge {GREENHOUSES}',
+        f"yq -Y -i 'del({SPEC}.properties[$$field].maximum)' {GREENHOUSES} --arg field vents",
     ],
 )
 def test_an_edit_is_applied_and_the_rest_of_the_node_is_still_compared(operator, command):
     pointer = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/vents/maximum"
-    operator.write("p.json", f'[{{"op": "remove", "path": "{pointer}"}}]')
+    operator.write("p.json", f'[{{"op": "remove", "path": "{pointer}"{" " * 200}}}]')
     build(operator, GENERATE, command, head=f"AT = {SPEC[1:]}.properties")
     drop_maximum(operator)
     assert drifted(operator) == []
@@ -479,6 +483,82 @@ def test_a_program_that_starts_the_generator_is_named_in_the_advice(operator):
     drop_maximum(operator)
     [finding] = operator.check()["findings"]
     assert "gen-crds at Makefile:3 may change this file" in finding["advice"]
+
+
+def test_schemapatch_is_followed_through_a_loop_that_picks_each_files_package(operator):
+    script = f"""
+        for file in {BASES}/*.yaml; do
+          cp $file ${{T:=$(mktemp -d)}}
+          case $(name_of $file) in *old*) GO=v1beta1;; *) GO=v1;; esac
+          controller-gen schemapatch:manifests=$T output:dir={BASES} paths=./api/$GO
+        done
+        """
+    operator.write("hack/schemas.sh", script)
+    operator.edit(GREENHOUSES, "name: Climate", "name: Weather")
+    (operator.root / SPRINKLERS).unlink()
+    operator.commit()
+    assert operator.check()["findings"] == []
+    add_kind(operator)
+    [finding] = operator.findings("crd-missing", "--since=HEAD")
+    assert finding["message"] == "the kind Hose has no CRD"
+
+
+def test_a_kind_that_the_build_deletes_is_not_missing_where_the_others_cannot_be_followed(operator):
+    build(operator, GENERATE, f"rm {SPRINKLERS}", f"mv {GREENHOUSES} $(shell pick)")
+    (operator.root / SPRINKLERS).unlink()
+    (operator.root / GREENHOUSES).rename(operator.root / "greenhouses.yaml")
+    assert operator.check()["findings"] == []
+
+
+def test_a_script_in_a_nix_file_is_read(operator):
+    edit = f"${{pkgs.yq}}/bin/{REMOVES_MAXIMUM} ''${{FILE}}"
+    operator.write("nix/apps.nix", f"{{ text = ''\n  FILE={GREENHOUSES}\n  {edit}\n''; }}\n")
+    drop_maximum(operator)
+    assert drifted(operator) == []
+
+
+def test_a_generator_that_another_tool_fetches_does_not_have_the_makefiles_pin(operator):
+    operator.write("Makefile", "CONTROLLER_TOOLS_VERSION = v0.18.0 # for crd\n")
+    operator.write("hack/crds.sh", f"dagger call {GENERATE}")
+    assert operator.check()["findings"] == []
+
+
+def test_kustomize_may_label_the_generators_own_file(operator):
+    patch = "- {op: add, path: /metadata/labels, value: {a: b}}"
+    listed = f"resources: [crd.yaml]\npatches: [{{target: {{name: '.*'}}, patch: '{patch}'}}]"
+    operator.write("k/kustomization.yaml", listed)
+    build(operator, GENERATE, f"mv {GREENHOUSES} k/crd.yaml", f"kustomize build k > {GREENHOUSES}")
+    operator.edit(GREENHOUSES, "metadata:\n", "metadata:\n  labels:\n    a: b\n")
+    assert drifted(operator) == []
+
+
+def test_a_copy_of_a_version_that_the_run_does_not_read_is_held_to_that_versions_go(operator):
+    crd = load(operator)
+    current, older = crd["spec"]["versions"]
+    save(operator, crd | {"spec": crd["spec"] | {"versions": [current]}})
+    (operator.root / "agent").mkdir()
+    (operator.root / "api/v1beta1").rename(operator.root / "agent/v1beta1")
+    save(operator, crd | {"spec": crd["spec"] | {"versions": [older]}}, "agent/crd.yaml")
+    build(operator, GENERATE.replace("./...", "./api/v1"))
+    assert operator.findings("crd-orphaned") == []
+
+
+def test_a_third_partys_crds_and_go_are_not_held_to_each_other(operator):
+    operator.copy("operator", "internal/thirdparty/garden")
+    for path in ("api/v1/doc.go", "api/v1beta1/types.go", GREENHOUSES, SPRINKLERS):
+        operator.edit(f"internal/thirdparty/garden/{path}", "garden.example", "lawn.example", -1)
+    operator.edit(f"internal/thirdparty/garden/{TYPES}", "roof vents", "wall vents")
+    (operator.root / "internal/thirdparty/garden/api/v1/sprinkler_types.go").unlink()
+    report = operator.check()
+    assert report["findings"] == []
+    assert "a third party's files" in reasons(report, "skipped")
+
+
+def test_a_lagging_copy_is_told_the_target_that_makes_it(operator):
+    operator.write("dist/all.yaml", operator.read(GREENHOUSES).replace("roof", "wall").encode())
+    build(operator, GENERATE, head=f"installer:\n\tcp {GREENHOUSES} dist/all.yaml")
+    [finding] = operator.findings("description-drift")
+    assert finding["advice"].startswith("Make this copy again with `make installer`")
 
 
 def test_schemapatch_needs_no_storage_version(operator):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from crddoc.project import Project
-from crddoc.rules.crds.model import LiveCopy, Mismatch
+from crddoc.rules.crds.model import LiveCopy, Making, Mismatch
 from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.reporting.edit_advice import edit_advice
 from crddoc.schema.compare import ABSENT, FIELD
@@ -23,12 +23,24 @@ def how_to_regenerate(run: GeneratorRun | None) -> str:
     return "Regenerate the CRDs with controller-gen (usually `make manifests`)"
 
 
+def advice_if_undone(making: Making) -> str:
+    """For a change of the Go that the CRD need not follow."""
+    if making.is_by_hand:
+        return "The CRD is written by hand. Make the same change there, if it is meant to follow."
+    regenerate = how_to_regenerate(making.run)
+    return f"{regenerate}. That may change nothing, for a step of the build rewrites this place."
+
+
 def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | None) -> str:
     """What to do about one cause. `current` is the generator's file, if only copies of it lag."""
     copy, mismatch = stale[0]
     making = copy.result.making
     remedy = how_to_regenerate(making.run)
-    if current and making.run is None:
+    if making.is_by_hand:
+        remedy = "Make the same change in the CRD"
+    elif current and making.recipe.entry:
+        remedy = f"Make this copy again with `{making.recipe.entry}`"
+    elif current and making.run is None:
         remedy = f"Copy the CRD again from {current.crd.file}"
     can_be_fixed = all(one.mismatch.repairs for one in stale)
     sentences = [f"{remedy}, or run `crddoc fix`." if can_be_fixed else f"{remedy}."]

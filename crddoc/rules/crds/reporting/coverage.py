@@ -20,8 +20,9 @@ from crddoc.rules.crds.inventory import Inventory
 from crddoc.rules.crds.kinds.orphans import Orphans
 from crddoc.rules.crds.kinds.served import ServedKinds
 from crddoc.rules.crds.locations import generator_of, is_in_bases, writes
-from crddoc.rules.crds.model import LeftOut, Result, Standing, standing_of
+from crddoc.rules.crds.model import LeftOut, LiveCopy, Result, Standing, standing_of
 from crddoc.rules.crds.recipes.recipes import Recipes
+from crddoc.rules.crds.reporting.rewrites import Rewrites
 from crddoc.rules.crds.reporting.standings import Standings
 
 _NOTHING_COMPARED = "no CRD was compared with its Go"
@@ -37,9 +38,11 @@ class Coverage:
         orphans: Orphans,
         served: ServedKinds,
         standings: Standings,
+        rewrites: Rewrites,
         reach: Reach,
     ) -> None:
         self._standings = standings
+        self._rewrites = rewrites
         self._reach = reach
         self._inventory = inventory
         self._project = inventory.project
@@ -54,6 +57,13 @@ class Coverage:
         unchecked: Counter[str] = Counter()
         for copy in copies:
             unchecked.update(copy.result.unchecked)
+        excused = self._rewrites.verdicts.unchecked
+        nodes = {(copy.crd, one.version, one.path): _why_excused(copy) for copy, one in excused}
+        unchecked.update(nodes.values())
+        on_both_sides = {
+            (copy.crd, one.version, one.path) for copy, one in excused if one.path and one.keyword
+        }
+        compared = sum(copy.result.compared for copy in copies) - len(on_both_sides)
         return [
             *self._project.api.broken,
             *self._unreadable(),
@@ -63,7 +73,7 @@ class Coverage:
             *(map(Obstacle, self._why_nothing_is_compared()) if not copies else ()),
             *self._standings.changed(),
             Tally("crds", len({copy.crd.name for copy in copies})),
-            Tally("compared", sum(copy.result.compared for copy in copies)),
+            Tally("compared", compared),
         ]
 
     def _left_out(self) -> Iterator[Outcome]:
@@ -182,6 +192,11 @@ class Coverage:
         if common == self._project.scope:
             return ""
         return common or "the repository's root"
+
+
+def _why_excused(copy: LiveCopy) -> str:
+    how = "written by hand" if copy.result.making.is_by_hand else "rewritten by a program"
+    return f"they differ from the Go in CRDs that are {how}, so only changes of the Go are checked"
 
 
 def _copies(count: int) -> str:

@@ -1,4 +1,4 @@
-"""The `[[edit]]` lines for someone whose build has a step that crddoc cannot read."""
+"""The lines of configuration for someone whose build has a step that crddoc cannot read."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ _Table = dict[str, str]
 
 def edit_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]]) -> str:
     """Nothing, unless a step that was not understood may have written one of the copies."""
-    doubted = [(copy, mismatch) for copy, mismatch in stale if copy.result.making.has_unread_step]
+    doubted = [(copy, mismatch) for copy, mismatch in stale if copy.unread_steps]
     if not doubted:
         return ""
     # A CRD's later copies inherit the edits of its first.
@@ -34,11 +34,28 @@ def edit_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]]) ->
         for crd in reversed(firsts.values())
         for table in _tables(crd, [mismatch for copy, mismatch in doubted if copy.crd is crd])
     ]
-    if more := tables[_MOST_TABLES:]:
-        tables[_MOST_TABLES:] = [f"# {len(more)} more follow once these are in."]
     suspect = next(_suspects(doubted[0][0].result.making))
+    if len(tables) > _MOST_TABLES:
+        return f"{suspect}. {rewritten_advice(project, doubted)}"
     file = project.config.file or "crddoc.toml"
     return "\n".join([f"{suspect}. If it makes this difference, say so in {file}:", *tables])
+
+
+def rewritten_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]]) -> str:
+    """The lines which say that a program rewrites these CRDs, in ways too many to state."""
+    names = {copy.crd.name for copy, _ in stale}
+    if len(names) > 1:
+        names = {f"*.{copy.crd.group}" for copy, _ in stale}
+    header = _header(project, "crd")
+    tables = (f"{header}\nname = {_json(name)}\nrewritten = true" for name in sorted(names))
+    file = project.config.file or "crddoc.toml"
+    outcome = "Only what then changes in the Go is checked there"
+    return "\n".join([f"If it makes these differences, say so in {file}. {outcome}:", *tables])
+
+
+def _header(project: Project, table: str) -> str:
+    is_in_pyproject = project.config.file.endswith("pyproject.toml")
+    return f"[[tool.crddoc.{table}]]" if is_in_pyproject else f"[[{table}]]"
 
 
 def _suspects(making: Making) -> Iterator[str]:
@@ -144,7 +161,7 @@ def _toml_table(project: Project, crd: Crd, table: _Table) -> str:
     config = project.config
     directory = config.directory if config.file else project.scope
     file = "/" + crd.file.removeprefix(directory and directory + "/")
-    header = "[[tool.crddoc.edit]]" if config.file.endswith("pyproject.toml") else "[[edit]]"
+    header = _header(project, "edit")
     entries = {"crd": crd.name, "file": file, **table}.items()
     return "\n".join([header, *(f"{key} = {_toml_string(text)}" for key, text in entries)])
 

@@ -1,7 +1,7 @@
 """What each drift rule yields: the coverage, and a finding for each of its causes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import get_args
 
@@ -9,19 +9,26 @@ from crddoc.analyses import Selection
 from crddoc.findings import Finding, Outcome
 from crddoc.phrasing import listed
 from crddoc.project import Project
-from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
-from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.locations import stated_release
 from crddoc.rules.crds.model import DriftRule, LiveCopy, Site
-from crddoc.rules.crds.reporting.advice import Stale, advice_for
+from crddoc.rules.crds.recipes.model import UnreadStep
+from crddoc.rules.crds.reporting.advice import (
+    Stale,
+    advice_for,
+    advice_if_undone,
+    how_to_regenerate,
+)
 from crddoc.rules.crds.reporting.causes import Cause, by_cause
 from crddoc.rules.crds.reporting.coverage import Coverage
+from crddoc.rules.crds.reporting.edit_advice import rewritten_advice
 from crddoc.rules.crds.reporting.losses import Losses
+from crddoc.rules.crds.reporting.rewrites import Rewrites
+from crddoc.rules.crds.reporting.sources import Sources
 from crddoc.rules.crds.sites import place_of_crd
 
-_MOST_CAUSES = 5  # a copy that lags in more ways is reported once
+_MOST_CAUSES = 5  # more, in one copy or after one program, are reported once
 _RULES: tuple[DriftRule, ...] = get_args(DriftRule)
 _RULES_OF_LOSSES: tuple[DriftRule, ...] = ("field-drift", "marker-drift", "description-drift")
 
@@ -30,14 +37,16 @@ class DriftReport:
     def __init__(
         self,
         project: Project,
-        comparison: Comparison,
+        sources: Sources,
+        rewrites: Rewrites,
         coverage: Coverage,
         losses: Losses,
         earlier: Earlier,
         selection: Selection,
     ) -> None:
         self._project = project
-        self._comparison = comparison
+        self._sources = sources
+        self._rewrites = rewrites
         self._coverage = coverage
         self._losses = losses
         self._earlier = earlier
@@ -48,17 +57,21 @@ class DriftReport:
         summaries, causes = self._sorted_out
         yield from (finding for owner, finding in summaries if owner == rule)
         yield from (describe(cause) for cause in causes if cause.first.rule == rule)
+        for cause in by_cause(self._rewrites.verdicts.warnings):
+            if cause.first.rule == rule:
+                advice = advice_if_undone(cause.stale[0].copy.result.making)
+                yield describe(cause)._replace(level="warning", advice=advice)
         if rule == self._first_selected(_RULES_OF_LOSSES):
             yield from self._losses.findings()
 
     @cached_property
     def _sorted_out(self) -> tuple[list[tuple[DriftRule | None, Finding]], list[Cause]]:
         """First the findings that each stand for many mismatches, then the other causes."""
-        copies = self._comparison.copies
-        stale = [Stale(copy, mismatch) for copy in copies for mismatch in copy.result.mismatches]
+        stale = self._rewrites.verdicts.errors
         summaries = []
         for find, summarise in (
             (_from_each_run, self._build_changed),
+            (self._after_each_unread_step, self._rewritten),
             (self._in_each_forgotten_file, self._far_behind),
         ):
             for group in find(stale):
@@ -77,24 +90,9 @@ class DriftReport:
 
     def _current_source(self, stale: Sequence[Stale]) -> LiveCopy | None:
         """The copy nearest to the generator, if it has none of these mismatches."""
-        if not all(map(self._is_in_copy_only, stale)):
+        if not all(map(self._sources.is_in_copy_only, stale)):
             return None
-        return self._source_of(stale[0].copy)
-
-    def _is_in_copy_only(self, stale: Stale) -> bool:
-        source = self._source_of(stale.copy)
-        return stale.mismatch.spot not in self._spots[source.crd]
-
-    @cached_property
-    def _spots(self) -> dict[Crd, set[tuple[str, str, str]]]:
-        copies = self._comparison.copies
-        return {crd: {one.spot for one in result.mismatches} for crd, result in copies}
-
-    def _source_of(self, copy: LiveCopy) -> LiveCopy:
-        """The copy nearest to the generator, of those that come from the same Go."""
-        copies = self._comparison.copies_by_kind[copy.crd.group, copy.crd.kind]
-        directories = set(copy.packages.values())
-        return next(one for one in copies if not directories.isdisjoint(one.packages.values()))
+        return self._sources.of(stale[0].copy)
 
     def _build_changed(self, stale: list[Stale]) -> Finding:
         run = stale[0].copy.result.making.run
@@ -112,20 +110,28 @@ class DriftReport:
         cause = self._advised(Cause(Site(line.file, line.line, line.line, ""), stale))
         return cause.finding(message)._replace(identity=(message,))
 
-    def _in_each_forgotten_file(self, stale: Sequence[Stale]) -> Iterator[list[Stale]]:
-        """The mismatches of a copy that its source does not have, where there are many.
+    def _after_each_unread_step(self, stale: Sequence[Stale]) -> Iterator[list[Stale]]:
+        by_step: dict[UnreadStep, list[Stale]] = defaultdict(list)
+        for one in stale:
+            if one.mismatch.suspect:
+                by_step[one.mismatch.suspect].append(one)
+        return self._with_many_causes(by_step.values())
 
-        With `--since`, those that the change adds count apart from the older ones.
-        """
+    def _in_each_forgotten_file(self, stale: Sequence[Stale]) -> Iterator[list[Stale]]:
+        """The mismatches of a copy that its source does not have."""
         by_file: dict[str, list[Stale]] = defaultdict(list)
         for one in stale:
-            if not one.copy.is_source and self._is_in_copy_only(one):
+            if not one.copy.is_source and self._sources.is_in_copy_only(one):
                 by_file[one.copy.crd.file].append(one)
-        for lagging in by_file.values():
-            if len(by_cause(lagging)) <= _MOST_CAUSES:
+        return self._with_many_causes(by_file.values())
+
+    def _with_many_causes(self, groups: Iterable[list[Stale]]) -> Iterator[list[Stale]]:
+        """With `--since`, the mismatches that the change adds count apart from the older ones."""
+        for group in groups:
+            if len(by_cause(group)) <= _MOST_CAUSES:
                 continue
-            older = self._older_among(lagging)
-            newer = _without(lagging, older)
+            older = self._older_among(group)
+            newer = _without(group, older)
             yield from (part for part in (older, newer) if len(by_cause(part)) > _MOST_CAUSES)
 
     def _older_among(self, stale: list[Stale]) -> list[Stale]:
@@ -142,7 +148,7 @@ class DriftReport:
 
     def _far_behind(self, stale: list[Stale]) -> Finding:
         crd = stale[0].copy.crd
-        source = self._source_of(stale[0].copy).crd
+        source = self._sources.of(stale[0].copy).crd
         causes = by_cause(stale)
         fields = sum(cause.first.rule == "field-drift" for cause in causes)
         of_which = f", {fields} of them fields" if fields else ""
@@ -151,9 +157,22 @@ class DriftReport:
         )
         place = place_of_crd(crd)
         cause = self._advised(Cause(Site(crd.file, place.line, place.line, ""), stale))
-        is_new = self._earlier.changed_paths and not self._older_among(stale)
-        identity = ("far behind", crd.name, "again" if is_new else "")
-        return cause.finding(message)._replace(identity=identity)
+        return cause.finding(message)._replace(identity=("far behind", crd.name, self._age(stale)))
+
+    def _rewritten(self, stale: list[Stale]) -> Finding:
+        step = stale[0].mismatch.suspect
+        assert step is not None
+        ways = len(by_cause(stale))
+        message = f"the CRDs differ from their Go in {ways} ways, which {step.program} may cause"
+        regenerate = how_to_regenerate(stale[0].copy.result.making.run)
+        advice = f"{regenerate}. {rewritten_advice(self._project, stale)}"
+        site = Site(step.origin.file, step.origin.line, step.origin.line, "")
+        identity = ("rewritten", step.program, self._age(stale))
+        return Cause(site, stale, advice).finding(message)._replace(identity=identity)
+
+    def _age(self, stale: list[Stale]) -> str:
+        """Keeps `--since` from taking a new summary for the one that the base had."""
+        return "again" if self._earlier.changed_paths and not self._older_among(stale) else ""
 
 
 def _without(stale: list[Stale], taken: list[Stale]) -> list[Stale]:

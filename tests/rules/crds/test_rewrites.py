@@ -1,0 +1,157 @@
+"""CRDs that a program of the repository rewrites. The program here is really run."""
+
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers.example import (
+    BASES,
+    GREENHOUSES,
+    SPRINKLERS,
+    TYPES,
+    drift,
+    load,
+    places,
+    reasons,
+    save,
+    spec_of,
+)
+from helpers.forgotten import EDITS
+from helpers.recipes import GENERATE, build, drop_maximum
+
+PROGRAM = f"""
+import yaml
+
+crd = yaml.safe_load(open("{GREENHOUSES}"))
+spec = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+fields = spec["properties"]
+fields["vents"]["description"] += " Since v2."
+fields["climate"]["description"] = "See the manual."
+for field in fields["sensors"]["additionalProperties"]["properties"].values():
+    field.pop("description", None)
+del fields["watering"]
+fields["vents"]["nullable"] = fields["climate"]["nullable"] = True
+fields["beds"]["x-kubernetes-preserve-unknown-fields"] = True
+yaml.safe_dump(crd, open("{GREENHOUSES}", "w"))
+"""
+# These change nothing that the generator writes.
+IDLE = {
+    *("comment-hidden", "comment-for-maintainers", "marker-unknown", "field-hidden", "go-name"),
+    *("type-pointer", "version-skipped"),
+}
+
+
+@pytest.fixture
+def unstated(operator):
+    operator.write("hack/tweak.py", PROGRAM)
+    build(operator, GENERATE, "python3 hack/tweak.py")
+    subprocess.run([sys.executable, "hack/tweak.py"], cwd=operator.root, check=True)
+    operator.commit()
+    return operator
+
+
+@pytest.fixture
+def rewritten(unstated):
+    unstated.write("crddoc.toml", "[[crd]]\nrewritten = true\n")
+    unstated.commit()
+    return unstated
+
+
+def levels(report):
+    return sorted((finding["level"], finding["file"]) for finding in report["findings"])
+
+
+def paste(repo, finding):
+    repo.write("crddoc.toml", finding["advice"].partition("\n")[2])
+
+
+def test_many_differences_are_one_error_which_one_paste_turns_into_unchecked_nodes(unstated):
+    [finding] = drift(unstated)["findings"]
+    assert (finding["level"], finding["file"], finding["line"]) == ("error", "Makefile", 4)
+    assert (GREENHOUSES, ".spec.climate") in places(finding)
+    paste(unstated, finding)
+    report = drift(unstated)
+    assert (report["status"], report["findings"]) == (0, [])
+    assert "rewritten by a program" in reasons(report, "unchecked")
+    assert drift(unstated, "--strict")["status"] == 1
+
+
+@pytest.mark.parametrize("file", [TYPES, GREENHOUSES])
+def test_since_tells_a_new_difference_from_that_old_error(unstated, file):
+    assert levels(drift(unstated, "--since=HEAD")) == []
+    unstated.edit(file, "12", "13")
+    assert levels(drift(unstated, "--since=HEAD")) == [("error", TYPES)]
+
+
+def test_fix_mends_what_was_forgotten_and_leaves_the_programs_work_alone(unstated):
+    before = unstated.read(GREENHOUSES)
+    unstated.edit(TYPES, "Maximum=12", "Maximum=13")
+    unstated.run("fix")
+    assert unstated.read(GREENHOUSES) == before.replace("maximum: 12", "maximum: 13")
+
+
+# Whatever is below `watering` the program deletes, so regenerating would not show it.
+@pytest.mark.parametrize(
+    "edit", random.Random(0).sample(sorted(EDITS.keys() - IDLE - {"comment-lengthened"}), 20)
+)
+def test_a_forgotten_edit_fails_before_and_after_it_is_committed(rewritten, edit):
+    EDITS[edit](rewritten)
+    assert drift(rewritten, "--since=HEAD")["status"] == 1
+    rewritten.commit()
+    assert drift(rewritten)["status"] == 1
+
+
+def test_a_comment_that_the_program_adds_to_is_still_followed(rewritten):
+    rewritten.edit(TYPES, "roof vents", "wall vents")
+    assert ("error", TYPES) in levels(drift(rewritten))
+    rewritten.edit(GREENHOUSES, "roof vents", "wall vents")
+    assert levels(drift(rewritten, "--since=HEAD")) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("// Climate ", "// The climate ", [("warning", TYPES)]), ("// Unit is", "// Unit was", [])],
+    ids=["replaced", "removed"],
+)
+def test_a_change_that_the_program_undoes_is_no_error(rewritten, old, new, expected):
+    rewritten.edit(TYPES, old, new)
+    assert levels(drift(rewritten, "--since=HEAD")) == expected
+
+
+def test_a_copy_that_lags_behind_its_source_is_drift(rewritten):
+    crd = load(rewritten)
+    spec_of(crd)["description"] = "Older words."
+    save(rewritten, crd, "chart/crds/greenhouses.yaml")
+    rewritten.commit()
+    errors = [one for one in drift(rewritten)["findings"] if one["level"] == "error"]
+    assert list(map(places, errors)) == [[("chart/crds/greenhouses.yaml", ".spec")]]
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["go run hack/edit.go api/v1", GENERATE],
+        [GENERATE, "python3 hack/crds.py"],
+        [GENERATE, f"rm {GREENHOUSES}", f"uv run python hack/crds.py --to {BASES}"],
+    ],
+    ids=["edits the Go", "knows the files", "writes them anew"],
+)
+def test_a_program_is_named_wherever_it_comes_in(operator, commands):
+    operator.write("hack/edit.go", "package main\n")
+    operator.write("hack/crds.py", "")
+    build(operator, *commands)
+    drop_maximum(operator)
+    [finding] = drift(operator)["findings"]
+    assert finding["level"] == "error"
+    assert re.search(r"hack/\S+ at Makefile:\d may change this file", finding["advice"])
+
+
+def test_one_paste_says_that_a_program_deletes_a_crd(operator):
+    operator.write("hack/prune.py", "")
+    build(operator, GENERATE, "python3 hack/prune.py")
+    (operator.root / SPRINKLERS).unlink()
+    [finding] = drift(operator)["findings"]
+    paste(operator, finding)
+    assert (finding["level"], drift(operator)["findings"]) == ("error", [])
