@@ -1,7 +1,7 @@
 """Compares the CRDs of a project with its Go, once, for every rule that needs the result."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -21,7 +21,6 @@ from crddoc.rules.crds.locations import generator_of, is_aside
 from crddoc.rules.crds.model import (
     CopyResult,
     GoKind,
-    LeftOut,
     LiveCopy,
     Result,
 )
@@ -102,7 +101,7 @@ class Results:
                 if result.looks_hand_written or not is_own_kind:
                     yield crd
 
-    def _aliens_in(self, directory: str, group: str) -> dict[Crd, LeftOut]:
+    def _aliens_in(self, directory: str, group: str) -> Mapping[Crd, Result]:
         """The CRDs that the Go does not generate, of one group in one directory."""
         units = self._inventory.units_in([group])
         self._compare(units)

@@ -219,14 +219,20 @@ def test_a_forgotten_chart_copy_is_drift(operator):
     assert finding["advice"] == f"Copy the CRD again from {GREENHOUSES}, or run `crddoc fix`."
 
 
-def test_a_project_that_writes_its_crds_by_hand_is_not_held_to_its_comments(operator):
+def test_a_project_that_writes_its_crds_by_hand_is_held_to_its_new_fields_alone(operator):
     for path in (GREENHOUSES, SPRINKLERS):
         text = re.sub(r"(description: (?:\|-\s+)?)", r"\1Our own words. ", operator.read(path))
         text = re.sub(r"( +)openAPIV3Schema:\n", r"\g<0>\1  title: Ours\n", text)
         operator.write(path, text.replace(ANNOTATION, "    owner: us\n").encode())
     (operator.root / BASES).rename(operator.root / "crds")
+    operator.commit()
     report = drift(operator)
-    assert (report["findings"], reasons(report, "skipped").count("written by hand")) == ([], 2)
+    assert (report["status"], report["findings"]) == (0, [])
+    assert "written by hand" in reasons(report, "unchecked")
+    operator.edit(TYPES, "Maximum=12", "Maximum=13")
+    operator.edit(TYPES, "\t// Unit is", '\tWired bool `json:"wired,omitempty"`\n\t// Unit is')
+    found = {(one["rule"], one["level"]) for one in drift(operator, "--since=HEAD")["findings"]}
+    assert found == {("field-drift", "error"), ("marker-drift", "warning")}
     operator.write("Makefile", "crds:\n\tcontroller-gen crd paths=./... output:crd:dir=crds\n")
     assert len(drift(operator)["findings"]) > 20
 

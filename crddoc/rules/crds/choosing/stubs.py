@@ -98,12 +98,19 @@ def stand_ins(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
     return {crd: why for crd, one in unvouched if one.looks_hand_written and one.mismatches}
 
 
-def written_by_hand(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
+def written_by_hand(family: Mapping[Crd, Result]) -> dict[Crd, CopyResult]:
     """Outside tests and examples, the hand-written CRDs of a family that is far from its Go."""
     by_hand = {crd: one for crd, one in _unvouched(family).items() if one.looks_hand_written}
     causes = {mismatch.site for one in by_hand.values() for mismatch in one.mismatches}
-    why = LeftOut(Standing.BY_HAND, "it is far from the Go, and not in a generator's layout")
-    return dict.fromkeys(by_hand, why) if len(causes) >= _MANY_CAUSES else {}
+    if len(causes) < _MANY_CAUSES:
+        return {}
+    return {crd: _as_written_by_hand(one) for crd, one in by_hand.items()}
+
+
+def _as_written_by_hand(result: CopyResult) -> CopyResult:
+    """Nothing regenerates it, and it may be a template that a script fills in."""
+    making = result.making._replace(is_by_hand=True)
+    return result._replace(making=making, objections=(), rejections=())
 
 
 def _unvouched(family: Mapping[Crd, Result]) -> dict[Crd, CopyResult]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from crddoc.errors import ReadError
-from crddoc.files.layout import release_in_path
+from crddoc.files.layout import is_third_party, release_in_path
 from crddoc.files.tree import parent
 from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
@@ -80,6 +80,8 @@ class Orphans:
         # Of a package with no group the generator writes CRDs too, which nobody can install.
         if not (crd.kind and crd.group) or self._inventory.setting_for(crd).check is False:
             return False
+        if is_third_party(crd.file, self._project.scope):
+            return self._recipes.generator_writes(crd.file)
         is_archived = is_in_retired_api(crd) or release_in_path(crd.file) is not None
         is_kept = is_archived or self._inventory.is_aside(crd)
         return not is_kept or self._is_among_own(crd)
@@ -129,7 +131,7 @@ class Orphans:
         return self._is_in_output(crd) or bool(self._neighbours(crd))
 
     def _neighbours(self, crd: Crd) -> set[tuple[str, str]]:
-        """The group and the generator of each live copy in the same directory."""
+        """The group and the generator of each generated copy in the same directory."""
         return self._neighbours_by_directory.get(parent(crd.file), set())
 
     def _has_go_out_of_sight(self, crd: Crd) -> bool:
@@ -154,8 +156,9 @@ class Orphans:
     @cached_property
     def _neighbours_by_directory(self) -> dict[str, set[tuple[str, str]]]:
         found: dict[str, set[tuple[str, str]]] = {}
-        for crd, _ in self._comparison.copies:
-            found.setdefault(parent(crd.file), set()).add((crd.group, generator_of(crd)))
+        for crd, result in self._comparison.copies:
+            if not result.making.is_by_hand:
+                found.setdefault(parent(crd.file), set()).add((crd.group, generator_of(crd)))
         return found
 
     @cached_property
