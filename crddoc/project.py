@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+import re2
+
 from crddoc.config import Config, load_config
 from crddoc.errors import CrddocError, MissingFileError, ReadError
 from crddoc.files.layout import go_sources
@@ -157,8 +159,6 @@ class Project:
 
 @cache
 def _searcher(needles: frozenset[bytes]) -> Callable[[Tree, str], list[bytes]]:
-    import re2
-
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1  # any bytes
     in_order = list(needles)

@@ -18,6 +18,7 @@ from crddoc.findings import Outcome, Report, Unchecked, skip_unreadable
 from crddoc.parallel import Progress, no_progress
 from crddoc.project import Project
 from crddoc.reach import ANY_INPUT, EVERYTHING, Reach
+from crddoc.reach.tracing import reach_of
 from crddoc.rules.registry import RULES
 from crddoc.rules.rule import Rule
 
@@ -78,8 +79,6 @@ def check(
 def _reach(project: Project) -> Reach:
     if project.changes is None:
         return EVERYTHING
-    from crddoc.reach.tracing import reach_of
-
     reach = reach_of(project, project.changes)
     # A directive may name any rule, and only that rule can show whether it is in use.
     has_directive = directives.NEEDLE in reach.needles
