@@ -41,8 +41,6 @@ class Go:
 
     @cached_property
     def _base(self) -> "_Reader | None":
-        if self._head:
-            self._head.tree  # noqa: B018 (its thread must end before anything forks)
         return self._start(self._sides.base)
 
     def sets_aside(self, source: SideDocument, crd: Crd) -> bool:

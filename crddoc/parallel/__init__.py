@@ -16,6 +16,8 @@ _LEAST_SHARE = 300_000
 _MOST_PROCESSES = 4
 _RUNS_EACH = 20  # so that no process is left working long after the others
 
+_background: list[threading.Thread] = []
+
 
 def no_progress(done: int, total: int) -> None:
     """For work that nobody watches."""
@@ -54,7 +56,7 @@ def side_by_side(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
 
 def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
-    """Start work that mostly waits for another program. Call the result before any fork."""
+    """Start work that mostly waits for another program. Call the result to have it."""
     results: list[R] = []
     errors: list[Exception] = []
 
@@ -75,7 +77,14 @@ def in_background(wait_for: Callable[[], R]) -> Callable[[], R]:
         thread.start()
     except RuntimeError:  # no more threads
         return wait_for
+    _background.append(thread)
     return result
+
+
+def _finish_background_work() -> None:
+    """A forked process would hold that work's pipes open, and so keep it from ever ending."""
+    while _background:
+        _background.pop().join()
 
 
 def _processes_for(weight: int) -> int:
@@ -114,6 +123,7 @@ def _spread(
     else:
         from crddoc.parallel.pool import share_out
 
+        _finish_background_work()
         results = share_out(len(runs), min(processes, len(runs)) - 1, do_here, do)
     return [result for number in sorted(results) for result in results[number]]
 

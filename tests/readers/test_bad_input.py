@@ -51,7 +51,7 @@ def test_broken_yaml(operator):
 def test_a_merge_conflict_above_the_schema(operator):
     operator.edit(SPRINKLERS, "  group:", "<<<<<<< HEAD\n  group:")
     fails_but_checks_the_rest(
-        operator, SPRINKLERS, operator.line(SPRINKLERS, "  group:"), "invalid YAML"
+        operator, SPRINKLERS, operator.line(SPRINKLERS, "<<<<<<<"), "it has a merge conflict"
     )
 
 

@@ -35,6 +35,8 @@ _LONGEST_NUMBER = 400
 REPEATED_KEY = (
     "duplicate key {!r}: one of its values would be lost; remove one, or add a missing `---`"
 )
+_CONFLICT_MARKER = lazy_regex(r"(?m)^(?:<{7}|>{7}) ")
+_CONFLICT = "invalid YAML: it has a merge conflict; in generated text, `crddoc fix` resolves that"
 _SPECIAL_KEYS = frozenset((*_WORDS, "<<"))
 
 
@@ -105,6 +107,9 @@ class _Builder:
                 if type(event) is DocumentStartEvent
             ]
         except yaml.MarkedYAMLError as error:
+            if marker := _CONFLICT_MARKER.search(self._text):
+                line = self._first_line + self._text.count("\n", 0, marker.start())
+                raise ReadError(self._file, line, _CONFLICT) from None
             line = self._first_line + (error.problem_mark.line if error.problem_mark else 0)
             cause = ", ".join(filter(None, (error.problem, error.context)))
             raise ReadError(self._file, line, f"invalid YAML: {cause}") from None
