@@ -15,14 +15,6 @@ _REFERENCE = lazy_regex(
 _VALUE_AND_DEFAULT = lazy_regex(
     rf"(\b(?:default|required) [^\s()|]++ \$?)?{_VALUE}(\s*+\|\s*+(?:default|required)\b)?"
 )
-_HANDED_ON = lazy_regex(
-    r'(?:=|\b(?:index|with|(?:include|template|block) "[^"]*+"))[\s(]*+([$.][\w.]*+)(?! *+\|)'
-)
-_HANDS_ON_ANY = lazy_regex(r'dict\s++["`]|\|\s*+include')
-_OPERAND = lazy_regex(r"(?<![\w$])[$.][\w.]*+")
-_RELATIVE_FIELD = lazy_regex(r"(?<![\w$])\.\w")
-_ALIAS = lazy_regex(r"(\$\w++) := [\w$.]++")
-_NESTED_CONTEXT = lazy_regex(r"\.\w++\.Values\b")
 
 
 class Reference(NamedTuple):
@@ -56,25 +48,3 @@ def undefaulted_values(expression: str) -> list[ValuePath]:
 
 def _path(keys: str) -> ValuePath:
     return tuple(keys.split(".")[1:])
-
-
-@lru_cache(maxsize=8192)
-def handed_on(keyword: str, expression: str) -> list[str]:
-    """The operands that are assigned, indexed, or made the dot of a block or named template."""
-    pattern = _OPERAND if _HANDS_ON_ANY.search(expression) else _HANDED_ON
-    return pattern.findall(f"{keyword} {expression}")
-
-
-def takes_field_of_dot(expression: str) -> bool:
-    return _RELATIVE_FIELD.search(expression) is not None
-
-
-def alias_of(expression: str) -> str:
-    """The variable of `$name := .a.b`, or "" for any other expression."""
-    match = _ALIAS.fullmatch(expression)
-    return match[1] if match else ""
-
-
-def has_nested_context(text: str) -> bool:
-    """Whether values are reached through a `dict`, as in `.root.Values`."""
-    return _NESTED_CONTEXT.search(text) is not None

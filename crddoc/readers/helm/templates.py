@@ -1,4 +1,4 @@
-"""The outline of a Go template: its actions and blocks. Expressions are parsed on demand."""
+"""The outline of a Go template: its actions and blocks."""
 
 import re
 from bisect import bisect_left
@@ -11,18 +11,12 @@ from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, decode
 from crddoc.readers.helm.actions import ACTION, COMMENT, OPENERS, STRING, split_action
 from crddoc.readers.helm.charts import read_bytes
-from crddoc.readers.helm.pipelines import Constant, Pipeline, parse_pipeline
-from crddoc.regexes import lazy_regex
+from crddoc.readers.helm.pipelines import Constant, parse_pipeline
 
 _DEEPEST_COMMENT = 200  # columns; looking further would be slow on one long line
 _NAMED = ("define", "block")
 _INERT = frozenset([COMMENT, "define", "break", "continue"])
 _BARE = frozenset(["end", "else", "break", "continue"])
-# What nearly every action looks like. The others are parsed at once, to see if they are valid.
-_PLAIN = lazy_regex(
-    r"(?:\$\w*+(?:, \$\w*+)? :?= )?+"
-    r'(?:[\w\s$]++|\.(?!\.)|:=|[()]|\|(?!\s*+\|)|"(?:[^"\\\n()]++|\\[n"])*+")++'
-)
 
 
 Actions = range  # of the numbers of some actions
@@ -39,7 +33,7 @@ class Action(NamedTuple):
 
 
 class Template:
-    """Raises ReadError if it is malformed. Most are only searched, so the parts stay flat."""
+    """Raises ReadError if it is malformed."""
 
     def __init__(self, text: str, file: str) -> None:
         self.text = text
@@ -97,10 +91,10 @@ class Template:
             self.defines[self._name(last)] = range(last + 1, number)
 
     def _name(self, number: int) -> str:
-        action = Action(number, *self.parts[number])
-        name = self.pipeline(action).commands[0][0]
+        keyword, expression = self.parts[number]
+        name = parse_pipeline(expression).commands[0][0]
         if not isinstance(name, Constant) or name.text is None:
-            raise self._error(number, f"`{action.keyword}` needs a name in quotes")
+            raise self._error(number, f"`{keyword}` needs a name in quotes")
         return name.text
 
     def actions(self, body: Actions) -> Iterator[Action]:
@@ -120,12 +114,6 @@ class Template:
             keyword, expression = self.parts[number]
             yield Action(number, keyword.split()[-1], expression), range(number + 1, closer)
             number = closer
-
-    def pipeline(self, action: Action) -> Pipeline:
-        try:
-            return parse_pipeline(action.expression)
-        except ValueError as error:
-            raise self._error(action.number, error) from None
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
@@ -178,9 +166,7 @@ def _checked_parts(action: str) -> tuple[str, str]:
 
 
 def _check_expression(expression: str) -> None:
-    if _PLAIN.fullmatch(expression) and expression.count("(") == expression.count(")"):
-        return
-    ran_into_next = "{{" in re.sub(STRING, "", expression) and expression.count('"') % 2 == 0
-    if ran_into_next:
+    has_opening = "{{" in expression and "{{" in re.sub(STRING, "", expression)
+    if has_opening and expression.count('"') % 2 == 0:
         raise ValueError("`{{` is never closed")
     parse_pipeline(expression)

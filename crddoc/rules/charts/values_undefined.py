@@ -1,7 +1,6 @@
 """The rule that holds a chart's templates to the values that it has."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from crddoc.errors import MissingFileError, ReadError
 from crddoc.files.tree import Tree
@@ -12,11 +11,9 @@ from crddoc.readers.helm.charts import Chart, is_ignored
 from crddoc.readers.helm.mentions import ValuePath
 from crddoc.readers.helm.templates import Template, read_template
 from crddoc.rules.charts.discover import Charts
+from crddoc.rules.charts.undefined.flow import Flow, UndefinedUse
 from crddoc.rules.charts.undefined.guards import WrongGuard, wrong_guards
 from crddoc.rules.charts.undefined.known import KnownValues
-
-if TYPE_CHECKING:
-    from crddoc.rules.charts.undefined.flow import UndefinedUse
 
 
 def check(project: Project, charts: Charts, reach: Reach) -> Iterator[Outcome]:
@@ -43,22 +40,16 @@ def _check_chart(tree: Tree, charts: Charts, chart: Chart) -> list[Finding | Rea
 
 
 def _findings(templates: list[Template], known: KnownValues) -> Iterator[Finding]:
-    from crddoc.rules.charts.undefined.flow import Flow
-    from crddoc.rules.charts.undefined.prefilter import may_print_undefined
-
-    if not may_print_undefined(templates, known):
-        return
-    # Now it matters who includes what, and what any other template sets or requires.
     flow = Flow(templates, known)
     rendered = [template for template in templates if not template.is_partial]
-    uses = {use for template in rendered for use in flow.prints(template, template.body)}
+    uses = {use for template in rendered for use in flow.prints(template)}
     by_file = {template.file: template for template in templates}
     for use in sorted(uses):
         if not flow.is_provided(use.path) and not known.is_commented_out(use.missing):
             yield _finding(use, by_file[use.file].line(use.number), known)
 
 
-def _finding(use: "UndefinedUse", line: int, known: KnownValues) -> Finding:
+def _finding(use: UndefinedUse, line: int, known: KnownValues) -> Finding:
     name = _spelled(use.path)
     if use.missing == use.path:
         lacking, effect = "such value", "It renders empty"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from crddoc.readers.helm.mentions import ValuePath
-from crddoc.readers.helm.pipelines import Constant, FunctionName, Operand, Pipeline
+from crddoc.readers.helm.pipelines import Constant, FunctionName, Operand, Pipeline, parse_pipeline
 from crddoc.readers.helm.templates import Action, Actions, Template
 from crddoc.rules.charts.undefined.known import KnownValues
 
@@ -67,8 +67,8 @@ class Flow:
         self._failures = 0
         self._provided: set[ValuePath] = set()
 
-    def prints(self, template: Template, body: Actions) -> frozenset[UndefinedUse]:
-        return self._run(template, body, Evaluated(path=())).prints
+    def prints(self, template: Template) -> frozenset[UndefinedUse]:
+        return self._run(template, template.body, Evaluated(path=())).prints
 
     def is_provided(self, path: ValuePath) -> bool:
         """Whether the templates followed so far write to a value, or refuse to do without it."""
@@ -89,7 +89,7 @@ class Flow:
     def _action(self, action: Action, scope: _Scope) -> Evaluated:
         if action.is_test:
             return self._block(scope.template.branches(action), scope)
-        pipeline = scope.template.pipeline(action)
+        pipeline = parse_pipeline(action.expression)
         if action.keyword:
             first, *rest = pipeline.commands
             name, context = first[0], Pipeline([first[1:] or [Constant(None)], *rest])
@@ -122,7 +122,7 @@ class Flow:
         """What a branch tests, and the dot inside it."""
         if action.keyword == "else":
             return _NOTHING, scope.dot
-        pipeline = scope.template.pipeline(action)
+        pipeline = parse_pipeline(action.expression)
         test = self._pipeline(pipeline, action, scope)
         if action.keyword == "range":
             scope.variables.update(dict.fromkeys(pipeline.variables, _NOTHING))

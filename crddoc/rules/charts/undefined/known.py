@@ -106,10 +106,6 @@ class KnownValues:
         value = dig(self._values.data, *path)
         return bool(value) and isinstance(value, str | list | dict)
 
-    def has_fields(self, path: ValuePath) -> bool:
-        """Whether something could be missing below a path."""
-        return bool(self.missing((*path, "")))
-
     def is_commented_out(self, path: ValuePath) -> bool:
         """Whether values.yaml shows the last key in a comment, as a setting to opt in to."""
         comments = self._commented_keys.get(path[-1], [])
