@@ -74,12 +74,16 @@ def _is_excused(violation: Violation, example: Example, root: Schema) -> bool:
         return True
     if example.is_abridged and violation.keyword == "type" and children(violation.value):
         return True  # what it holds may belong to a line that was left out
-    choices = as_list(violation.schema.get("enum"))
-    offered = str(violation.value).split("/")  # as in `allow/deny`
+    return _stands_for_a_choice(violation.value, as_list(violation.schema.get("enum")))
+
+
+def _stands_for_a_choice(value: Any, choices: list[Any]) -> bool:
+    """Whether the reader is to put a value of their own there, or pick one as in `allow/deny`."""
+    offered = str(value).split("/")
     if len(offered) > 1 and all(each in choices for each in offered):
         return True
     # `HIGH_PRIORITY` is no placeholder where the real choices look the same.
-    return is_placeholder(violation.value) and not (choices and all(map(is_placeholder, choices)))
+    return is_placeholder(value) and not (choices and all(map(is_placeholder, choices)))
 
 
 def _fault(violation: Violation, root: Schema, root_keys: Keys) -> Fault:

@@ -1,7 +1,7 @@
 """Ties the sections of generated files to Go types, and their entries to comments."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from crddoc.readers.go.packages import Declared, Package
@@ -72,6 +72,15 @@ class Gap(NamedTuple):
     holder: SchemaSpot
 
 
+class _Table(NamedTuple):
+    """A section that is being tied, and its entries for fields or constants."""
+
+    file: GeneratedFile
+    section: Section
+    spot: SchemaSpot
+    members: list[Entry]
+
+
 class Binding:
     """What some sections come to, taken as describing one package."""
 
@@ -89,82 +98,86 @@ class Binding:
         if use is None:
             return  # a dependency's, or below a field that is reported as left over
         entries = list(section.entries())
-        if (self._shape.is_code or self._shape.follows_schema) and _is_elsewhere(declared, entries):
+        if _is_elsewhere(self._shape, declared, entries):
             return
-        spot = SchemaSpot(declared, section.path)
-        own = self._api.described_by(use) if spot.path else documented_type(declared)
-        if struct := self._api.struct(use):
-            self._add_struct(FileSection(file, section), entries, spot, struct, own)
-            return
-        has_constants = not spot.path and any(entry.name != OWN_TEXT for entry in entries)
-        known = {**(self._api.constants(declared) if has_constants else {}), OWN_TEXT: own}
-        for entry in _unrepeated(entries):
-            if entry.text is not None and (found := known.get(entry.name)):
-                self.ties.append(Tie(file, entry, found, spot))
-
-    def _add_struct(
-        self,
-        where: FileSection,
-        entries: list[Entry],
-        spot: SchemaSpot,
-        struct: Struct,
-        own: Documented | None,
-    ) -> None:
-        file, section = where
         members = [entry for entry in entries if entry.name != OWN_TEXT]
-        names = {entry.name for entry in members}
-        unknown = _unknown(struct, members) if names - struct.fields.keys() else []
-        is_mostly_unknown = len(members) > 1 and len(unknown) * 2 > len(members)
-        if is_mostly_unknown and not section.package_hint:
-            return  # it describes another type of that name
-        for entry in entries:
-            found = own if entry.name == OWN_TEXT else self._source_of(entry, struct)
-            if found and entry.text is not None:
-                self.ties.append(Tie(file, entry, found, spot))
+        table = _Table(file, section, SchemaSpot(declared, section.path), members)
+        struct = self._api.struct(use)
+        unknown = _unknown(struct, members) if struct else []
+        if _is_of_namesake(table, unknown):
+            return
+        own = self._api.described_by(use) if section.path else documented_type(declared)
+        self._tie(table, ((entry, own) for entry in entries if entry.name == OWN_TEXT))
+        if struct is None:
+            self._add_constants(table)
+            return
+        self._tie(table, ((entry, self._source_of(entry, struct)) for entry in members))
+        self._add_left_over(table, struct, unknown)
+        has_table = entries if self._shape.is_code else members  # a page may leave it out
+        if has_table and self._shape.lists_every_field:
+            self._add_missing(table, struct)
+
+    def _tie(self, table: _Table, pairs: Iterable[tuple[Entry, Documented | None]]) -> None:
+        for entry, documented in pairs:
+            if documented and entry.text is not None:
+                self.ties.append(Tie(table.file, entry, documented, table.spot))
+
+    def _add_constants(self, table: _Table) -> None:
+        """Two constants with one value cannot be told apart."""
+        if table.members and not table.spot.path:
+            constants = self._api.constants(table.spot.kind)
+            counts = Counter(entry.name for entry in table.members)
+            single = (entry for entry in table.members if counts[entry.name] == 1)
+            self._tie(table, ((entry, constants.get(entry.name)) for entry in single))
+
+    def _add_left_over(self, table: _Table, struct: Struct, unknown: list[Entry]) -> None:
         for entry in unknown:
             owner = documented_type(struct.declared)
-            self.left_over.append(Gap(file, entry.start, entry.name, owner, spot))
-        has_table = entries if self._shape.is_code else members  # a page may leave it out
-        if self._shape.lists_every_field and has_table:
-            for name, field in _unlisted(struct, names):
-                self.missing.append(Gap(file, section.start, name, field, spot))
+            self.left_over.append(Gap(table.file, entry.start, entry.name, owner, table.spot))
+
+    def _add_missing(self, table: _Table, struct: Struct) -> None:
+        for name, field in _unlisted(struct, {entry.name for entry in table.members}):
+            self.missing.append(Gap(table.file, table.section.start, name, field, table.spot))
 
     def _source_of(self, entry: Entry, struct: Struct) -> Documented | None:
         """The declaration whose comment a field's entry should hold."""
-        field = struct.named(entry.name)
-        if entry.name in struct.shadowed:  # some generators list both fields of one name
-            shadowed = struct.shadowed[entry.name]
-            if letters(shadowed.comment.text) == letters(entry.text or ""):
-                field = shadowed
-        if not field or (entry.name == "metadata" and _is_boilerplate(entry.text or "")):
-            return None
-        if self._shape.describes_imported_types and _has_imported_type(field):
+        field = _field_of(entry, struct)
+        if not field or (self._shape.describes_imported_types and _has_imported_type(field)):
             return None
         is_inherited = self._shape.follows_schema and not field.decl.doc.lines
         return self._api.described_by(type_of(field)) if is_inherited else field
 
 
-def _is_elsewhere(declared: Declared, entries: list[Entry]) -> bool:
+def _field_of(entry: Entry, struct: Struct) -> Documented | None:
+    """Where an inlined struct repeats a name, some generators list both fields."""
+    name, text = entry.name, entry.text or ""
+    if name == "metadata" and ("Refer to " in text or not text.strip()):
+        return None  # the template's own words
+    if name in struct.shadowed and letters(struct.shadowed[name].comment.text) == letters(text):
+        return struct.shadowed[name]
+    return struct.fields.get(name) or struct.named(name)
+
+
+def _is_of_namesake(table: _Table, unknown: list[Entry]) -> bool:
+    """Whether a section that names no package describes another type of that name."""
+    is_mostly_unknown = len(table.members) > 1 and len(unknown) * 2 > len(table.members)
+    return is_mostly_unknown and not table.section.package_hint
+
+
+def _is_elsewhere(shape: Shape, declared: Declared, entries: list[Entry]) -> bool:
     """Whether a type only stands for another. Generators delete no code when a type moves."""
+    if not (shape.is_code or shape.follows_schema):
+        return False
     has_moved = bool(declared.decl.type.qualifier)
     return declared.decl.is_alias or (has_moved and not any(entry.text for entry in entries))
-
-
-def _unrepeated(entries: list[Entry]) -> list[Entry]:
-    """Two constants with one value cannot be told apart."""
-    counts = Counter(entry.name for entry in entries)
-    return [entry for entry in entries if counts[entry.name] == 1]
 
 
 def _unknown(struct: Struct, entries: list[Entry]) -> list[Entry]:
     if struct.is_open:
         return []
-    unknown = (entry for entry in entries if not struct.named(entry.name))
+    others = (entry for entry in entries if entry.name not in struct.fields)
+    unknown = (entry for entry in others if not struct.named(entry.name))
     return [entry for entry in unknown if entry.name not in (*_STANDARD_FIELDS, "-")]
-
-
-def _is_boilerplate(text: str) -> bool:
-    return "Refer to " in text or not text.strip()
 
 
 def _has_imported_type(field: Documented) -> bool:
