@@ -218,6 +218,14 @@ class GoApi:
             lowered = {key.lower(): one for key, one in embedded.fields.items()}
             struct.others = lowered | struct.others
 
+    def aliases_of(self, declared: Declared) -> Iterator[Documented]:
+        """Those in its own package, and those that keep its name in another."""
+        name = declared.decl.name
+        elsewhere = (package.find(name, thorough=False) for package in self.packages)
+        for each in [*types_of(declared.package), *filter(None, elsewhere)]:
+            if each.decl.is_alias and each.decl.type.name == name:
+                yield documented_type(each)
+
     def namesakes_of(self, documented: Documented) -> Iterator[Documented]:
         """The same type or field in the other versions of its group."""
         home, _, decl = documented.owner
@@ -276,11 +284,6 @@ def _constants(tree: Tree, path: str) -> dict[str, dict[str, Declaration]]:
 
 def documented_type(declared: Declared) -> Documented:
     return Documented(declared, declared.decl, declared.file.path)
-
-
-def aliases_of(declared: Declared) -> list[Documented]:
-    aliases = (each for each in types_of(declared.package) if each.decl.is_alias)
-    return [documented_type(each) for each in aliases if each.decl.type.name == declared.decl.name]
 
 
 def type_of(field: Documented) -> TypeUse:

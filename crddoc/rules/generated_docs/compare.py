@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from crddoc.analyses import Analyses
 from crddoc.edits import ReplaceText
 from crddoc.findings import Place
+from crddoc.readers.go.declarations import Field
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.toplevel import Declaration
-from crddoc.rules.generated_docs.api import Documented, GoApi, aliases_of
+from crddoc.rules.generated_docs.api import Documented, GoApi, type_of
 from crddoc.rules.generated_docs.binding import (
     Binding,
     FileSection,
@@ -20,13 +22,15 @@ from crddoc.rules.generated_docs.binding import (
     homes_of,
     runs_of,
 )
-from crddoc.rules.generated_docs.crds import FreshCrds
 from crddoc.rules.generated_docs.generators import Generators
 from crddoc.rules.generated_docs.habits import Habits, letters
 from crddoc.rules.generated_docs.labels import without_labels
 from crddoc.rules.generated_docs.paragraphs import loses_a_paragraph, only_goes_on
 from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Shape, TextKind
 from crddoc.rules.stale import LEFT_OVER, MISSING, Original, StalePart
+
+if TYPE_CHECKING:
+    from crddoc.rules.generated_docs.crds import FreshCrds
 
 DESCRIPTION = "description"
 
@@ -51,10 +55,17 @@ class Kind(NamedTuple):
 class Sources:
     """All that generated files are held to."""
 
-    def __init__(self, api: GoApi, generators: Generators, crds: FreshCrds) -> None:
+    def __init__(self, api: GoApi, generators: Generators, analyses: Analyses) -> None:
         self.api = api
         self.generators = generators
-        self.crds = crds
+        self._analyses = analyses
+
+    @cached_property
+    def crds(self) -> "FreshCrds":
+        """Few outputs are made from CRDs, and the code that compares those is slow to import."""
+        from crddoc.rules.generated_docs.crds import FreshCrds
+
+        return self._analyses.get(FreshCrds)
 
 
 class DocComparison:
@@ -65,7 +76,7 @@ class DocComparison:
     ) -> None:
         self._api = sources.api
         self._generators = sources.generators
-        self._crds = sources.crds
+        self._sources = sources
         self._shape = shape
         self._sections = sections
         self._chosen = chosen
@@ -181,7 +192,7 @@ class DocComparison:
 
     def _crd_has(self, gap: Gap) -> bool | None:
         is_from_crd = self._shape.follows_schema
-        return self._crds.has_field(gap.holder.below(gap.name)) if is_from_crd else None
+        return self._sources.crds.has_field(gap.holder.below(gap.name)) if is_from_crd else None
 
     def _is_templates_own(self, kind: Habits) -> bool:
         """Whether one kind of text comes from elsewhere, on a page whose other kind agrees."""
@@ -196,7 +207,7 @@ class DocComparison:
         """Such an entry needs no spelling: it must become what its CRD becomes."""
         spot = tie.holder.below(tie.entry.name)
         is_from_crd = self._shape.follows_schema
-        return is_from_crd and self._crds.committed_description(spot) == tie.entry.text
+        return is_from_crd and self._sources.crds.committed_description(spot) == tie.entry.text
 
     def _stale_text(self, tie: Tie, habits: Habits) -> StalePart | None:
         file, entry, documented, _ = tie
@@ -211,11 +222,12 @@ class DocComparison:
         return part._replace(edits=self._edits(tie, spelled))
 
     def _has_other_source(self, tie: Tie, written: str, wanted: str) -> bool:
-        """Whether the page itself, a twin or the build's edits account for a text."""
+        """Whether the page itself, another comment or the build's edits account for a text."""
         if self._is_free_text(tie) and only_goes_on(written, wanted):
             return True
-        of_twins = (letters(each.comment.text) for each in self._twins(tie))
-        if written and letters(written) in of_twins:
+        twins = (each.comment.text for each in self._twins(tie) if each != tie.documented)
+        others = [tie.documented.comment.trailing_text, *twins]
+        if letters(written) and letters(written) in map(letters, others):
             return True
         in_crd = self._in_crd(tie)
         return in_crd is not None and in_crd.strip() == written
@@ -227,13 +239,19 @@ class DocComparison:
     def _twins(self, tie: Tie) -> Iterator[Documented]:
         """Declarations that a generator may take for an entry's own, and so use the comment of."""
         if tie.entry.name == OWN_TEXT:
-            yield from aliases_of(tie.documented.owner)
+            yield from self._api.aliases_of(tie.documented.owner)
+        elif isinstance(tie.documented.decl, Field):  # if it has no comment, its type
+            yield from filter(None, [self._api.described_by(type_of(tie.documented))])
         if self._shape.mixes_versions:
             yield from self._api.namesakes_of(tie.documented)
 
     def _in_crd(self, tie: Tie) -> str | None:
         is_from_crd = self._shape.follows_schema
-        return self._crds.description(tie.holder.below(tie.entry.name)) if is_from_crd else None
+        return (
+            self._sources.crds.description(tie.holder.below(tie.entry.name))
+            if is_from_crd
+            else None
+        )
 
     def _spelled(self, tie: Tie, habits: Habits) -> str | None:
         """What an entry should hold, or None if that is in doubt."""

@@ -24,12 +24,13 @@ _RENDERED_AWAY = lazy_regex(
     re.MULTILINE | re.IGNORECASE,
 )
 _LINE_BREAK = lazy_regex(r"<br ?/?>|\\\\*+[nt]| \+$|</?p>", re.MULTILINE)
+_INDENT = lazy_regex(r"(?<=\n)[ \t]++")
 _NOT_LETTER = lazy_regex(r"[\W_]++")
 _NOT_PUNCTUATION = lazy_regex(r"""[^.,:;!?()'"`/=%-]++""")
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 # What a generator may treat in its own way.
 _TRAIT = lazy_regex(
-    r"""[`*_|{}<>&"'\\\[#~$]|[^\x00-\x7f]|\t|  |://|--|TODO|Deprecated"""
+    r"""[`*_|{}<>&"'\\\[#~$]|[^\x00-\x7f]|\t|  |://|--|(?m:^TODO)|Deprecated"""
     r"|\n\n\+|\n\+.*\n(?!\+)|\n\n|\n[ -]|\n\d|\n(?!\+)"
 )
 
@@ -125,7 +126,9 @@ class Habits:
     def _has_same_words(self, quotation: Quotation) -> bool:
         """In any spelling: a file whose own is not known still shows which lines it keeps."""
         written, comment = letters(quotation.text), quotation.comment
-        spelled = (spelling(comment) for spelling in (self._spelling, _prose, *self._spellings))
+        if letters(comment.text) == written:
+            return True
+        spelled = (spelling(comment) for spelling in (self._spelling, *self._spellings))
         return any(text is not None and letters(text) == written for text in spelled)
 
     @cached_property
@@ -159,6 +162,8 @@ class Habits:
         """Many differences in white space, or one around a text, are a template's doing."""
         is_around = spelled.strip() in written or written.strip() in spelled
         is_rare = self._misses_by_trait[""] <= max(_FEW, len(self) // _RARE)
+        if _INDENT.sub("", written) == _INDENT.sub("", spelled):
+            is_rare = self._misses_by_trait["\n "] + self._misses_by_trait["\t"] <= 1
         return _unwrapped(written) == _unwrapped(spelled) and is_rare and not is_around
 
     @cached_property
@@ -166,10 +171,6 @@ class Habits:
         """Those that go with more than a stray entry which the spelling does not reproduce."""
         unexplained = _count_traits(each for each in self._near_misses if each not in self.stale)
         return {trait for trait, n in unexplained.items() if n * _RARE > self._hits_by_trait[trait]}
-
-
-def _prose(comment: GoComment) -> str:
-    return comment.text
 
 
 def _missed_by(spelling: Spelling, quotations: list[Quotation]) -> Iterator[Quotation]:

@@ -3,7 +3,7 @@
 from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.habits import letters
 
-_BREAK = lazy_regex(r"\n\s*\n|</p>\s*+")
+_BREAK = lazy_regex(r"\n\s*\n|</p>\s*+|\n(?=#{2,6} )")
 # What no comment goes on with: a heading, a rule, a tag, a shortcode, a quotation or a table.
 _PAGE_FURNITURE = lazy_regex(r"#{2,6} |={2,} |---|\*\*\*|<(?!p>|[ou]l>|pre>)|\{\{|:::|!!!|> |\|")
 _WORD = lazy_regex(r"\w++")

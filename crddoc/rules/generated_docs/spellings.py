@@ -36,6 +36,11 @@ class GoComment:
         return _texts(above[0]) if above else []
 
     @property
+    def trailing_text(self) -> str:
+        """The comment at the end of the line above, which gengo takes for the doc if none is."""
+        return "" if self.prose else "\n".join(_texts(split_groups(self._gap.decode()).trailing))
+
+    @property
     def text(self) -> str:
         return "\n".join(self.prose)
 

@@ -2,8 +2,10 @@
 
 import codecs
 import random
+import re
 
 import pytest
+from helpers.example import GREENHOUSES, SPRINKLERS
 from helpers.real_doc_generators import CRD, FIXTURE, TARGETS
 
 RULE = "generated-doc-drift"
@@ -171,6 +173,30 @@ def test_a_type_may_have_the_comment_of_its_alias(bakery):
     assert bakery.findings(RULE) == []
 
 
+def test_an_alias_may_be_in_another_package(bakery):
+    bakery.write("api/v2/types.go", "package v2\n\n// Stage has moved.\ntype Stage = v1.Stage\n")
+    bakery.edit("docs/api.html", STAGE, "Stage has moved.")
+    assert bakery.findings(RULE) == []
+
+
+@pytest.mark.parametrize("text", [f"_Base type:_ `a`\n\n{STAGE}", f"{STAGE}\n### Kind\n\nStage"])
+def test_what_a_template_puts_around_a_types_text(bakery, text):
+    bakery.edit(PAGE, STAGE, text)
+    assert bakery.findings(RULE) == []
+    bakery.edit(TYPES, STAGE, "Stage is a step.")
+    assert [PAGE in files_of(finding) for finding in bakery.findings(RULE)] == [True]
+
+
+def test_a_field_with_no_comment_may_show_another(repo):
+    small_api(repo, ["One.", "Two.", "Three.", "Of its type.", "Of the line above."])
+    repo.edit(TYPES, "\t// Of its type.\n\tF3 int", "\tF3 Count")
+    repo.edit(TYPES, "\n\t// Of the line above.", " // Of the line above.")
+    repo.edit(TYPES, "type Spec", "// Of its type.\ntype Count int\n\ntype Spec")
+    assert repo.findings(RULE) == []
+    repo.edit(TYPES, "// Of ", "// From ", -1)
+    assert len(repo.findings(RULE)) == 2
+
+
 def test_labels_that_a_template_adds_stay(bakery):
     bakery.edit(PAGE, f"| {RACKS} |", f"| **Required** {RACKS} |")
     assert bakery.findings(RULE) == []
@@ -255,3 +281,15 @@ def test_since_finds_the_old_text_in_any_generated_format(bakery):
     assert finding["level"] == "error"
     bakery.git("rm", "sdk/oven.ts", "docs/fields.txt")
     assert [each["level"] for each in bakery.findings(RULE, "--since=HEAD")] == ["warning"]
+
+
+def test_a_file_made_from_a_hand_written_crd_is_not_held_to_the_go(operator):
+    for path in (GREENHOUSES, SPRINKLERS):
+        text = re.sub(r"(description: (?:\|-\s+)?)", r"\1Our own words. ", operator.read(path))
+        text = re.sub(r"controller-gen\S+", "owner:", text)
+        operator.write(path, re.sub(r"( +)openAPIV3Schema:\n", r"\g<0>\1  title: Ours\n", text))
+    most_as_in_go = operator.read(GREENHOUSES).replace("Our own words. ", "", 15)
+    operator.write("crds.snap", most_as_in_go)
+    (operator.root / GREENHOUSES).parent.rename(operator.root / "crds")
+    report = operator.check("--select", RULE)
+    assert (report["findings"], report["summary"]["generated_files"]) == ([], 1)

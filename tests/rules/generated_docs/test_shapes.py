@@ -383,3 +383,33 @@ def test_the_comment_of_an_alias_is_not_in_a_dependencys_crd(api):
         "// Mixer is theirs.\ntype Mixer = other.Mixer\n\n// OvenSpec says",
     )
     assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+def test_a_fork_that_keeps_indentation_and_drops_notes(api):
+    """Each habit is on two fields, which shows that it is no edit."""
+    comments = ["Plain.", "Also plain.", "A\nb.", "A\n  c.", "A\n  d."]
+    comments += [f"{word}\n  b." for word in "BC"] + [f"TODO: a\n{word}." for word in "DE"]
+    shown = [*comments[:3], "A\nc.", "A\nd.", *comments[5:7], "D.", "E."]
+    fields = (
+        "\t// " + text.replace("\n", "\n\t// ") + f'\n\tF{n} int `json:"f{n}"`\n'
+        for n, text in enumerate(comments)
+    )
+    api.edit(
+        TYPES, "type Oven struct", f"type Pan struct {{\n{''.join(fields)}}}\n\ntype Oven struct"
+    )
+    api.edit(TYPES, "Oven bakes bread.", "Pan holds it.")
+    rows = (
+        f"<tr><td><code>f{n}</code> a</td><td><p>{text}</p></td></tr>\n"
+        for n, text in enumerate(shown)
+    )
+    api.write(
+        "docs/api.md", html_section("Pan", "Pan holds it.", html_table("".join(rows))).encode()
+    )
+    assert stale_after(api, "Also plain", "Not plain") == ["the description of Pan.F1"]
+
+
+def test_a_schema_shows_the_types_comment_for_a_field_with_none(api):
+    path, text, _ = FILES["go string"]
+    api.write(path, text.replace("Spec is the wish", "OvenSpec says how"))
+    api.edit(TYPES, "\t// Spec is the wish.\n", "")
+    assert stale_after(api, "says how", "says what") == ["the description of OvenSpec"]

@@ -25,7 +25,7 @@ _TYPE_NAME = lazy_regex(
     r"(?:<[^<>]*+>|[`*\s]|\]\(.*|\{#.*)*+"
 )
 _FIELD_NAME = lazy_regex(r"`([^`]++)`|^[\s*\[]*+(?:<[^<>]*+>)*+([\w$.-]++)")
-_UNDERLYING_TYPE = lazy_regex(r"(?:\s*+_Underlying type:_.*)?")
+_UNDERLYING_TYPE = lazy_regex(r"(?:\s*+[_*]++\w++ type:[_*].*)?")
 _END_OF_TEXT = lazy_regex(r"\n(?:[_*]++(?:Validation|Appears [io]n):|Appears [io]n:|\[Back to )")
 _NAME_COLUMNS = ("field", "name", "value", "property")
 
