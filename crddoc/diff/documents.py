@@ -200,7 +200,9 @@ class ChangedDocuments:
 
 def _may_hold(source: bytes, names: Collection[str]) -> bool:
     is_worth_searching = 0 < len(names) <= _MOST_NAMES_SEARCHED
-    return not is_worth_searching or any(name.encode() in source for name in names)
+    if not is_worth_searching:
+        return True
+    return KIND.encode() in source and any(name.encode() in source for name in names)
 
 
 def looks_complete(source: SideDocument) -> bool:

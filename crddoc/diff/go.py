@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from crddoc.diff.go_side import GoSide
     from crddoc.project import Project
 
+_SETTINGS = ("go.mod", "Makefile")  # they choose the dependencies' types, and the generator
+
 
 class Go:
     """The Go of both sides. If it cannot be read, `failure` says why and the diff goes on."""
@@ -91,7 +93,9 @@ class _Reader:
     def __init__(self, side: Side, sides: Sides) -> None:
         self._side = side
         self._sides = sides
-        self._changed_go = go_sources(sides.changed or ())
+        changed = sides.changed or ()
+        settings = [path for path in changed if path.rpartition("/")[2] in _SETTINGS]
+        self._inputs = go_sources(changed) + settings
         # Most files of a revision lie on disk too. git says which, while the CRDs are read.
         work = side.commit and sides.work
         self._on_disk = work and in_background(lambda: Changes(work, side.commit).base_tree)
@@ -104,13 +108,13 @@ class _Reader:
 
     @property
     def has_api_change(self) -> bool:
-        return bool(self._changed_go and (self.change.groups or self._project.api.broken))
+        return bool(self._inputs and (self.change.groups or self._project.api.broken))
 
     @cached_property
     def change(self) -> "GoChange":
         from crddoc.diff.go_change import GoChange
 
-        return GoChange(self._project, self._sides.base, self._changed_go)
+        return GoChange(self._project, self._sides.base, self._inputs)
 
     @cached_property
     def _project(self) -> "Project":

@@ -1,10 +1,10 @@
-"""The kinds on which the Go that differs between two sides may bear."""
+"""The kinds on which a change to the Go, to its dependencies or to its Makefile may bear."""
 
 from functools import cached_property
 
 from crddoc.diff.sides import Side
 from crddoc.errors import ReadError
-from crddoc.files.tree import parent
+from crddoc.files.tree import is_within, parent
 from crddoc.project import Project
 from crddoc.reach import EVERYTHING, Reach
 from crddoc.readers.go.packages import Package
@@ -16,22 +16,29 @@ class GoChange:
     def __init__(self, head: Project, base: Side, paths: list[str]) -> None:
         self._head = head
         self._base = base
-        self.paths: set[str] = set()  # those that kinds may be made of
+        self.paths: set[str] = set()  # those that bear on some group
         self.groups: set[str] = set()
         if paths:
-            self._find_groups(paths)
+            head.prepare_api()
+            for package in head.api.packages:
+                self._add(package, paths)
 
-    def _find_groups(self, paths: list[str]) -> None:
-        self._head.prepare_api()
-        for package in self._head.api.packages:
-            directories = _with_imports(package)
-            if changed := [path for path in paths if parent(path) in directories]:
-                self.paths.update(changed)
-                self.groups.add(package.group)
+    def _add(self, package: Package, paths: list[str]) -> None:
+        directories = _with_imports(package)
+
+        def bears_on_it(path: str) -> bool:
+            if path.endswith(".go"):
+                return parent(path) in directories
+            return is_within(package.directory, parent(path))
+
+        if changed := list(filter(bears_on_it, paths)):
+            self.paths.update(changed)
+            self.groups.add(package.group)
 
     @cached_property
     def reach(self) -> Reach:
-        if len(self.paths) > _MOST_TRACED:
+        is_only_go = all(path.endswith(".go") for path in self.paths)
+        if len(self.paths) > _MOST_TRACED or not is_only_go:
             return EVERYTHING
         from crddoc.reach.go import reach_of_go
 

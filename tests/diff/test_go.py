@@ -152,6 +152,15 @@ def test_older_drift_in_a_kind_that_the_change_does_not_reach_is_not_its_fault(r
     assert diff(released, "HEAD")["stale"] == []
 
 
+def test_a_new_generator_alone_is_not_a_bare_identical(operator):
+    generator = "go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0"
+    recipe = f"manifests:\n\t{generator} crd paths=./... output:crd:dir=config/crd/bases\n"
+    operator.write("Makefile", recipe.encode())
+    operator.commit()
+    operator.edit("Makefile", "v0.21.0", "v0.20.0")
+    assert "v0.20.0" in diff(operator, "HEAD")["stale"][0]["message"]
+
+
 def test_drift_that_check_ignores_is_not_stale(released):
     reword(released)
     released.write("crddoc.toml", '[[ignore]]\nrule = "description-drift"\n')
