@@ -21,11 +21,16 @@ _CONSEQUENCES = {
 def fix(project: Project, prune: bool, dry_run: bool) -> Fixed:
     """All is worked out before anything is written, so a dry run shows what a real one does."""
     fixed = _two_rounds(project, prune)
-    unmerged = project.tree.unmerged() if isinstance(project.tree, WorkTree) else set()
+    work = project.tree if isinstance(project.tree, WorkTree) else None
+    unmerged = work.unmerged() if work else set()
     if suspects := fixed.unreadable | unmerged.intersection(project.paths):
         from crddoc.fix.conflicts import through_conflicts
 
         fixed = through_conflicts(project, suspects, fixed, lambda side: _two_rounds(side, prune))
+    if work and _may_follow_a_rewording(fixed):
+        from crddoc.fix.uncommitted import with_left_behind
+
+        fixed = with_left_behind(project, work, fixed)
     if dry_run or not fixed.rewrites:
         return fixed
     from crddoc.fix.write import write_files
@@ -33,6 +38,12 @@ def fix(project: Project, prune: bool, dry_run: bool) -> Fixed:
     refusals = write_files(project.root, fixed.rewrites)
     written = [rewrite for rewrite in fixed.rewrites if rewrite.file not in refusals]
     return fixed._replace(rewrites=written).failing_with(refusals.values())
+
+
+def _may_follow_a_rewording(fixed: Fixed) -> bool:
+    """CRDs that needed no repair tell nothing, for the generator may just have written them."""
+    changes = [change for diff in fixed.diffs for change in diff.changes]
+    return not fixed.report.failures and (not changes or any(one.is_wording for one in changes))
 
 
 def _two_rounds(project: Project, prune: bool) -> Fixed:

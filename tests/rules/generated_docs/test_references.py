@@ -275,7 +275,10 @@ def test_since_finds_the_old_text_in_any_generated_format(bakery):
     bakery.write("GNUmakefile", b"fields:\n\tdump-fields > docs/fields.txt\n")
     bakery.commit()
     bakery.edit(TYPES, old, "Stages run one by one.")
-    assert bakery.run("fix").returncode == 0
+    for _ in ("with the CRDs stale", "and fresh"):
+        done = bakery.run("fix")
+        left = done.stdout.partition("not fixed")[2]
+        assert (done.returncode, "sdk/oven.ts:2" in left, PAGE in left) == (1, True, False)
     (finding,) = bakery.findings(RULE, "--since=HEAD")
     assert files_of(finding) == {"sdk/oven.ts", "docs/fields.txt", "docs/all.rst"}
     assert finding["level"] == "error"
