@@ -172,10 +172,13 @@ def cold(subject):
         "GOFLAGS": "-modcacherw",
         "PIP_NO_CACHE_DIR": "1",
     }
+    # As the Action installs it.
+    venv = home / "venv"
+    pip = [sys.executable, "-m", "pip", "--python", venv / "bin/python"]
     ours = [
-        (PROJECT, [sys.executable, "-m", "venv", home / "venv"]),
-        (PROJECT, [home / "venv/bin/pip", "install", "--quiet", "."]),
-        (subject.path, [home / "venv/bin/crddoc", "check", "--fetch", "all"]),
+        (PROJECT, [sys.executable, "-m", "venv", "--without-pip", venv]),
+        (PROJECT, [*pip, "install", "--quiet", "--no-compile", "."]),
+        (subject.path, [venv / "bin/crddoc", "check", "--fetch", "all"]),
     ]
     install = (subject.scratch, ["go", "install", f"{PACKAGE}@{subject.release}"])
     theirs = [install, *subject.generator_commands(home / "bin/controller-gen")]

@@ -23,7 +23,7 @@ class Since(cached_property[bool]):
         return release >= self.turning_points[0]
 
 
-class Before(Since):
+class Until(Since):
     """A behaviour that ended with some release."""
 
     def __call__(self, release: _Numbers) -> bool:
@@ -83,7 +83,7 @@ class Release(_Numbers):
     sorts_markers_stably = Since(20)
     required_marker_always_counts = Since(16)
     limits_length_of_int_or_string = Since(17, 2)
-    applies_pointer_markers_twice = Before(20)
+    applies_pointer_markers_twice = Until(20)
     fits_markers_to_named_scalars = Since(20)
     orders_one_of_rules = Since(20)
     counts_one_of_by_sum = Since(22)
@@ -101,7 +101,7 @@ class Release(_Numbers):
 
     # Go types.
     raw_extension_keeps_unknown_fields = Since(10)
-    protocol_defaults_to_tcp = Before(16, 1)
+    protocol_defaults_to_tcp = Until(16, 1)
     may_be_built_to_see_aliases = Since(16)
     documents_aliases_of_builtins = Since(16, 5)
     sees_aliases = Since(17)
@@ -111,12 +111,12 @@ class Release(_Numbers):
     takes_text_marshalers_as_keys = Since(22)
 
     # The file.
-    starts_with_blank_line = Before(8)
-    writes_empty_status = Before(9)
-    writes_creation_timestamp = Before(11, 4)
+    starts_with_blank_line = Until(8)
+    writes_empty_status = Until(9)
+    writes_creation_timestamp = Until(11, 4)
 
     # Plurals, which follow the release of gobuffalo/flect.
-    turns_oot_into_eet = Before(9)
+    turns_oot_into_eet = Until(9)
     knows_plural_of_medium = Since(11)
     has_latin_plurals = Since(12)
 
@@ -130,7 +130,7 @@ class Release(_Numbers):
 
 
 Behaviour = Callable[[Release], bool]
-ALWAYS, NEVER = Since(0), Before(0)
+ALWAYS, NEVER = Since(0), Until(0)
 
 _OLDEST = Release(7)
 _BEHAVIOURS = [row for row in vars(Release).values() if isinstance(row, Since)]

@@ -161,7 +161,7 @@ class SchemaComparison:
             keys if keyword == FIELD else (*keys, keyword),
             keyword,
             repairs.plain(difference.old),
-            difference.new,
+            repairs.plain(difference.new),
             tuple(fix._replace(keys=top + fix.keys) for fix in fixes),
         )
 
