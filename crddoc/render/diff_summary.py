@@ -64,24 +64,22 @@ def _meaning(result: DiffResult) -> str:
         return "there is no CRD on either side."
     if result.verdict in _MILD_MEANINGS:
         return _MILD_MEANINGS[result.verdict]
-    changed = [crd for crd in result.crds if crd.verdict not in _MILD_MEANINGS]
-    text = _counted(changed)
+    text = counted(result.crds)
     if not result.base_has_crds:
         text += " The base has no CRD."
-    has_digests = all(crd.head_digest for crd in changed)  # `fix` works none out
-    if has_digests and all(crd.base_digest == crd.head_digest for crd in changed):
+    if all(crd.base_digest == crd.head_digest for crd in result.crds):
         text += " Even so, the stripped schemas are identical."
     return text
 
 
-def _counted(changed: list[CrdDiff]) -> str:
-    changes = [entry.change for entry in entries(changed)]
+def counted(crds: list[CrdDiff]) -> str:
+    changes = [entry.change for entry in entries(crds)]
     counts = Counter(change.verdict for change in changes)  # worst first, as the entries are
     parts = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
     if accepted := sum(bool(change.accepted) for change in changes):
         parts += f"; {accepted:,} of them accepted"
-    crds = plural(len({crd.name for crd in changed}), "CRD")
-    return f"{plural(len(changes), 'change')} beyond descriptions in {crds} ({parts})."
+    changed = plural(len({crd.name for crd in crds if crd.verdict not in _MILD_MEANINGS}), "CRD")
+    return f"{plural(len(changes), 'change')} beyond descriptions in {changed} ({parts})."
 
 
 def wording_line(result: DiffResult) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crddoc.diff.result import VERDICTS, Change, CrdDiff, DiffResult
+from crddoc.diff.result import VERDICTS, Change, CrdDiff, worst
 from crddoc.phrasing import quote
 from crddoc.render import diff_summary as summary
 from crddoc.render.style import plural
@@ -19,6 +19,10 @@ _NEEDS_MORE_GENERATED = (
     "crd-added",
     "crd-removed",
 )
+_MILD_MEANINGS = {
+    "identical": "no schema or description changed.",
+    "descriptions-only": "nothing else in the CRDs changed.",
+}
 _REMINDER = (
     "Deepcopy code and RBAC still come from controller-gen: "
     "if you changed the types, run it too (usually `make generate`)."
@@ -33,8 +37,8 @@ def verdict_lines(diffs: list[CrdDiff]) -> Iterator[str]:
         yield f"and {plural(hidden, 'more change')}: `crddoc diff HEAD` lists them"
     if any(change.kind in _NEEDS_MORE_GENERATED for _, change in changes):
         yield _REMINDER
-    result = DiffResult("", "", diffs, base_has_crds=True, head_has_crds=True, unused_accepts=[])
-    yield f"{result.verdict}: {summary.headline(result)}"
+    verdict = worst(diff.verdict for diff in diffs)
+    yield f"{verdict}: {_MILD_MEANINGS.get(verdict) or summary.counted(diffs)}"
 
 
 def _line(name: str, change: Change) -> str:
