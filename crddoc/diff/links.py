@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from crddoc.diff.sides import Side, Sides
 from crddoc.errors import ReadError
@@ -19,16 +19,20 @@ class Listing:
         self.paths = side.paths()
         self.errors: list[ReadError] = []
         self._sides = sides
-        maybe_links = _maybe_links(sides)
-        links = {
-            key: path
-            for key, path in self.paths.items()
-            if (maybe_links is None or path in maybe_links) and side.tree.is_link(path)
-        }
+        found = set(filter(side.tree.is_link, self._maybe_links()))
+        links = {key: path for key, path in self.paths.items() if path in found}
         side.prefetch(links.values())
         self._all = side.tree.paths() if links else []
         for key, link in links.items():
             self._follow(key, link, set())
+
+    def _maybe_links(self) -> Iterable[str]:
+        """The paths worth testing. On disk each test is a system call, so git narrows them down."""
+        sides = self._sides
+        if self.side.commit or sides.changed is None:
+            return self.paths.values()
+        revision = sides.base.tree if sides.base.commit else sides.head.tree
+        return {*filter(revision.is_link, revision.paths()), *sides.changed}
 
     def _follow(self, key: str, link: str, seen: set[str]) -> None:
         target = self._target(key, link)
@@ -62,15 +66,6 @@ class Listing:
         sides = self._sides
         is_named = bool(self.side.scope or sides.within)
         return sides.selects(key) and (sides.changed is None or link in sides.changed or is_named)
-
-
-def _maybe_links(sides: Sides) -> Collection[str] | None:
-    """The paths worth testing, if git knows: on disk each test is a system call."""
-    if sides.changed is None:
-        return None
-    revisions = (side.tree for side in (sides.base, sides.head) if isinstance(side.tree, Revision))
-    known = {path for tree in revisions for path in filter(tree.is_link, tree.blobs)}
-    return known.union(sides.changed)
 
 
 def _target_in_revision(tree: Tree, link: str) -> str | None:
