@@ -77,7 +77,7 @@ class BaseTree(Tree):
         return super().memo(reader, path)
 
     def warm(self, reader: Callable[[Tree, str], Any], paths: Sequence[str]) -> None:
-        """The work tree has read nearly all of them already."""
+        self._work.warm(reader, [path for path in paths if path not in self._changed])
 
     def links_to(self, paths: Set[str]) -> set[str]:
         """The other names that links give to some files."""
