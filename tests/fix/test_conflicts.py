@@ -3,11 +3,12 @@
 import subprocess
 
 import pytest
-from helpers.example import GREENHOUSES, TYPES
-from helpers.fixing import assert_copies_follow, lay_copies, run_fix
+from helpers.example import BASES, GREENHOUSES, TYPES
+from helpers.fixing import HOSE, assert_copies_follow, lay_copies, run_fix
 from helpers.harness import ENVIRONMENT
 
 BUNDLE = "dist/install.yaml"
+KUSTOMIZATION = "config/crd/kustomization.yaml"
 MARKER = "<<<<<<<"
 
 
@@ -103,3 +104,18 @@ def test_a_conflict_elsewhere_is_no_obstacle(built):
     ours(built)
     run_fix(built)
     assert MARKER in built.read("NOTES.md") and "fan:" in built.read(GREENHOUSES)
+
+
+def test_two_new_kinds_both_join_every_list(built):
+    def adding(kind):
+        source = HOSE.replace("Hose", kind)
+        return lambda repo: repo.write(f"api/v1/{kind.lower()}_types.go", source)
+
+    listing = "".join(f"- bases/{path.name}\n" for path in sorted((built.root / BASES).iterdir()))
+    built.write(KUSTOMIZATION, "resources:\n" + listing)
+    lay_copies(built)
+    assert {BUNDLE, KUSTOMIZATION} <= set(merge(built, adding("Tap"), adding("Valve")))
+    run_fix(built)
+    assert_copies_follow(built)
+    assert built.read(KUSTOMIZATION).count("- bases/") == 4
+    assert built.check()["status"] == 0
