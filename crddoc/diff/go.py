@@ -127,10 +127,9 @@ class _Reader:
             return sides.project
         assert isinstance(side.tree, Directory | Revision)
         config = load_config(side.tree, side.scope) if side.typed else sides.config
-        return Project(self.tree, side.tree.root, config.directory, config, needles=[NEEDLE])
+        return Project(self._tree(), side.tree.root, config.directory, config, needles=[NEEDLE])
 
-    @cached_property
-    def tree(self) -> Tree:
+    def _tree(self) -> Tree:
         if self._on_disk:
             return self._on_disk()
         paths = self._side.tree.paths()
