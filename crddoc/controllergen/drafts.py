@@ -62,6 +62,7 @@ class Drafter:
         if not self._is_valid_key(origin.owner, expr.key):
             remedy = "Use string, or a type that is defined from it and is no alias."
             self._remarks.reject(origin, "has a map whose keys are not strings", remedy)
+            return {}
         return {"type": "object", "additionalProperties": element}
 
     def _unsupported(self, origin: Origin, what: str) -> Schema:

@@ -47,6 +47,7 @@ class Command(NamedTuple):
     input: str = ""
     output: str = ""  # it is appended to: a `>` first empties it, with a command of no words
     may_be_skipped: bool = False  # by a `continue` earlier in its loop
+    may_fail: bool = False  # `|| true` follows it
 
     @property
     def program(self) -> str:

@@ -227,8 +227,11 @@ class Shell:
     def _list(self, node: Node) -> None:
         """`a && b` or `a || b`."""
         first, operator, *rest = node.children
+        listed = len(self.trace.commands)
         self._statement(first)
         goes_on = source_of(operator) == "&&"
+        if not goes_on and list(map(source_of, rest)) in ([":"], ["true"]):
+            self.trace.forgive(listed)
         verdict = holds(first, self)
         # A test may well fail, but any other command is taken to succeed.
         if verdict is goes_on or (goes_on and first.type != "test_command"):

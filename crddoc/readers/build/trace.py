@@ -37,6 +37,10 @@ class Trace:
             printed = printed_by(command, self.reading, self.text_of(command.input))
             self._pipes[command.output] += self.reading.spend(printed) + "\n"
 
+    def forgive(self, first: int) -> None:
+        """Note that the commands from some index on may fail."""
+        self.commands[first:] = [one._replace(may_fail=True) for one in self.commands[first:]]
+
     def empty(self, path: str) -> None:
         """Do a `>` only once something prints, as `echo "$(cat a)" > a` reads the file first."""
         self._to_empty.add(path)

@@ -264,6 +264,8 @@ def _certain_rejections(trial: Trial) -> tuple[Rejection, ...]:
     run = trial.plan.run
     knows_options = run is not None and not run.has_unknown_options
     rejections = trial.generated.rejections
+    if run and run.may_fail:
+        return ()
     if run and run.is_schemapatch:
         rejections = tuple(one for one in rejections if not one.is_of_versions)
     return tuple(one for one in rejections if knows_options or not one.option)

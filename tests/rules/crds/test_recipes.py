@@ -554,6 +554,17 @@ def test_a_third_partys_crds_and_go_are_not_held_to_each_other(operator):
     assert "a third party's files" in reasons(report, "skipped")
 
 
+@pytest.mark.parametrize(("ending", "rules"), [(" >& log ||:", []), ("", ["generator-error"])])
+def test_a_build_may_put_up_with_the_generators_errors(operator, ending, rules):
+    build(operator, GENERATE + ending)
+    markers = "// +kubebuilder:validation:Type=object\n\tSensors map[int]Sensor"
+    operator.edit(TYPES, "Sensors map[string]Sensor", markers)
+    crd = load(operator)
+    del spec_of(crd)["properties"]["sensors"]["additionalProperties"]
+    save(operator, crd)
+    assert [finding["rule"] for finding in operator.check()["findings"]] == rules
+
+
 def test_a_lagging_copy_is_told_the_target_that_makes_it(operator):
     operator.write("dist/all.yaml", operator.read(GREENHOUSES).replace("roof", "wall").encode())
     build(operator, GENERATE, head=f"installer:\n\tcp {GREENHOUSES} dist/all.yaml")

@@ -2,9 +2,11 @@
 
 from crddoc.controllergen.release import DISTINCT_RELEASES, Release
 from crddoc.rules.crds.comparing.trial import Trial
+from crddoc.schema.compare import FIELD
 
 # The comment on `apiVersion` wraps before this character.
 _LIBRARY_LINE = 100
+_MOST_FIELDS = 50  # on one side only; no release explains more, and trying them all is slow
 
 
 def era_of_library_text(trial: Trial) -> Trial | None:
@@ -20,6 +22,8 @@ def era_of_library_text(trial: Trial) -> Trial | None:
 
 def best_fitting(trial: Trial) -> Trial | None:
     if trial.plan.knows_release or not trial.mismatches:
+        return None
+    if sum(mismatch.keyword == FIELD for mismatch in trial.mismatches) > _MOST_FIELDS:
         return None
     possible = _possible_releases(trial.committed.library_text)
     return trial.improved_by(trial.with_options(release=release) for release in possible)

@@ -34,6 +34,7 @@ class GeneratorRun(NamedTuple):
     version: str = ""  # as pinned; "" if there is no pin, or pins disagree
     pin: BuildLine | None = None
     is_schemapatch: bool = False
+    may_fail: bool = False  # the build goes on with what it wrote in spite of errors
     has_unknown_options: bool = False
     has_unknown_packages: bool = False
     reads_other_modules: bool = False  # it may well write CRDs whose Go is not in the tree

@@ -35,7 +35,8 @@ _WITH_OWN_TOOLS = ("dagger", "bazel", "nix")  # they fetch a generator that no M
 _TOOL_FILES = ("tools.go", "tool.go", ".mod")  # where a Go module names its tools
 _TOOL_LISTS = (
     *("mise.toml", ".mise.toml", ".config/mise.toml", ".tool-versions"),
-    *("aqua.yaml", ".aqua.yaml", ".aqua/aqua.yaml", "aqua/aqua.yaml", "devbox.json"),
+    *("aqua.yaml", ".aqua.yaml", ".aqua/aqua.yaml", "aqua/aqua.yaml"),
+    *("devbox.json", "devbox.lock"),
 )
 
 

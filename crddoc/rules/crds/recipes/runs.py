@@ -44,6 +44,7 @@ class GeneratorCall:
             tuple(self._options.items()),
             self._build_tags,
             is_schemapatch=bool(self._starting_with("schemapatch")),
+            may_fail=self._command.may_fail,
             has_unknown_options=self._has_unknown_options,
             has_unknown_packages=self._has_unknown_packages,
             reads_other_modules=self._has_unknown_packages or None in patterns,
