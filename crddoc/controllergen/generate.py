@@ -170,7 +170,9 @@ class ControllerGen:
         """What a run writes whose `paths=` cover the packages in these directories."""
         key = (options, tuple(dict.fromkeys(directories)))
         if key not in self._generations:
-            packages = [self._go.package(directory, options.build_tags) for directory in key[1]]
+            packages = [
+                self._go.package(one, options.build_tags, options.imported_in) for one in key[1]
+            ]
             builder = self._builder_for(_for_schemas(options))
             self._generations[key] = Generation(packages, options, builder)
         return self._generations[key]

@@ -25,6 +25,7 @@ class Options(NamedTuple):
     header: str = ""
     tool_version: str = ""  # what the binary calls itself, if not its release: `(devel)`
     build_tags: frozenset[str] = DEFAULT_TAGS
+    imported_in: str | None = None  # where it runs, if its `paths=` are import paths
     # Go's `gotypesalias` was on in a release that normally has it off, so aliases keep their docs.
     alias_docs: bool = False
     # Gateway API's generator: its channel, and what it does with its tags in the text.

@@ -265,8 +265,11 @@ class Workspace:
     def module_directory(self, directory: str) -> str | None:
         return next(filter(self._has_go_mod, ancestors(directory)), None)
 
-    def package(self, directory: str, tags: frozenset[str] = DEFAULT_TAGS) -> Package:
-        module = self.module_directory(directory)
+    def package(
+        self, directory: str, tags: frozenset[str] = DEFAULT_TAGS, imported_in: str | None = None
+    ) -> Package:
+        """The module of `imported_in`, if given, chooses the versions of what it imports."""
+        module = self.module_directory(directory if imported_in is None else imported_in)
         if (module, tags) not in self._loaders:
             build = Build(self._tree, self._root, module, self._modules)
             self._loaders[module, tags] = Loader(build, tags)

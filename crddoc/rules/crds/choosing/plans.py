@@ -125,6 +125,7 @@ class Planner:
         options = Options(release)
         if run is None:
             return options
+        options = options._replace(imported_in=run.imported_in)
         if run.build_tags is not None:
             options = options._replace(build_tags=frozenset(run.build_tags))
         arguments = ",".join(f"{name}={_quoted(value)}" for name, value in run.options)

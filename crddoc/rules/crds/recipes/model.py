@@ -31,6 +31,7 @@ class GeneratorRun(NamedTuple):
     packages: tuple[PackagePattern, ...]
     options: tuple[tuple[str, str], ...] = ()  # those after `crd:`; headerFile is a tree's path
     build_tags: tuple[str, ...] | None = None
+    imported_in: str | None = None  # its directory, if it names packages by import path alone
     version: str = ""  # as pinned; "" if there is no pin, or pins disagree
     pin: BuildLine | None = None
     is_schemapatch: bool = False

@@ -43,6 +43,7 @@ class GeneratorCall:
             tuple(filter(None, patterns)),
             tuple(self._options.items()),
             self._build_tags,
+            self._imported_in,
             is_schemapatch=bool(self._starting_with("schemapatch")),
             may_fail=self._command.may_fail,
             has_unknown_options=self._has_unknown_options,
@@ -92,6 +93,11 @@ class GeneratorCall:
     @property
     def _known_packages(self) -> list[str]:
         return list(filter(is_known, self._packages or ["."]))
+
+    @property
+    def _imported_in(self) -> str | None:
+        names_directory = any(word.startswith((".", "/")) for word in self._known_packages)
+        return None if names_directory or self._has_unknown_packages else self._command.directory
 
     @property
     def _has_unknown_packages(self) -> bool:
