@@ -9,6 +9,7 @@ from crddoc.project import Project
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.comparing.trial import Trial
+from crddoc.rules.crds.locations import generator_of
 from crddoc.rules.crds.model import Mismatch, Objection
 from crddoc.schema.server.install import Whereabouts, refusals, whereabouts
 from crddoc.schema.server.nodes import SchemaInspector
@@ -57,6 +58,8 @@ def _comes_with_regenerating(where: Whereabouts, trial: Trial) -> bool:
     """Whether the Go has changed at a place, and it is certain what will be written there."""
     if trial.plan.recipe.doubts or trial.edited.unread:
         return False
+    if not (trial.plan.run or generator_of(trial.committed.crd)):
+        return False  # nothing shows that controller-gen makes it
     if not any(_bears_on(mismatch, where) for mismatch in trial.mismatches):
         return False
     root = trial.generated.schemas.get(where.version)

@@ -9,6 +9,7 @@ from crddoc.controllergen.generate import ControllerGen, GeneratedCrd
 from crddoc.controllergen.remarks import Rejection
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
+from crddoc.readers.build.commands import BuildLine
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared
 from crddoc.readers.yaml import Keys, dig
@@ -34,6 +35,7 @@ from crddoc.rules.crds.model import (
     Result,
     Standing,
 )
+from crddoc.rules.crds.recipes.model import UnreadStep
 from crddoc.rules.crds.recipes.recipes import Recipes
 from crddoc.schema.compare import ABSENT
 
@@ -206,6 +208,7 @@ class Comparer:
             unread=tuple(trial.edited.unread),
             is_source=is_source(plan, crd),
             is_untouched=trial.is_exact and not trial.edited.applied,
+            other_generator=_other_generator(trial, siblings),
         )
         mismatches = _with_lines(trial.committed, _with_safe_repairs(trial, _blaming_build(trial)))
         result = CopyResult(making, mismatches, ledger.compared, ledger.unchecked, inferred)
@@ -227,6 +230,15 @@ def _metadata_going(result: Result) -> dict[Keys, Any]:
     mismatches = result.mismatches if isinstance(result, CopyResult) else []
     going = (one for one in mismatches if one.expected is ABSENT)
     return {one.keys: one.actual for one in going if one.keys[:-1] in METADATA_SECTIONS}
+
+
+def _other_generator(trial: Trial, siblings: list[Crd]) -> UnreadStep | None:
+    """A fork or another generator may make a kind of which no copy has controller-gen's name."""
+    crd, run = trial.committed.crd, trial.plan.run
+    if any(map(generator_of, [crd, *siblings])) or (run and run.is_schemapatch):
+        return None
+    first = min(one.file for one in [crd, *siblings])
+    return UnreadStep(run.origin if run else BuildLine(first, 1), "another generator")
 
 
 def _superseded(crd: Crd, result: Result, live: Sequence[Crd]) -> LeftOut | None:

@@ -94,6 +94,7 @@ class Making(NamedTuple):
     unread: tuple[tuple[LaterEdit, str], ...] = ()  # those not understood, each with the reason
     is_source: bool = False  # the generator writes this very file
     is_untouched: bool = False  # and nothing changes it afterwards
+    other_generator: UnreadStep | None = None  # for a CRD that controller-gen has not signed
     is_by_hand: bool = False  # no generator makes it
 
 
@@ -180,7 +181,7 @@ class LiveCopy(NamedTuple):
     def unread_steps(self) -> list[UnreadStep]:
         making = self.result.making
         edits = [UnreadStep(edit.origin, edit.language) for edit, _ in making.unread]
-        return [*edits, *making.recipe.doubts]
+        return [*edits, *making.recipe.doubts] or list(filter(None, [making.other_generator]))
 
 
 class GoKind(NamedTuple):

@@ -234,7 +234,7 @@ def test_a_project_that_writes_its_crds_by_hand_is_held_to_its_new_fields_alone(
     found = {(one["rule"], one["level"]) for one in drift(operator, "--since=HEAD")["findings"]}
     assert found == {("field-drift", "error"), ("marker-drift", "warning")}
     operator.write("Makefile", "crds:\n\tcontroller-gen crd paths=./... output:crd:dir=crds\n")
-    assert len(drift(operator)["findings"]) > 20
+    assert drift(operator, "--select=description-drift")["status"] == 1
 
 
 def test_a_description_with_a_helm_action_in_it_is_unchecked(operator):

@@ -16,7 +16,7 @@ from helpers.example import (
     spec_of,
     use_golden,
 )
-from helpers.forgotten import add_kind
+from helpers.forgotten import SPRINKLER, add_kind
 from helpers.recipes import GENERATE, OPTIONS, build, drifted, drop_maximum
 
 from crddoc.engine.run import open_project
@@ -582,3 +582,32 @@ def test_an_output_directory_that_another_target_moves_away_lacks_nothing(operat
     (operator.root / BASES).rename(operator.root / "crds")
     build(operator, GENERATE.replace(BASES, "staging"), head="ship:\n\tmv staging crds")
     assert operator.check()["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("paths", "text"), [("example.com/greenhouse/api/...", "main"), ("./api/...", "own")]
+)
+def test_the_module_that_loads_a_package_chooses_its_dependencies(operator, paths, text):
+    def module(name, version, up):
+        required = f"require example.com/units v1.0.0\nreplace example.com/units => {up}{version}\n"
+        return f"module example.com/{name}\n{required}"
+
+    for version in ("main", "own"):
+        operator.write(f"{version}/go.mod", "module example.com/units\n")
+        operator.write(f"{version}/units.go", f"package units\n\n// {version}\ntype Size int32\n")
+    api = "require example.com/greenhouse/api v0.0.0\nreplace example.com/greenhouse/api => ./api\n"
+    operator.write("go.mod", module("greenhouse", "main", "./") + api)
+    operator.write("api/go.mod", module("greenhouse/api", "own", "../"))
+    operator.edit(SPRINKLER, "import ", 'import "example.com/units"\nimport ')
+    operator.edit(SPRINKLER, "\t// Radius is the reach of the jet, in metres.\n", "")
+    operator.edit(SPRINKLER, "Radius int32", "Radius units.Size")
+    operator.edit(SPRINKLERS, "Radius is the reach of the jet, in metres.", text)
+    build(operator, GENERATE.replace("./...", paths))
+    assert drifted(operator) == []
+
+
+def test_a_broken_crd_of_an_old_release_among_tests_is_only_skipped(operator):
+    broken = operator.read(GREENHOUSES).replace("  scope:", "\tscope:")
+    operator.write("test/upgrade/1.2.0/crd.yaml", broken.encode())
+    report = operator.check()
+    assert (report["status"], "unreadable" in reasons(report, "skipped")) == (0, True)

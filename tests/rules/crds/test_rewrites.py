@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from helpers.example import (
+    ANNOTATION,
     BASES,
     GREENHOUSES,
     SPRINKLERS,
@@ -63,8 +64,8 @@ def levels(report):
     return sorted((finding["level"], finding["file"]) for finding in report["findings"])
 
 
-def paste(repo, finding):
-    repo.write("crddoc.toml", finding["advice"].partition("\n")[2])
+def paste(repo, *findings):
+    repo.write("crddoc.toml", "\n".join(one["advice"].partition("\n")[2] for one in findings))
 
 
 def test_many_differences_are_one_error_which_one_paste_turns_into_unchecked_nodes(unstated):
@@ -155,3 +156,13 @@ def test_one_paste_says_that_a_program_deletes_a_crd(operator):
     [finding] = drift(operator)["findings"]
     paste(operator, finding)
     assert (finding["level"], drift(operator)["findings"]) == ("error", [])
+
+
+def test_crds_that_do_not_name_controller_gen_may_be_a_forks(operator):
+    build(operator, GENERATE)
+    operator.edit(GREENHOUSES, ANNOTATION, "    owner: us\n")
+    operator.edit(GREENHOUSES, "format: int32", "format: int16", count=-1)
+    findings = drift(operator)["findings"]
+    assert {finding["level"] for finding in findings} == {"error"}
+    paste(operator, *findings)
+    assert drift(operator)["findings"] == []

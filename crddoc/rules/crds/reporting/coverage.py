@@ -6,6 +6,7 @@ from functools import cached_property
 from posixpath import basename, commonpath
 
 from crddoc.errors import ReadError
+from crddoc.files.layout import is_in_tests, release_in_path
 from crddoc.files.tree import parent
 from crddoc.findings import Note, Obstacle, Outcome, Skip, Tally, Unchecked, skip_unreadable
 from crddoc.phrasing import listed
@@ -111,6 +112,8 @@ class Coverage:
                 yield Skip(path, "it is outside the sparse checkout", unreadable=True)
 
     def _may_be_own(self, path: str, source: bytes) -> bool:
+        if is_in_tests(parent(path), self._project.scope) and release_in_path(path) is not None:
+            return False  # an old release, kept for a test of upgrading
         groups = self._inventory.groups
         if any(group in path for group in groups):
             return True

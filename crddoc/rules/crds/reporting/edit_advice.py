@@ -63,6 +63,7 @@ def _suspects(making: Making) -> Iterator[str]:
         yield f"{edit.summary} is not understood: {reason}"
     for step in making.recipe.doubts:
         yield f"{step.program} at {step.origin} may change this file"
+    yield "The CRD does not name controller-gen, so a fork or another generator may make it"
 
 
 def _tables(crd: Crd, mismatches: list[Mismatch]) -> list[_Table]:
