@@ -81,6 +81,7 @@ SCRIPTS = [
     ('a=1; if [ -n "$UNSET" ]; then a=2; fi; if [ -f none ]; then a=3; fi; tool $a', ["|1"]),
     ("echo 'tool a' | bash; while read -r f; do tool $f; done < <(echo b | sort)", ["|a", "|b"]),
     ("a=1; f() { local a=2; b=3; }; f; eval 'tool $a' $b", ["|1|3"]),
+    ("while [ $# != 0 ]; do case $1 in t*) a=$1;; esac; shift; done; tool $a", ["|two|words"]),
     ('mapfile -t a < <(echo 1; echo 2); tool "${a[@]}"', ["|1|2"]),
     ("echo a b | xargs -n 1 tool; echo c | xargs -I % tool %.d", ["|a", "|b", "|c.d"]),
 ]

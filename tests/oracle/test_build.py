@@ -104,6 +104,7 @@ def assert_followed(operator, path, script, file=GREENHOUSES):
         ".spec.versions[-1].deprecated = false",
         '.metadata.annotations."helm.sh/resource-policy" = "keep" | sort_keys(..) | ... style=""',
         '. *n load("hack/more.yaml")',
+        '(.spec.versions.0 | .. | select(has("maximum")) | del(.maximum)) += {"format": "byte"}',
     ],
 )
 def test_yq(operator, path, expression):

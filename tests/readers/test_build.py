@@ -62,7 +62,7 @@ def test_a_script_is_walked_as_bash_does(tmp_path, text, calls):
         ("find api -name '*.yaml' -exec tool {} \\;", ["|api/**/*.yaml"]),
         ("ls api/*.yaml | xargs -n 1 tool -i", ["|-i|api/*.yaml"]),
         ("find api -maxdepth 1 | while read -r f; do tool $f; done", ["|api/*"]),
-        ('if [ "$(uname)" = Darwin ]; then tool a; else tool b; fi', ["|a", "|b"]),
+        ('if [ "$(hostname)" = build ]; then tool a; else tool b; fi', ["|a", "|b"]),
         ('case "$1" in a) tool a;; b) tool b;; esac', ["|a", "|b"]),
         ('tool "$FROM_OUTSIDE/a"', ["|⟦FROM_OUTSIDE⟧/a"]),
         ('generate() { tool a; }\n"$@"', ["|a"]),

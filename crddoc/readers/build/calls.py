@@ -1,12 +1,12 @@
 """Follows the commands that start others: scripts, make, `go generate`, `find` and xargs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from crddoc.files.tree import join
+from crddoc.files.tree import is_within, join
 from crddoc.readers.build.commands import BuildLine, Command, Words, split_arguments
 from crddoc.readers.build.files import MAKEFILE_NAMES, script_text
 from crddoc.readers.build.make import Make, MakeCall
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 class Calls:
     def __init__(self, reading: Reading) -> None:
+        self.go_files: Sequence[str] = ()  # those whose `//go:generate` lines may matter
         self.scripts: set[str] = set()  # those that something has started
         self._reading = reading
         self._subject = reading.subject
@@ -173,17 +174,24 @@ class Calls:
         self._running.pop()
 
     def _go(self, command: Command, shell: Shell) -> bool:
-        """`go generate` of single packages. The lines of all packages are jobs of their own too."""
+        """`go generate`. The lines of each file are a job of their own too."""
         if command.arguments[:1] != ("generate",):
             return False
         from crddoc.readers.build.tasks import read_tasks
 
-        for package in split_arguments(command.arguments[1:]).operands:
-            for path in self._reading.glob(join(command.path(package), "*.go")):
+        for package in split_arguments(command.arguments[1:], "-tags -run").operands or ["."]:
+            for path in self._files_of(command.path(package)):
                 with self._entered(path) as is_new:
                     for task in self._reading.tree.memo(read_tasks, path) if is_new else ():
                         self.run_task(task, path, shell.trace)
         return True
+
+    def _files_of(self, package: str) -> list[str]:
+        """Those of one Go package, or of `api/...`."""
+        if not package.endswith("..."):
+            return self._reading.glob(join(package, "*.go"))
+        top = package.removesuffix("...").rstrip("/")
+        return [path for path in self.go_files if is_within(path, top)]
 
     def _find(self, command: Command, shell: Shell) -> bool:
         words = command.arguments

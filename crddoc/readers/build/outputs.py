@@ -108,6 +108,7 @@ def module_file(command: Command, reading: Reading) -> str:
 _PRINTERS: dict[str, Callable[[Command, Reading], str]] = {
     "echo": lambda command, _: " ".join(w for w in command.arguments if w not in ("-n", "-e")),
     "pwd": lambda command, _: absolute(command.directory),
+    "uname": lambda command, _: "Linux" if command.arguments in ((), ("-s",)) else UNKNOWN,
     "which": lambda command, _: "".join(_operands(command)[:1]),
     "command": lambda command, _: "".join(_operands(command)[:1]),
     "mktemp": lambda _, reading: reading.temporary_path(),

@@ -74,12 +74,17 @@ class BuildReader:
         for path in scripts:
             self._subject.add_script(path)
         makefiles = sorted(files.pop("make", []), key=lambda path: (path.count("/"), path))
-        others = [*self._go_files, *(path for paths in files.values() for path in paths)]
+        self._calls.go_files = list(filter(self._is_wanted, self._go_files))
+        others = (path for paths in files.values() for path in paths)
         return [
             *(path for path in makefiles if self._subject.is_hinted(self._text(path))),
-            *(path for path in others if self._subject.is_wanted(self._text(path))),
+            *self._calls.go_files,
+            *filter(self._is_wanted, others),
             *scripts,
         ]
+
+    def _is_wanted(self, path: str) -> bool:
+        return self._subject.is_wanted(self._text(path))
 
     def _is_wanted_script(self, path: str) -> bool:
         """A test's script changes files only for the test, so it counts only if it is called."""

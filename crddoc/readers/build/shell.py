@@ -332,12 +332,19 @@ class Shell:
         return [each for each in found if reading.is_directory(resolve(self.directory, each))]
 
     def _while(self, node: Node) -> None:
-        """Once, or for `while read` once for each line of what is known of its input."""
+        """Once, or for each known line that it reads, or until it has shifted every argument."""
         reads = re.search(r"\bread\s.*?(\w+)\s*(?:;|\n|\|\|)", source_of(node)[:_HEAD_OF_LOOP])
         for line in self.input_lines() if reads else [UNKNOWN]:
             self.assign(reads[1] if reads else "_", line)
             with self._changed(input=""):
-                self._loop_body(node)
+                self._shifting_body(node)
+
+    def _shifting_body(self, loop: Node) -> None:
+        while True:
+            before = len(self.variables.arguments or ())
+            self._loop_body(loop)
+            if not 0 < len(self.variables.arguments or ()) < before:
+                return
 
     def input_lines(self) -> list[str]:
         text = self.trace.text_of(self.input)

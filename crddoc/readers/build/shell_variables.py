@@ -10,7 +10,10 @@ Environment = Callable[[str], str | None]
 # Parts the items of an array or of `$@`, and one word from the next in an expanded text.
 BREAK = "\0"
 
-_ROOT_NAMES = ("GITHUB_WORKSPACE", "CI_PROJECT_DIR", "MISE_PROJECT_ROOT")
+_ALWAYS_SET = {
+    **dict.fromkeys(["GITHUB_WORKSPACE", "CI_PROJECT_DIR", "MISE_PROJECT_ROOT"], ROOT),
+    "OSTYPE": "linux-gnu",
+}
 
 
 class ShellVariables:
@@ -33,7 +36,7 @@ class ShellVariables:
             return self._values[name]
         if name in ("@", "*", "#") or name.isdecimal():
             return None if self.arguments is None else _argument(name, self.arguments)
-        return ROOT if name in _ROOT_NAMES else self._environment(name)
+        return _ALWAYS_SET.get(name) or self._environment(name)
 
     def assign(self, name: str, value: str) -> None:
         self._values[name] = value

@@ -229,6 +229,8 @@ REMOVES_MAXIMUM = f"yq -i 'del({SPEC}.properties.vents.maximum)'"
     "command",
     [
         f"{REMOVES_MAXIMUM} {GREENHOUSES}",
+        f"yq -i '(.spec.versions.0 | .. | .vents | select(.) | del(.maximum)) += {{}}' {BASES}/*",
+        f"[[ $$OSTYPE == linux* ]] && sed -i /maximum:.12/d {GREENHOUSES}",
         f"$(YQ) -i 'del(.$(AT).vents.maximum)' {GREENHOUSES}",
         f"yq d -i {GREENHOUSES} 'spec.versions[*].schema.**.maximum'",
         f"jq 'walk(if type == \"object\" then del(.maximum) else . end)' {GREENHOUSES} > t;"
@@ -563,6 +565,22 @@ def test_a_build_may_put_up_with_the_generators_errors(operator, ending, rules):
     del spec_of(crd)["properties"]["sensors"]["additionalProperties"]
     save(operator, crd)
     assert [finding["rule"] for finding in operator.check()["findings"]] == rules
+
+
+def test_go_generate_of_every_package_comes_between_the_steps_around_it(operator):
+    made = "made/garden.example.com_greenhouses.yaml"
+    edit = f'yq -i e ../{made} --expression "del({SPEC}.properties.vents.maximum)"'
+    operator.write("api/edits.go", f"package api\n\n//go:generate {edit}\n")
+    build(operator, GENERATE.replace(BASES, "made"), "go generate ./...", f"cp made/* {BASES}")
+    drop_maximum(operator)
+    assert drifted(operator) == []
+
+
+def test_another_projects_crds_among_tests_are_no_orphans(operator):
+    theirs = operator.read(SPRINKLERS).replace("prinkler", "pout").replace("garden.", "roof.")
+    operator.write("test/roof/config/crd/bases/spouts.yaml", theirs.encode())
+    operator.write("api/roof/v1/doc.go", "// +groupName=roof.example.com\npackage v1\n")
+    assert operator.check()["findings"] == []
 
 
 def test_a_lagging_copy_is_told_the_target_that_makes_it(operator):

@@ -134,7 +134,7 @@ def test_a_copy_that_lags_behind_its_source_is_drift(rewritten):
     "commands",
     [
         ["go run hack/edit.go api/v1", GENERATE],
-        [GENERATE, "python3 hack/crds.py"],
+        [GENERATE, "npx zx hack/crds.mjs"],
         [GENERATE, f"rm {GREENHOUSES}", f"uv run python hack/crds.py --to {BASES}"],
     ],
     ids=["edits the Go", "knows the files", "writes them anew"],
@@ -142,6 +142,7 @@ def test_a_copy_that_lags_behind_its_source_is_drift(rewritten):
 def test_a_program_is_named_wherever_it_comes_in(operator, commands):
     operator.write("hack/edit.go", "package main\n")
     operator.write("hack/crds.py", "")
+    operator.write("hack/crds.mjs", "")
     build(operator, *commands)
     drop_maximum(operator)
     [finding] = drift(operator)["findings"]

@@ -125,7 +125,8 @@ class Orphans:
 
     def _is_in_output(self, crd: Crd) -> bool:
         """Whether a copy lies in a directory that the generator writes to."""
-        return is_in_bases(crd) or self._recipes.generator_writes(crd.file)
+        is_in_own_bases = is_in_bases(crd) and not self._inventory.is_aside(crd)
+        return is_in_own_bases or self._recipes.generator_writes(crd.file)
 
     def _is_among_own(self, crd: Crd) -> bool:
         return self._is_in_output(crd) or bool(self._neighbours(crd))

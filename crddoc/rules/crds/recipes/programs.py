@@ -6,14 +6,16 @@ from crddoc.readers.build.files import script_text
 from crddoc.readers.build.reading import Reading
 from crddoc.readers.crd.discover import SUFFIXES
 
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb")
+_SCRIPT_COMES_BY = 3  # arguments, as in `npx --yes zx fix.mjs`
+
 
 def own_program(command: Command, reading: Reading) -> str:
     """The repository's file or Go package that a command runs, by itself or in an interpreter."""
-    has_interpreter = command.program.startswith(("python", "node", "ruby"))
-    word = "".join((command.arguments if has_interpreter else command.invocation)[:1])
-    path = command.path(word.removesuffix("..."))
-    is_path = has_interpreter or "/" in word or word.endswith(".go")
-    return path if is_path and (reading.is_file(path) or reading.is_directory(path)) else ""
+    words = [word for word in command.invocation[:1] if "/" in word or word.endswith(".go")]
+    words += (word for word in command.arguments[:_SCRIPT_COMES_BY] if word.endswith(_SCRIPTS))
+    paths = (command.path(word.removesuffix("...")) for word in words)
+    return next((path for path in paths if reading.is_file(path) or reading.is_directory(path)), "")
 
 
 def paths_named_by(command: Command) -> list[str]:

@@ -215,6 +215,7 @@ _BYSTANDERS = frozenset(
     test [ ls diff cmp git mkdir chmod touch curl wget helm oc kind go gofmt wc md5sum sha256sum tar
     basename dirname realpath readlink mktemp pwd which command find controller-gen
     crdoc crd-ref-docs gen-crd-api-reference-docs helm-docs yamllint kubeconform addlicense
+    gh docker cosign zip gzip head stat du file opm kube-linter
     """.split()  # noqa: SIM905
 )
 _PROGRAMS: dict[str, Callable[[Command, Reading], Iterable[FileStep]]] = {

@@ -28,7 +28,7 @@ _SET_TO_PATH = lazy_regex(r'(?m)^[ \t]*+(crd\w*+)=\S*/([a-z][\w-]*+)"?$')
 
 def crd_subject(crd_files: Collection[str]) -> Subject:
     """The subject of a build that has these files of its own CRDs."""
-    words = {*_WORDS, *filter(None, map(_telling_part, crd_files))}
+    words = {*_WORDS, *map(_telling_part, crd_files), *map(_group_in_name, crd_files)} - {""}
     named = re.compile("|".join(map(re.escape, words)))
     return Subject(
         ["crd", "paths=", *words], partial(_may_write, named, " ".join(crd_files).lower())
@@ -42,6 +42,12 @@ def _telling_part(file: str) -> str:
         return ""
     is_named_by_generator = "_" in name.partition(".")[2]
     return "/".join(directory.split("/")[-2:]) if is_named_by_generator else name
+
+
+def _group_in_name(file: str) -> str:
+    """How the generator starts a file's name, by which it is known in any other directory."""
+    start = re.match(r"[\w-]+(?:\.[a-z0-9-]+)+_", posixpath.basename(file))
+    return start[0] if start else ""
 
 
 def _may_write(named: re.Pattern[str], crd_paths: str, text: str) -> bool:

@@ -49,7 +49,9 @@ def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | Non
     if copy.options.release.is_newer_than_model:
         release = copy.options.release
         sentences.append(f"controller-gen {release} is newer than any that crddoc models.")
-    return " ".join(filter(None, [*sentences, edit_advice(project, stale)]))
+    if mismatch.suspect or not current:
+        sentences.append(edit_advice(project, stale))
+    return " ".join(filter(None, sentences))
 
 
 def _what_goes(mismatch: Mismatch) -> str:

@@ -166,8 +166,8 @@ class _Evaluator:
         place, source = node.operands
         value, data = self._first(source, given), given.value
         combine = jq_values.OPERATORS.get(node.name[:-1], lambda old, new: new)
-        for keys in self._places(place, given):
-            data = with_value(data, keys, combine(dig(data, *keys), value))
+        for found in self.results(place, given):  # in yq, a `del` on the way has changed it
+            data = with_value(data, found.keys[len(given.keys) :], combine(found.value, value))
         return [given.holding(data)]
 
     def _update(self, node: Filter, given: _Found) -> Results:

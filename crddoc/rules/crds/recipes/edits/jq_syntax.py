@@ -23,7 +23,7 @@ _TOKEN = lazy_regex(
     r"""\s*+(?:\#.*+\s*+)*+(
         "(?:[^"\\]|\\.)*+"
       | -?[0-9]+(?:\.[0-9]+)?
-      | \.[A-Za-z_*⟦][\w*⟦⟧/-]*+
+      | \.[A-Za-z_*⟦][\w*⟦⟧/-]*+ | \.[0-9]{1,9}+
       | \$?[A-Za-z_]\w*+ | ⟦[^⟦⟧]*+⟧
       | \.\.\.? | //=? | [-+*|=!<>]= | \*[n+d?]++(?=\s) | \S
     )""",
@@ -118,7 +118,8 @@ class _Parser:
             if self._next != "[":
                 raise UnreadableEditError("a dot leads nowhere")
         if _is_step(self._next):
-            return Filter("step", (literal(self._take()[1:]),))
+            name = self._take()[1:]
+            return Filter("step", (literal(int(name) if name.isdecimal() else name),))
         if not self._accept("["):
             return None
         self._accept("*")
