@@ -624,8 +624,21 @@ def test_the_module_that_loads_a_package_chooses_its_dependencies(operator, path
     assert drifted(operator) == []
 
 
-def test_a_broken_crd_of_an_old_release_among_tests_is_only_skipped(operator):
+def test_since_reports_a_new_kind_that_the_build_copies_nowhere(operator):
+    operator.write(".gitignore", "made/\n")
+    copies = (f"cp made/{path.removeprefix(BASES)} {path}" for path in (GREENHOUSES, SPRINKLERS))
+    build(operator, GENERATE.replace(BASES, "made"), *copies)
+    operator.commit()
+    add_kind(operator)
+    [finding] = operator.findings("crd-missing", "--since=HEAD")
+    assert (finding["level"], finding["message"]) == ("error", "the kind Hose has no CRD")
+
+
+@pytest.mark.parametrize(
+    ("path", "version"), [("test/upgrade/1.2.0/crd.yaml", "v1"), ("old/crd.yaml", "v1beta1")]
+)
+def test_a_broken_crd_that_would_be_frozen_is_only_skipped(operator, path, version):
     broken = operator.read(GREENHOUSES).replace("  scope:", "\tscope:")
-    operator.write("test/upgrade/1.2.0/crd.yaml", broken.encode())
+    operator.write(path, broken.replace("k8s.io/v1", f"k8s.io/{version}").encode())
     report = operator.check()
     assert (report["status"], "unreadable" in reasons(report, "skipped")) == (0, True)

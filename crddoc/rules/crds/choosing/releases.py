@@ -6,7 +6,7 @@ from crddoc.schema.compare import FIELD
 
 # The comment on `apiVersion` wraps before this character.
 _LIBRARY_LINE = 100
-_MOST_FIELDS = 50  # on one side only; no release explains more, and trying them all is slow
+_MOST_MISMATCHES = 10
 
 
 def era_of_library_text(trial: Trial) -> Trial | None:
@@ -21,12 +21,18 @@ def era_of_library_text(trial: Trial) -> Trial | None:
 
 
 def best_fitting(trial: Trial) -> Trial | None:
-    if trial.plan.knows_release or not trial.mismatches:
-        return None
-    if sum(mismatch.keyword == FIELD for mismatch in trial.mismatches) > _MOST_FIELDS:
+    if trial.plan.knows_release or not trial.mismatches or _is_no_releases_work(trial):
         return None
     possible = _possible_releases(trial.committed.library_text)
     return trial.improved_by(trial.with_options(release=release) for release in possible)
+
+
+def _is_no_releases_work(trial: Trial) -> bool:
+    """Whether a copy is plainly written by hand, so that trying every release would be in vain."""
+    mismatches, committed = trial.mismatches, trial.committed
+    if committed.library_text:  # a generator may have written it, but no release changes fields
+        mismatches = [mismatch for mismatch in mismatches if mismatch.keyword == FIELD]
+    return len(mismatches) > _MOST_MISMATCHES and committed.looks_hand_written
 
 
 def _possible_releases(library_text: str) -> list[Release]:

@@ -45,9 +45,15 @@ class Intent:
         return any(self._stands_among_served(version, neighbours) for version in kind.versions)
 
     def _is_left_out(self, kind: ServedKind, neighbours: list[LiveCopy]) -> bool:
-        """Whether the build deletes a kind's CRD, or is seen to make only those around it."""
+        """Whether the build deletes a kind's CRD, or is seen to keep only those around it.
+
+        It cannot have been meant to leave out a kind that the change adds.
+        """
         outputs = self._outputs
-        return outputs.is_removed(kind) or any(map(outputs.is_seen_to_be_built, neighbours))
+        if outputs.is_removed(kind):
+            return True
+        is_new = outputs.runs_for(kind) and self._earlier.lacked_kind(kind.group, kind.name)
+        return not is_new and any(map(outputs.is_seen_to_be_built, neighbours))
 
     def run_that_overlooks(self, kind: GoKind) -> GeneratorRun | None:
         """The run that makes the CRDs around a kind which the change adds, and not its own."""

@@ -112,8 +112,9 @@ class Coverage:
                 yield Skip(path, "it is outside the sparse checkout", unreadable=True)
 
     def _may_be_own(self, path: str, source: bytes) -> bool:
-        if is_in_tests(parent(path), self._project.scope) and release_in_path(path) is not None:
-            return False  # an old release, kept for a test of upgrading
+        is_upgraded_from = is_in_tests(parent(path)) and release_in_path(path) is not None
+        if is_upgraded_from or b"apiextensions.k8s.io/v1beta1" in source:
+            return False  # it would be frozen
         groups = self._inventory.groups
         if any(group in path for group in groups):
             return True

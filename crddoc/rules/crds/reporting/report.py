@@ -13,7 +13,6 @@ from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.locations import stated_release
 from crddoc.rules.crds.model import DriftRule, LiveCopy, Site
-from crddoc.rules.crds.recipes.model import UnreadStep
 from crddoc.rules.crds.reporting.advice import (
     Stale,
     advice_for,
@@ -111,11 +110,11 @@ class DriftReport:
         return cause.finding(message)._replace(identity=(message,))
 
     def _after_each_unread_step(self, stale: Sequence[Stale]) -> Iterator[list[Stale]]:
-        by_step: dict[UnreadStep, list[Stale]] = defaultdict(list)
+        by_program: dict[str, list[Stale]] = defaultdict(list)
         for one in stale:
             if one.mismatch.suspect:
-                by_step[one.mismatch.suspect].append(one)
-        return self._with_many_causes(by_step.values())
+                by_program[one.mismatch.suspect.program].append(one)
+        return self._with_many_causes(by_program.values())
 
     def _in_each_forgotten_file(self, stale: Sequence[Stale]) -> Iterator[list[Stale]]:
         """The mismatches of a copy that its source does not have."""
