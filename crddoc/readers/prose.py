@@ -8,13 +8,16 @@ from crddoc.regexes import lazy_regex
 
 _BREAK = lazy_regex(
     r"""
-    [.!?]["')\]]?(?=\s)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:eg|ie|vs|cf)\.)
-        (?!(?<=\betc\.)\s++[a-z(])
-    | \n(?=[ \t]*+(?:
-        \n | [-*•][ ]
-        # Comments often leave out the full stop at the end of a line.
-        | (?:If|When|The|This|It|By|For|Defaults?|Note|NOTE|TODO|Deprecated|Checked|See)\b
-    ))
+    [.!?\n]  # one class at the start makes the search fast
+    (?:
+        (?<!\n) ["')\]]? (?=\s) (?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:eg|ie|vs|cf)\.)
+            (?!(?<=\betc\.)\s++[a-z(])
+        | (?<=\n) (?=[ \t]*+(?:
+            \n | [-*•][ ]
+            # Comments often leave out the full stop at the end of a line.
+            | (?:If|When|The|This|It|By|For|Defaults?|Note|NOTE|TODO|Deprecated|Checked|See)\b
+        ))
+    )
     """,
     re.VERBOSE,
 )
@@ -62,7 +65,7 @@ class Sentence(NamedTuple):
 def sentences(text: str) -> Iterator[Sentence]:
     """A sentence ends at its full stop, at an empty line or before a bullet."""
     start = 0
-    for end in (*(match.end() for match in _BREAK.finditer(text)), len(text)):
+    for end in (*map(re.Match.end, _BREAK.finditer(text)), len(text)):
         part = text[start:end]
         if words := part.split():
             yield Sentence(" ".join(words), end - len(part.lstrip()), start + len(part.rstrip()))

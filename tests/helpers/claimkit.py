@@ -5,6 +5,7 @@ from crddoc.engine.run import open_project
 from crddoc.readers.prose import prose_comment
 from crddoc.rules.stamps.assertions import assertions_of
 from crddoc.rules.stamps.components import Components
+from crddoc.rules.stamps.names import names_with
 
 TYPES = "api/v1/widget_types.go"
 MANIFEST = "deploy/sprocket.yaml"
@@ -45,11 +46,11 @@ def operator(repo, comment, image="registry.example/gears/sprocket-controller:v1
 
 def reader_of(repo):
     """A function from a comment's text to what it asserts, with the repository's components."""
-    components = Analyses(open_project(str(repo.root))).get(Components)
+    names = names_with(Analyses(open_project(str(repo.root))).get(Components))
 
     def read(text, label="Mode"):
         lines = [(line, number) for number, line in enumerate(text.split("\n"), 1)]
-        return assertions_of(prose_comment(TYPES, label, lines), components)
+        return assertions_of(prose_comment(TYPES, label, lines), names)
 
-    read.components = components
+    read.names = names
     return read

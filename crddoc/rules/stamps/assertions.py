@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from crddoc.readers.prose import ProseComment
 from crddoc.rules.stamps.claims import Claim, claims_in
-from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.known import UPSTREAM, Component
+from crddoc.rules.stamps.names import Names
 from crddoc.rules.stamps.stamps import Stamp, stamps_in
 from crddoc.rules.stamps.tagging import Passage
 
@@ -28,7 +28,12 @@ class Assertions(NamedTuple):
         return [claim for claim in self.claims if claim.component not in stamped]
 
 
-def assertions_of(comment: ProseComment, components: Components) -> Assertions:
-    passage = Passage(comment.text, components)
+def assertions_of(comment: ProseComment, names: Names) -> Assertions:
+    passage = Passage(comment.text, names)
     claims = claims_in(comment, passage)
     return Assertions(comment, claims, stamps_in(passage, claims))
+
+
+def stamps_of(comment: ProseComment, names: Names) -> Assertions:
+    """For a comment that may be stamped, although nothing asks it to be."""
+    return assertions_of(comment, names)._replace(claims=[])

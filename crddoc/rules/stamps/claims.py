@@ -1,34 +1,28 @@
 """Finds the claims of a comment: sentences that say how a third party behaves."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain, islice
 from typing import NamedTuple
 
 from crddoc.readers.prose import ProseComment, Sentence, key_of
 from crddoc.regexes import lazy_regex
-from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.english import claim_patterns as english
 from crddoc.rules.stamps.english.claim_patterns import Force
-from crddoc.rules.stamps.english.lexicon import PASSING
+from crddoc.rules.stamps.english.lexicon import CLASSES, PASSING
 from crddoc.rules.stamps.english.patterns import matches, positions_of
-from crddoc.rules.stamps.known import HELM, UPSTREAM, Component, Nature
+from crddoc.rules.stamps.english.roles import row_for
+from crddoc.rules.stamps.english.words import plain_words
+from crddoc.rules.stamps.known import HELM, OWN, UPSTREAM, Component, Nature
+from crddoc.rules.stamps.names import Names
+from crddoc.rules.stamps.sifting import may_claim
 from crddoc.rules.stamps.tagging import Passage, TaggedSentence
 
-_PASSING = lazy_regex(PASSING, re.IGNORECASE)
 _ISSUE = lazy_regex(r"/([\w.-]++)(?:#|/issues/)[0-9]")
-_UNNAMED = lazy_regex("|".join([*english.STAND_INS, "silently", "capped", "clamped", "truncated"]))
-_SENTENCES_IN_REACH = 3
+_STAND_IN = lazy_regex(f"he (?:{'|'.join(CLASSES['STAND_IN'].split())}) [a-z]")
 _LEAST_FORCE = {
-    Nature.SOFTWARE: Force.HINT,
+    Nature.SOFTWARE: Force.INDIRECT,
     Nature.SERVICE: Force.DIRECT,
     Nature.FOUNDATION: Force.DECISIVE,
-    Nature.PLATFORM: Force.DECISIVE,
 }
-
-# The position of a word that stands for a third party, and the force that a claim then needs.
-Candidate = tuple[int, Component, Force]
 
 
 class Claim(NamedTuple):
@@ -39,15 +33,15 @@ class Claim(NamedTuple):
 
     @property
     def is_urgent(self) -> bool:
-        return bool(_PASSING.search(self.sentence.text))
+        return not PASSING.isdisjoint(plain_words(self.sentence.text.encode()))
 
 
 def claims_in(comment: ProseComment, passage: Passage) -> list[Claim]:
     """One for each sentence and component, the urgent and the plain ones first."""
     found = [claim for claim in _all_claims(comment, passage) if _counts(claim, comment)]
-    if len(found) < 2:
-        return found
-    found.sort(key=lambda claim: (not claim.is_urgent, claim.force is Force.HINT))
+    if not found:
+        return []
+    found.sort(key=lambda claim: (not claim.is_urgent, -claim.force))
     distinct: dict[tuple[Sentence, Component], Claim] = {}
     for claim in _with_upstream_named(found):
         distinct.setdefault((claim.sentence, claim.component), claim)
@@ -55,62 +49,58 @@ def claims_in(comment: ProseComment, passage: Passage) -> list[Claim]:
 
 
 def _all_claims(comment: ProseComment, passage: Passage) -> Iterator[Claim]:
-    components = passage.components
-    tagged = [passage.tag(one) for one in passage.sentences if _may_claim(one.text, components)]
-    named = {component for one in tagged for component in one.names.values()}
-    software = [component for component in named if component.nature is Nature.SOFTWARE]
-    for here in tagged:
-        candidates = list(_candidates(here, software))
-        # A comment starts with the name of what it documents, which is no component.
-        if here.sentence == passage.sentences[0] and here.words[0].lower == comment.label.lower():
-            candidates = [one for one in candidates if one[0] > 0]
-        yield from _stated(here, candidates, passage)
-        yield from _cited(here, components)
-        yield from _unattributed(here, software)
-
-
-@cache
-def _may_claim(sentence: str, components: Components) -> bool:
-    return components.may_be_named_in(sentence.encode()) or bool(_UNNAMED.search(sentence))
-
-
-def _unattributed(here: TaggedSentence, software: list[Component]) -> Iterator[Claim]:
-    if len(software) == 1 and not here.names and matches(english.UNATTRIBUTED, here.whole):
-        yield Claim(here.sentence, software[0], "names nobody", Force.HINT)
-
-
-def _stated(here: TaggedSentence, candidates: list[Candidate], passage: Passage) -> Iterator[Claim]:
-    for position, component, least in candidates:
-        if component.nature is Nature.OWN:
+    for sentence in passage.sentences:
+        if _STAND_IN.search(sentence.text):
+            yield from _of_stand_ins(passage.tag(sentence), passage)
+        if not may_claim(sentence.text, passage.names):
             continue
-        row = english.CLAIM_PATTERNS.first_match(here.about(position))
-        if row is None or row.meaning < least:
-            continue
-        nearby = chain([here], islice(passage.after(here.sentence), _SENTENCES_IN_REACH - 1))
-        if row.meaning > Force.HINT or any(matches(english.DETAIL, one.whole) for one in nearby):
-            yield Claim(here.sentence, component, row.name, row.meaning)
+        here = passage.tag(sentence)
+        for position, component in here.names.items():
+            if component is not OWN and not _is_label(here, position, comment.label, passage):
+                yield from _stated(here, position, component)
+        if "pstream" in here.sentence.text:
+            yield from _of_upstream(here)
+        yield from _cited(here, passage.names)
 
 
-def _candidates(here: TaggedSentence, software: list[Component]) -> Iterator[Candidate]:
-    yield from ((position, named, Force.HINT) for position, named in here.names.items())
-    for position in positions_of("[upstream STAND_IN]", here.characters):
-        word = here.words[position].lower
-        if word == "upstream" and matches(english.UPSTREAM, here.about(position)):
-            yield position, UPSTREAM, Force.INDIRECT
-        elif word != "upstream" and matches(english.STAND_IN, here.about(position)):
-            yield from ((position, one, Force.DECISIVE) for one in _meant_by(word, software))
+def _is_label(here: TaggedSentence, position: int, label: str, passage: Passage) -> bool:
+    """Whether a word is the name of what the comment documents, and so of no component."""
+    word = here.words[position]
+    if word.lower != label.lower():
+        return False
+    opens_comment = position == 0 and here.sentence == passage.sentences[0]
+    return opens_comment or passage.names.is_library(word)
 
 
-def _meant_by(stand_in: str, software: list[Component]) -> list[Component]:
+def _stated(here: TaggedSentence, position: int, component: Component) -> Iterator[Claim]:
+    if row := row_for(here.about(position)):
+        yield Claim(here.sentence, component, row.name, row.meaning)
+
+
+def _of_upstream(here: TaggedSentence) -> Iterator[Claim]:
+    for position in positions_of("upstream", here.characters):
+        if matches(english.UPSTREAM, here.about(position)):
+            yield from _stated(here, position, UPSTREAM)
+
+
+def _of_stand_ins(here: TaggedSentence, passage: Passage) -> Iterator[Claim]:
     """ "The autoscaler" is the one that is named so, or else the only software that is named."""
-    meant = [one for one in software if one.name.lower().endswith(stand_in)] or software
-    return meant if len(meant) == 1 else []
+    named = {
+        component for one in passage.sentences for component in passage.tag(one).names.values()
+    }
+    software = [component for component in named if component.nature is Nature.SOFTWARE]
+    for position in positions_of("STAND_IN", here.characters):
+        stand_in = here.words[position].lower
+        meant = [one for one in software if one.name.lower().endswith(stand_in)] or software
+        if len(meant) == 1 and matches(english.STAND_IN, here.about(position)):
+            claims = _stated(here, position, meant[0])
+            yield from (claim for claim in claims if claim.force is Force.DECISIVE)
 
 
-def _cited(here: TaggedSentence, components: Components) -> Iterator[Claim]:
+def _cited(here: TaggedSentence, names: Names) -> Iterator[Claim]:
     """An issue is cited for a fault that some release will fix."""
     for name in _ISSUE.findall(here.sentence.text):
-        component = components.named(key_of(name))
+        component = names.named(key_of(name))
         if component and matches(english.TROUBLE, here.whole):
             yield Claim(here.sentence, component, "has an issue", Force.INDIRECT)
 
@@ -120,8 +110,8 @@ def _counts(claim: Claim, comment: ProseComment) -> bool:
     nature = claim.component.nature
     if claim.component == HELM and not comment.file.endswith(".go"):
         nature = Nature.PLATFORM  # to a chart
-    if nature is Nature.PLATFORM and not claim.is_urgent:
-        return False
+    if claim.is_urgent and nature is not Nature.OWN and claim.force >= Force.DIRECT:
+        return True
     return nature in _LEAST_FORCE and claim.force >= _LEAST_FORCE[nature]
 
 

@@ -18,22 +18,18 @@ from crddoc.readers.go.generated import generator_of
 from crddoc.readers.go.packages import Package
 from crddoc.readers.go.walk import declared_in, serialised_members
 from crddoc.readers.prose import ProseComment, prose_comment
-from crddoc.regexes import lazy_regex
 from crddoc.rules.charts.discover import Charts
 from crddoc.rules.sanitisers.discover import Sanitisers
-from crddoc.rules.stamps.assertions import Assertions, assertions_of
+from crddoc.rules.stamps.assertions import Assertions, assertions_of, stamps_of
 from crddoc.rules.stamps.components import Components
+from crddoc.rules.stamps.english.words import NUMBER
+from crddoc.rules.stamps.names import Names, names_with
 from crddoc.rules.stamps.narrowing import CommentReach
+from crddoc.rules.stamps.sifting import comments_in, may_assert, may_record_check
 from crddoc.rules.stamps.values_comments import read_values_comments
 
 # It writes Go from the comments of a chart's values, where a finding can be acted on.
 _VALUES_GENERATOR = b"values-gen"
-_DIGIT = lazy_regex(r"[0-9]")
-_GO_COMMENT = lazy_regex(rb"//.*+(?:\n[ \t]*+//.*+)*+|/\*(?s:.*?)(?:\*/|\Z)")
-_YAML_COMMENT = lazy_regex(rb"#.*+(?:\n[ \t]*+#.*+)*+")
-_DOTTED_NUMBER = lazy_regex(rb"\.(?<=[0-9]\.)[0-9]")
-_CHECK_WORD = lazy_regex(rb"(?:heck|est|erifi|alidat|onfirm|bserv)ed\b")
-_CHECK_REACH = 150
 
 
 class FileAssertions(NamedTuple):
@@ -96,57 +92,51 @@ class Documentation:
     @cached_property
     def _files(self) -> dict[str, FileAssertions | ReadError]:
         files: dict[str, FileAssertions | ReadError] = {}
-        values = [chart.values for chart in self._charts.own if chart.values]
-        for path in [
-            *filter(self._reach.has_file, values),
-            *_type_paths(self._project, self._reach),
-        ]:
+        values = [chart.values for chart in self._charts.own if self._reach.has_file(chart.values)]
+        for path in [*filter(None, values), *_type_paths(self._project, self._reach)]:
             try:
-                files[path] = (
-                    self._read_go(path) if path.endswith(".go") else self._read_values(path)
-                )
+                files[path] = self._read(path)
             except MissingFileError:
                 continue
             except ReadError as error:
                 files[path] = error
         return files
 
-    def _read_values(self, path: str) -> FileAssertions:
+    def _read(self, path: str) -> FileAssertions:
         tree = self._project.tree
-        written = _YAML_COMMENT.findall(tree.text(path).encode())
-        is_wanted = any(map(self._is_worth_reading, written))
-        comments = tree.memo(read_values_comments, path) if is_wanted else []
-        comments = [one for one in comments if self._is_worth_reading(one.text.encode())]
-        return FileAssertions(self._assertions(comments), len(written))
-
-    def _read_go(self, path: str) -> FileAssertions:
-        source = self._project.tree.source(path)
-        file = FileAssertions([], 0, generator_of(source))
+        is_go = path.endswith(".go")
+        file = FileAssertions([], 0, generator_of(tree.source(path)) if is_go else b"")
         if not file.can_be_edited:
             # Such files can run to many megabytes, and only a stamp in one matters.
-            comments = self._go_comments(path) if _may_record_check(source) else ()
-            found = [one._replace(claims=[]) for one in self._assertions(comments)]
-            return file._replace(assertions=found)
-        written = _GO_COMMENT.findall(source)
-        comments = self._go_comments(path) if any(map(self._is_worth_reading, written)) else ()
-        return FileAssertions(self._assertions(comments), len(written), file.generator)
+            if not may_record_check(tree.source(path)):
+                return file
+            names = names_with(self._components)
+            found = [stamps_of(one, names) for one in self._go_comments(path, names)]
+            return file._replace(assertions=[one for one in found if one.stamps])
+        written = tree.memo(comments_in, path)
+        names = names_with(self._components, self._components.products_in(written.prose))
+        if not any(may_assert(run, names) for run in written.runs):
+            return file._replace(comments=len(written.runs))
+        comments = self._go_comments(path, names) if is_go else self._values_comments(path, names)
+        return FileAssertions(self._assertions(comments, names), len(written.runs), file.generator)
 
-    def _go_comments(self, path: str) -> Iterator[ProseComment]:
+    def _values_comments(self, path: str, names: Names) -> Iterator[ProseComment]:
+        comments = self._project.tree.memo(read_values_comments, path)
+        return (one for one in comments if may_assert(one.text.encode(), names))
+
+    def _go_comments(self, path: str, names: Names) -> Iterator[ProseComment]:
         types = declared_in(self._project.go.package(parent(path)), path)
         for declared in (one for one in types if self._reach.has_type(path, one.decl.name)):
             # `A, B int` is two fields with one comment.
             for member in {one.line: one for one in serialised_members(declared.decl)}.values():
-                if self._is_worth_reading(member.gap) and (lines := shipped_lines(member.doc)):
+                if may_assert(member.gap, names) and (lines := shipped_lines(member.doc)):
                     label = member.label if isinstance(member, Field) else member.name
                     yield prose_comment(path, label, lines, member.line)
 
-    def _is_worth_reading(self, text: bytes) -> bool:
-        return self._components.may_be_named_in(text) or _may_record_check(text)
-
-    def _assertions(self, comments: Iterable[ProseComment]) -> list[Assertions]:
+    def _assertions(self, comments: Iterable[ProseComment], names: Names) -> list[Assertions]:
         # Every stamp has a number, so without one a comment can only hold claims.
-        wanted = (one for one in comments if self._seeks_claims or _DIGIT.search(one.text))
-        found = (assertions_of(comment, self._components) for comment in wanted)
+        wanted = (one for one in comments if self._seeks_claims or NUMBER.search(one.text))
+        found = (assertions_of(comment, names) for comment in wanted)
         return [one for one in found if one.claims or one.stamps]
 
     @cached_property
@@ -176,11 +166,10 @@ class SanitiserStamps:
 
     @cached_property
     def assertions(self) -> list[Assertions]:
-        documented = (
-            one for one in self._sanitisers.listed if one.doc and self._reach.has_file(one.file)
-        )
+        reached = (one for one in self._sanitisers.listed if self._reach.has_file(one.file))
+        documented = (one for one in reached if one.doc)
         comments = (prose_comment(one.file, one.function.label, one.doc) for one in documented)
-        return [assertions_of(one, self._components)._replace(claims=[]) for one in comments]
+        return [stamps_of(one, names_with(self._components)) for one in comments]
 
 
 def _of_same_name(comments: list[ProseComment], path: str) -> list[ProseComment]:
@@ -225,11 +214,3 @@ def _is_unserved(package: Package) -> bool:
         return {is_skipped(kind) for kind in roots(package)} == {True}
     except ReadError:
         return False  # reported when its comments are read
-
-
-def _may_record_check(text: bytes) -> bool:
-    """Whether a word such as "checked" stands shortly before a version, whoever's that is."""
-    for number in _DOTTED_NUMBER.finditer(text):
-        if _CHECK_WORD.search(text, max(number.start() - _CHECK_REACH, 0), number.start()):
-            return True
-    return False

@@ -51,8 +51,8 @@ _SOFTWARE = """
     Hazelcast, Infinispan, etcd, ZooKeeper, Kafka, Strimzi|strimzi-kafka-operator, Cruise Control,
     Redpanda, Pulsar, RabbitMQ, ActiveMQ, NATS, Flink, Spark, Airflow, Trino, Druid, Ray, vLLM,
     Envoy|Envoy Proxy, Istio|istiod, Linkerd, NGINX|NGINX Plus, ingress-nginx, ingress-gce, HAProxy,
-    Traefik, Kong, Contour, Varnish, CoreDNS, dnsmasq, Cilium, Calico, Multus, OVN, MetalLB, FRR,
-    keepalived, oauth2-proxy, external-dns, WireGuard,
+    Traefik, Kong, Contour, Varnish, CoreDNS, dnsmasq, Cilium, Calico|Felix, Multus, OVN, MetalLB,
+    FRR, keepalived, oauth2-proxy, external-dns, WireGuard,
     Vault, OpenBao, Consul, Keycloak, Dex, cert-manager,
     OpenSSL, BoringSSL, SPIRE, Kyverno, Gatekeeper, Falco, Trivy, cosign, Harbor,
     Ceph|RGW|radosgw|CephFS, MinIO, SeaweedFS, LINSTOR, DRBD, Longhorn, Velero, restic, Kopia,
@@ -77,7 +77,19 @@ _SOFTWARE = """
     SELinux, AppArmor, chrony, Postfix, OpenResty, ModSecurity, Coraza, Vector, rsyslog,
     Pushgateway, kube-state-metrics, node-exporter, llama.cpp, SGLang, Ollama, TensorRT, MLflow,
     JupyterHub, OpenTofu, Packer, Nomad, Pinot, Presto, Iceberg, QuestDB, Weaviate, Meilisearch,
-    Typesense, Cloud Foundry, Nextcloud, Mattermost, WordPress, Zitadel, OPA|Open Policy Agent
+    Typesense, Cloud Foundry, Nextcloud, Mattermost, WordPress, Zitadel, OPA|Open Policy Agent,
+    Go|golang, Linux|kernel, Git, Riak, Incus, LXD, LXC, Humio|LogScale, Ops Manager, Camunda|Zeebe,
+    Doris, Coherence, netplan, Sentinel, JetStream, Quay, Forgejo, Kamaji, kube-vip, Konnectivity,
+    RisingWave, GreptimeDB, Percona Backup|PBM, PMM, Stalwart, Garage, Rook, Typha, ORDS, CometBFT,
+    NetBox, Authelia, Casdoor, Kratos, Hydra, SpiceDB, OpenFGA, Infisical, Conjur, Unleash,
+    Flagsmith, Sentry, Netdata, Icinga, Nagios, Wazuh, Suricata, Kanidm, FreeIPA, Kerberos, Knot,
+    Unbound, BIND9, Pi-hole, Kea, NetworkManager, nmstate, GoBGP, Headscale, NetBird, ngrok,
+    Renovate, Jellyfin, n8n, LiteLLM, botocore, boto3, gRPC-Go, npm, pip, Node.js, Nix, Bazel,
+    Buildah, Skopeo, Zot, Notation, Rekor, Fulcio, Syft, Grype, Clair, Kubescape, Tetragon, Hubble,
+    Pixie, Parca, Perses, Quickwit, Manticore, Memgraph, Dgraph, SurrealDB, FerretDB, OceanBase,
+    Db2, Oracle Database, Kvrocks, Kyuubi, Ozone, Celeborn, BookKeeper, Artemis, Camel, Karaf,
+    Jetty, Spring Boot, Drupal, Odoo, Moodle, Synapse, Asterisk, Kamailio, LiveKit, Minecraft,
+    Tinkerbell, MAAS, Harvester, OpenNebula, Prism Central, NSX, Xen, KVM, NCCL, CUDA, DCGM
 """
 _SERVICES = """
     AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, RDS, SQS, SNS, DynamoDB, Kinesis,
@@ -85,13 +97,20 @@ _SERVICES = """
     GCP|Google|Google Cloud|Compute Engine|GCE, GKE, GCS, BigQuery, IBM Cloud, Hetzner,
     DigitalOcean, Linode, Scaleway, Cloudflare, Akamai, Let's Encrypt, GitHub, GitLab, Bitbucket,
     Slack, PagerDuty, Opsgenie, Pushover, Telegram, Discord, Jira, Datadog, Splunk, Dynatrace,
-    New Relic, MongoDB Atlas|Atlas, Konnect, Aiven, Snowflake, Okta, Auth0, OpenAI
+    New Relic, MongoDB Atlas|Atlas, Konnect, Aiven, Snowflake, Okta, Auth0, OpenAI, Secrets Manager,
+    Secret Manager, Parameter Store, Key Vault, AWS STS, Bedrock, SageMaker, CloudFront,
+    CloudFormation, CloudTrail, Cognito, EventBridge, Aurora, Redshift, Athena,
+    Elastic Load Balancing|ELB, Cloud SQL, Cloud Run, Spanner, Vertex AI, Entra, Cosmos DB, OKE,
+    Alibaba Cloud, Tencent Cloud, OVHcloud, Vultr, Exoscale, IONOS, Equinix, Fastly, Netlify,
+    Vercel, Heroku, Anthropic, Gemini, Hugging Face, Confluent Cloud, Databricks, Docker Hub,
+    Twilio, SendGrid, Stripe, ServiceNow, VictorOps, WeChat, Webex, Microsoft Teams, Honeycomb,
+    Coralogix, 1Password, Bitwarden, Doppler, Venafi, ZeroSSL, Infoblox
 """
-_FOUNDATIONS = "Go|golang, Linux, Java|JVM, Gateway API"
+_FOUNDATIONS = "Java|JVM, Gateway API"
 _KUBERNETES_PARTS = """
-    kube-apiserver|apiserver, kube-scheduler, kube-proxy, kubelet, kubectl,
-    HPA|Horizontal Pod Autoscaler
+    kubeadm, kube-scheduler, kube-controller-manager, kube-proxy, HPA|Horizontal Pod Autoscaler
 """
+_KUBERNETES_CORE = "kube-apiserver|apiserver, kubelet, kubectl"
 
 # A comment may name a controller by a kind that it serves: "the HelmRelease hangs".
 KINDS = {
@@ -114,6 +133,8 @@ COMMON_NOUNS = vocabulary_of(
     vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish spire
     gatekeeper harbor flux ironic nova keystone dex external volcano triton hive superset ignite
     caddy squid flannel temporal alloy nexus teleport atlas snowflake rancher gardener glance lambda
+    coherence sentinel garage rook hydra unleash sentry knot unbound renovate notation pixie ozone
+    camel synapse asterisk harvester aurora spanner stripe honeycomb stalwart jetty bedrock pip
     vector bird packer iceberg postfix
     """
 )
@@ -144,9 +165,12 @@ GENERIC = vocabulary_of(
 
 
 def well_known() -> Iterator[Component]:
-    yield from (HELM, KUBERNETES, component("kubeadm", family="kubernetes"))
-    yield from (component(names, Nature.FOUNDATION) for names in _FOUNDATIONS.split(","))
-    yield from (component(names) for names in _SOFTWARE.split(","))
-    yield from (component(names, Nature.SERVICE) for names in _SERVICES.split(","))
-    for names in _KUBERNETES_PARTS.split(","):
-        yield component(names, Nature.FOUNDATION, "kubernetes")
+    yield from (HELM, KUBERNETES)
+    for listed, nature, family in (
+        (_SOFTWARE, Nature.SOFTWARE, ""),
+        (_SERVICES, Nature.SERVICE, ""),
+        (_FOUNDATIONS, Nature.FOUNDATION, ""),
+        (_KUBERNETES_PARTS, Nature.SOFTWARE, "kubernetes"),
+        (_KUBERNETES_CORE, Nature.FOUNDATION, "kubernetes"),
+    ):
+        yield from (component(names, nature, family) for names in listed.split(","))

@@ -13,6 +13,12 @@ from crddoc.rules.stamps.pins.resolve import Pinned, Pins
 from crddoc.rules.stamps.stamps import Stamp
 from crddoc.rules.stamps.verdicts import StampVerdict, place_in, verdict_on
 
+# These wordings may be true for ever, so they fail no build.
+_OTHER_READINGS = {
+    Sense.AS_OF: 'If "as of" means "since", write that.',
+    Sense.IMPLIED: "If it is about that release alone, say what later ones do.",
+}
+
 
 def check(
     project: Project, documentation: Documentation, sanitisers: SanitiserStamps, pins: Pins
@@ -39,16 +45,16 @@ def _finding(
     name, version = stamp.component.name, pinned.newest.version
     places = [Place(pin.file, pin.line, f"pins {name} {pin.version}") for pin in pinned.pins]
     advice = f"Check that it still holds in {name} {version}, then update the stamp."
-    may_mean_since = stamp.sense is Sense.AS_OF
+    other_reading = _OTHER_READINGS.get(stamp.sense)
     return Finding(
         comment.file,
         comment.line_at(stamp.sentence.start),
         f"{comment.title} is stamped {name} {stamp.version}, but the repository pins {version}",
         (*stamp.component.keys[:1], stamp.version),
         related=(*places, *copies),
-        advice=f'{advice} If "as of" means "since", write that.' if may_mean_since else advice,
+        advice=f"{advice} {other_reading}" if other_reading else advice,
         end_line=comment.line_at(stamp.sentence.end),
-        level="warning" if may_mean_since else "error",
+        level="warning" if other_reading else "error",
     )
 
 

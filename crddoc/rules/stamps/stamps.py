@@ -1,7 +1,7 @@
 """Finds the stamps of a comment: the versions that it gives, and whose they are."""
 
-import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from crddoc.readers.prose import Sentence, key_of
@@ -10,13 +10,16 @@ from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps import known
 from crddoc.rules.stamps.claims import Claim
 from crddoc.rules.stamps.english import stamp_patterns as english
-from crddoc.rules.stamps.english.patterns import matches, positions_of
+from crddoc.rules.stamps.english.patterns import Pattern, matches, positions_of, without
 from crddoc.rules.stamps.english.stamp_patterns import Sense
+from crddoc.rules.stamps.english.words import NUMBER
 from crddoc.rules.stamps.known import KUBERNETES, OWN, UPSTREAM, Component, Nature
 from crddoc.rules.stamps.tagging import Passage, TaggedSentence
 
-_DATE = r"\b20[0-9]{2}-[01][0-9](?:-[0-3][0-9])?\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9]{2}\b"
-_NUMBER = lazy_regex(r"[0-9]")
+_DATE = lazy_regex(
+    r"\b20[0-9]{2}-[01][0-9](?:-[0-3][0-9])?\b|\b(?:of|in|[A-Z][a-z]{2,8},?) 20[0-9]{2}\b"
+)
+_FRACTION = lazy_regex(r"0\.[0-9]+")
 _VERSION = lazy_regex(r"v?[0-9]{1,3}(?:(?:\.[0-9xyz]+){1,2}(?:[-_].*|rc[0-9]+)?)?")
 
 
@@ -37,7 +40,7 @@ def stamps_in(passage: Passage, claims: Sequence[Claim]) -> list[Stamp]:
     stamps: list[Stamp] = []
     claimed = list(dict.fromkeys(claim.component for claim in claims))
     for sentence in passage.sentences:
-        if _NUMBER.search(sentence.text):
+        if NUMBER.search(sentence.text):
             here = passage.tag(sentence)
             stamps += [*_versions(here, claims), *_dates(here, claimed)]
     if not any(stamp.can_go_stale for stamp in stamps):
@@ -82,32 +85,34 @@ def _latest(stamps: list[Stamp]) -> Stamp | None:
 
 
 def _versions(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
-    for position in _numbers(here):
-        row = english.STAMP_PATTERNS.first_match(here.about(position))
+    for position in positions_of("[VERSION NUMBER]", here.characters):
+        word, context = here.words[position], here.about(position)
+        row = _row_for(context, "." in word.lower) if _VERSION.fullmatch(word.lower) else None
         if row is None or row.meaning is Sense.UNRELATED:
             continue
-        named = _named_beside(here, position, row.meaning)
+        named = _named_beside(here, position, context, row.meaning)
         for component in [named] if named else _claimed(here, position, row.meaning, claims):
             if component is not OWN:
-                version = here.words[position].written
-                yield Stamp(here.sentence, component, version, row.name, row.meaning, bool(named))
+                yield Stamp(
+                    here.sentence, component, word.written, row.name, row.meaning, bool(named)
+                )
 
 
-def _numbers(here: TaggedSentence) -> Iterator[int]:
-    """The words that may be versions."""
-    for position in positions_of("[VERSION NUMBER]", here.characters):
-        word = here.words[position]
-        if not _VERSION.fullmatch(word.lower):
-            continue
-        if "." in word.lower or matches(english.MAJOR_VERSION, here.about(position)):
-            yield position
+@cache
+def _row_for(context: str, has_dot: bool) -> Pattern[Sense] | None:
+    if not (has_dot or matches(english.MAJOR_VERSION, context)):
+        return None
+    return english.STAMP_PATTERNS.first_match(without(english.EARLIER_IN_LIST, context))
 
 
-def _named_beside(here: TaggedSentence, position: int, sense: Sense) -> Component | None:
+def _named_beside(
+    here: TaggedSentence, position: int, context: str, sense: Sense
+) -> Component | None:
     """Whose version it is, if a name says so. OWN also stands for one that is nobody's."""
-    context = here.about(position)
     if matches(english.NAMED_BEFORE, context):
-        return here.names.get(max((i for i in here.names if i < position), default=-1), OWN)
+        return here.names[max(index for index in here.names if index < position)]
+    if matches(english.OWN_BEFORE, context):
+        return OWN
     if matches(english.NAMED_AFTER, context):
         return here.names[min(index for index in here.names if index > position)]
     return _labelled(here, position, sense) if matches(english.LABELLED, context) else None
@@ -128,7 +133,8 @@ def _claimed(
 ) -> list[Component]:
     """A version with no name belongs to what the sentence, or else the comment, makes claims of."""
     in_sentence = [claim for claim in claims if claim.sentence == here.sentence]
-    if here.words[position].is_quoted and sense is not Sense.CHECKED:
+    word = here.words[position]
+    if sense is not Sense.CHECKED and (word.is_quoted or _FRACTION.fullmatch(word.lower)):
         return []
     if not in_sentence and not _is_plainly_a_stamp(here, position, sense):
         return []
@@ -147,6 +153,6 @@ def _is_plainly_a_stamp(here: TaggedSentence, position: int, sense: Sense) -> bo
 def _dates(here: TaggedSentence, claimed: list[Component]) -> Iterator[Stamp]:
     """A hosted service has no releases, so a date stamps it."""
     services = [component for component in claimed if component.nature is Nature.SERVICE]
-    if services and (date := re.search(_DATE, here.sentence.text)):
+    if services and "20" in here.sentence.text and (date := _DATE.search(here.sentence.text)):
         for service in services:
             yield Stamp(here.sentence, service, date[0], "a date", Sense.LASTING)

@@ -5,10 +5,10 @@ from functools import cache
 from typing import NamedTuple
 
 from crddoc.readers.prose import Sentence, sentences
-from crddoc.rules.stamps.components import Components
 from crddoc.rules.stamps.english.patterns import around, character_of, symbol
 from crddoc.rules.stamps.english.words import Word, words_of
 from crddoc.rules.stamps.known import OWN, Component
+from crddoc.rules.stamps.names import Names
 
 
 class TaggedSentence(NamedTuple):
@@ -29,27 +29,27 @@ class TaggedSentence(NamedTuple):
 class Passage:
     """The text of one comment. Most sentences are never tagged, for they name nothing."""
 
-    def __init__(self, text: str, components: Components) -> None:
+    def __init__(self, text: str, names: Names) -> None:
         self.sentences = list(sentences(text))
-        self.components = components
+        self.names = names
 
     def tag(self, sentence: Sentence) -> TaggedSentence:
-        return TaggedSentence(sentence, *_tag_text(sentence.text, self.components))
+        return TaggedSentence(sentence, *_tag_text(sentence.text, self.names))
 
     def after(self, sentence: Sentence) -> Iterator[TaggedSentence]:
         return (self.tag(one) for one in self.sentences if one.start > sentence.start)
 
 
 @cache  # the versions of an API repeat one another's sentences
-def _tag_text(text: str, components: Components) -> tuple[list[Word], str, dict[int, Component]]:
+def _tag_text(text: str, names: Names) -> tuple[list[Word], str, dict[int, Component]]:
     words = words_of(text) or words_of(".")
     characters = list(map(character_of, words))
-    names: dict[int, Component] = {}
+    named: dict[int, Component] = {}
     joined = 0  # how many words have become part of a longer name
-    for span in list(components.names_in(words)):
+    for span in list(names.spans_in(words)):
         start, end = span.start - joined, span.end - joined
-        names[start] = span.component
+        named[start] = span.component
         characters[start:end] = symbol("OURSELVES" if span.component is OWN else "NAME")
         del words[start + 1 : end]
         joined += end - start - 1
-    return words, "".join(characters), names
+    return words, "".join(characters), named

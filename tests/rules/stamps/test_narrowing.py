@@ -60,6 +60,14 @@ def test_another_change_leaves_old_claims_unread(shop, path, old, new):
     assert narrowed(shop) == ([], 0)
 
 
+def test_a_product_that_one_comment_makes_known_reaches_the_others_in_its_file(shop):
+    more = "// Hub is kept in Quernly. If it is empty, Quernly rejects it.\ntype Hub"
+    shop.edit("api/v1/more.go", "type Hub", more)
+    shop.commit()
+    shop.edit("api/v1/more.go", "type Flywheel", "// It is for the Quernly API.\ntype Flywheel")
+    assert narrowed(shop)[0] == ["claim-unstamped"]
+
+
 def test_go_that_is_generated_from_values_is_read_with_them(shop):
     shop.write("api/shop/types.go", GENERATED + types_file("Redis rejects one."))
     shop.commit()

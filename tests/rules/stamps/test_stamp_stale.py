@@ -32,16 +32,17 @@ def test_a_bumped_image_is_a_related_place_of_a_new_finding(repo):
         ("As of sprocket-controller v1.2, the default is ten.", "warning"),
         ("As of sprocket-controller v1.2, only one is supported.", "warning"),
         ("The default is true as of sprocket-controller v1.2.", "warning"),
+        ("sprocket-controller v1.2 serves it without a password.", "warning"),
         ("As of sprocket-controller v1.2, it is not supported yet.", "error"),
         ("True as of sprocket-controller v1.2.", "error"),
         ("Checked as of sprocket-controller v1.2.", "error"),
     ],
 )
-def test_as_of_fails_no_build_where_it_may_mean_since(repo, comment, level):
+def test_a_wording_that_may_be_true_for_ever_fails_no_build(repo, comment, level):
     report = operator(repo, comment).check("--select", RULE)
     [finding] = report["findings"]
     assert (finding["level"], report["status"]) == (level, int(level == "error"))
-    assert ('"since"' in finding["advice"]) == (level == "warning")
+    assert (". If " in finding["advice"]) == (level == "warning")
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
-"""The ways in which a sentence says how something behaves. FOCUS is its name.
+"""The ways in which a sentence says how something behaves.
 
-The first row that matches decides.
+FOCUS is a name with the words that belong to it, as `roles` joins them. It is a DOER if that is the
+component or a part of it ("the X broker"), and otherwise a THING ("the X timeout"). In each table,
+the first row that matches decides.
 """
 
 from enum import IntEnum
 
-from crddoc.rules.stamps.english.lexicon import CLASSES
 from crddoc.rules.stamps.english.patterns import Pattern, Table
 
 
@@ -13,303 +14,248 @@ class Force(IntEnum):
     """How plainly a sentence makes a claim."""
 
     NONE = 0
-    HINT = 1  # a claim only if the comment goes on to give a caveat or a default
-    INDIRECT = 2
-    DIRECT = 3  # the component is the subject
-    DECISIVE = 4  # failing, ignoring, defaulting, not doing
+    INDIRECT = 1
+    DIRECT = 2  # the component is the subject
+    DECISIVE = 3  # failing, ignoring, defaulting, not doing
 
 
-NONE, HINT, INDIRECT, DIRECT, DECISIVE = Force
+NONE, INDIRECT, DIRECT, DECISIVE = Force
 
-# Who is spoken of.
-
-_NAME = "DETERMINER? (WORD OWNS)? MODIFIER{0,2} NAME? FOCUS"  # "the embedded X", "Amazon S3"
-_WHOLE_NAME = f"{_NAME} (?! [PART PARTS]* (?! [PART PARTS DOING]) [PLAIN PLURAL])"  # not "X config"
-_ITS_PART = "VERSION? (OWNS [WORD QUOTED SIGN]{1,4} | [PLAIN NAME]? [PART PARTS]{1,2})?"
-_ANYTHING_OF_IT = "OWNS? ((?! [OBJECT OURSELVES DECIDE]) [PLAIN PLURAL NAME]){1,3}"  # not "X pods"
-_ADVERBS = "(ADVERB | by default){0,3}"
-_ASIDE = """(
-    ADVERB? OPEN [^CLOSE]{0,10} CLOSE | COMMA ([ADVERB CONJUNCTION] | as of VERSION) COMMA
-    | COMMA which | [and or] NAME | IS [^PAUSE]{1,8} ([and but] | COLON it)
-)"""
-_SUBJECT = f"{_NAME} {_ITS_PART} {_ASIDE}? {_ADVERBS}"
-
-# What stands before the subject of any clause, and of one that asserts something.
-
-_CLAUSE = "([^PREPOSITION DETERMINER MODIFIER] | [as that] | PARTS of)"
-_STATEMENT = """(
-    [START PAUSE CONJUNCTION EXPLAINING UNSET SET SWITCHED SURPRISE QUOTED NUMBER SIGN URL default]
-    | REPORTING that | PAUSE as | PARTS of | START PREPOSITION [DETERMINER WORD]{0,3} WORD
-    | START [if when] [^PAUSE]{2,8} [DONE ACTS DOING]
-)"""
-# What follows this is decisive enough for the subject to be anything that the component has.
-_ANY_SUBJECT = f"({_CLAUSE} {_SUBJECT} | {_STATEMENT} {_NAME} {_ANYTHING_OF_IT} {_ADVERBS})"
-# A main clause up to its verb. A condition before it ends at a comma, or has a verb of its own.
-_NOT_SUPPOSED = """(
-    [START PAUSE EXPLAINING but] | START SUPPOSING [^PAUSE]{1,6} [IS ACTS] (?! .{0,8} [and or])
-    | START SUPPOSING [ARTICLE NUMBER] WORD DETERMINER
-) [^PAUSE SUPPOSING]*"""
 _IF_UNSET = "(SUPPOSING .{0,6} ((?<! NOT) UNSET | NOT ADVERB? SET) | SUPPOSING no | by default)"
-_IF_SWITCHED = "([when if] .{0,5} (SWITCHED | SET to [QUOTED WORD NUMBER]) | when SET (?= COMMA))"
-
-# What is said of it.
-
-_SAME_CLAUSE = "[^PAUSE SUPPOSING EXPLAINING RELATIVE CONJUNCTION]"
-# A word in "s" is a verb if an object follows, or if the clause has no other verb.
-_VERB = f"""(
-    [ACTS PLURAL] (ARTICLE | [it its this all any]) | [WILL DOES] {_ADVERBS} PLAIN
-    | (CAN PLAIN | DOES) [DETERMINER NUMBER] | (?<= ACTORS) PLAIN [DETERMINER it PLAIN PLURAL]
-    | ACTS (?! [of DONE END PAUSE and] | {_SAME_CLAUSE}{{0,8}} [IS WILL CAN SHOULD HAS DECIDES]
-        | [in for] DETERMINER? RELATIVE)
-)"""
-_DECIDES = f"""(
-    (?! defaults | LIMIT) DECIDES (?! [of for END IS]) | defaults (it | DETERMINER WORD)? to
-    | [WILL CAN DOES] {_ADVERBS} DECIDE | DECIDES [SUPPOSING PARTICLE]
-    | (?<= [PARTS CLOSE NAME ACTS]) (?! default | LIMIT) DECIDE | DECIDE [DETERMINER it]
-)"""
-_DOES_NOT = "([DOES WILL CAN] ADVERB? (NOT | no longer) (?! be) | (no longer | NOT) [ACTS PLURAL])"
-_BY = f"""
-    PARTICLE? ((PREPOSITION | {_SAME_CLAUSE}{{0,2}} NUMBER) {_SAME_CLAUSE}{{1,4}})?
-    {_ADVERBS} by (all? WORD{{1,2}} like)? {_WHOLE_NAME}
+_GIVES_VALUE = """
+    WORD{0,3} (for WORD{1,2})? ((IS | WILL be) SET)? (
+        ([OPEN COLON is of] | COMMA? which is | COMMA EXAMPLE) [^SUPPOSING no]{0,3}
+        ([QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END] | (?<= OPEN) (?! TRUE) WORD)
+        | PAUSE? [QUOTED NUMBER] | OPEN SIGN)
 """
-_VALUE = """(
-    [QUOTED NUMBER VERSION SWITCHED] | (?! SET) PLAIN [PAUSE END] | (?<= OPEN) (?! TRUE) WORD
-)"""
-_GIVES_VALUE = f"""
-    WORD{{0,3}} (for WORD{{1,2}})? ((IS | WILL be) SET)?
-    (([OPEN COLON is of] | COMMA? which is | COMMA EXAMPLE) [^SUPPOSING no]{{0,3}} {_VALUE}
-    | PAUSE? [QUOTED NUMBER] | OPEN SIGN)
+# The rest of the sentence adds nothing that a reader would not expect.
+_NO_DETAIL = """(?! .* (
+    [SURPRISE LIMIT NUMBER QUOTED NOT default so until] | by DOING | CONJUNCTION .* DECIDES))
 """
 
-CLAIM_PATTERNS = Table(
-    # Sentences that look like claims and are none.
+# The name is the subject of a statement, and its verb follows. Any verb makes a claim, but for
+# those that the rows with no force leave out.
+SUBJECT_PATTERNS = Table(
     Pattern(
         "a condition",
-        "It is set when Kafka rejects the topic.",
+        "It is true if the topic is new and Kafka rejects it.",
         NONE,
-        f"""((?<! [to of]) SUPPOSING that? | SUPPOSING [^PAUSE]+ [and or] | as . as)
-            {_NAME} (?! OWNS? default)""",
+        "(SUPPOSING [^PAUSE]+ and | as . as) FOCUS",
     ),
     Pattern(
         "a purpose",
         "It has a limit so Kafka cannot starve its neighbours.",
         NONE,
-        f"([WORD QUOTED] so | so that) {_NAME}",
-    ),
-    Pattern(
-        "a definition",
-        "It is the role that Kafka assumes to read the bucket.",
-        NONE,
-        f"""((?! REPORTING) [WORD QUOTED] that | [PREPOSITION is] ARTICLE WORD PLAIN?)
-            (?<! MODIFIER) {_NAME} {_ITS_PART} [WILL CAN]? [DECIDE DECIDES]
-            ([to when that] | PAUSE? END)""",
-    ),
-    Pattern(
-        "what it is there for",
-        "Kafka supports encrypted topics.",
-        NONE,
-        f"""(?<! LIMIT) FOCUS {_ITS_PART} WILL?
-            (SERVES (?! [as with]) | ADOPTS this | TELLS (ARTICLE WORD)? [to DOING READER]
-                | [DECIDE DECIDES] ARTICLE WORD? role)
-            (?! .* ([SURPRISE LIMIT NUMBER QUOTED NOT default so] | CONJUNCTION .* DECIDES))""",
+        "([WORD QUOTED] so | so that [^PAUSE]*) FOCUS",
     ),
     Pattern(
         "a default that is not given",
         "If unset, Redis uses its default value.",
         NONE,
-        f"""FOCUS {_ITS_PART} WILL? .? ADOPTS to? [its ARTICLE] own? [default defaults]
-                (?! {_GIVES_VALUE} | WORD{{0,2}} COMMA DOING)
-            | FOCUS OWNS? defaults ADOPTS""",
+        """FOCUS WILL? .? ADOPTS to? [its ARTICLE]? WORD? [default defaults]
+            WORD* (for WORD+)? ([SUPPOSING CONJUNCTION EXPLAINING] | PAUSE? END)""",
     ),
-    # The component, or a part of it, is the subject.
     Pattern(
         "refuses or ignores",
         "Envoy rejects a weight of zero.",
         DECISIVE,
-        f"""{_CLAUSE} {_SUBJECT} {_DECIDES} | PARTS of FOCUS DECIDE
-            | {_STATEMENT} {_NAME} {_ANYTHING_OF_IT} {_ADVERBS} (?! defaults) {_DECIDES}""",
+        """(DOER | THING (?! defaults)) [ADVERB WILL CAN DOES]* [DECIDE DECIDES]
+            (?! ARTICLE WORD? role)""",
     ),
     Pattern(
         "does not",
         "Envoy does not reload the file.",
         DECISIVE,
-        f"{_ANY_SUBJECT} {_DOES_NOT}",
-    ),
-    Pattern(
-        "is one of several that do",
-        "Some stores (MinIO, for one) require it.",
-        DECISIVE,
-        f"""[PARTS PLURAL ACTS]
-            (OPEN .{{0,4}} FOCUS [^CLOSE]{{0,8}} CLOSE | EXAMPLE as? FOCUS that?)
-            (?= DECIDE [^PAUSE] | {_DOES_NOT})""",
+        """FOCUS ADVERB* ([DOES CAN] ADVERB? NOT (?! be SET) | [DOES WILL]? no longer | NOT)
+            | DOER ADVERB* (WILL ADVERB? NOT (be ABLE | (?! be)) | [HAS ACTS] no)
+            | FOCUS IS ADVERB? (INABLE | NOT ADVERB? ABLE)""",
     ),
     Pattern(
         "only does, or does unasked",
         "Envoy can only match one.",
         DECISIVE,
-        f"""{_ANY_SUBJECT} (
-                [WILL CAN] [only UNASKED] (?! be) PLAIN | [only UNASKED] ACTS
-                | ACTS [DETERMINER it]? only)""",
+        "FOCUS (ADVERB? [WILL CAN]? [only UNASKED] (?! BE) | ACTS [DETERMINER it]? only)",
     ),
     Pattern(
-        "is unable, or has a limit",
+        "has a limit",
         "Kafka has a limit of 60 KiB.",
         DECISIVE,
-        f"""{_CLAUSE} {_SUBJECT} (
-                IS ADVERB? (INABLE | NOT ADVERB? ABLE) | WILL NOT be ABLE
-                | must (have .{{1,5}} PERMISSION | be RESTART)
-                | HAS (no | MODIFIER LACKS | [ARTICLE its]? WORD{{0,2}} [LIMIT FAULT default])
-                | (ACTS | WILL PLAIN) (ARTICLE? LIMIT | PARTICLE to | at most))""",
-    ),
-    Pattern(
-        "does by default",
-        "If omitted, Redis keeps ten databases.",
-        DECISIVE,
-        f"""{_IF_UNSET} (.{{0,8}} {_STATEMENT})? {_SUBJECT} {_VERB}
-            | {_STATEMENT} ({_SUBJECT} IS | {_NAME} ({_ANYTHING_OF_IT})? {_ADVERBS} {_VERB})
-                [^PAUSE]* by default
-            | FOCUS {_ANYTHING_OF_IT} by default ACTS""",
+        """DOER (HAS (MODIFIER LACKS | [ARTICLE its]? WORD{0,2} [LIMIT FAULT default])
+            | [ACTS WILL CAN] PLAIN? (ARTICLE? LIMIT | PARTICLE to | at most | NUMBER)
+            | must (have .{1,5} PERMISSION | be RESTART))""",
     ),
     Pattern(
         "is the reason",
         "Open the port, because Kafka is a cluster of peers.",
         DECISIVE,
-        f"""EXPLAINING {_NAME} PLAIN? [PART PARTS PLURAL]? (IS | HAS | PLAIN [DETERMINER it])
-            | because {_NAME} ({_ITS_PART} | {_ANYTHING_OF_IT}) {_ADVERBS} ({_VERB} | CAN NOT)""",
-    ),
-    # It is made to do something.
-    Pattern(
-        "is told to",
-        "Compact tells Kafka to drop old values.",
-        HINT,
-        f"""START (?! UNSET) WORD WILL? CAUSES {_NAME} (?! to be) | during FOCUS PART
-            | (TELLS | to PLAIN for) {_SUBJECT} to PLAIN""",
+        "(EXPLAINING FOCUS | WARNING that DOER) (?! IS [NOT DONE])",
     ),
     Pattern(
-        "is made to fail",
-        "A negative value makes Redis crash.",
+        "does by default",
+        "If omitted, Redis keeps ten databases.",
         DECISIVE,
-        f"""CAUSES {_SUBJECT} to? DECIDE | PREVENTS {_SUBJECT} from RUNNING
-            | [NUMBER UNSET] WILL? CAUSES {_SUBJECT} to? (?! be) PLAIN
-            | RESULTS in {_SUBJECT} DOING | CAUSES ARTICLE? FAILURE [in from] {_NAME}
-            | ([WILL CAN] BREAKS | (?= ACTS) BREAKS) {_NAME}""",
-    ),
-    # It has a default, a limit or a fault.
-    Pattern(
-        "its default",
-        "Redis's default is 300s.",
-        DECISIVE,
-        f"""(FOCUS OWNS? [own MODIFIER PART]? (default | defaults (?! to))
-                | default WORD{{0,2}} ([of in from] | DONE [by in]) {_NAME}
-                | default FOCUS value | [for in] FOCUS COMMA? the default) {_GIVES_VALUE}
-            | FOCUS OWNS (NUMBER | default CONDUCT) | default FOCUS CONDUCT
-            | [default defaults] to the FOCUS WORD{{0,3}} (QUOTED | OPEN [QUOTED NUMBER])""",
+        f"""{_IF_UNSET} .{{0,9}} DOER (?! WILL? [BE HAS SHOULD CAN SERVES])
+            | FOCUS (?! WILL be) [^PAUSE]* by default""",
     ),
     Pattern(
-        "the same default",
-        "It is ten, to match the Redis defaults.",
-        DECISIVE,
-        f"""(MATCHING .{{0,2}} | OPEN | [QUOTED NUMBER] WORD? COMMA | [this which] is) (
-                {_NAME} OWNS? WORD? [default defaults]
-                | ARTICLE default WORD? [of in for] {_NAME})
-            | [default defaults] .{{1,6}} MATCHING [as with] in? FOCUS [PAUSE END]""",
+        "no action",
+        "Kafka will be deployed beside it.",
+        NONE,
+        "FOCUS ADVERB* ([IS HAS SHOULD CAN] | WILL ADVERB* (NOT | be | have))",
     ),
     Pattern(
-        "its limit or fault",
-        "This avoids a bug in Redis.",
-        DECISIVE,
-        f"""FOCUS OWNS? PART? (FAULT | LIMIT .{{1,4}} NUMBER) | [FAULT issue] [in of with] {_NAME}
-            | LIMIT WORD? that? {_NAME} ACTS | [to of] how FOCUS ACTS
-            | DUE [to of]? ({_NAME} OWNS? WORD{{0,3}} [LIMIT FAULT CONDUCT]
-                | ARTICLE LIMIT .{{1,2}} FOCUS)
-            | [START PAUSE] (as DUE | TRUE to) {_NAME} COMMA .* [SHOULD CAN LIMIT]""",
+        "wiring",
+        "Kafka supports encrypted topics.",
+        NONE,
+        f"""(COMMA which DOER | DOER WILL? (
+                SERVES (?! with) | (ADOPTS | . PREPOSITION) this | TELLS .{{0,2}} [to DOING READER]
+                | [DECIDE DECIDES] ARTICLE WORD? role
+            )) {_NO_DETAIL}""",
     ),
-    # The passive.
-    Pattern(
-        "is refused or ignored by",
-        "The value is ignored by Kafka.",
-        DECISIVE,
-        f"""{_NOT_SUPPOSED} (IS | [WILL HAS] ADVERB? BE | (?<= [START PAUSE])) {_ADVERBS}
-                (?! ARRANGED) [DECIDED BROKEN INABLE]
-                ({_BY} | (?<! BOUND) {_ADVERBS} in {_WHOLE_NAME})
-            | NUMBER WORD? as DECIDED {_BY} | [DECIDED HISTORY] in MODIFIER PARTS of FOCUS
-            | IS a? BROKEN [in on with for] {_NAME}""",
-    ),
-    Pattern(
-        "is not supported by",
-        "This is not yet supported by Kafka.",
-        DECISIVE,
-        f"""{_NOT_SUPPOSED} (
-                (?<! [SHOULD PLURAL ACTS]) NOT [ADVERB BE OPEN CLOSE]{{0,4}} (?! CHOSEN) DONE {_BY}
-                | (NOT | no longer) [ADVERB BE OPEN CLOSE]{{0,4}} OFFERED {_ADVERBS}
-                    ([in on with for] {_NAME} (?! [NAME OURSELVES])
-                    | (by | to PLAIN (WORD? PREPOSITION)?) {_WHOLE_NAME})
-                | (no | NOT .{{0,2}}) EFFECT [in on with] (WORD from)? {_NAME}
-                | (only OFFERED | OFFERED only) [in by at on] (WORD{{1,2}} version of)? {_NAME}
-                | only .{{1,8}} IS OFFERED by {_NAME})""",
-    ),
-    Pattern(
-        "is filled in by",
-        "If omitted, it is generated by Kafka.",
-        DECISIVE,
-        f"""{_IF_UNSET} .* BE ADVERB? (?! [SET CHOSEN]) DONE {_BY}
-            | BE ADVERB? (?! [SET CHOSEN]) DONE ({_BY} {_ITS_PART} {_IF_UNSET}
-                | by default [in on] {_WHOLE_NAME})
-            | defaults to a WORD DONE by {_NAME}""",
-    ),
-    Pattern(
-        "is done by",
-        "Idle topics are compacted by Kafka.",
-        INDIRECT,
-        f"""(?! .* which) ({_NOT_SUPPOSED} | it) (IS | WILL ADVERB? be) {_ADVERBS} PLAIN?
-            (?! [ARRANGED CHOSEN]) DONE {_BY}""",
-    ),
-    # Any other behaviour.
     Pattern(
         "what a switch does",
         "When true, Kafka will listen on every address.",
-        HINT,
-        f"{_IF_SWITCHED} (OPEN . CLOSE)? COMMA? {_SUBJECT} {_VERB} (?! .* by DOING)",
+        NONE,
+        f"""([when if] .{{0,5}} (SWITCHED | SET to [QUOTED WORD]) (OPEN . CLOSE)? | when SET)
+            COMMA? DOER {_NO_DETAIL}""",
     ),
     Pattern(
         "does",
         "Kafka shuffles partitions at start-up.",
         DIRECT,
-        f"{_STATEMENT} {_SUBJECT} {_VERB}",
+        "DOER",
+    ),
+)
+
+_BY = """PARTICLE? (PREPOSITION [^PAUSE SUPPOSING RELATIVE CONJUNCTION]{1,6})? ADVERB*
+    by (WORD{1,3} EXAMPLE as?)? DOER"""
+
+# The name stands anywhere.
+MENTION_PATTERNS = Table(
+    Pattern(
+        "its default",
+        "Redis's default is 300s.",
+        DECISIVE,
+        f"""(FOCUS OWNS? [own MODIFIER PART]? (default | defaults (?! to)) | default FOCUS value
+                | default WORD{{0,2}} ([of in from] | DONE [by in]) FOCUS
+                | [for in] FOCUS COMMA? the default) {_GIVES_VALUE}
+            | default .{{0,4}} FOCUS [^OURSELVES]* [IS OPEN] NUMBER
+            | defaults to a WORD DONE by FOCUS
+            | FOCUS OWNS (WORD{{0,3}} OPEN | [MODIFIER COMPARISON default])? NUMBER
+            | (FOCUS OWNS default | default FOCUS) CONDUCT | DOER [ACTS DOES] by default
+            | [default defaults] to FOCUS WORD{{0,3}} OPEN? [QUOTED NUMBER SWITCHED] [PAUSE END]""",
     ),
     Pattern(
-        "does not hold there",
-        "It is never refreshed in Kafka.",
-        DIRECT,
-        f"""START [^OURSELVES SHOULD SUPPOSING]* [IS CAN] ADVERB? NOT be? DONE
-                [in during] {_WHOLE_NAME}
-            | [START PAUSE] [for in with on] WORD? {_NAME} [PART PARTS]? (?! .* OURSELVES) COMMA?
-                [^PAUSE it]{{1,6}} IS (ADVERB? NOT ADVERB? OFFERED | SURPRISE (?! SET) DONE)""",
+        "the same default",
+        "It is ten, to match the Redis defaults.",
+        DECISIVE,
+        """(MATCHING .{0,2} | OPEN | [QUOTED NUMBER] WORD? COMMA | [this which] is)
+                (FOCUS OWNS? WORD? [default defaults] | ARTICLE default WORD? [of in for] FOCUS)
+            | MATCHING FOCUS OWNS .{0,3} [default defaults CONDUCT]
+            | [default defaults] .{1,6} MATCHING [as with] in? FOCUS [PAUSE END]""",
     ),
     Pattern(
-        "holds there",
-        "With Vault, the lease is empty for root tokens.",
+        "its limit or fault",
+        "This avoids a bug in Redis.",
+        DECISIVE,
+        """FOCUS OWNS? (FAULT | LIMIT .{1,4} NUMBER | [LIMIT CONDUCT] CLOSE)
+            | NUMBER COMMA FOCUS OWNS? LIMIT | [in on for] DOER COMMA? the LIMIT IS NUMBER
+            | [FAULT issue] (DONE by | [in of with]) FOCUS
+            | LIMIT WORD? that? FOCUS ACTS | [to of] how FOCUS ACTS
+            | DUE [to of]? (FOCUS OWNS? WORD{0,3} [LIMIT FAULT CONDUCT]
+                | ARTICLE LIMIT .{1,2} FOCUS)
+            | [START PAUSE] (as DUE | TRUE to) FOCUS COMMA .* [SHOULD CAN LIMIT]""",
+    ),
+    Pattern(
+        "is made to fail",
+        "A negative value makes Redis crash.",
+        DECISIVE,
+        """(?<! START WORD) CAUSES FOCUS to? [DECIDE UNASKED] | PREVENTS FOCUS from RUNNING
+            | [NUMBER UNSET] WILL? [CAUSES TELLS] FOCUS to? (?! be) PLAIN | RESULTS in DOER DOING
+            | CAUSES ARTICLE? FAILURE [in from] FOCUS | ([WILL CAN] | (?= ACTS)) BREAKS FOCUS""",
+    ),
+    Pattern(
+        "is told to, with a caveat",
+        "It tells Kafka to compact, unless the topic is new.",
         INDIRECT,
-        f"""[START PAUSE that] [in with under] {_NAME} VERSION? [PART PARTS]? (COMMA | (?= ARTICLE))
-            (?! .{{0,2}} OURSELVES | .* by this) PLAIN? [DETERMINER PLURAL]
-            [^PAUSE SHOULD]{{0,5}} [IS WILL ACTS HAS DOES]""",
+        "TELLS DOER to PLAIN .* (but only | unless)",
     ),
     Pattern(
         "a warning",
         "Note: this exposes the password in the Kafka UI.",
         INDIRECT,
-        f"""START WARNING [COLON that] [^OURSELVES SHOULD SUPPOSING]* [ACTS WILL NOT]
-            [^OURSELVES SHOULD SUPPOSING PAUSE]* [in by] {_NAME}""",
+        """START WARNING [COLON that] [^OURSELVES SHOULD SUPPOSING]* [ACTS WILL NOT]
+            [^OURSELVES SHOULD SUPPOSING PAUSE]* in DOER""",
+    ),
+    Pattern(
+        "is one of several that do",
+        "Some stores (MinIO, for one) require it.",
+        DECISIVE,
+        """(OPEN .{0,4} DOER [^CLOSE]{0,8} CLOSE (COMMA which)? | EXAMPLE as? DOER that?)
+            ([DECIDE need] [^PAUSE] | DOES NOT)""",
+    ),
+    Pattern(
+        "does, as a pronoun",
+        "Leave it on for Flannel, as it relies on the ranges.",
+        DIRECT,
+        """(DOER [^PAUSE]{0,5} COMMA [as because since] it | DOER COMMA which)
+            ADVERB? (DECIDES | DOES NOT | HAS no)""",
+    ),
+    Pattern(
+        "a condition or a definition",
+        "It is set when the value is ignored by Kafka.",
+        NONE,
+        """(SUPPOSING | (?<! COMMA) (?<! [REPORTING is]) RELATIVE)
+            (?! [^PAUSE]{0,6} [IS ACTS] [^PAUSE and or]* [IS WILL])
+            [^PAUSE EXPLAINING]* FOCUS""",
+    ),
+    Pattern(
+        "is refused or ignored by",
+        "The value is ignored by Kafka.",
+        DIRECT,
+        f"""([IS START PAUSE] | [WILL HAS] ADVERB? BE) ADVERB* (?! ARRANGED)
+                [DECIDED BROKEN INABLE] ({_BY} | (?<! BOUND) ADVERB* in DOER)
+            | as (?! ARRANGED) DECIDED by DOER | IS a? BROKEN [in on with for] FOCUS
+            | HISTORY in MODIFIER PARTS of FOCUS""",
+    ),
+    Pattern(
+        "is not supported by",
+        "This is not yet supported by Kafka.",
+        DECISIVE,
+        f"""(?<! [SHOULD PLURAL ACTS]) NOT [ADVERB BE]* (?! CHOSEN) DONE {_BY}
+            | (NOT | no longer) [ADVERB BE OPEN CLOSE]* OFFERED ADVERB*
+                ([in on with for] FOCUS (?! [NAME OURSELVES]) | (by | to PLAIN) DOER)
+            | (no | NOT .{{0,2}}) EFFECT [in on with] (WORD from)? FOCUS
+            | (only OFFERED | OFFERED only)
+                ([in by] DOER | [on at] (WORD version of)? FOCUS PLURAL? PAUSE? END)""",
+    ),
+    Pattern(
+        "is done by",
+        "Idle topics are compacted by Kafka.",
+        INDIRECT,
+        f"""({_IF_UNSET} .* BE ADVERB? (?! SET) | (IS | WILL be) ADVERB* (?! ARRANGED))
+            (?! CHOSEN) DONE PARTICLE? ADVERB* by DOER (?! WORD)""",
+    ),
+    Pattern(
+        "does not hold there",
+        "It is never refreshed in Kafka.",
+        DIRECT,
+        "START [^OURSELVES SHOULD]* [IS CAN] ADVERB? NOT be? DONE [in during] DOER",
+    ),
+    Pattern(
+        "holds there",
+        "With Vault, the lease is empty for root tokens.",
+        DIRECT,
+        """START (?! .* OURSELVES) [in with under for on] WORD? FOCUS (
+            (?<= [in with under] DOER) (COMMA [DETERMINER NUMBER] | ARTICLE) [^PAUSE SHOULD]{0,4}
+                [IS HAS ACTS] (?! DONE)
+            | COMMA? [^PAUSE it]{1,6}
+                (CAN [only NOT] | IS ADVERB? NOT ADVERB? OFFERED | IS SURPRISE (?! SET) DONE))""",
     ),
 )
 
-# What turns a hint into a claim, in the same sentence or one soon after it.
-DETAIL = f"(?= START [^OURSELVES]* END) .*? (?= {_NOT_SUPPOSED} (CAVEAT | defaults to NUMBER))"
 # Beside a link to an issue, this makes a claim.
 TROUBLE = "[DECIDE DECIDES DECIDED FAULT BROKEN because OLD] | [IS DOES CAN WILL] NOT"
-
-# These name nobody. They are claims about the one piece of software that the comment names.
-UNATTRIBUTED = "(?! .* OURSELVES) START .*? (silently [DECIDED DECIDES] | IS CUT [at to])"
 
 # Other words than its name may stand for a component. To a proxy, "the upstream" is a server.
 UPSTREAM = """
@@ -317,4 +263,3 @@ UPSTREAM = """
     | FOCUS OWNS? [default defaults FAULT] | default [of in] FOCUS
 """
 STAND_IN = "[START PAUSE CONJUNCTION EXPLAINING] the FOCUS ADVERB? [ACTS PLAIN DOES WILL CAN]"
-STAND_INS = frozenset(CLASSES["STAND_IN"].split())

@@ -3,22 +3,23 @@
 In a pattern, a name in capitals stands for a class, and a word in lower case for itself.
 """
 
+from collections.abc import Collection
 from functools import cache
 
 # These are matched as themselves.
 LITERALS = """
     the a it its this that which any all no only and or but so to of in on at by as for with from
-    during under like is be have must default defaults longer own least version when if because
-    most how silently up through since issue value role upstream
+    during under is be have must default defaults longer own least version when if because while
+    most how up through since issue value role upstream until unless instance need where
 """
 
 # Behaviour that the writer expects to change, or that nobody would notice changing.
-PASSING = r"\b(?:currently|silently|yet|today)\b"
+PASSING = frozenset(["currently", "silently", "yet", "today"])
 
 _GRAMMAR = {
     "ARTICLE": "the a an",
     "DETERMINER": "the a an this these those its their each every any all no our some most",
-    "PRONOUN": "it they them itself both either neither none you we one",
+    "INSTANCE": "this each every a an",
     "PREPOSITION": """about across against as at between by during for from in inside into of on
         onto over per through to under using via with within without than towards behind vs""",
     "PARTICLE": "up down out off back away",
@@ -27,7 +28,7 @@ _GRAMMAR = {
     "SUPPOSING": """if when whenever whether unless until once before after while where how what
         why ensure ensures ensuring""",
     "EXPLAINING": "because since meaning otherwise although though whereas else",
-    "REPORTING": "note noting means mean meaning aware fact mind implies is given",
+    "REPORTING": "note noting means mean meaning aware fact mind implies given",
     "RELATIVE": "that which who whose",
     "IS": "is are gets get",
     "BE": "is are be been being gets get was were",
@@ -36,7 +37,7 @@ _GRAMMAR = {
     "WILL": "will would",
     "CAN": "can could may might",
     "SHOULD": "should shall must",
-    "NOT": "not never",
+    "NOT": "not never cannot t",  # the quick tests see "doesn't" as two words
     "ADVERB": """also still always only just then now itself already often first even yet today
         sometimes again instead never otherwise""",
     "COMMA": ",",
@@ -55,16 +56,16 @@ _CLAIMS = {
         autoscaler instance cluster node worker filter authority enterprise database module
         installation checker collector resolver pooler tsdb osd mgr mds gateway monitor manager
         service account master backend datasource cloud plane""",
-    "PARTS": """instances servers brokers clients deployments versions releases builds workers nodes
-        daemons agents proxies gateways monitors clusters routers administrators shards processes
-        osds""",
+    "PARTS": """instances servers brokers clients deployments implementations versions releases
+        builds workers nodes daemons agents proxies gateways monitors clusters routers
+        administrators shards processes osds""",
     # These stand for a component that the comment has named, as in "the broker rejects it".
     "STAND_IN": """broker brokers daemon daemons gateways server servers database monitors
         autoscaler""",
     "ACTORS": "brokers servers clients daemons agents proxies gateways monitors routers osds",
     "MODIFIER": """underlying current stock vanilla embedded bundled legacy generated tenant target
         primary remote deployed older newer recent modern upstream managed running built-in builtin
-        single""",
+        single standard""",
     # "X pods" and "the X Secret" are the repository's doing, and no part of X.
     "OBJECT": """pod pods container containers deployment statefulset daemonset job jobs secret
         secrets configmap resource resources object objects cr crd crds spec status field fields
@@ -75,11 +76,11 @@ _CLAIMS = {
     "READER": "you user users",
     "INABLE": """unable limited known strict case-sensitive case-insensitive incompatible
         sensitive unaware deprecating""",
-    "ABLE": "able aware capable compatible",
+    "ABLE": "able aware capable",
     "OFFERED": """supported implemented allowed possible available permitted honored honoured
         respected recognized recognised understood accepted work works""",
-    "BROKEN": "broken unsupported unavailable no-op noop",
-    "FAULT": "bug bugs limitation limitations quirk regression restriction restrictions",
+    "BROKEN": "broken immutable invalid unsupported unavailable no-op noop",
+    "FAULT": "bug bugs limitation limitations quirk race flaw regression restriction restrictions",
     "LIMIT": "limit limits maximum minimum precedence priority error errors warning",
     "CAUSES": "make makes making cause causes causing leave leaves lead leads",
     "TELLS": """tell tells instruct instructs ask asks force forces allow allows let lets configure
@@ -92,13 +93,13 @@ _CLAIMS = {
     "WARNING": "note warning caution beware important nb",
     "BREAKS": "crash crashes break breaks",
     "RESTART": "restart restarted reload reloaded",
-    "CUT": "capped clamped truncated",
     "FAILURE": "failure failures error errors",
     "PERMISSION": "permission permissions privilege privileges",
     "RESULTS": "result results resulting",
     "DUE": "due owing because per",
     "SERVES": """support supports offer offers provide provides run runs manage manages work works
-        receive receives decide decides determine determines choose chooses""",
+        receive receives consume consumes populate populates delegate delegates reuse reuses
+        mount mounts deploy deploys decide decides determine determines choose chooses""",
     "UNASKED": "automatically silently implicitly unconditionally always",
     "EFFECT": "effect impact",
     "CHOSEN": "chosen determined decided picked selected managed controlled",
@@ -109,8 +110,6 @@ _CLAIMS = {
     # The writer expects the reader to be surprised.
     "SURPRISE": """only still silently always never automatically unless even regardless currently
         internally implicitly unconditionally actually anyway practice""",
-    "CAVEAT": """unless however except caveat not never but until without otherwise first
-        override overrides overwrite overwrites precedence wins before regardless""",
     # "It is mounted by X" says how things are put together, and nothing of X's behaviour.
     "ARRANGED": """used mounted managed created provided read supported set defined specified chosen
         determined decided picked selected issued consumed exposed returned reported handled served
@@ -120,11 +119,10 @@ _CLAIMS = {
         monitored watched discovered offered controlled powered hosted maintained recommended
         described documented identified called trusted known shared requested added applied
         allowed accepted understood recognized recognised needed enabled disabled
-        turned matched resolved done downloaded honored honoured assumed""",
-    # Verbs with which a comment says what a field is.
-    "DESCRIBES": """defines specifies describes contains holds represents configures indicates
-        references refers controls provides declares identifies denotes carries means exists
-        becomes owns corresponds""",
+        turned matched resolved done downloaded pulled populated passed honored honoured assumed""",
+    # These are verbs only before an object, as in "X logs a warning".
+    "NOUN_OR_VERB": """flags logs names tags groups filters routes requests queries proxies monitors
+        releases targets""",
     # Any other word that ends in "s" may be a verb after a name.
     "PLURAL": """accounts agents alerts annotations apis args arguments backups brokers buckets
         certificates charts clients clusters commands components configs connections containers crds
@@ -135,7 +133,7 @@ _CLAIMS = {
         services shards tables targets templates tests tokens topics types users values variables
         versions volumes workers tags groups subnets stats gateways monitors routers requests
         timeouts filters headers routes details volumes disks pools zones addresses series
-        balancers crd cr""",
+        balancers crd cr repositories registries entities identities libraries""",
 }
 
 _STAMPS = {
@@ -146,6 +144,8 @@ _STAMPS = {
     "TRUE": """true accurate correct current valid holds behaviour behavior describes reflects
         written based determined established documented according up-to-date applies matches
         matching source see""",
+    # These have versions of their own, as in "the X client 1.5".
+    "APART": "chart client sdk library module plugin",
     "LINK": "against with on in for at of under using from to vs versus :",
     "AT": "on in against per by",
     "COMPARISON": ">= <= > < \u2265 \u2264 ^ ~",
@@ -178,7 +178,7 @@ _STAMPS = {
 _DECISIVE_VERBS = """
     fail reject refuse deny forbid disallow prohibit crash panic hang stall abort deadlock complain
     ignore disregard discard drop skip strip truncate prune overwrite override default fall prefer
-    prioritize prioritise assume treat interpret require expect need enforce mandate insist honor
+    prioritize prioritise assume treat interpret require expect enforce mandate insist honor
     honour respect cap clamp coerce lack lose forget deprecate derive infer evict rely impose round
     bypass suppress error
 """
@@ -214,15 +214,21 @@ CLASSES = {
     "DONE": _IRREGULAR_PARTICIPLES,
 }
 
-_NEVER_NOUNS = " ".join(_GRAMMAR.values()).replace(_GRAMMAR["REPORTING"], "") + " only no there"
-FUNCTION_WORDS = frozenset(_NEVER_NOUNS.split())
-_NOT_VERBS = frozenset(f"{_CLAIMS['PLURAL']} {_CLAIMS['PARTS']} {_CLAIMS['DESCRIBES']}".split())
+_PRONOUNS = "it they them both either neither none you we one there"
+_GRAMMAR_WORDS = " ".join(words for name, words in _GRAMMAR.items() if name != "REPORTING")
+_FUNCTION_WORDS = frozenset(f"{_GRAMMAR_WORDS} {_PRONOUNS}".split())
+# With these a comment says what a field is, and not what anything does.
+_DESCRIBING = """
+    defines specifies describes contains holds represents configures indicates references refers
+    controls provides declares identifies denotes carries means exists becomes owns corresponds
+"""
+_NOT_VERBS = frozenset(f"{_CLAIMS['PLURAL']} {_CLAIMS['PARTS']} {_DESCRIBING}".split())
 _NOUN_ENDINGS = ("ss", "us", "is", "ions", "ings", "ities", "ments", "ics")
 
 
 def classes_by_form(word: str) -> tuple[str, ...]:
     """The classes that a word's ending suggests, whatever it means."""
-    if word in FUNCTION_WORDS:
+    if word in _FUNCTION_WORDS:
         return ()
     if word.endswith("ly") and word not in ("apply", "rely", "reply", "supply", "family"):
         return ("ADVERB",)
@@ -245,7 +251,12 @@ def listed_words() -> dict[str, frozenset[str]]:
     return {word: frozenset([*names, *classes_by_form(word)]) for word, names in classes.items()}
 
 
+def classes_of(word: str) -> Collection[str]:
+    return listed_words().get(word) or classes_by_form(word)
+
+
 # What a word is by its form, or by its place in the sentence.
 OTHER_CLASSES = """
     WORD PLAIN ACTS DOING OURSELVES QUOTED NUMBER VERSION URL SIGN NAME START END FOCUS
+    FOCUS+DOER FOCUS+THING
 """

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 # How many words a pattern sees on either side, which keeps time linear in a sentence's length.
 _REACH = 24
-_ATOM = lazy_regex(r"\[[^\]]+\]|[A-Za-z_]+|\s+")
+_ATOM = lazy_regex(r"\?P<\w+>|\[[^\]]+\]|[A-Za-z_]+|\s+")
 _NAME = lazy_regex(r"[A-Za-z_]+")
 _MEANT_IN_QUOTES = ("true", "false", ":", "@", ">=", "init", "join", "install", "upgrade")
 _LARGE_CLASSES = ("WORD", "PLAIN", "ACTS", "DONE", "ADVERB", "PAUSE", "PREPOSITION")
@@ -41,14 +41,13 @@ class Pattern(NamedTuple, Generic[T]):
 class Table(Generic[T]):
     def __init__(self, *rows: Pattern[T]) -> None:
         self.rows = rows
-        self._first_match = cache(self._search)  # many sentences differ only in their nouns
 
     def first_match(self, characters: str) -> Pattern[T] | None:
-        return self._first_match(characters.translate(self._narrowing))
-
-    def _search(self, narrowed: str) -> Pattern[T] | None:
-        rows = (row for row in self.rows if self._alphabet.compile(row.words).search(narrowed))
-        return next(rows, None)
+        narrowed = characters.translate(self._narrowing)
+        for row in self.rows:
+            if self._alphabet.compile(row.words).search(narrowed):
+                return row
+        return None
 
     @cached_property
     def _used(self) -> Classes:
@@ -65,8 +64,16 @@ class Table(Generic[T]):
         return [narrow[classes & self._used] for classes in _alphabet().characters]
 
 
+def first_match(pattern: str, characters: str) -> re.Match[str] | None:
+    return _alphabet().compile(pattern).search(characters)
+
+
 def matches(pattern: str, characters: str) -> bool:
     return _alphabet().compile(pattern).search(characters) is not None
+
+
+def without(pattern: str, characters: str) -> str:
+    return _alphabet().compile(pattern).sub("", characters)
 
 
 def positions_of(pattern: str, characters: str) -> list[int]:
@@ -96,15 +103,15 @@ def character_of(word: Word) -> str:
         return symbol("NUMBER")
     if word.is_quoted and lower not in _MEANT_IN_QUOTES:
         return symbol("QUOTED")
-    if lower in lexicon.listed_words():
-        return symbol(*lexicon.listed_words()[lower])
+    if classes := lexicon.listed_words().get(lower):
+        return _alphabet().characters[classes]
     if "://" in lower:
         return symbol("URL")
     if not lower[0].isalpha():
         return symbol("SIGN")
-    if word.written.isupper():  # "the X CNI" and "X DRS" are parts of X
-        return symbol(*lexicon.listed_words()["api"])
-    # A word with a capital is a noun, whatever it ends in.
+    if word.written.isupper() or word.written.istitle():  # "X CNI" and "X Console" are parts of X
+        return _alphabet().characters[lexicon.listed_words()["api"]]
+    # Any other word with a capital is a noun, whatever it ends in.
     return symbol(*lexicon.classes_by_form(lower if lower == word.written else "noun"))
 
 
@@ -126,6 +133,8 @@ class _Alphabet:
 
     def _choice_for(self, atom: str) -> str:
         """Such as `[a-cx]`, for `[ARTICLE it]`. Nothing for white space."""
+        if atom.startswith("?P<"):
+            return atom
         codes = {code for name in _NAME.findall(atom) for code in self._codes[name]}
         firsts = sorted(code for code in codes if code - 1 not in codes)
         lasts = sorted(code for code in codes if code + 1 not in codes)
@@ -145,5 +154,5 @@ def _large_classes_together(classes: Classes) -> tuple[list[bool], list[str]]:
 @cache
 def _alphabet() -> _Alphabet:
     by_form = map(lexicon.classes_by_form, _FORMS)
-    alone = ([name] for name in lexicon.OTHER_CLASSES.split())
-    return _Alphabet(map(frozenset, [*lexicon.listed_words().values(), *by_form, *alone]))
+    placed = (names.split("+") for names in lexicon.OTHER_CLASSES.split())
+    return _Alphabet(map(frozenset, [*lexicon.listed_words().values(), *by_form, *placed]))

@@ -14,21 +14,31 @@ class Sense(Enum):
     CHECKED = auto()  # someone saw that it held in this release
     CURRENT = auto()  # it holds in this release, which the writer says is the one in use
     AS_OF = auto()  # it holds in this release, or else since this release
-    IMPLIED = auto()  # it holds in this release, which may be the one in use
+    IMPLIED = auto()  # it holds in this release, which may be the one in use or an old one
     LASTING = auto()  # a bound, or a statement about an old release: true whatever is released
     UNRELATED = auto()  # the number is no stamp
 
 
 CHECKED, CURRENT, AS_OF, IMPLIED, LASTING, UNRELATED = Sense
 
-# "the X", "X version 1.5", "X 1.3, 1.4 and Y 2.0".
+# "the X", "X version 1.5".
 _NAME = "DETERMINER? MODIFIER? (WORD{0,2} [NAME QUOTED] PART? OWNS? | WORD{1,2})?"
-_LIST = f"([VERSION NUMBER] [COMMA and or SIGN]{{1,2}} {_NAME}){{0,6}}"
-_VERSION = f"{_NAME} FILLER{{0,3}} {_LIST} FOCUS"
-_NAMED = f"DETERMINER? (NAME PART?)? FILLER{{0,3}} {_LIST} FOCUS"
+_VERSION = f"{_NAME} FILLER{{0,3}} FOCUS"
+_NAMED = "DETERMINER? (NAME PART?)? FILLER{0,3} FOCUS"
+# "1.3, 1.4 and Y", before 2.0. The table sees a sentence without this.
+EARLIER_IN_LIST = f"""
+    (VERSION [COMMA and or SIGN]{{1,2}} {_NAME} | NUMBER [COMMA and or SIGN]{{1,2}} NAME?){{1,6}}
+    (?= FOCUS)
+"""
 _PRESENT_TENSE = "([IS HAS WILL DOES CAN DECIDES default] | [NAME it this] ADVERB? ACTS)"
 
 STAMP_PATTERNS = Table(
+    Pattern(
+        "of something built on it",
+        "The Helm chart v3.0.0 uses another key.",
+        LASTING,
+        "NAME APART FILLER{0,3} FOCUS",
+    ),
     Pattern(
         "a range",
         "Tested with Envoy 1.30 or later.",
@@ -41,7 +51,7 @@ STAMP_PATTERNS = Table(
         "an example",
         "The image, e.g. envoy:v1.30.",
         UNRELATED,
-        f"(EXAMPLE .{{0,2}} | [default defaults] [to is COLON] (?! NUMBER COMMA)) {_VERSION}",
+        f"(EXAMPLE .{{0,2}} | [default defaults] [to is COLON OPEN] (?! NUMBER COMMA)) {_VERSION}",
     ),
     Pattern(
         "not checked",
@@ -131,7 +141,7 @@ STAMP_PATTERNS = Table(
     ),
     Pattern(
         "of one release",
-        "Mitigates a flaw in Envoy 1.30.",
+        "Mitigates a leak in Envoy 1.30.",
         LASTING,
         f"AT {_VERSION}",
     ),
@@ -147,7 +157,8 @@ CONTRAST = """
 _LINKS = "[FILLER COMPARISON]{0,4}"
 _EARLIER = "([VERSION NUMBER] [COMMA and or THROUGH SIGN]{1,2}){0,6}"
 _IN_USE = "(FILLER that? OURSELVES PLAIN)?"  # "the X version we ship"
-NAMED_BEFORE = f"[NAME OURSELVES] PART? OWNS? {_IN_USE} {_LINKS} {_EARLIER} FOCUS"
+NAMED_BEFORE = f"NAME [PART APART]? OWNS? {_IN_USE} {_LINKS} {_EARLIER} FOCUS"
+OWN_BEFORE = f"OURSELVES PART? OWNS? {_LINKS} {_EARLIER} FOCUS"
 NAMED_AFTER = "FOCUS FILLER? of ARTICLE? NAME | the FOCUS NAME"
 LABELLED = f"(?! [CHECKED TRUE BOUND HISTORY CHANGED FILLER LINK]) [WORD QUOTED] {_LINKS} FOCUS"
 # A number with no dot is a version only right after a name.

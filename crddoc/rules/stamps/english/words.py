@@ -20,7 +20,8 @@ _TOKEN = lazy_regex(
     """,
     re.VERBOSE,
 )
-_MARKUP = lazy_regex(r"""[-*\[\]'"`\u2013-\u201d](?<![-](?![ ]))""")
+# The start of a word that may be a version or a date, unlike the digits in "S3" and "v1beta1".
+NUMBER = lazy_regex(r"[0-9](?:(?<![\w.][0-9])|(?<=[vG][0-9]))[0-9]*+(?![a-z])")
 _LINK = lazy_regex(r"\[([^\[\]]*+)\]\([^\s()]*+\)")
 _WRAPPED_NAME = lazy_regex(r"-(?<=[a-z]-) (?=[a-z])")
 _SINGLE_QUOTED = lazy_regex(r"'(?<!\w')([\w./-]++)'")
@@ -28,7 +29,6 @@ _SPELLED_OUT = {
     "**": " ",
     "[": "(",
     "]": ")",
-    "\u2019": "'",
     "\u201c": '"',
     "\u201d": '"',
     "\u2013": "-",
@@ -38,6 +38,12 @@ _SPELLED_OUT = {
     "n't": " not",
 }
 _QUOTED = lazy_regex(r'(`[^`]*+`?|"[^"]*+"?)')
+_TO_PLAIN = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
+
+
+def plain_words(text: bytes) -> list[str]:
+    """Its runs of letters and digits, in lower case. They are enough for a quick test."""
+    return text.translate(_TO_PLAIN).decode().split()
 
 
 class Word(NamedTuple):
@@ -49,12 +55,11 @@ class Word(NamedTuple):
 
 def words_of(sentence: str) -> list[Word]:
     """Without markup and quotation marks, and with contractions spelled out."""
-    if not _MARKUP.search(sentence) and "cannot" not in sentence:
-        return list(map(_word, _TOKEN.findall(sentence)))
+    sentence = sentence.replace("\u2019", "'")
     sentence = _LINK.sub(r"\1", sentence) if "](" in sentence else sentence
-    for short, spelled_out in _SPELLED_OUT.items():
-        sentence = sentence.replace(short, spelled_out)
-    sentence = _WRAPPED_NAME.sub("-", sentence)
+    for short in filter(sentence.__contains__, _SPELLED_OUT):
+        sentence = sentence.replace(short, _SPELLED_OUT[short])
+    sentence = _WRAPPED_NAME.sub("-", sentence) if "- " in sentence else sentence
     sentence = _SINGLE_QUOTED.sub(r"`\1`", sentence) if " '" in sentence else sentence
     words: list[Word] = []
     # Splitting leaves the quotations at the odd places.
