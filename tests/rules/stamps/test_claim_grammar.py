@@ -135,6 +135,8 @@ CLAIMS = [
     ("RabbitMQ", "The name is immutable in RabbitMQ."),
     ("Linux", "The kernel validates the source."),
     ("kubelet", "It is silently ignored by the kubelet."),
+    ("Envoy", "When the count reaches this threshold Envoy will disregard it."),
+    ("upstream", "Upstream defaults securePort to 10250."),
     ("widget", "Widget ignores it."),
     ("flywheel", "Flywheel ignores it."),
     ("camshaft", "If empty, camshaft waits a minute."),
@@ -224,6 +226,8 @@ MENTIONS = [
     "It is the certificate, which ClickHouse will use as a client.",
     "It is the checksum of the disk or kernel artifacts inside the image.",
     "The Gateway API controller skips it.",
+    "It is written as the Nomad documentation requires.",
+    "Per-component settings (Redis, Kafka) override the global ones.",
     "It joins Kafka to Redis. The server rejects an empty name.",
 ]
 

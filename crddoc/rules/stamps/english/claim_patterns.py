@@ -40,7 +40,7 @@ SUBJECT_PATTERNS = Table(
         "a condition",
         "It is true if the topic is new and Kafka rejects it.",
         NONE,
-        "(SUPPOSING [^PAUSE]+ and | as . as) FOCUS",
+        "(SUPPOSING [^PAUSE]+ and | as . as) FOCUS | as THING . PAUSE? END",
     ),
     Pattern(
         "a purpose",
@@ -143,7 +143,7 @@ MENTION_PATTERNS = Table(
             | defaults to a WORD DONE by FOCUS
             | FOCUS OWNS (WORD{{0,3}} OPEN | [MODIFIER COMPARISON default])? NUMBER
             | (FOCUS OWNS default | default FOCUS) CONDUCT | DOER [ACTS DOES] by default
-            | [default defaults] to FOCUS WORD{{0,3}} OPEN? [QUOTED NUMBER SWITCHED] [PAUSE END]""",
+            | [default defaults] to FOCUS WORD{{1,3}} OPEN? [QUOTED NUMBER SWITCHED] [PAUSE END]""",
     ),
     Pattern(
         "the same default",
@@ -191,8 +191,8 @@ MENTION_PATTERNS = Table(
         "is one of several that do",
         "Some stores (MinIO, for one) require it.",
         DECISIVE,
-        """(OPEN .{0,4} DOER [^CLOSE]{0,8} CLOSE (COMMA which)? | EXAMPLE as? DOER that?)
-            ([DECIDE need] [^PAUSE] | DOES NOT)""",
+        """((?<! OBJECT) OPEN .{0,4} DOER [^CLOSE]{0,8} CLOSE (COMMA which)?
+            | EXAMPLE as? DOER that?) ([DECIDE need] [^PAUSE] | DOES NOT)""",
     ),
     Pattern(
         "does, as a pronoun",

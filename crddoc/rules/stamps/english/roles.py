@@ -19,6 +19,7 @@ _OPENER = """(
     | COMMA [which where] | [START COMMA] while | START NOT | [PARTS instance] of
     | [START CONJUNCTION] PARTICLE? PREPOSITION [DETERMINER WORD]{1,4}
     | START [if when] [^PAUSE]{2,8} [DONE ACTS DOING]
+    | START [if when] [^PAUSE]+ [ACTS IS] [^PAUSE RELATIVE]{1,3} (?= FOCUS WILL)
 )"""
 _AN_OBJECT = "INSTANCE FOCUS [ADVERB ACTS WILL DOES IS]"  # "this X" is one of the kind X
 # What may stand between a subject and its verb.
@@ -28,7 +29,7 @@ _ASIDE = """(
 )"""
 # A word in "s" is a verb if an object follows, or if the clause has no other verb.
 _VERB = """(
-    [IS HAS DOES WILL CAN must] | no longer | defaults (it | DETERMINER WORD)? to
+    [IS HAS DOES WILL CAN must] | no longer | defaults (it | DETERMINER? WORD)? to
     | [ACTS NOUN_OR_VERB] [ARTICLE it its this all any no only QUOTED] | DECIDE [DETERMINER it]
     | (?<= [PARTS PLURAL ACTS]) (?! default | LIMIT) DECIDE
     | (?<= PARTS) PLAIN [DETERMINER it] | (?<= ACTORS) PLAIN [PLAIN PLURAL]
