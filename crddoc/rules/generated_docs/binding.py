@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from crddoc.readers.go.packages import Declared, Package
+from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import (
     Documented,
     GoApi,
@@ -18,6 +19,8 @@ from crddoc.rules.generated_docs.shapes.shape import OWN_TEXT, Entry, Section, S
 # Generators write these rows themselves, or take them from a dependency.
 _STANDARD_FIELDS = ("apiVersion", "api_version", "kind", "metadata")
 _NEVER_MISSING = {*_STANDARD_FIELDS, "inline"}  # some take `json:"inline"` at its word
+_HALF = 0.5
+_BOILERPLATE = lazy_regex(r"Refer to |Kubernetes API doc|\A\s*+\Z")
 
 
 class GeneratedFile:
@@ -58,6 +61,10 @@ class Tie(NamedTuple):
     holder: SchemaSpot  # of the entry's section
 
     @property
+    def spot(self) -> SchemaSpot:
+        return self.holder.below(self.entry.name)
+
+    @property
     def quotation(self) -> Quotation:
         return Quotation(self.entry.text or "", self.documented.comment)
 
@@ -69,7 +76,7 @@ class Gap(NamedTuple):
     offset: int
     name: str
     documented: Documented  # the field that is missing, or the type that lacks it
-    holder: SchemaSpot
+    spot: SchemaSpot
 
 
 class _Table(NamedTuple):
@@ -133,11 +140,15 @@ class Binding:
     def _add_left_over(self, table: _Table, struct: Struct, unknown: list[Entry]) -> None:
         for entry in unknown:
             owner = documented_type(struct.declared)
-            self.left_over.append(Gap(table.file, entry.start, entry.name, owner, table.spot))
+            self.left_over.append(
+                Gap(table.file, entry.start, entry.name, owner, table.spot.below(entry.name))
+            )
 
     def _add_missing(self, table: _Table, struct: Struct) -> None:
         for name, field in _unlisted(struct, {entry.name for entry in table.members}):
-            self.missing.append(Gap(table.file, table.section.start, name, field, table.spot))
+            self.missing.append(
+                Gap(table.file, table.section.start, name, field, table.spot.below(name))
+            )
 
     def _source_of(self, entry: Entry, struct: Struct) -> Documented | None:
         """The declaration whose comment a field's entry should hold."""
@@ -151,7 +162,7 @@ class Binding:
 def _field_of(entry: Entry, struct: Struct) -> Documented | None:
     """Where an inlined struct repeats a name, some generators list both fields."""
     name, text = entry.name, entry.text or ""
-    if name == "metadata" and ("Refer to " in text or not text.strip()):
+    if name == "metadata" and _BOILERPLATE.search(text):
         return None  # the template's own words
     if name in struct.shadowed and letters(struct.shadowed[name].comment.text) == letters(text):
         return struct.shadowed[name]
@@ -221,11 +232,15 @@ def homes_of(api: GoApi, run: list[FileSection]) -> list[list[Package]]:
         groups.setdefault((package.group or package.directory, package.version), []).append(package)
     names = {each.section.type_name for each in run}
 
-    def has_half(packages: list[Package]) -> bool:
-        declared = [name for name in names if any(_declares(one, name) for one in packages)]
-        return len(declared) * 2 >= len(names)
+    def share_in(packages: list[Package]) -> float:
+        return sum(any(_declares(one, name) for one in packages) for name in names) / len(names)
 
-    return list(filter(has_half, groups.values()))
+    homes = []
+    for packages in (each for each in groups.values() if share_in(each) >= _HALF):
+        editions = [package for package in packages if share_in([package]) > _HALF]  # of one API
+        others = [package for package in packages if package not in editions]
+        homes += [[each, *others] for each in editions] if len(editions) > 1 else [packages]
+    return homes
 
 
 def _declares(package: Package, name: str) -> bool:

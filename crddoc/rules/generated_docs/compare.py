@@ -191,8 +191,7 @@ class DocComparison:
         return self._generators.hides(gap.name, gap.documented)
 
     def _crd_has(self, gap: Gap) -> bool | None:
-        is_from_crd = self._shape.follows_schema
-        return self._sources.crds.has_field(gap.holder.below(gap.name)) if is_from_crd else None
+        return self._sources.crds.has_field(gap.spot) if self._shape.follows_schema else None
 
     def _is_templates_own(self, kind: Habits) -> bool:
         """Whether one kind of text comes from elsewhere, on a page whose other kind agrees."""
@@ -205,9 +204,8 @@ class DocComparison:
 
     def _repeats_crd(self, tie: Tie) -> bool:
         """Such an entry needs no spelling: it must become what its CRD becomes."""
-        spot = tie.holder.below(tie.entry.name)
         is_from_crd = self._shape.follows_schema
-        return is_from_crd and self._sources.crds.committed_description(spot) == tie.entry.text
+        return is_from_crd and self._sources.crds.committed_description(tie.spot) == tie.entry.text
 
     def _stale_text(self, tie: Tie, habits: Habits) -> StalePart | None:
         file, entry, documented, _ = tie
@@ -246,12 +244,7 @@ class DocComparison:
             yield from self._api.namesakes_of(tie.documented)
 
     def _in_crd(self, tie: Tie) -> str | None:
-        is_from_crd = self._shape.follows_schema
-        return (
-            self._sources.crds.description(tie.holder.below(tie.entry.name))
-            if is_from_crd
-            else None
-        )
+        return self._sources.crds.description(tie.spot) if self._shape.follows_schema else None
 
     def _spelled(self, tie: Tie, habits: Habits) -> str | None:
         """What an entry should hold, or None if that is in doubt."""

@@ -151,6 +151,7 @@ _SINGLE_BREAKS = _BREAKS, ("<br /><br />", "<br />")
 _AS_IN_GO = ('"', '\\"'), ("\n", "\\n"), ("\t", "\\t")
 _GO_ESCAPES = dict(zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True))
 _escape_pipes = _replacing(_PIPES)
+_on_one_line = _replacing(_PIPES, ("\n", " "))
 _escape_mustache = _replacing(
     *(("&", "&amp;"), ("'", "&#39;"), ('"', "&quot;"), ("<", "&lt;"), (">", "&gt;")),
     *(("`", "&#x60;"), ("=", "&#x3D;")),
@@ -203,8 +204,11 @@ _CELL_ESCAPES = (
     _replacing(_PIPES, *_SINGLE_BREAKS),
     _replacing(_PIPES, _BREAKS),
     _escape_pipes,
+    _on_one_line,
+    _replacing(_PIPES, ("\n\n", "<br /><br />"), ("\n", " ")),
 )
-IN_PIPE_TABLE = [*_each(AS_IN_CRD, *_CELL_ESCAPES), *_DOCGEN]
+_WITH_NOTES = _each([lambda comment: comment.text], _on_one_line)
+IN_PIPE_TABLE = [*_each(AS_IN_CRD, *_CELL_ESCAPES), *_DOCGEN, *_WITH_NOTES]
 CONSTANTS_IN_PIPE_TABLE = _each([lines_with_markers], *_CELL_ESCAPES)
 IN_ASCIIDOC_TABLE = _each(_each(AS_IN_CRD, _with_hard_breaks, _escape_pipes), str.strip)
 IN_HTML_PARAGRAPH = _each(

@@ -227,7 +227,7 @@ def test_a_helm_docs_table_outside_its_chart(repo, command):
     repo.write(f"charts/proxy/{README}", "See the site.")
     for path in ("site/values.md", "v1.2/site/values.md", "site/pasted.md"):
         repo.write(path, table)
-    repo.write("Makefile", f"docs:\n\t{command}\n".encode())
+    repo.write("Makefile", f"# Not site/pasted.md\ndocs:\n\t{command}\n".encode())
     repo.edit("charts/proxy/values.yaml", "keep the digest", "keep the tag")
     assert messages(repo) == [
         "the description of image.repository is out of date in site/values.md"

@@ -179,7 +179,14 @@ def test_an_alias_may_be_in_another_package(bakery):
     assert bakery.findings(RULE) == []
 
 
-@pytest.mark.parametrize("text", [f"_Base type:_ `a`\n\n{STAGE}", f"{STAGE}\n### Kind\n\nStage"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"_Base type:_ `a`\n\n{STAGE}",
+        f"{STAGE}\n### Kind\n\nStage",
+        f"{STAGE}\n\nUnderlying type: a",
+    ],
+)
 def test_what_a_template_puts_around_a_types_text(bakery, text):
     bakery.edit(PAGE, STAGE, text)
     assert bakery.findings(RULE) == []

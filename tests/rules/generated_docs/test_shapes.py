@@ -413,3 +413,18 @@ def test_a_schema_shows_the_types_comment_for_a_field_with_none(api):
     api.write(path, text.replace("Spec is the wish", "OvenSpec says how"))
     api.edit(TYPES, "\t// Spec is the wish.\n", "")
     assert stale_after(api, "says how", "says what") == ["the description of OvenSpec"]
+
+
+def test_a_block_scalar_that_states_its_indentation(api):
+    path, text, _ = FILES["snapshot"]
+    block = "|2-\n                 Steam is\n                wet."
+    api.write(path, text.replace("Steam is wet.", block).encode())
+    api.edit(TYPES, "// Steam is wet", "//  Steam is\n\t// wet")
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+def test_two_editions_of_a_group_are_told_apart_by_their_texts(api):
+    path, text, _ = FILES["swagger"]
+    api.write("api/ce/v1/types.go", GO.replace("wet", "dry").replace("says how", "tells"))
+    api.write(path, text.encode())
+    assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]

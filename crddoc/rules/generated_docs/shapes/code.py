@@ -167,7 +167,7 @@ SWAGGER_DOC = Shape(
 _MESSAGE = lazy_regex(
     r"\n\n(?P<text>(?://.*\n)*+)message (?P<name>\w++) \{\n(?P<body>(?:  .*\n|\n)*+)(?=\})"
 )
-_MESSAGE_FIELD = lazy_regex(r"(?P<text>(?:  //.*\n)*+)  .* (?P<name>\w++) = \d++.*\n")
+_MESSAGE_FIELD = lazy_regex(r"(?P<text>(?:  //.*\n)*+)  .* (?P<name>\w++) ++= \d++.*\n")
 
 
 def _message_sections(source: str, path: str) -> Iterator[Section]:

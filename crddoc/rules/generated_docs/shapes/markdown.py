@@ -26,7 +26,9 @@ _TYPE_NAME = lazy_regex(
 )
 _FIELD_NAME = lazy_regex(r"`([^`]++)`|^[\s*\[]*+(?:<[^<>]*+>)*+([\w$.-]++)")
 _UNDERLYING_TYPE = lazy_regex(r"(?:\s*+[_*]++\w++ type:[_*].*)?")
-_END_OF_TEXT = lazy_regex(r"\n(?:[_*]++(?:Validation|Appears [io]n):|Appears [io]n:|\[Back to )")
+_END_OF_TEXT = lazy_regex(
+    r"\n(?:[_*]++(?:Validation|Appears [io]n):|Appears [io]n:|\[Back to |Underlying type:)"
+)
 _NAME_COLUMNS = ("field", "name", "value", "property")
 
 

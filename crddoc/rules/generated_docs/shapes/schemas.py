@@ -89,7 +89,7 @@ def _entry(name: str, schema: _Mapping, decode: Decode) -> Entry:
     if decode is not _from_yaml and written.endswith(('",', "',")):
         written = written.removesuffix(",")
     try:
-        text = decode(written)
+        text = decode(written.replace("\n" + key[1], "\n"))  # as if the key were not indented
     except (ReadError, ValueError, SyntaxError):
         text = None
     return Entry(name, text if isinstance(text, str) else None, start, start + len(written))
@@ -194,7 +194,7 @@ def _jsonnet_replacement(source: str, entry: Entry, text: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _from_yaml(written: str) -> object:
-    return load(f"- {_BACKTICK_IN_GO.sub('`', written)}\n", "")[0]
+    return load(f"text: {_BACKTICK_IN_GO.sub('`', written)}\n", "")["text"]
 
 
 def yaml_replacement(source: str, entry: Entry, text: str, width: int | None = None) -> str | None:
