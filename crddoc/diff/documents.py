@@ -254,7 +254,9 @@ def _refuse_disguised(source: bytes, path: str) -> None:
 
 def _is_template(side: Side, path: str, source: bytes) -> bool:
     """Outside a chart too, for no plain YAML starts a line with an action."""
-    return b"{{" in source and (is_chart_template(side.tree, path) or b"\n{{" in b"\n" + source)
+    if is_chart_template(side.tree, path):
+        return b"{{" in source
+    return source.startswith(b"{{") or b"\n{{" in source
 
 
 def _as_templates(found: list[SideDocument], side: Side, path: str) -> list[SideDocument]:
