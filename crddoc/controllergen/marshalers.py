@@ -91,5 +91,6 @@ def _declares(member: _Embedded, method: str) -> bool:
         if (holder.decl.name, method) in holder.package.marshalers:
             return True
         if not holder.decl.is_alias:
-            break
-    return False
+            return False
+    generic = holder.decl.type.name.partition("[")[0]  # of an alias such as `Data[any]`
+    return (generic, method) in holder.package.marshalers

@@ -144,7 +144,10 @@ class Calls:
         return self._script((absolute(command.path(words[0])), *words[1:]), command, shell)
 
     def _make(self, command: Command, shell: Shell) -> bool:
-        """Follow a call of make that sets variables. Without any, its targets are jobs anyway."""
+        """Follow a call of make that sets variables or comes after other commands.
+
+        The targets of any other are jobs anyway.
+        """
         arguments = split_arguments(command.arguments, "-C --directory -f --file")
         directory = command.path(arguments.value("-C", "--directory"))
         named = [resolve(directory, name) for name in arguments.values("-f", "--file")]
@@ -154,7 +157,9 @@ class Calls:
             overrides=tuple((name, value) for name, equals, value in settings if equals),
             environment=tuple(shell.variables.exports.items()),
         )
-        if call != plain and self._differs(call, self.make(plain)):
+        if call == plain or not self._differs(call, self.make(plain)):
+            call = plain
+        if call != plain or shell.trace.commands:
             with self._entered((plain, *arguments.operands)) as is_new:
                 for name in arguments.operands if is_new else ():
                     self.run_target(self.make(call), name, shell.trace, command.origin.entry, {})

@@ -69,7 +69,8 @@ class Command(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def program_name(word: str) -> str:
-    name = re.sub(r"/v[0-9]+(?=@|$)", "", word).rstrip("/").rpartition("/")[2]
+    name = re.sub(r"/v[0-9]+(?=@|$)", "", word.removesuffix("/main.go"))
+    name = name.rstrip("/").rpartition("/")[2]
     if variable := UNKNOWN_PART.fullmatch(name):
         name = variable[1]
     name = _DECORATION.sub("", name.lower().replace("_", "-"))

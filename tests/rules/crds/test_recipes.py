@@ -642,3 +642,51 @@ def test_a_broken_crd_that_would_be_frozen_is_only_skipped(operator, path, versi
     operator.write(path, broken.replace("k8s.io/v1", f"k8s.io/{version}").encode())
     report = operator.check()
     assert (report["status"], "unreadable" in reasons(report, "skipped")) == (0, True)
+
+
+def test_an_edit_by_a_call_of_make_reaches_the_copies_made_after_it(operator):
+    label = f"kubectl label --local -f {GREENHOUSES} -o yaml a=b | sponge {GREENHOUSES}"
+    tweak = f"tweak:\n\t{label}\n\t{REMOVES_MAXIMUM} {GREENHOUSES}"
+    build(operator, GENERATE, "$(MAKE) tweak", f"cp {GREENHOUSES} chart/crd.yaml", head=tweak)
+    drop_maximum(operator)
+    operator.edit(GREENHOUSES, "metadata:\n", "metadata:\n  labels:\n    a: b\n")
+    operator.write("chart/crd.yaml", operator.read(GREENHOUSES).encode())
+    assert drifted(operator) == []
+    assert recipes_of(operator).of_file("chart/crd.yaml", "greenhouses.garden.example.com").runs
+
+
+def test_the_newest_archive_is_frozen_where_no_crd_is_committed(operator):
+    (operator.root / "releases").mkdir()
+    (operator.root / BASES).rename(operator.root / "releases/v1.2.0")
+    operator.edit(TYPES, "roof vents", "wall vents")
+    report = operator.check()
+    assert (report["findings"], report["status"]) == ([], 2)
+
+
+def test_a_tests_crd_of_a_group_that_is_not_generated_is_skipped(operator):
+    theirs = operator.read(SPRINKLERS).replace("garden.", "roof.").replace("metres", "feet")
+    operator.write("test/crds/sprinklers.yaml", theirs.encode())
+    operator.write("client/v1/doc.go", "// +groupName=roof.example.com\npackage v1\n")
+    operator.write("client/v1/types.go", operator.read(SPRINKLER).encode())
+    build(operator, GENERATE.replace("./...", "./api/..."))
+    assert operator.check()["findings"] == []
+    build(operator, GENERATE)
+    assert drifted(operator) == [("test/crds/sprinklers.yaml", ".spec.radius")]
+
+
+def test_an_alias_of_a_generic_type_has_its_marshaler(operator):
+    generic = """
+        package shared
+
+        type Data[T any] struct{ Value T }
+
+        func (d Data[T]) MarshalJSON() ([]byte, error) { return nil, nil }
+
+        // +kubebuilder:validation:Type=integer
+        // +kubebuilder:validation:Format=int32
+        type Reach = Data[int32]
+        """
+    operator.write("api/shared/data.go", generic)
+    operator.edit(SPRINKLER, "import ", 'import "example.com/greenhouse/api/shared"\nimport ')
+    operator.edit(SPRINKLER, "Radius int32", "Radius shared.Reach")
+    assert operator.check()["findings"] == []

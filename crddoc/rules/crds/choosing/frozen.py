@@ -51,9 +51,18 @@ class Frozen:
         for crd in copies:
             packages = nearest(self._inventory.groups.get(crd.group, []), crd)
             paths = [crd.file, *(package.directory + "/" for package in packages)]
-            are_theirs = all(is_third_party(path, self._project.scope) for path in paths)
-            if are_theirs and not self._recipes.of(crd).runs:
-                yield crd, "it lies with its Go among a third party's files"
+            if all(is_third_party(path, self._project.scope) for path in paths):
+                if not self._recipes.of(crd).runs:
+                    yield crd, "it lies with its Go among a third party's files"
+            elif self._is_passed_over(crd):
+                yield crd, "it is for tests or readers, and the generator does not read its group"
+
+    def _is_passed_over(self, crd: Crd) -> bool:
+        """Whether a copy lies aside, and the build generates CRDs from other groups alone."""
+        runs, directories = self._recipes.runs, self._inventory.directories_of(crd.group)
+        verdicts = {run.covers(directory) for run in runs for directory in directories}
+        is_never_read = verdicts == {False} and self._inventory.is_aside(crd)
+        return is_never_read and not self._recipes.of(crd).doubts
 
     def _under_release_number(self, copies: Sequence[Crd]) -> Iterator[tuple[Crd, str]]:
         numbers = {crd: release_in_path(crd.file) for crd in copies}
@@ -64,7 +73,8 @@ class Frozen:
         series = [copies, *self._by_chart(copies)]
         live = {crd for releases in series for crd in _newest(releases, numbers)}
         for crd in numbered:
-            if crd not in live and not self._recipes.generator_writes(crd.file):
+            is_archived = "/releases/" in "/" + crd.file and not self._recipes.of(crd).runs
+            if (is_archived or crd not in live) and not self._recipes.generator_writes(crd.file):
                 yield crd, "its path names a release"
 
     def _by_chart(self, copies: Sequence[Crd]) -> list[list[Crd]]:

@@ -174,13 +174,20 @@ def _grep(command: Command, reading: Reading) -> EditorCall:
     return EditorCall((LaterEdit(command.origin, language, script),), files)
 
 
-def kubectl_patch(command: Command, reading: Reading) -> EditorCall:
-    """`kubectl patch --local`, which prints the patched file."""
-    arguments = split_arguments(command.arguments, "-f --filename -p --patch --patch-file")
+def local_kubectl(command: Command, reading: Reading) -> EditorCall:
+    """`patch`, `label` or `annotate` with `--local`, which prints the changed file."""
+    arguments = split_arguments(command.arguments, "-f --filename -p --patch --patch-file -o")
     files = arguments.values("-f", "--filename")
-    if patch := arguments.value("-p", "--patch"):
+    if patch := arguments.value("-p", "--patch") or _metadata_patch(arguments.operands):
         return EditorCall((LaterEdit(command.origin, "patch", patch),), files)
     return EditorCall(tuple(_patches_in(command, arguments.value("--patch-file"), reading)), files)
+
+
+def _metadata_patch(operands: list[str]) -> str:
+    verb, *settings = operands or [""]
+    section = {"label": "labels", "annotate": "annotations"}.get(verb)
+    values = dict(setting.split("=", 1) for setting in settings if "=" in setting)
+    return json.dumps({"metadata": {section: values}}, ensure_ascii=False) if section else ""
 
 
 def _yaml_patch(command: Command, reading: Reading) -> EditorCall:

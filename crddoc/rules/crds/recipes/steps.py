@@ -168,10 +168,9 @@ def _kustomize(command: Command, reading: Reading) -> Iterator[FileStep]:
 
 
 def _kubectl(command: Command, reading: Reading) -> Iterable[FileStep]:
-    is_local = any(word.startswith("--local") for word in command.words)
-    if not (is_local and "patch" in command.arguments):
+    if not any(word.startswith("--local") for word in command.words):
         return _kustomize(command, reading)
-    call = editors.kubectl_patch(command, reading)
+    call = editors.local_kubectl(command, reading)
     return _printed(command, list(map(command.path, call.files)), *call.changes)
 
 
