@@ -44,6 +44,16 @@ def test_renaming_the_go_of_an_unchecked_node_is_no_change(with_absent_type):
     assert since(with_absent_type) == []
 
 
+def test_an_unchecked_type_that_moves_with_its_module_is_a_warning(with_absent_type):
+    with_absent_type.edit(SPRINKLER, "import ", 'import units "example.com/units"\nimport ')
+    with_absent_type.edit(SPRINKLER, "metav1.Reach", "units.Reach")
+    with_absent_type.edit("go.mod", "require ", "require example.com/units v1.0.0\nrequire ")
+    with_absent_type.commit()
+    with_absent_type.edit(SPRINKLER, "example.com/units", "example.com/units/v2")
+    with_absent_type.edit("go.mod", "units v1.0.0", "units/v2 v2.0.0")
+    assert [level for level, _ in since(with_absent_type)] == ["warning"]
+
+
 def test_a_bump_of_an_absent_module_is_a_warning(operator):
     operator.commit()
     operator.edit("go.mod", "v0.29.15", "v0.30.0")

@@ -6,7 +6,7 @@ from typing import Any
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
 from crddoc.files.tree import join
-from crddoc.findings import Finding, Place
+from crddoc.findings import Finding, Level, Place
 from crddoc.project import Project
 from crddoc.readers.crd.model import versions
 from crddoc.readers.go.gomod import Target, read_mod_file
@@ -20,7 +20,7 @@ from crddoc.schema.walk import schema_path, walk
 def changed_nodes(
     copy: LiveCopy, now: GeneratedCrd, old: LiveCopy, before: GeneratedCrd
 ) -> Iterator[Finding]:
-    """An error for each such node whose own Go changed while its YAML did not."""
+    """A finding for each such node whose own Go changed while its YAML did not."""
     crd = copy.crd
     body = crd.load()
     old_schemas = {version.name: version.schema for version in versions(old.crd.load())}
@@ -29,25 +29,29 @@ def changed_nodes(
         if root is None or old_root is None:
             continue
         reported = [one.path for one in copy.result.mismatches if one.version == version.name]
-        for keys in _changed_in_go(root, old_root):
+        for keys, level in _changed_in_go(root, old_root):
             path = schema_path(keys)
             committed = dig(version.schema, *keys)
             has_same_yaml = committed == dig(old_schemas.get(version.name), *keys)
             if committed and has_same_yaml and path not in reported:
                 [line] = crd.lines(body, [(*version.schema_keys, *keys)])
                 place = Place(crd.file, line, path, crd.name, version.name)
-                yield _changed_node(sites.trail(root, keys), place)
+                yield _changed_node(sites.trail(root, keys), place)._replace(level=level)
 
 
-def _changed_in_go(root: Node, old_root: Node) -> Iterator[Keys]:
+def _changed_in_go(root: Node, old_root: Node) -> Iterator[tuple[Keys, Level]]:
+    """A type of the same name from another path is an upgrade, as from `module` to `module/v2`."""
     for keys, node in walk(root):
         if not _lacks_source(node) or dig(old_root, *keys) is None:
             continue
         trail, old_trail = sites.trail(root, keys), sites.trail(old_root, keys)
         old = old_trail[-1]
-        has_other_type = _imported_types(trail) != _imported_types(old_trail)
+        types, old_types = _imported_types(trail), _imported_types(old_trail)
+        has_other_type = {name for _, name in types} != {name for _, name in old_types}
         if has_other_type or (_lacks_source(old) and _own_keywords(node) != _own_keywords(old)):
-            yield keys
+            yield keys, "error"
+        elif types != old_types:
+            yield keys, "warning"
 
 
 def _lacks_source(node: Any) -> bool:
