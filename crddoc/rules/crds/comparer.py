@@ -34,6 +34,7 @@ from crddoc.rules.crds.model import (
     Mismatch,
     Result,
     Standing,
+    are_few,
 )
 from crddoc.rules.crds.recipes.model import UnreadStep
 from crddoc.rules.crds.recipes.recipes import Recipes
@@ -235,7 +236,10 @@ def _metadata_going(result: Result) -> dict[Keys, Any]:
 def _other_generator(trial: Trial, siblings: list[Crd]) -> UnreadStep | None:
     """A fork or another generator may make a kind of which no copy has controller-gen's name."""
     crd, run = trial.committed.crd, trial.plan.run
-    if any(map(generator_of, [crd, *siblings])) or (run and run.is_schemapatch):
+    if any(map(generator_of, [crd, *siblings])) or are_few(trial.mismatches):
+        return None
+    is_left_off = dig(trial.edited.expected, *ANNOTATION_KEYS) is None  # by an option or an edit
+    if is_left_off or (run and run.is_schemapatch):
         return None
     first = min(one.file for one in [crd, *siblings])
     return UnreadStep(run.origin if run else BuildLine(first, 1), "another generator")

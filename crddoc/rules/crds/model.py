@@ -19,6 +19,9 @@ DriftRule = Literal[
     "field-drift", "marker-drift", "description-drift", "crd-orphaned", "crd-missing"
 ]
 
+FEW_CAUSES = 5  # more, in one copy or after one program, are reported as one
+_FEW_MISMATCHES = 100  # one type may be used in many places
+
 
 class Site(NamedTuple):
     """A place in the repository's own Go, and the declaration it belongs to."""
@@ -67,6 +70,11 @@ class Mismatch(NamedTuple):
     def spot(self) -> tuple[str, str, str]:
         """Where it is, in terms that hold for every copy and every revision."""
         return self.version, self.path, self.keyword
+
+
+def are_few(mismatches: Iterable[Mismatch]) -> bool:
+    """Whether they come from no more places in the Go than an ordinary change leaves behind."""
+    return len({mismatch.site for mismatch in mismatches}) <= FEW_CAUSES
 
 
 class Agreement(NamedTuple):
@@ -122,6 +130,10 @@ class CopyResult(NamedTuple):
     # Only for a copy of which nothing says that it is generated here.
     agreement: Agreement = Agreement()
     looks_hand_written: bool = False
+
+    @property
+    def is_nearly_in_sync(self) -> bool:
+        return len(self.mismatches) <= _FEW_MISMATCHES and are_few(self.mismatches)
 
     @property
     def excuses(self) -> list[str]:

@@ -624,6 +624,12 @@ def test_the_module_that_loads_a_package_chooses_its_dependencies(operator, path
     assert drifted(operator) == []
 
 
+def test_a_broken_crd_that_only_mentions_the_retired_api_fails(operator):
+    operator.edit(GREENHOUSES, "roof vents", "apiextensions.k8s.io/v1beta1")
+    operator.edit(GREENHOUSES, "  scope:", "\tscope:")
+    assert operator.check()["status"] == 2
+
+
 def test_since_reports_a_new_kind_that_the_build_copies_nowhere(operator):
     operator.write(".gitignore", "made/\n")
     copies = (f"cp made/{path.removeprefix(BASES)} {path}" for path in (GREENHOUSES, SPRINKLERS))

@@ -162,8 +162,32 @@ def test_one_paste_says_that_a_program_deletes_a_crd(operator):
 def test_crds_that_do_not_name_controller_gen_may_be_a_forks(operator):
     build(operator, GENERATE)
     operator.edit(GREENHOUSES, ANNOTATION, "    owner: us\n")
-    operator.edit(GREENHOUSES, "format: int32", "format: int16", count=-1)
-    findings = drift(operator)["findings"]
-    assert {finding["level"] for finding in findings} == {"error"}
-    paste(operator, *findings)
+    operator.edit(GREENHOUSES, "description: ", "title: ", count=-1)
+    operator.edit(GREENHOUSES, "title: ", "description: ", count=5)
+    [finding] = drift(operator)["findings"]
+    assert (finding["level"], "another generator" in finding["message"]) == ("error", True)
+    paste(operator, finding)
+    assert drift(operator)["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("step", "annotation"), [("python3 hack/licence.py", ANNOTATION), ("true", "    owner: us\n")]
+)
+def test_fix_mends_an_ordinary_stale_crd_with_no_history(operator, step, annotation):
+    operator.write("hack/licence.py", "")
+    build(operator, GENERATE, step)
+    operator.edit(GREENHOUSES, ANNOTATION, annotation)
+    EDITS["comment"](operator)
+    EDITS["field-added"](operator)
+    operator.run("fix")
+    assert "wall vents" in operator.read(GREENHOUSES)
+    assert "wired:" in operator.read(GREENHOUSES)
+
+
+def test_fix_mends_many_places_where_an_edit_explains_the_missing_annotation(operator):
+    build(operator, GENERATE, f"sed -i /kubebuilder.io.version/d {BASES}/*")
+    operator.edit(GREENHOUSES, ANNOTATION, "")
+    operator.edit(SPRINKLERS, ANNOTATION, "")
+    operator.edit(TYPES, " is ", " is now ", count=-1)
+    operator.run("fix")
     assert drift(operator)["findings"] == []

@@ -215,6 +215,7 @@ _BYSTANDERS = frozenset(
     basename dirname realpath readlink mktemp pwd which command find controller-gen
     crdoc crd-ref-docs gen-crd-api-reference-docs helm-docs yamllint kubeconform addlicense
     gh docker cosign zip gzip head stat du file opm kube-linter
+    license-eye ltag copywrite reuse yamlfix
     """.split()  # noqa: SIM905
 )
 _PROGRAMS: dict[str, Callable[[Command, Reading], Iterable[FileStep]]] = {

@@ -14,6 +14,7 @@ from crddoc.reach import Reach
 from crddoc.readers.crd.discover import SUFFIXES
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.generated import generator_of as go_generator
+from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.choosing.binding import API_VERSION
 from crddoc.rules.crds.choosing.inferences import INFERENCES
 from crddoc.rules.crds.comparison import Comparison
@@ -27,6 +28,7 @@ from crddoc.rules.crds.reporting.rewrites import Rewrites
 from crddoc.rules.crds.reporting.standings import Standings
 
 _NOTHING_COMPARED = "no CRD was compared with its Go"
+_IN_RETIRED_API = lazy_regex(rb"""(?m)^apiVersion: *["']?apiextensions\.k8s\.io/v1beta1""")
 _MOST_NAMED = 3  # kinds in a message
 
 
@@ -113,7 +115,7 @@ class Coverage:
 
     def _may_be_own(self, path: str, source: bytes) -> bool:
         is_upgraded_from = is_in_tests(parent(path)) and release_in_path(path) is not None
-        if is_upgraded_from or b"apiextensions.k8s.io/v1beta1" in source:
+        if is_upgraded_from or _IN_RETIRED_API.search(source):
             return False  # it would be frozen
         groups = self._inventory.groups
         if any(group in path for group in groups):

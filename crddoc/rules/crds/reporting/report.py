@@ -12,7 +12,7 @@ from crddoc.project import Project
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.locations import stated_release
-from crddoc.rules.crds.model import DriftRule, LiveCopy, Site
+from crddoc.rules.crds.model import FEW_CAUSES, DriftRule, LiveCopy, Site
 from crddoc.rules.crds.reporting.advice import (
     Stale,
     advice_for,
@@ -27,7 +27,6 @@ from crddoc.rules.crds.reporting.rewrites import Rewrites
 from crddoc.rules.crds.reporting.sources import Sources
 from crddoc.rules.crds.sites import place_of_crd
 
-_MOST_CAUSES = 5  # more, in one copy or after one program, are reported once
 _RULES: tuple[DriftRule, ...] = get_args(DriftRule)
 _RULES_OF_LOSSES: tuple[DriftRule, ...] = ("field-drift", "marker-drift", "description-drift")
 
@@ -127,11 +126,11 @@ class DriftReport:
     def _with_many_causes(self, groups: Iterable[list[Stale]]) -> Iterator[list[Stale]]:
         """With `--since`, the mismatches that the change adds count apart from the older ones."""
         for group in groups:
-            if len(by_cause(group)) <= _MOST_CAUSES:
+            if len(by_cause(group)) <= FEW_CAUSES:
                 continue
             older = self._older_among(group)
             newer = _without(group, older)
-            yield from (part for part in (older, newer) if len(by_cause(part)) > _MOST_CAUSES)
+            yield from (part for part in (older, newer) if len(by_cause(part)) > FEW_CAUSES)
 
     def _older_among(self, stale: list[Stale]) -> list[Stale]:
         """Those that the base of `--since` had too."""

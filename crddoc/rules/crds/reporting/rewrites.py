@@ -62,7 +62,7 @@ class Rewrites:
             verdicts.errors.append(stale)
         elif self._is_excused(stale):
             (verdicts.warnings if has_moved else verdicts.unchecked).append(_for_no_fix(stale))
-        elif steps := self._steps_behind(stale):
+        elif (steps := self._steps_behind(stale)) and not _is_ordinary(stale):
             verdicts.errors.append(_for_no_fix(stale, steps[0]))
         else:
             verdicts.errors.append(stale)
@@ -92,6 +92,16 @@ class Rewrites:
 def _for_no_fix(stale: Stale, suspect: UnreadStep | None = None) -> Stale:
     """`fix` must not write what a program of the build may take out again."""
     return stale._replace(mismatch=stale.mismatch._replace(repairs=(), suspect=suspect))
+
+
+def _is_ordinary(stale: Stale) -> bool:
+    """Whether it is one reworded comment or new field, in a copy that otherwise nearly agrees."""
+    mismatch, others = stale.mismatch, stale.copy.result.mismatches
+    is_reworded = mismatch.keyword == "description" and mismatch.actual is not ABSENT
+    is_new_field = mismatch.keyword == FIELD and mismatch.actual is ABSENT
+    if not ((is_reworded or is_new_field) and stale.copy.result.is_nearly_in_sync):
+        return False
+    return list(map(_neighbourhood, others)).count(_neighbourhood(mismatch)) == 1
 
 
 def _is_authors_choice(stale: Stale) -> bool:
