@@ -1,5 +1,6 @@
 """What one comment asserts of third parties: its claims, and the stamps that date them."""
 
+from functools import cache
 from typing import NamedTuple
 
 from crddoc.readers.prose import ProseComment
@@ -29,9 +30,17 @@ class Assertions(NamedTuple):
 
 
 def assertions_of(comment: ProseComment, names: Names) -> Assertions:
-    passage = Passage(comment.text, names)
-    claims = claims_in(comment, passage)
-    return Assertions(comment, claims, stamps_in(passage, claims))
+    is_go = comment.file.endswith(".go")
+    return Assertions(comment, *_asserted_by(comment.text, comment.label, is_go, names))
+
+
+@cache  # the versions of an API repeat one another's comments
+def _asserted_by(
+    text: str, label: str, is_go: bool, names: Names
+) -> tuple[list[Claim], list[Stamp]]:
+    passage = Passage(text, names)
+    claims = claims_in(passage, label, is_go)
+    return claims, stamps_in(passage, claims)
 
 
 def stamps_of(comment: ProseComment, names: Names) -> Assertions:

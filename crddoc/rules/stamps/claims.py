@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crddoc.readers.prose import ProseComment, Sentence, key_of
+from crddoc.readers.prose import Sentence, key_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.stamps.english import claim_patterns as english
 from crddoc.rules.stamps.english.claim_patterns import Force
@@ -36,9 +36,9 @@ class Claim(NamedTuple):
         return not PASSING.isdisjoint(plain_words(self.sentence.text.encode()))
 
 
-def claims_in(comment: ProseComment, passage: Passage) -> list[Claim]:
+def claims_in(passage: Passage, label: str, is_go: bool) -> list[Claim]:
     """One for each sentence and component, the urgent and the plain ones first."""
-    found = [claim for claim in _all_claims(comment, passage) if _counts(claim, comment)]
+    found = [claim for claim in _all_claims(passage, label) if _counts(claim, is_go)]
     if not found:
         return []
     found.sort(key=lambda claim: (not claim.is_urgent, -claim.force))
@@ -48,19 +48,19 @@ def claims_in(comment: ProseComment, passage: Passage) -> list[Claim]:
     return list(distinct.values())
 
 
-def _all_claims(comment: ProseComment, passage: Passage) -> Iterator[Claim]:
+def _all_claims(passage: Passage, label: str) -> Iterator[Claim]:
     for sentence in passage.sentences:
-        if _STAND_IN.search(sentence.text):
-            yield from _of_stand_ins(passage.tag(sentence), passage)
         if not may_claim(sentence.text, passage.names):
             continue
         here = passage.tag(sentence)
         for position, component in here.names.items():
-            if component is not OWN and not _is_label(here, position, comment.label, passage):
+            if component is not OWN and not _is_label(here, position, label, passage):
                 yield from _stated(here, position, component)
         if "pstream" in here.sentence.text:
             yield from _of_upstream(here)
         yield from _cited(here, passage.names)
+    if any(_STAND_IN.search(sentence.text) for sentence in passage.sentences):
+        yield from _of_stand_ins(passage.tag_all())
 
 
 def _is_label(here: TaggedSentence, position: int, label: str, passage: Passage) -> bool:
@@ -83,18 +83,21 @@ def _of_upstream(here: TaggedSentence) -> Iterator[Claim]:
             yield from _stated(here, position, UPSTREAM)
 
 
-def _of_stand_ins(here: TaggedSentence, passage: Passage) -> Iterator[Claim]:
-    """ "The autoscaler" is the one that is named so, or else the only software that is named."""
-    named = {
-        component for one in passage.sentences for component in passage.tag(one).names.values()
-    }
+def _of_stand_ins(tagged: list[TaggedSentence]) -> Iterator[Claim]:
+    named = {component for here in tagged for component in here.names.values()}
     software = [component for component in named if component.nature is Nature.SOFTWARE]
-    for position in positions_of("STAND_IN", here.characters):
-        stand_in = here.words[position].lower
-        meant = [one for one in software if one.name.lower().endswith(stand_in)] or software
-        if len(meant) == 1 and matches(english.STAND_IN, here.about(position)):
-            claims = _stated(here, position, meant[0])
-            yield from (claim for claim in claims if claim.force is Force.DECISIVE)
+    for here in tagged:
+        for position in positions_of("STAND_IN", here.characters):
+            meant = _meant_by(here.words[position].lower, software)
+            if meant and matches(english.STAND_IN, here.about(position)):
+                claims = _stated(here, position, meant)
+                yield from (claim for claim in claims if claim.force is Force.DECISIVE)
+
+
+def _meant_by(stand_in: str, software: list[Component]) -> Component | None:
+    """The one that has the word in its name, or else the only software that is named."""
+    meant = [one for one in software if one.name.lower().endswith(stand_in)] or software
+    return meant[0] if len(meant) == 1 else None
 
 
 def _cited(here: TaggedSentence, names: Names) -> Iterator[Claim]:
@@ -105,10 +108,10 @@ def _cited(here: TaggedSentence, names: Names) -> Iterator[Claim]:
             yield Claim(here.sentence, component, "has an issue", Force.INDIRECT)
 
 
-def _counts(claim: Claim, comment: ProseComment) -> bool:
+def _counts(claim: Claim, is_go: bool) -> bool:
     """Whether it is enough for a component of its nature."""
     nature = claim.component.nature
-    if claim.component == HELM and not comment.file.endswith(".go"):
+    if claim.component == HELM and not is_go:
         nature = Nature.PLATFORM  # to a chart
     if claim.is_urgent and nature is not Nature.OWN and claim.force >= Force.DIRECT:
         return True

@@ -19,6 +19,7 @@ from crddoc.readers.go.packages import Package
 from crddoc.readers.go.walk import declared_in, serialised_members
 from crddoc.readers.prose import ProseComment, prose_comment
 from crddoc.rules.charts.discover import Charts
+from crddoc.rules.sanitisers import NEEDLES
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.assertions import Assertions, assertions_of, stamps_of
 from crddoc.rules.stamps.components import Components
@@ -166,6 +167,8 @@ class SanitiserStamps:
 
     @cached_property
     def assertions(self) -> list[Assertions]:
+        if not self._reach.is_everything and self._reach.needles.isdisjoint(NEEDLES):
+            return []
         reached = (one for one in self._sanitisers.listed if self._reach.has_file(one.file))
         documented = (one for one in reached if one.doc)
         comments = (prose_comment(one.file, one.function.label, one.doc) for one in documented)

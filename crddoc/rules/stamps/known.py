@@ -51,8 +51,8 @@ _SOFTWARE = """
     Hazelcast, Infinispan, etcd, ZooKeeper, Kafka, Strimzi|strimzi-kafka-operator, Cruise Control,
     Redpanda, Pulsar, RabbitMQ, ActiveMQ, NATS, Flink, Spark, Airflow, Trino, Druid, Ray, vLLM,
     Envoy|Envoy Proxy, Istio|istiod, Linkerd, NGINX|NGINX Plus, ingress-nginx, ingress-gce, HAProxy,
-    Traefik, Kong, Contour, Varnish, CoreDNS, dnsmasq, Cilium, Calico|Felix, Multus, OVN, MetalLB,
-    FRR, keepalived, oauth2-proxy, external-dns, WireGuard,
+    Traefik, Kong, Contour, Varnish, CoreDNS, dnsmasq, Cilium, Calico|Felix|Typha, Multus, OVN,
+    MetalLB, FRR, keepalived, oauth2-proxy, external-dns, WireGuard,
     Vault, OpenBao, Consul, Keycloak, Dex, cert-manager,
     OpenSSL, BoringSSL, SPIRE, Kyverno, Gatekeeper, Falco, Trivy, cosign, Harbor,
     Ceph|RGW|radosgw|CephFS, MinIO, SeaweedFS, LINSTOR, DRBD, Longhorn, Velero, restic, Kopia,
@@ -80,16 +80,15 @@ _SOFTWARE = """
     Typesense, Cloud Foundry, Nextcloud, Mattermost, WordPress, Zitadel, OPA|Open Policy Agent,
     Go|golang, Linux|kernel, Git, Riak, Incus, LXD, LXC, Humio|LogScale, Ops Manager, Camunda|Zeebe,
     Doris, Coherence, netplan, Sentinel, JetStream, Quay, Forgejo, Kamaji, kube-vip, Konnectivity,
-    RisingWave, GreptimeDB, Percona Backup|PBM, PMM, Stalwart, Garage, Rook, Typha, ORDS, CometBFT,
-    NetBox, Authelia, Casdoor, Kratos, Hydra, SpiceDB, OpenFGA, Infisical, Conjur, Unleash,
-    Flagsmith, Sentry, Netdata, Icinga, Nagios, Wazuh, Suricata, Kanidm, FreeIPA, Kerberos, Knot,
-    Unbound, BIND9, Pi-hole, Kea, NetworkManager, nmstate, GoBGP, Headscale, NetBird, ngrok,
-    Renovate, Jellyfin, n8n, LiteLLM, botocore, boto3, gRPC-Go, npm, pip, Node.js, Nix, Bazel,
-    Buildah, Skopeo, Zot, Notation, Rekor, Fulcio, Syft, Grype, Clair, Kubescape, Tetragon, Hubble,
-    Pixie, Parca, Perses, Quickwit, Manticore, Memgraph, Dgraph, SurrealDB, FerretDB, OceanBase,
-    Db2, Oracle Database, Kvrocks, Kyuubi, Ozone, Celeborn, BookKeeper, Artemis, Camel, Karaf,
-    Jetty, Spring Boot, Drupal, Odoo, Moodle, Synapse, Asterisk, Kamailio, LiveKit, Minecraft,
-    Tinkerbell, MAAS, Harvester, OpenNebula, Prism Central, NSX, Xen, KVM, NCCL, CUDA, DCGM
+    RisingWave, GreptimeDB, Percona Backup|PBM, PMM, Garage, Rook, ORDS, CometBFT, NetBox,
+    Authelia, Casdoor, Kratos, SpiceDB, OpenFGA, Infisical, Conjur, Flagsmith, Sentry, Netdata,
+    Icinga, Nagios, Wazuh, Suricata, Kanidm, FreeIPA, Kerberos, BIND9, Pi-hole, Kea, NetworkManager,
+    nmstate, GoBGP, Headscale, NetBird, ngrok, Renovate, Jellyfin, n8n, LiteLLM, botocore, boto3,
+    gRPC-Go, npm, Node.js, Bazel, Buildah, Skopeo, Zot, Rekor, Fulcio, Syft, Grype, Clair,
+    Kubescape, Tetragon, Hubble, Parca, Perses, Quickwit, Manticore, Memgraph, Dgraph, SurrealDB,
+    FerretDB, OceanBase, Db2, Oracle Database, Kvrocks, Kyuubi, Celeborn, BookKeeper, Artemis,
+    Karaf, Spring Boot, Drupal, Odoo, Moodle, Kamailio, LiveKit, Minecraft, Tinkerbell, MAAS,
+    Harvester, OpenNebula, Prism Central, NSX, Xen, KVM, NCCL, CUDA, DCGM
 """
 _SERVICES = """
     AWS|Amazon|Amazon Web Services, Route53, EC2, EKS, EBS, S3, RDS, SQS, SNS, DynamoDB, Kinesis,
@@ -100,11 +99,11 @@ _SERVICES = """
     New Relic, MongoDB Atlas|Atlas, Konnect, Aiven, Snowflake, Okta, Auth0, OpenAI, Secrets Manager,
     Secret Manager, Parameter Store, Key Vault, AWS STS, Bedrock, SageMaker, CloudFront,
     CloudFormation, CloudTrail, Cognito, EventBridge, Aurora, Redshift, Athena,
-    Elastic Load Balancing|ELB, Cloud SQL, Cloud Run, Spanner, Vertex AI, Entra, Cosmos DB, OKE,
+    Elastic Load Balancing|ELB, Cloud SQL, Cloud Run, Vertex AI, Entra, Cosmos DB, OKE,
     Alibaba Cloud, Tencent Cloud, OVHcloud, Vultr, Exoscale, IONOS, Equinix, Fastly, Netlify,
     Vercel, Heroku, Anthropic, Gemini, Hugging Face, Confluent Cloud, Databricks, Docker Hub,
-    Twilio, SendGrid, Stripe, ServiceNow, VictorOps, WeChat, Webex, Microsoft Teams, Honeycomb,
-    Coralogix, 1Password, Bitwarden, Doppler, Venafi, ZeroSSL, Infoblox
+    Twilio, SendGrid, ServiceNow, VictorOps, WeChat, Webex, Microsoft Teams, Coralogix, 1Password,
+    Bitwarden, Doppler, Venafi, ZeroSSL, Infoblox
 """
 _FOUNDATIONS = "Java|JVM, Gateway API"
 _KUBERNETES_PARTS = """
@@ -130,12 +129,11 @@ KINDS = {
 # In lower case, these names are ordinary words.
 COMMON_NOUNS = vocabulary_of(
     """
-    vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish spire
-    gatekeeper harbor flux ironic nova keystone dex external volcano triton hive superset ignite
-    caddy squid flannel temporal alloy nexus teleport atlas snowflake rancher gardener glance lambda
-    coherence sentinel garage rook hydra unleash sentry knot unbound renovate notation pixie ozone
-    camel synapse asterisk harvester aurora spanner stripe honeycomb stalwart jetty bedrock pip
-    vector bird packer iceberg postfix
+    vault consul ignition slack discord go tempo cortex pulsar spark ray druid contour varnish
+    spire gatekeeper harbor flux ironic nova keystone dex external volcano triton hive superset
+    ignite caddy squid flannel temporal alloy nexus teleport atlas snowflake rancher gardener
+    glance lambda coherence sentinel garage rook sentry renovate harvester aurora bedrock vector
+    bird packer iceberg postfix
     """
 )
 # Servers whose Go modules are clients and whose charts are packaging, each numbered on its own.

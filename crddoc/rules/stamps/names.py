@@ -47,10 +47,9 @@ class Names:
     def positions_in(self, keys: Sequence[str]) -> Iterator[int]:
         """A quick test: of the words that name a third party, or start a longer name."""
         for position in compress(count(), map(self._openings.__contains__, keys)):
-            pair = "".join(keys[position : position + 2])
-            if keys[position] in self._telling or (
-                pair != keys[position] and pair in self._openings
-            ):
+            following = keys[position + 1 : position + 2]
+            starts_name = any(following) and keys[position] + following[0] in self._openings
+            if starts_name or keys[position] in self._telling:
                 yield position
 
     def spans_in(self, words: Sequence[Word]) -> Iterator[NameSpan]:

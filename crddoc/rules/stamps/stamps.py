@@ -45,10 +45,11 @@ def stamps_in(passage: Passage, claims: Sequence[Claim]) -> list[Stamp]:
             stamps += [*_versions(here, claims), *_dates(here, claimed)]
     if not any(stamp.can_go_stale for stamp in stamps):
         return stamps
-    history = set(filter(lambda stamp: _is_contrasted(stamp, passage), stamps))
+    last_contrast = _last_contrast(passage)
     perishable: dict[Component, list[Stamp]] = {}
     for stamp in stamps:
-        if stamp.can_go_stale and stamp not in history and not _is_loose(stamp, claimed):
+        is_history = stamp.sense is not Sense.CHECKED and stamp.sentence.start < last_contrast
+        if stamp.can_go_stale and not is_history and not _is_loose(stamp, claimed):
             perishable.setdefault(stamp.component, []).append(stamp)
     latest = set(map(_latest, perishable.values()))
     return [stamp if stamp in latest else stamp._replace(sense=Sense.LASTING) for stamp in stamps]
@@ -68,11 +69,10 @@ def _is_loose(stamp: Stamp, claimed: list[Component]) -> bool:
     return stamp.component == KUBERNETES and not is_claimed
 
 
-def _is_contrasted(stamp: Stamp, passage: Passage) -> bool:
-    """Whether it records no check, and the comment goes on to speak of other releases."""
-    if stamp.sense is Sense.CHECKED:
-        return False
-    return any(matches(english.CONTRAST, one.whole) for one in passage.after(stamp.sentence))
+def _last_contrast(passage: Passage) -> int:
+    """Where the comment last speaks of other releases. A version before that is history."""
+    contrasts = (one for one in passage.tag_all() if matches(english.CONTRAST, one.whole))
+    return max((one.sentence.start for one in contrasts), default=0)
 
 
 def _latest(stamps: list[Stamp]) -> Stamp | None:

@@ -1,6 +1,5 @@
 """The sentences of a comment made ready for the patterns, with each name as one word."""
 
-from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -36,8 +35,8 @@ class Passage:
     def tag(self, sentence: Sentence) -> TaggedSentence:
         return TaggedSentence(sentence, *_tag_text(sentence.text, self.names))
 
-    def after(self, sentence: Sentence) -> Iterator[TaggedSentence]:
-        return (self.tag(one) for one in self.sentences if one.start > sentence.start)
+    def tag_all(self) -> list[TaggedSentence]:
+        return list(map(self.tag, self.sentences))
 
 
 @cache  # the versions of an API repeat one another's sentences

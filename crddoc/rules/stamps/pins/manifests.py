@@ -69,10 +69,12 @@ def search_other_names(tree: Tree, path: str) -> list[str]:
 
 
 def _search(tree: Tree, path: str, patterns: Iterable[re.Pattern[bytes]]) -> list[str]:
-    source = tree.source(path)
-    if _SCHEMA in source:
-        source = b"\n".join(document for document, _ in _documents_with_images(tree, path))
+    source = tree.memo(_searchable, path)
     return sorted({one.decode() for pattern in patterns for one in pattern.findall(source)})
+
+
+def _searchable(tree: Tree, path: str) -> bytes:
+    return b"\n".join(document for document, _ in _documents_with_images(tree, path))
 
 
 def _documents_with_images(tree: Tree, path: str) -> Iterator[tuple[bytes, int]]:
