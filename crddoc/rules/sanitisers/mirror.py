@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from crddoc.edits import ReplaceText
 from crddoc.errors import ReadError, did_you_mean
@@ -13,89 +12,49 @@ from crddoc.project import Project
 from crddoc.rules.sanitisers.discover import Listed, Sanitisers
 
 _MARKER = r"<!--[ \t]*crddoc:(?:saniti[sz]er[ \t]+(\S+?)|end)[ \t]*-->"
-
-
-class Mirror(NamedTuple):
-    sanitiser: Listed
-    file: str
-    source: str  # the reading of the file that the lines below refer to
-    start: int  # the lines of the two markers
-    end: int
-    committed: str
-    wanted: str
-
-    @property
-    def is_stale(self) -> bool:
-        return _wording(self.committed) != _wording(self.wanted)
-
-    @property
-    def finding(self) -> Finding:
-        label, texts = self.sanitiser.function.label, (self.committed, self.wanted)
-        return Finding(
-            self.file,
-            self.start,
-            f"the mirrored list is not the one in the doc comment of {label}",
-            identity=("mirror", *map(_wording, texts)),
-            related=(Place(self.sanitiser.file, self.sanitiser.function.line, "doc comment"),),
-            advice="Run `crddoc fix`.",
-            texts=texts,
-            end_line=self.end,
-            edits=(self._edit,),
-        )
-
-    @property
-    def _edit(self) -> ReplaceText:
-        """Rewrites the lines between the markers, inside the list item or quote that holds them."""
-        lines = self.source.split("\n")
-        margin = re.sub(r"[^\s>]", " ", lines[self.start - 1].partition("<!--")[0])
-        block = [(margin + line).rstrip() + "\n" for line in ("", *self.wanted.split("\n"), "")]
-        start, end = (len("\n".join(lines[:count])) + 1 for count in (self.start, self.end - 1))
-        return ReplaceText(self.file, self.source, start, end, "".join(block), "the mirrored list")
+# A code span, or else a character that Markdown would not show as it is.
+_SPECIAL = r"`[^`]+`|([\\*<\[`~]|&(?=[#\w]+;)|(?<![^\W_])_|_(?![^\W_])|^[#>])"
 
 
 class Mirrors:
-    """Every marked block of a project, and the mistakes in their markers."""
+    """Every marked block of a project."""
 
     def __init__(self, project: Project, sanitisers: Sanitisers) -> None:
-        self.blocks: list[Mirror] = []
-        self.mistakes: list[ReadError] = []
+        self.sanitisers = sanitisers
+        self.mirrored: list[Listed] = []
+        self.stale: list[Finding] = []
+        self.mistakes: list[ReadError] = []  # in the markers
         declared = [one.readme for one in sanitisers.listed if one.readme]
         found = [path for path in sanitisers.readme_paths if not project.tree.is_link(path)]
         for path in dict.fromkeys([*declared, *found]):
             try:
-                if _has_marker(project.tree, path):
-                    self.blocks += _blocks(project.tree, path, sanitisers.listed)
+                for name, start, end in _blocks(project.tree, path):
+                    self.mirrored.append(sanitiser := _named(name, path, start, sanitisers.listed))
+                    self.stale += _if_stale(sanitiser, path, project.tree.text(path), start, end)
             except ReadError as error:
                 self.mistakes.append(error)
 
 
-def _has_marker(tree: Tree, path: str) -> bool:
+def _blocks(tree: Tree, path: str) -> Iterator[tuple[str, int, int]]:
+    """The name in each block's first marker, and the lines of its two markers."""
     try:
-        return b"crddoc:saniti" in tree.read(path)
+        if b"crddoc:saniti" not in tree.read(path):
+            return
     except ReadError:
-        return False  # reported if it turns out to be a sanitiser's README
+        return  # reported if it turns out to be a sanitiser's README
+    from crddoc.readers.markdown.blocks import read_markdown
 
-
-def _blocks(tree: Tree, path: str, sanitisers: list[Listed]) -> Iterator[Mirror]:
-    from crddoc.readers.markdown.blocks import parse_markdown
-
-    source = tree.text(path)
-    lines = source.split("\n")
     markers = [
-        (match[1], number)
-        for block in parse_markdown(source)
+        (match[1], block.line + block.text.count("\n", 0, match.start()))
+        for block in tree.memo(read_markdown, path)
         if block.kind == "html"
-        for number, line in enumerate(block.text.split("\n"), block.line)
-        for match in re.finditer(_MARKER, line)
+        for match in re.finditer(_MARKER, block.text)
     ]
     for (name, start), (following, end) in pairwise([*markers, (None, 0)]):
-        if not name:
-            continue
-        if following or end <= start:
+        if name and (following or end <= start):
             raise ReadError(path, start, "the block needs <!-- crddoc:end --> on a later line")
-        sanitiser = _named(name, path, start, sanitisers)
-        committed = "\n".join(line.lstrip("> \t") for line in lines[start : end - 1]).strip()
-        yield Mirror(sanitiser, path, source, start, end, committed, _rendered(sanitiser))
+        if name:
+            yield name, start, end
 
 
 def _named(name: str, path: str, line: int, sanitisers: list[Listed]) -> Listed:
@@ -116,17 +75,36 @@ def _named(name: str, path: str, line: int, sanitisers: list[Listed]) -> Listed:
     return named[0]
 
 
+def _if_stale(sanitiser: Listed, path: str, source: str, start: int, end: int) -> Iterator[Finding]:
+    lines, wanted = source.split("\n"), _rendered(sanitiser)
+    committed = "\n".join(line.lstrip("> \t") for line in lines[start : end - 1]).strip()
+    # The new lines stay inside the list item or quote that holds the markers.
+    margin = re.sub(r"[^\s>]", " ", lines[start - 1].partition("<!--")[0])
+    block = "".join((margin + line).rstrip() + "\n" for line in ("", *wanted.split("\n"), ""))
+    first, last = (len("\n".join(lines[:count])) + 1 for count in (start, end - 1))
+    if _wording(committed) != _wording(wanted):
+        yield Finding(
+            path,
+            start,
+            f"the mirrored list is not the one in the doc comment of {sanitiser.function.label}",
+            identity=("mirror", _wording(committed), _wording(wanted)),
+            related=(Place(sanitiser.file, sanitiser.function.line, "doc comment"),),
+            advice="Run `crddoc fix`.",
+            texts=(committed, wanted),
+            end_line=end,
+            edits=(ReplaceText(path, source, first, last, block, "the mirrored list"),),
+        )
+
+
 def _rendered(sanitiser: Listed) -> str:
     from crddoc.rules.sanitisers.text.doclist import paragraphs, step_lists
 
     parts = paragraphs(sanitiser.doc)
     lists = step_lists(parts) or [part for part in parts if part.bullets]
-    if not lists:
-        return "\n\n".join(_escaped(part.text) for part in parts)
-    pieces = []
+    pieces = [] if lists else [_escaped(part.text) for part in parts]
     for part in lists:
         if len(lists) > 1:  # the lead-ins say how the lists differ
-            pieces.append(_escaped(part.lead_in))
+            pieces.append(_escaped(part.last_sentence))
         lines = []
         for bullet in part.bullets:
             marker = bullet.marker if bullet.marker[0].isdigit() else "-"
@@ -137,8 +115,7 @@ def _rendered(sanitiser: Listed) -> str:
 
 def _escaped(text: str) -> str:
     """One line of Markdown that shows a comment's text, with its code spans as code."""
-    special = r"`[^`]+`|([\\*<\[`~]|&(?=[#\w]+;)|(?<![^\W_])_|_(?![^\W_])|^[#>])"
-    return re.sub(special, lambda match: "\\" * bool(match[1]) + match[0], " ".join(text.split()))
+    return re.sub(_SPECIAL, lambda one: f"\\{one[1]}" if one[1] else one[0], " ".join(text.split()))
 
 
 def _wording(markdown: str) -> str:

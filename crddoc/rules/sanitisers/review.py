@@ -1,111 +1,109 @@
-"""Sets the code of one sanitiser beside its doc comment and its README."""
+"""Sets the code of one sanitiser beside its texts, and beside itself before a change."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections import ChainMap
+from collections.abc import Iterator, Sequence
+from itertools import product
 
-from crddoc.files.tree import parent
+from crddoc.files.layout import go_sources
+from crddoc.files.tree import Tree, parent, shared_depth
 from crddoc.project import Project
-from crddoc.rules.sanitisers.code.statements import trace_function
-from crddoc.rules.sanitisers.code.symbols import Symbol, Symbols
-from crddoc.rules.sanitisers.discover import Listed
-from crddoc.rules.sanitisers.readme import Readme, nearby_readmes
+from crddoc.rules.sanitisers.code.source import Code, Symbols
+from crddoc.rules.sanitisers.code.statements import trace_of
+from crddoc.rules.sanitisers.discover import Listed, Sanitisers
+from crddoc.rules.sanitisers.doc_comment import DocComment
+from crddoc.rules.sanitisers.mirror import Mirrors
+from crddoc.rules.sanitisers.readme import Readme
 from crddoc.rules.sanitisers.steps import Step
-from crddoc.rules.sanitisers.text.doclist import Paragraph, paragraphs, step_lists
-from crddoc.rules.sanitisers.text.mentions import Mention, mentions
-from crddoc.rules.sanitisers.text.phrases import phrases_of
-from crddoc.rules.sanitisers.unbacked import without_code
+from crddoc.rules.sanitisers.text.mentions import Mention
 
-Covering = dict[Step, list[Mention]]
+Text = DocComment | Readme
 
 
 class Review:
     """Raises ReadError if a file that it needs cannot be read."""
 
-    def __init__(
-        self, project: Project, sanitiser: Listed, readmes: Sequence[str], is_alone: bool
-    ) -> None:
-        """`readmes` are those that may be its own. `is_alone`: its package has no other."""
-        self.sanitiser = sanitiser
+    def __init__(self, project: Project, sanitiser: Listed, mirrors: Mirrors) -> None:
+        self.sanitiser, file = sanitiser, sanitiser.file
         self.label = sanitiser.function.label
-        symbols = Symbols(project.go.package(parent(sanitiser.file)), sanitiser.file)
-        self.trace = trace_function(Symbol(sanitiser.file, sanitiser.function), symbols)
+        symbols = Symbols(project.go.package(parent(file)), file)
+        self.trace = trace_of(Code(sanitiser.function.node, file, symbols, ChainMap()))
         self.steps = self.trace.steps
-        self._parts = paragraphs(sanitiser.doc)
-        self.phrases = phrases_of(self._parts, sanitiser.is_declared)
-        self.in_doc, self.said_to_be_kept = self.doc_mentions(self.steps)
-        self.unbacked, self.in_plain_english = without_code(self.phrases, self.in_doc, self.trace)
-        self.readme = None if self.obstacle else self._readme(project, readmes, is_alone)
-        self.in_readme = self.readme.covering(self.steps, self.in_doc) if self.readme else {}
+        self.doc = DocComment(sanitiser, self.trace)
+        self.found: dict[Text, list[Mention]] = {self.doc: self.doc.found}
+        # A mirrored block takes the place of the checks on prose.
+        has_prose = not (sanitiser in mirrors.mirrored or self.doc.obstacle)
+        self.readme = self._readme(project.tree, mirrors.sanitisers) if has_prose else None
+        if self.readme:
+            self.found[self.readme] = self.readme.covering(self.steps)
 
-    @property
-    def line(self) -> int:
-        """The line of its list, or else of its doc comment, or else of the function."""
-        lines = [part.bullets[0].line for part in step_lists(self._parts)]
-        lines += [part.line for part in self._parts]
-        return lines[0] if lines else self.sanitiser.function.line
+    def gaps(self, steps: Sequence[Step]) -> list[tuple[Text, Step]]:
+        """Each text, with each of some steps that it lacks."""
+        covered = {(text, one.step) for text, found in self.found.items() for one in found}
+        return [pair for pair in product(self.found, steps) if pair not in covered]
 
-    def doc_mentions(self, steps: Sequence[Step]) -> tuple[Covering, Covering]:
-        """The steps that the doc comment lists, and those whose subject it says is kept."""
-        listed: Covering = {}
-        kept: Covering = {}
-        for step, found in mentions(self.phrases, steps, self.sanitiser.aliases).items():
-            covering, denying = _for_and_against(step, found)
-            if covering and not _is_outweighed(covering, denying):
-                listed[step] = covering
-            elif denying:
-                kept[step] = denying
-        return listed, kept
+    def is_certain(self, text: Text, step: Step, old: "Review | None") -> bool:
+        """Whether a gap stands however the plain English in a text is read."""
+        before_it = old if old and not old.has(step) else None
+        if isinstance(text, DocComment):
+            return text.surely_lacks(step, before_it.doc.texts if before_it else set())
+        old_passage = before_it and before_it.readme and before_it.readme.passage
+        return bool(self.sanitiser.readme) or text.passage == old_passage
 
-    @cached_property
-    def obstacle(self) -> str:
-        """Why it cannot be checked by name, if so."""
-        if self.in_doc or (self.unbacked and (self.steps or self.trace.inputs)):
-            return ""
-        if other_list := _list_of_no_steps(self._parts):
-            return other_list
-        if self.steps:
-            is_bare_declaration = self.sanitiser.is_declared and not self.in_plain_english
-            return "" if is_bare_declaration else "its list gives categories"
-        if self.trace.copied_fields:
-            return "it builds a new value, and never names what it leaves out"
-        return "its code drops or changes nothing that has a name"
+    def has(self, step: Step) -> bool:
+        """Whether a step of another revision is among its own."""
+        return any(step.identity == own.identity for own in self.steps)
 
-    def _readme(self, project: Project, readmes: Sequence[str], is_alone: bool) -> Readme | None:
-        tree, sanitiser = project.tree, self.sanitiser
-        if sanitiser.readme in readmes:
-            return Readme(tree, sanitiser.readme, sanitiser)
-        candidates = list(nearby_readmes(tree, sanitiser, readmes))
-        for readme in candidates:
-            names_function = sanitiser.function.name in readme.passage
-            if names_function or readme.in_passage(self.steps, self.in_doc):
-                return readme
-        # One that tells of none of the steps may well be about some other function or package.
-        for readme in candidates if is_alone else ():
-            neighbours = tree.files_in(parent(readme.path))
-            if sanitiser.file in neighbours or not any(one.endswith(".go") for one in neighbours):
+    def earlier(self, before: "list[Review]", after: "list[Review]") -> "Review | None":
+        """The same function at the base. It may have moved, been renamed or have a new list."""
+        taken = {(one.sanitiser.file, one.label) for one in after if one is not self}
+        free = [old for old in before if (old.sanitiser.file, old.label) not in taken]
+        best = max(free, key=self._likeness, default=None)
+        return best if best and self._likeness(best) >= 2 else None
+
+    def _likeness(self, old: "Review") -> int:
+        same_package = parent(old.sanitiser.file) == parent(self.sanitiser.file)
+        same_list = 2 * len(old.doc.texts & self.doc.texts) > len(old.doc.texts)
+        return [old.label == self.label, same_package, same_list].count(True)
+
+    def still_named(self, old: "Review") -> Iterator[tuple[Text, Mention]]:
+        """Where a text names a step that the change removed, in words that no other step needs."""
+        gone = self._gone_since(old)
+        for text, found in self.found.items() if gone else ():
+            needed = set(map(_words, found))
+            for mention in text.covering([*self.steps, *gone]):
+                is_said = mention.step in gone and mention.phrase.stance != "remark"
+                if is_said and _words(mention) not in needed:
+                    yield text, mention
+
+    def _gone_since(self, old: "Review") -> list[Step]:
+        now, then = self.trace, old.trace
+        reads_less = len(now.unread) > len(then.unread) or now.copied_fields - then.copied_fields
+        if old.doc.obstacle or reads_less:
+            return []  # a step may only have moved to where it cannot be seen by name
+        # The holder of a name changes when the code only gets at it by another way.
+        moved = {step.name.text for step in self.steps if not old.has(step)}
+        return [step for step in old.steps if not self.has(step) and step.name.text not in moved]
+
+    def _readme(self, tree: Tree, others: Sanitisers) -> Readme | None:
+        sanitiser, home = self.sanitiser, parent(self.sanitiser.file)
+        if sanitiser.readme:
+            return Readme(tree, sanitiser.readme, sanitiser, self.doc.found)
+        paths = [path for path in others.readme_paths if sanitiser.is_at_home_in(parent(path))]
+        # Of README.md and README.zh.md, the shorter name is the original.
+        paths.sort(key=lambda path: (parent(path) != home, -shared_depth(path, home), len(path)))
+        is_alone = [parent(one.file) for one in others.listed].count(home) == 1
+        for path in filter(tree.is_file, paths):
+            if b"saniti" not in tree.read(path).lower():
+                continue
+            readme = Readme(tree, path, sanitiser, self.doc.found)
+            # One that tells of none of the steps may well be about some other function or package.
+            has_other_go = parent(path) != home and go_sources(tree.files_in(parent(path)))
+            is_about_it = sanitiser.function.name in readme.passage or readme.in_passage(self.steps)
+            if readme.speaks_of_sanitising and (is_about_it or (is_alone and not has_other_go)):
                 return readme
         return None
 
 
-def _for_and_against(step: Step, found: list[Mention]) -> tuple[list[Mention], list[Mention]]:
-    """The mentions that list a step, and those that deny it."""
-    # "Keeps only A" is listed by saying that A is kept.
-    agreeing = ("changed", "kept") if step.action == "keep" else ("changed",)
-    covering = [one for one in found if one.phrase.stance in agreeing]
-    return covering, [one for one in found if one.phrase.stance == "kept" and one not in covering]
-
-
-def _is_outweighed(covering: list[Mention], denying: list[Mention]) -> bool:
-    """A name that is kept outweighs a glob or a group that takes it in."""
-    is_only_implied = all(one.how in ("glob", "group") for one in covering)
-    return is_only_implied and any(one.how == "name" for one in denying)
-
-
-def _list_of_no_steps(parts: Sequence[Paragraph]) -> str:
-    """What a doc comment lists in place of steps, or nothing."""
-    roles = {part.role for part in parts if part.bullets}
-    if "steps" in roles:
-        return ""
-    if "kept" in roles:
-        return "its list gives what is kept, not what is dropped"
-    return "its list gives conditions" if "conditions" in roles else ""
+def _words(mention: Mention) -> tuple[object, ...]:
+    token = mention.token and mention.token.text
+    return mention.phrase.line, mention.phrase.text, token, mention.how == "case rule"

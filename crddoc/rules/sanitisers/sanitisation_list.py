@@ -1,93 +1,82 @@
 """`sanitisation-list`: a sanitiser whose code, doc-comment list and README disagree."""
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from crddoc.analyses import After, Before
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
-from crddoc.findings import Finding, Outcome, Tally, skip_unreadable
+from crddoc.findings import Outcome, Tally, skip_unreadable
 from crddoc.project import Project
-from crddoc.rules.sanitisers.discover import Listed, Sanitisers
+from crddoc.reach import Reach
+from crddoc.readers.go.outline import imported_paths
+from crddoc.readers.go.packages import Package
+from crddoc.rules.sanitisers.discover import Listed, Sanitisers, readmes_among
 from crddoc.rules.sanitisers.mirror import Mirrors
-from crddoc.rules.sanitisers.narrowing import Narrowing
 
-if TYPE_CHECKING:
-    from crddoc.rules.sanitisers.review import Review
+_MOST_FILES = 150  # to search more for their imports takes as long as to check the sanitiser
+
+
+class Narrowing:
+    """With --since: the files whose sanitisers the change cannot bear on."""
+
+    def __init__(self, project: Project, sanitisers: Sanitisers, reach: Reach) -> None:
+        reached = {one.file for one in sanitisers.listed if _is_reached(project, one, reach)}
+        self.left_out = {one.file for one in sanitisers.listed} - reached
+
+
+def _is_reached(project: Project, sanitiser: Listed, reach: Reach) -> bool:
+    edited = {parent(path) for path in reach.edited if path.endswith(".go")}
+    has_new_readme = reach.has_edit(sanitiser.readme) or readmes_among(reach.edited)
+    if has_new_readme or any(map(sanitiser.is_at_home_in, edited)):
+        return True
+    try:
+        return bool(edited) and _may_import(project, sanitiser.file, edited)
+    except ReadError:
+        return True  # the check will say what is broken
+
+
+def _may_import(project: Project, file: str, directories: set[str]) -> bool:
+    """Whether the package of a file imports one of some directories, directly or not."""
+    home = project.go.package(parent(file))
+    seen, paths = {home}, [file, *home.paths]
+    for path in paths:  # the list grows meanwhile
+        for package in map(home.imported, project.tree.memo(imported_paths, path)):
+            if not isinstance(package, Package) or package.module or package in seen:
+                continue
+            if package.directory in directories or len(paths) > _MOST_FILES:
+                return True
+            seen.add(package)
+            paths += package.paths
+    return False
 
 
 class Reviews:
-    """Each sanitiser of a project, set beside its texts."""
+    """Each sanitiser beside its texts. The head narrows both sides, or old findings seem new."""
 
-    def __init__(
-        self,
-        project: Project,
-        sanitisers: Sanitisers,
-        mirrors: Mirrors,
-        narrowing: After[Narrowing],
-    ) -> None:
-        self._project = project
-        self._sanitisers = sanitisers
-        self._mirrored = [mirror.sanitiser for mirror in mirrors.blocks]
-        self.problems: list[Outcome] = []  # known once `done` has been read
-        # The head decides for both sides, or old findings would seem new.
-        left_out = narrowing.get().left_out
-        self.wanted = [one for one in sanitisers.listed if one.file not in left_out]
+    def __init__(self, project: Project, mirrors: Mirrors, head: After[Narrowing]) -> None:
+        self.done = []
+        self.problems: list[Outcome] = []
+        left_out = head.get().left_out
+        for one in (one for one in mirrors.sanitisers.listed if one.file not in left_out):
+            from crddoc.rules.sanitisers.review import Review
 
-    @cached_property
-    def done(self) -> "list[Review]":
-        from crddoc.rules.sanitisers.review import Review
-
-        reviews = []
-        per_package = Counter(parent(one.file) for one in self._sanitisers.listed)
-        for one in self.wanted:
-            is_alone = per_package[parent(one.file)] == 1
             try:
-                reviews.append(Review(self._project, one, self._readmes(one), is_alone))
+                self.done.append(Review(project, one, mirrors))
             except ReadError as error:
                 self.problems.append(error if one.is_declared else skip_unreadable(error))
-        return reviews
-
-    def _readmes(self, sanitiser: Listed) -> list[str]:
-        if sanitiser in self._mirrored:
-            return []  # the block takes the place of the checks on prose
-        return [sanitiser.readme] if sanitiser.readme else self._sanitisers.readme_paths
 
 
-def check(
-    sanitisers: Sanitisers,
-    mirrors: Mirrors,
-    reviews: Reviews,
-    before: Before[Reviews],
-) -> Iterator[Outcome]:
-    found = sanitisers.discovery
-    yield from found.mistakes
-    yield from map(skip_unreadable, found.unreadable)
-    if not (found.mistakes or found.unreadable):  # or a block's function may just be out of sight
-        yield from mirrors.mistakes
-    yield from (block.finding for block in mirrors.blocks if block.is_stale)
-    if reviews.wanted:
-        yield from _disagreements(reviews, before.get())
-        yield from reviews.problems
-        yield Tally("sanitisers", sum(not review.obstacle for review in reviews.done))
+def check(mirrors: Mirrors, reviews: Reviews, before: Before[Reviews]) -> Iterator[Outcome]:
+    # If a function is out of sight, the block that mirrors it only seems to be wrong.
+    yield from mirrors.sanitisers.problems or mirrors.mistakes
+    yield from (*mirrors.stale, *reviews.problems)
+    if reviews.done:
+        from crddoc.rules.sanitisers.findings import outcomes_of
 
-
-def _disagreements(reviews: Reviews, before: Reviews | None) -> Iterator[Outcome]:
-    from crddoc.rules.sanitisers.findings import README, outcomes_of
-    from crddoc.rules.sanitisers.removed import earlier
-
-    told = set()
-    for review in reviews.done:
-        for outcome in outcomes_of(review, earlier(review, before.done if before else [])):
-            # A helper with a list of its own shares its steps, and a README, with its caller.
-            if isinstance(outcome, Finding) and outcome.identity[0].startswith(README):
-                key = parent(review.sanitiser.file), outcome.file, outcome.line, outcome.identity
-                if key in told and outcome.identity[-1].startswith(README):
-                    continue
-                told.add(key)
-            yield outcome
+        base = before.get()
+        for review in reviews.done:
+            yield from outcomes_of(review, review.earlier(base.done if base else [], reviews.done))
+        yield Tally("sanitisers", sum(not review.doc.obstacle for review in reviews.done))
 
 
 SUMMARY = "A sanitiser whose code, doc-comment list and README disagree"

@@ -1,6 +1,8 @@
 """What the code of a sanitiser does, as plain data."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 # `filter` drops elements by a test that names none; `keep` drops all but the named ones.
@@ -22,31 +24,40 @@ class Name(NamedTuple):
     text: str
     # A key is any string, with `*` for a part that varies. A symbol is the name of a constant
     # from another module, whose value is out of reach.
-    form: Literal["field", "key", "symbol"]
+    form: Literal["field", "key", "symbol"] = "key"
     constant: str = ""  # the identifier that holds it
     group: str = ""  # the identifier of the list that it came from
-    ignores_case: bool = False
     passed_at: CodeLine | None = None  # the call that handed it to a helper
 
 
 class Step(NamedTuple):
     action: Action
     name: Name
-    path: FieldPath  # down to what holds the named thing
+    path: FieldPath  # down to what holds the named thing, without elements
     site: CodeLine
-    kind: str = ""  # the type of object that it is limited to
-    helpers: tuple[str, ...] = ()  # the functions on the way to it
-    details: tuple[str, ...] = ()  # the fields that a filter reads, or that a new value sets
-
-    @property
-    def fields(self) -> FieldPath:
-        """Its path as a text would give it: in lower case, and without the usual wrappers."""
-        lowered = (part.lower() for part in self.path)
-        return tuple(part for part in lowered if part not in (ELEMENT, "objectmeta", "metadata"))
+    kind: str  # the type of object that it is limited to, if any
+    helpers: tuple[str, ...]  # the functions on the way to it
+    details: tuple[str, ...]  # the fields that a filter reads, a new value sets or an element joins
 
     @property
     def holder(self) -> str:
-        return last_field(self.path)
+        return "".join(self.path[-1:])
+
+    @property
+    def is_field(self) -> bool:
+        """A key that looks like a field is one, as in an unstructured object."""
+        text = self.name.text
+        return self.name.form == "field" or (text.isalnum() and not text.isupper())
+
+    @property
+    def place(self) -> FieldPath:
+        return as_written(self.path)
+
+    @property
+    def as_fields(self) -> set[str]:
+        """In lower case: its details and, for a field, each dotted path that ends in it."""
+        path = (*self.place, self.name.text.lower()) if self.is_field else ()
+        return {*map(str.lower, self.details), *(".".join(path[at:]) for at in range(len(path)))}
 
     @property
     def identity(self) -> str:
@@ -54,30 +65,20 @@ class Step(NamedTuple):
         return f"{self.holder.lower()} {self.name.text} {self.kind}"
 
 
-class Unread(NamedTuple):
-    """Code that may change the input, and fits no pattern."""
-
-    site: CodeLine
-    what: str
-
-
 class Trace(NamedTuple):
     steps: list[Step]
-    unread: list[Unread]
-    # Other names in the code, which a text may speak of: types, helpers, and what is only built
-    # or tidied.
-    other_names: set[str]
-    input_fields: set[str]  # where the package declares the input's type
-    inputs: set[str]  # the parameters that hold the object
+    unread: list[str]  # where code may change the input and fits no pattern, and what it does
+    other_names: set[str]  # that a text may speak of: types, helpers, what is only built or tidied
+    inputs: dict[str, list[str]]  # each one's fields, where the package declares its type
     copied_fields: set[str]  # into a fresh value, which drops the rest without naming them
 
 
-def last_field(path: FieldPath) -> str:
-    return next((part for part in reversed(path) if part != ELEMENT), "")
+def as_written(path: FieldPath) -> FieldPath:
+    """A path as a text would give it: in lower case, and without the usual wrappers."""
+    lowered = map(str.lower, path)
+    return tuple(part for part in lowered if part not in (ELEMENT, "objectmeta", "metadata"))
 
 
 def by_line(steps: Iterable[Step]) -> list[list[Step]]:
-    lines: dict[CodeLine, list[Step]] = {}
-    for step in steps:
-        lines.setdefault(step.site, []).append(step)
-    return [lines[site] for site in sorted(lines)]
+    site = attrgetter("site")
+    return [list(line) for _, line in groupby(sorted(dict.fromkeys(steps), key=site), site)]

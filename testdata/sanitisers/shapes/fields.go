@@ -5,11 +5,13 @@ package shapes
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -179,4 +181,12 @@ func (c credentials) masked() credentials {
 
 func blank[T any](field *T) {
 	*field = ""
+}
+
+//crddoc:sanitiser
+func fromOtherValues(pod *corev1.Pod, tolerations []corev1.Toleration, kind schema.GroupVersionKind) {
+	pod.SetGroupVersionKind(kind)
+	pod.Name = strings.ToLower(pod.Name)    // want sets Name
+	pod.Spec.Tolerations = tolerations      // want sets Tolerations
+	pod.Spec.Volumes = pod.Spec.Volumes[1:] // want filters Volumes
 }

@@ -48,10 +48,10 @@ var extra = [...]string{"zone", "rack"}
 
 //crddoc:sanitiser
 func nested(u *unstructured.Unstructured) {
-	unstructured.RemoveNestedField(u.Object, "status")                            // want clears status
+	unstructured.RemoveNestedField(u.Object, "status")                            // want drops status
 	unstructured.RemoveNestedField(u.Object, "metadata", "annotations", revision) // want drops example.com/revision from annotations
 	for _, path := range paths {
-		unstructured.RemoveNestedField(u.Object, path...) // want clears uid and volumeName
+		unstructured.RemoveNestedField(u.Object, path...) // want drops uid from metadata and drops volumeName from spec
 	}
 	if ports, found, _ := unstructured.NestedSlice(u.Object, "spec", "ports"); found {
 		for i, port := range ports {
@@ -64,7 +64,7 @@ func nested(u *unstructured.Unstructured) {
 		}
 		_ = unstructured.SetNestedSlice(u.Object, ports, "spec", "ports")
 	}
-	_ = unstructured.SetNestedField(u.Object, int64(1), "spec", "replicas") // want sets replicas
+	_ = unstructured.SetNestedField(u.Object, int64(1), "spec", "replicas") // want sets replicas in spec
 	if labels, found, _ := unstructured.NestedMap(u.Object, "metadata", "labels"); found && len(labels) == 0 {
 		unstructured.RemoveNestedField(u.Object, "metadata", "labels")
 	}
@@ -74,7 +74,7 @@ func nested(u *unstructured.Unstructured) {
 }
 
 func thinJob(u *unstructured.Unstructured) {
-	unstructured.RemoveNestedField(u.Object, "spec", "selector") // want clears selector
+	unstructured.RemoveNestedField(u.Object, "spec", "selector") // want drops selector from spec
 }
 
 //crddoc:sanitiser

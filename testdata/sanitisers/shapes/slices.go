@@ -243,3 +243,33 @@ func copyingThenEditing(containers []corev1.Container) []corev1.Container {
 	}
 	return out
 }
+
+//crddoc:sanitiser
+func inOneContainer(spec *corev1.PodSpec) {
+	for i, c := range spec.Containers {
+		if c.Name != "manager" {
+			continue
+		}
+		var env []corev1.EnvVar
+		for _, e := range c.Env {
+			if e.Name != "POD_UID" { // want drops POD_UID from Env
+				env = append(env, e)
+			}
+		}
+		env = append(env, corev1.EnvVar{Name: "IS_COPY"}) // want adds IS_COPY to Env
+		spec.Containers[i].Env = env
+	}
+}
+
+//crddoc:sanitiser
+func byTwoLinesThatKeep(c *corev1.Container) {
+	var ports []corev1.ContainerPort
+	for _, port := range c.Ports {
+		if port.Name == "web" { // want keeps only web in Ports
+			ports = append(ports, port)
+		} else if port.Name == "admin" { // want keeps only admin in Ports
+			ports = append(ports, port)
+		}
+	}
+	c.Ports = ports
+}

@@ -92,8 +92,10 @@ def test_code_with_too_many_paths_is_unchecked(repo):
     [
         ("kube.Harden(pod)", "hands the input to code that crddoc cannot read"),
         ("if err := kube.Harden(&pod.Spec); err != nil { return }", "hands the input"),
-        ('reflect.ValueOf(pod).Elem().FieldByName("HostPID").SetZero()', "hands the input"),
+        ('reflect.ValueOf(pod).Elem().FieldByName("HostPID").SetZero()', "changes what another"),
         ("kube.SpecOf(pod).HostPID = false", "changes what another module made of the input"),
+        ("pod = kube.Hardened(pod)", "goes on with what another module made of the input"),
+        ("kube.Harden(pod.Spec.Containers)", "hands the input"),
         ("delete(pod, someKey())", "changes something that has no name"),
     ],
 )

@@ -119,11 +119,11 @@ def test_an_unrelated_list_never_fires(repo):
 @pytest.mark.parametrize(
     ("doc", "body", "reason"),
     [
-        ("Copy thins:\n- server state\n- node bindings", 'pod.UID = ""', "gives categories"),
-        ("Copy thins:\n- drops sensitive annotations", 'pod.UID = ""', "gives categories"),
-        ("Copy filters on these conditions:\n1. If it is old", 'pod.UID = ""', "gives conditions"),
-        ("Copy thins. It keeps:\n- name", 'pod.UID = ""', "gives what is kept"),
-        ("Copy drops:\n- hostPID", "return &Spec{Image: pod.Image}", "builds a new value"),
+        ("Copy thins:\n- server state\n- node bindings", 'pod.UID = ""', "no bullet names"),
+        ("Copy thins:\n- drops sensitive annotations", 'pod.UID = ""', "no bullet names"),
+        ("Copy filters on these conditions:\n1. If it is old", 'pod.UID = ""', "no bullet names"),
+        ("Copy thins. It keeps:\n- name", 'pod.UID = ""', "no bullet names"),
+        ("Copy drops:\n- hostPID", "return &Spec{Image: pod.Image}", "nothing that has a name"),
         ("Copy tidies:\n- spaces are trimmed", "print(pod)", "nothing that has a name"),
     ],
 )
@@ -205,6 +205,8 @@ def test_a_keep_list_may_not_name_what_is_dropped(repo):
         ("- spec.nodeName: set by whatever schedules it; never read here", ["error"]),
         ("- nodeName is cleared\n- its identity is dropped", ["warning"]),
         ("- drops nodeName and its identity", ["warning"]),
+        ("- nodeName is cleared, so that the UID is the new pod's", ["warning"]),
+        ("- drops nodeName and UIDValue", ["warning", "warning"]),
         ("- drops nodeName, UID and hostPID", ["error"]),
         ("- drops nodeName, UID and Tolerations", ["error"]),
         ("- drops nodeName, UID and the tolerations", ["warning"]),
@@ -244,6 +246,13 @@ def test_a_gap_in_a_readme_is_an_error_if_it_is_declared_or_the_step_is_new(copi
         CODE, "func ForDebugging", f"//crddoc:sanitiser readme=/{README}\nfunc ForDebugging"
     )
     assert check(copier)["status"] == 1
+
+
+def test_a_name_in_a_sentence_may_not_be_meant_as_a_step(repo):
+    source = function("Copy clears nodeName and UID. It also drops hostPID.")
+    repo.write("p/copy.go", source.replace(b"func", b"//crddoc:sanitiser\nfunc"))
+    [finding] = repo.findings(RULE)
+    assert (finding["level"], 'lists "hostPID"' in finding["message"]) == ("warning", True)
 
 
 def test_the_suggested_bullet_closes_the_gap(repo):

@@ -100,7 +100,6 @@ NAMED = {
     "glob of fields": ("- status.* is cleared", clear("Status.Phase", "Status.Reason")),
     "glob for a prefix": ("- example.com/* is dropped", prefixed("example.com/")),
     "bare prefix": ('- keys that start with "example.com/" are dropped', prefixed("example.com/")),
-    "owner of a prefix": ("- kubectl annotations are dropped", prefixed("kubectl.kubernetes.io/")),
     "both cases": ("- HTTP_PROXY/HTTPS_PROXY go, in upper- and lower-case spellings", PROXIES),
     "lower-case twins": (
         "- HTTP_PROXY and HTTPS_PROXY (and their lowercase forms) are dropped",
@@ -144,7 +143,7 @@ NAMED = {
     "sentence after the list": (ANCHOR + "\nIt also clears the UID.", ANCHORED + clear("UID")),
     "filter as a keep": ("- only mounted volumes are kept", filtered("Volumes")),
     "filter by what it reads": (
-        "- anything from a secret is dropped",
+        "- anything with a secretRef is dropped",
         filtered("Env", "isSet(e.SecretRef)"),
     ),
     "filter beside a name": (
@@ -348,11 +347,6 @@ UNNAMED = {
         ANCHOR + "- only the first volume is kept",
         ANCHORED,
         'lists "volume"',
-    ),
-    "mixed case": (
-        "- A_URL is dropped in upper and lower case",
-        drop("A_URL", "a_url", "A_Url"),
-        "drops A_Url",
     ),
     "bullet with a bare name": (ANCHOR + "- hostNetwork", ANCHORED, 'lists "hostNetwork"'),
     "bullet with a key": (

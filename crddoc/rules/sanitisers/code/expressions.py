@@ -1,295 +1,179 @@
-"""Works out what a Go expression stands for."""
+"""Works out what is known of a Go expression."""
 
+from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Callable
+from dataclasses import replace
 
 from tree_sitter import Node
 
 from crddoc.readers.go.syntax import line_of, unquote
-from crddoc.rules.sanitisers.code.patterns import LibraryCall, at_key, result_of
+from crddoc.rules.sanitisers.code.library import meaning_of
+from crddoc.rules.sanitisers.code.operations import OPERATORS, PRIMITIVES, cut, index
 from crddoc.rules.sanitisers.code.recorder import Recorder
-from crddoc.rules.sanitisers.code.symbols import Symbol, Symbols, children, text_of, type_name
-from crddoc.rules.sanitisers.code.values import (
-    Closure,
-    Computed,
-    Condition,
-    Fresh,
-    InputPart,
-    Scope,
-    Slice,
-    Test,
-    Value,
-    Zero,
-    as_condition,
-    entries_of,
-    is_one_of,
-    joined,
-    names_in,
-    parts_in,
-    text_or_star,
-)
-from crddoc.rules.sanitisers.steps import ELEMENT, CodeLine, Name
+from crddoc.rules.sanitisers.code.source import Code, Symbols
+from crddoc.rules.sanitisers.code.values import Part, Value, computed, fresh
+from crddoc.rules.sanitisers.steps import CodeLine, Name
 
-_CONSTANTS: dict[str, Value] = {
-    "true": True,
-    "false": False,
-    **dict.fromkeys(["nil", "0", '""', "``"], Zero()),
-}
-# Comparisons that say a search found nothing.
-_NOT_FOUND = ("< 0", "== -1", "<= -1")
+_ZEROS = ("nil", "0", "false", '""', "``")
+_TRUTHS = {"true": True, "false": False}
 # The fields in which an unstructured object and a tombstone hold the whole object.
 _WRAPPERS = ("Object", "Obj")
+_SHAPES = {"unary_expression": "{}x", "binary_expression": "x {} y", "index_expression": "x[y]"}
 
 
-class Expressions:
-    def __init__(self, recorder: Recorder, run: Callable[[Closure, list[Value]], Value]) -> None:
-        self._recorder = recorder
-        self._run = run
-        self._package_values: dict[tuple[str, str], Value] = {}
-        self._readers: dict[str, Callable[[Node, Scope], Value]] = {
-            "identifier": self._identifier,
-            "interpreted_string_literal": self._string,
-            "raw_string_literal": self._string,
-            "composite_literal": self._composite,
-            "func_literal": Closure,
+class Expressions(ABC):
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self._package_values: dict[Node | None, Value] = {}
+        self._expressions: dict[str, Callable[[Code], Value]] = {
+            **dict.fromkeys(_SHAPES, self._operation),
+            **dict.fromkeys(["identifier", "type_identifier"], self._variable),
+            **dict.fromkeys(["parenthesized_expression", "literal_element"], self._wrapped),
+            **dict.fromkeys(["call_expression", "type_conversion_expression"], self._call),
+            "composite_literal": lambda code: self._literal(code["type"], code["body"]),
+            "func_literal": lambda code: Value(function=code),
             "selector_expression": self._selector,
-            "index_expression": self._index,
-            "slice_expression": self._slice,
-            "call_expression": self._call,
-            "unary_expression": self._unary,
-            "binary_expression": self._binary,
-            "type_assertion_expression": self._assertion,
-            "type_conversion_expression": self._conversion,
-            "parenthesized_expression": self._wrapped,
-            "literal_element": self._wrapped,
-            "variadic_argument": self._wrapped,
+            "slice_expression": lambda code: cut(
+                recorder, *self.values(code["operand"], code["end"])
+            ),
+            "type_assertion_expression": lambda code: self.narrowed(code["operand"], code["type"]),
         }
 
-    def value(self, node: Node | None, scope: Scope) -> Value:
-        if node is None:
-            return None
-        if node.end_byte - node.start_byte <= len("false") and text_of(node) in _CONSTANTS:
-            return _CONSTANTS[text_of(node)]
-        reader = self._readers.get(node.type)
-        return reader(node, scope) if reader else None
+    @abstractmethod
+    def run(self, function: Code, arguments: list[Value]) -> Value:
+        """Read a function's body, and give its result."""
 
-    def part(self, node: Node, name: str, scope: Scope) -> Value:
-        return self.value(node.child_by_field_name(name), scope)
+    def value(self, code: Code) -> Value:
+        return self._expressions.get(code.kind, _constant)(code)
 
-    def apply(self, function: Value, arguments: list[Value]) -> Value:
-        if isinstance(function, Fresh):  # one of a table of functions
-            for each in function.values or function.entries:
-                self.apply(each, arguments)
-        return self._run(function, arguments) if isinstance(function, Closure) else None
+    def values(self, *codes: Code) -> list[Value]:
+        return list(map(self.value, codes))
 
-    def _wrapped(self, node: Node, scope: Scope) -> Value:
-        return self.value(children(node)[0], scope)
+    def go_to(self, code: Code) -> None:
+        """What a library function does, it does on the line of its call."""
+        if code.file and code.node:
+            self.recorder.site = CodeLine(code.file, line_of(code.node))
 
-    def _string(self, node: Node, scope: Scope) -> Value:
-        try:
-            return Name(unquote(text_of(node)), "key")
-        except ValueError:
-            return None
+    def narrowed(self, code: Code, kind: Code) -> Value:
+        """A value that is known to have some type. Only a pointer's is a kind of object."""
+        value = self.value(code)
+        self.recorder.trace.other_names.add(kind.type_name)
+        is_object = value.holds(Part()) and kind.kind == "pointer_type"
+        return Value(Part(kind=kind.type_name)) if is_object else value
 
-    def _identifier(self, node: Node, scope: Scope) -> Value:
-        name = text_of(node)
-        if name not in scope.variables:
-            return self._at_package_level(name, scope.symbols)
-        value = scope.variables[name]
-        return value.filled_with if isinstance(value, Fresh) and value.filled_with else value
+    def _wrapped(self, code: Code) -> Value:
+        return self.value(code.children[0])
+
+    def _variable(self, code: Code) -> Value:
+        return code.variables.get(code.text) or self._at_package_level(code.text, code.symbols)
 
     def _at_package_level(self, name: str, symbols: Symbols) -> Value:
-        if not (symbol := symbols.named(name)):
-            return None
-        if symbol.declaration.kind == "func":
-            return closure_of(symbol, symbols)
-        key = symbol.file, name
-        if key not in self._package_values:
-            self._package_values[key] = None  # what a cycle comes back to
-            scope = Scope(symbol.file, symbols, ChainMap())
-            value = self.value(symbol.declaration.values.get(name), scope)
-            self._package_values[key] = declared_as(name, value)
-        return self._package_values[key]
+        for declaration in symbols.named(name):
+            if declaration.kind == "function_declaration":
+                return Value(function=declaration)
+            names = [own.text for own in declaration.all("name")]
+            for code in declaration["value"].children[names.index(name) :][:1]:
+                if code.node not in self._package_values:
+                    self._package_values[code.node] = Value()  # what a cycle comes back to
+                    self._package_values[code.node] = self.value(code).declared_as(name)
+                return self._package_values[code.node]
+        return Value()
 
-    def _qualifier(self, node: Node, scope: Scope) -> str:
-        """The package in `package.Name`, or nothing for a field or a method."""
-        operand = node.child_by_field_name("operand")
-        if operand is None or operand.type != "identifier":
-            return ""
-        name = text_of(operand)
-        return "" if name in scope.variables or scope.symbols.named(name) else name
+    def _selector(self, code: Code) -> Value:
+        field = code["field"].text
+        if _is_package(code["operand"]):
+            package = code.symbols.imported(code.file, code["operand"].text)
+            symbol = Value(name=Name(field, "symbol"))
+            return self._at_package_level(field, package) if package else symbol
+        operand = self.value(code["operand"])
+        if operand.is_fresh:
+            return operand.fields.setdefault(field, fresh())
+        key = Value(name=Name(field, "field"))
+        return operand if field in _WRAPPERS else index(self.recorder, operand, key)
 
-    def _selector(self, node: Node, scope: Scope) -> Value:
-        field = text_of(node.child_by_field_name("field"))
-        if qualifier := self._qualifier(node, scope):
-            package = scope.symbols.imported(scope.file, qualifier)
-            return self._at_package_level(field, package) if package else Name(field, "symbol")
-        operand = self.part(node, "operand", scope)
-        if isinstance(operand, InputPart):
-            return operand if field in _WRAPPERS else operand.below(field)
-        if isinstance(operand, Fresh):
-            return operand.fields.setdefault(field, Fresh())
-        return operand if isinstance(operand, Computed) else None
+    def _operation(self, code: Code) -> Value:
+        operands = self.values(*code.children)
+        operator = OPERATORS.get(_SHAPES[code.kind].format(code["operator"].text))
+        self.go_to(code)
+        return operator(self.recorder, *operands) if operator else computed(*operands)
 
-    def _index(self, node: Node, scope: Scope) -> Value:
-        operand, index = self.part(node, "operand", scope), self.part(node, "index", scope)
-        if isinstance(operand, InputPart):
-            return at_key(operand, index)
-        if not isinstance(operand, Fresh):
-            return Computed(parts_in(operand, index))
-        if operand.selection:
-            return InputPart(operand.selection.source).below(ELEMENT)
-        if any(isinstance(value, Closure) for value in operand.values):
-            return operand
-        if parts_in(index):  # is it in this set?
-            return is_one_of(index, operand, site_of(node, scope))
-        return Fresh(operand.values or entries_of(operand))  # it may be any of them
-
-    def _slice(self, node: Node, scope: Scope) -> Value:
-        operand, end = self.part(node, "operand", scope), self.part(node, "end", scope)
-        if isinstance(end, Zero):
-            return Fresh()
-        if not isinstance(operand, InputPart):
-            return operand
-        return Slice(operand, end if isinstance(end, Condition) else Condition())
-
-    def _composite(self, node: Node, scope: Scope) -> Value:
-        return self._literal(node.child_by_field_name("type"), children(node)[-1], scope)
-
-    def _literal(self, kind: Node | None, body: Node, scope: Scope) -> Fresh:
-        fresh = Fresh()
-        inner = kind and (kind.child_by_field_name("element") or kind.child_by_field_name("value"))
-        is_local = kind is not None and kind.type == "type_identifier"
-        positions = iter(scope.symbols.struct_fields(text_of(kind)) if is_local else [])
-        for element in children(body):
-            key, content = children(element) if element.type == "keyed_element" else (None, element)
-            nested = children(content)[0]
-            is_nested = nested.type == "literal_value"
-            value = self._literal(inner, nested, scope) if is_nested else self.value(nested, scope)
-            label = text_of(key) if key else next(positions, "")
-            if not label:
-                fresh.entries.append(value)
-            elif inner or not label.isidentifier():
-                self.put(fresh, self.value(key, scope), value)
+    def _literal(self, kind: Code, body: Code) -> Value:
+        made = fresh()
+        inner = kind["value" if kind.kind == "map_type" else "element"]  # absent in a struct
+        positions = iter(body.symbols.struct_fields(kind.text))
+        for element in body.children:
+            key = element["key"]
+            content = (element["value"] if key.node else element).children[0]
+            is_nested = content.kind == "literal_value"
+            value = self._literal(inner, content) if is_nested else self.value(content)
+            label = key.text or next(positions, "")
+            if label.isidentifier() and not inner.node:
+                self.recorder.put(made, Value(name=Name(label, "field")), value)
+            elif label:
+                self.recorder.put(made, self.value(key), value)
             else:
-                self.set_field(fresh, label, value)
-        return fresh
+                made.entries.append(value)
+        return made
 
-    def put(self, fresh: Fresh, key: Value, value: Value) -> None:
-        """`fresh[key] = value`."""
-        fresh.entries.append(key)
-        fresh.values.append(value)
-        self._recorder.trace.other_names.update(name.text for name in names_in(key))
+    def _call(self, code: Code) -> Value:
+        """The grammar reads `table[key](x)` as a conversion, so both are read as calls."""
+        name, functions, arguments = self._callee(code.children[0])
+        for argument in code["arguments"].children or code.all("operand"):
+            is_spread = argument.kind == "variadic_argument"
+            arguments += _spread(self._wrapped(argument)) if is_spread else [self.value(argument)]
+        self.go_to(code)
+        if not code.file and name in PRIMITIVES:
+            return PRIMITIVES[name](self.recorder, *arguments)
+        if not functions:
+            return self._library_call(name, arguments, code.symbols)
+        if code.file:
+            arguments = [argument.passed_at(self.recorder.site) for argument in arguments]
+        return [self.run(function, arguments) for function in functions][-1]
 
-    def set_field(self, fresh: Fresh, field: str, value: Value) -> None:
-        fresh.fields[field] = value
-        self._recorder.trace.other_names.add(field)
+    def _callee(self, code: Code) -> tuple[str, list[Code], list[Value]]:
+        """Its name; its code, or each in a table, if the repository has that; and its receiver."""
+        if code.kind in ("index_expression", "generic_type"):  # `sets.New[string]`, `table[key]`
+            return self._callee(code.children[0])
+        if code.kind != "selector_expression" or _is_package(code["operand"]):
+            return code.text, _functions(self.value(code)), []
+        method = code["field"].text
+        own = [] if method.startswith("DeepCopy") else code.symbols.named(method, is_method=True)
+        return f".{method}", own if len(own) == 1 else [], [self.value(code["operand"])]
 
-    def _conversion(self, node: Node, scope: Scope) -> Value:
-        """`T(x)`. The grammar also reads `table[key](x)` so."""
-        operand = self.part(node, "operand", scope)
-        self.apply(self._at_package_level(type_name(children(node)[0]), scope.symbols), [operand])
-        return operand
-
-    def _assertion(self, node: Node, scope: Scope) -> Value:
-        return self.narrowed(self.part(node, "operand", scope), node.child_by_field_name("type"))
-
-    def narrowed(self, value: Value, kind: Node | None) -> Value:
-        """A value that is known to have some type. Only a pointer's is a kind of object."""
-        self._recorder.trace.other_names.add(type_name(kind))
-        is_kind = kind is not None and kind.type == "pointer_type"
-        if is_kind and isinstance(value, InputPart) and not value.path:
-            return value._replace(kind=type_name(kind))
-        return value
-
-    def _unary(self, node: Node, scope: Scope) -> Value:
-        operator = text_of(node.child_by_field_name("operator"))
-        operand = self.part(node, "operand", scope)
-        if operator != "!":
-            return operand if operator in "&*" else None
-        if isinstance(operand, bool):
-            return not operand
-        return as_condition(operand, site_of(node, scope)).negated()
-
-    def _binary(self, node: Node, scope: Scope) -> Value:
-        operator, site = text_of(node.child_by_field_name("operator")), site_of(node, scope)
-        left, right = self.part(node, "left", scope), self.part(node, "right", scope)
-        if operator in ("&&", "||"):
-            deciding = operator == "||"
-            if left is deciding or right is deciding:
-                return deciding
-            return joined([as_condition(left, site), as_condition(right, site)])
-        if isinstance(left, Condition):  # the index that a search found, or a boolean
-            question = f"{operator} {text_of(node.child_by_field_name('right'))}"
-            return left.negated() if question in (*_NOT_FOUND, "== false") else left
-        if operator in ("==", "!="):
-            equal = equality(left, right, site)
-            return equal if operator == "==" else equal.negated()
-        if operator == "+" and (isinstance(left, Name) or isinstance(right, Name)):
-            return _concatenated(left, right)
-        return Computed(parts_in(left, right))
-
-    def _call(self, node: Node, scope: Scope) -> Value:
-        callee = node.child_by_field_name("function")
-        while callee and callee.type == "index_expression" and "." in text_of(children(callee)[0]):
-            callee = children(callee)[0]  # `sets.New[string]`
-        name, function, arguments = self._callee(callee, scope) if callee else ("", None, [])
-        for argument in children(node.child_by_field_name("arguments")):
-            value = self.value(argument, scope)
-            arguments += _spread(value) if argument.type == "variadic_argument" else [value]
-        site = self._recorder.site = site_of(node, scope)
-        if isinstance(function, Closure | Fresh):
-            return self.apply(function, [_passed_at(site, argument) for argument in arguments])
-        is_spread = text_of(node).endswith("...)")
-        call = LibraryCall(name, arguments, self._recorder, self.apply, node.end_byte, is_spread)
-        return result_of(call)
-
-    def _callee(self, node: Node, scope: Scope) -> tuple[str, Value, list[Value]]:
-        """Its name, its code if that is the repository's own, and its receiver if it has one."""
-        if node.type != "selector_expression" or self._qualifier(node, scope):
-            return text_of(node), self.value(node, scope), []
-        method = text_of(node.child_by_field_name("field"))
-        own = [] if method.startswith("DeepCopy") else scope.symbols.methods(method)
-        function = closure_of(own[0], scope.symbols) if len(own) == 1 else None
-        return f".{method}", function, [self.part(node, "operand", scope)]
+    def _library_call(self, name: str, arguments: list[Value], symbols: Symbols) -> Value:
+        if meaning := meaning_of(name):
+            lists = {f"from{letter}": fresh(*arguments[at:]) for at, letter in enumerate("ABC")}
+            variables = ChainMap({"input": Value(Part()), **lists})
+            return self.run(Code(meaning, "", symbols, variables), arguments)
+        if len(arguments) == 1 and arguments[0].name:
+            return arguments[0]  # a conversion, or a pointer to it
+        # A function among the arguments is read as if it ran on each element of the first.
+        for function in _functions(fresh(*arguments)):
+            self.run(function, [index(self.recorder, arguments[0], Value())])
+        return computed(*arguments)
 
 
-def closure_of(symbol: Symbol, symbols: Symbols) -> Closure:
-    scope = Scope(symbol.file, symbols, ChainMap())
-    return Closure(symbol.declaration.node, scope, symbol.declaration.name)
+def _constant(code: Code) -> Value:
+    if code.text in (*_ZEROS, *_TRUTHS):
+        return Value(truth=_TRUTHS.get(code.text), is_fresh=code.text in _ZEROS)
+    try:
+        return Value(name=Name(unquote(code.text)))
+    except ValueError:
+        return Value()
 
 
-def site_of(node: Node, scope: Scope) -> CodeLine:
-    return CodeLine(scope.file, line_of(node))
+def _is_package(code: Code) -> bool:
+    is_unknown = code.kind == "identifier" and code.text not in code.variables
+    return is_unknown and not code.symbols.named(code.text)
 
 
-def declared_as(identifier: str, value: Value) -> Value:
-    """A value that remembers its identifier, for a text may use that. A boolean may yet change."""
-    if isinstance(value, Name):
-        return value._replace(constant=value.constant or identifier)
-    if isinstance(value, Fresh):
-        value.label = value.label or identifier
-    return Condition() if isinstance(value, bool) else value
-
-
-def equality(left: Value, right: Value, site: CodeLine) -> Condition:
-    subject, other = (right, left) if isinstance(right, InputPart) else (left, right)
-    if isinstance(subject, InputPart) and isinstance(other, Zero):
-        return Condition((Test(subject, site, asks_if_empty=True),))
-    return is_one_of(subject, other, site)
-
-
-def _concatenated(left: Value, right: Value) -> Name:
-    return Name((text_or_star(left) + text_or_star(right)).replace("**", "*"), "key")
+def _functions(value: Value) -> list[Code]:
+    return [one.function for one in (value, *value.entries, *value.values) if one.function]
 
 
 def _spread(value: Value) -> list[Value]:
     """`value...`."""
-    return entries_of(value) if isinstance(value, Fresh) and not value.selection else [value]
-
-
-def _passed_at(site: CodeLine, value: Value) -> Value:
-    """A step is reported where its name is written, which may be the call of a helper."""
-    if isinstance(value, Name | InputPart):
-        return value._replace(passed_at=value.passed_at or site)
-    return value
+    if value.part:
+        return [replace(value, part=value.part.at())]
+    return value.entries or [value]

@@ -1,28 +1,29 @@
-"""What a Go expression in a sanitiser can stand for. None stands for anything else."""
+"""What is known of a Go expression in a sanitiser."""
 
 from collections import ChainMap
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tree_sitter import Node
+from crddoc.rules.sanitisers.code.source import Code
+from crddoc.rules.sanitisers.steps import ELEMENT, CodeLine, FieldPath, Name, as_written
 
-from crddoc.rules.sanitisers.code.symbols import Symbols
-from crddoc.rules.sanitisers.steps import ELEMENT, CodeLine, FieldPath, Name
+NAMING_FIELDS = ("Name", "Key", "Type", "MountPath")  # by which an element is known
 
 
-class InputPart(NamedTuple):
+class Part(NamedTuple):
     """The input, or some part of it."""
 
     path: FieldPath = ()
-    keys: tuple[Name, ...] = ()  # where the last step is a key: each one that it may be
+    names: tuple[Name, ...] = ()  # its last field or key; several, if it may be any of a list
     kind: str = ""  # the type that a switch or an assertion narrowed the input to
-    clone: int = 0  # tells one copy of the input from another
-    is_loop_key: bool = False  # the key or index of an element, or the element at that index
-    ignores_case: bool = False
-    passed_at: CodeLine | None = None  # the call that handed it to a helper
+    copied_at: CodeLine | None = None  # tells one copy of the input from another
+    is_key: bool = False  # the key or index of an element, in place of its value
+    is_altered: bool = False  # trimmed, split or the like: it can still be tested for a name
 
-    def below(self, *steps: str) -> "InputPart":
-        return InputPart((*self.path, *steps), kind=self.kind, clone=self.clone)
+    def at(self, *names: Name) -> "Part":
+        """One of its fields or keys or, with no name, any of its elements."""
+        path = (*self.path, names[0].text if names else ELEMENT)
+        return Part(path, names or self.names, self.kind, self.copied_at)
 
     @property
     def is_element(self) -> bool:
@@ -30,149 +31,128 @@ class InputPart(NamedTuple):
 
     @property
     def collection(self) -> FieldPath | None:
-        """The innermost slice or map that it lies in."""
+        """The path of the innermost slice or map that it lies in."""
         ends = [index for index, step in enumerate(self.path) if step == ELEMENT]
         return self.path[: ends[-1]] if ends else None
 
+    def is_within(self, other: "Part") -> bool:
+        return self.path[: len(other.path)] == other.path
+
 
 class Test(NamedTuple):
-    """One thing that a condition asks about a part of the input."""
+    """Asks whether a part of the input has some name or, with no name, anything else of it."""
 
-    subject: InputPart
-    site: CodeLine
-    name: Name | None = None  # it asks whether the subject is this
+    subject: Part
+    name: Name = Name("")
+    site: CodeLine | None = None
     asks_if_empty: bool = False
-    holds: bool = True
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool]:
+        """How well it says which element is meant. A test of another field counts only if alone."""
+        is_of_name = not set(NAMING_FIELDS).isdisjoint(self.subject.path[-1:])
+        return bool(self.name.text), self.subject.is_key, is_of_name
 
 
-class Condition(NamedTuple):
-    """The tests in a boolean. How `&&` and `||` join them does not change which names are steps."""
+class Condition(dict[Test, bool]):
+    """The tests behind a boolean, and how each comes out when it is true.
 
-    tests: tuple[Test, ...] = ()
+    How `&&` and `||` join them does not change which names are steps.
+    """
 
+    @staticmethod
+    def of(*conditions: dict[Test, bool]) -> "Condition":
+        """Where they differ on a test, the last one counts."""
+        return Condition(ChainMap(*reversed(conditions)))
+
+    @property
     def negated(self) -> "Condition":
-        return Condition(tuple(test._replace(holds=not test.holds) for test in self.tests))
+        return Condition({test: not holds for test, holds in self.items()})
 
+    def about(self, path: FieldPath) -> "Condition":
+        """The tests that are of a collection's elements."""
+        return Condition({test: self[test] for test in self if test.subject.collection == path})
 
-def joined(conditions: "list[Condition]") -> Condition:
-    return Condition(tuple(test for condition in conditions for test in condition.tests))
+    @property
+    def naming(self) -> list[Test]:
+        best = max([(True, False, False), *(test.rank for test in self)])
+        return [test for test in self if test.rank == best]
 
+    @property
+    def picking(self) -> list[Test]:
+        """The tests for a name that hold."""
+        return list(filter(self.get, self.naming))
 
-@dataclass
-class Selection:
-    """Some of the elements of a collection of the input."""
-
-    source: FieldPath
-    kept_when: list[Condition] = field(default_factory=list)  # one for each line that keeps one
-    replaced_when: list[Condition] = field(default_factory=list)
+    def says_is_empty(self, part: Part) -> bool:
+        """Whether a part, or all that is tested of it, is empty."""
+        return any(
+            one.asks_if_empty and one.subject.is_within(part) for one in filter(self.get, self)
+        )
 
 
 @dataclass(eq=False)
-class Fresh:
-    """A slice, map or struct that the code makes itself."""
+class Value:
+    """Each field holds one thing that may be known. `Value()` is anything at all."""
 
-    entries: "list[Value]" = field(default_factory=list)  # elements, or the keys of a map
+    part: Part | None = None  # what it is of the input, or takes its elements from
+    name: Name | None = None  # a string
+    truth: bool | None = None  # a constant boolean
+    tests: Condition = field(default_factory=Condition)  # what it is computed from
+    function: Code | None = None
+    is_fresh: bool = False  # a zero value, or a slice, map or struct that the code makes itself
+    entries: "list[Value]" = field(default_factory=list)  # its elements, or the keys of a map
     values: "list[Value]" = field(default_factory=list)  # of a map
     fields: "dict[str, Value]" = field(default_factory=dict)
-    label: str = ""  # the identifier that it is declared under
-    selection: Selection | None = None
-    filled_with: InputPart | None = None  # by `Unmarshal`, `Get` or the like
+    # One for each line that puts an element of the input in it, or something in place of one.
+    kept_when: list[Condition] = field(default_factory=list)
+    replaced_when: list[Condition] = field(default_factory=list)
 
     @property
-    def is_empty(self) -> bool:
-        return not (self.entries or self.fields or self.selection)
+    def names(self) -> list[Name]:
+        """The string that it is, or those that it lists."""
+        return [one.name for one in (self, *self.entries) if one.name]
+
+    @property
+    def is_zero(self) -> bool:
+        return self.is_fresh and not any([self.entries, self.fields, self.part])
+
+    @property
+    def condition(self) -> Condition:
+        """The value as a boolean."""
+        return Condition({Test(self.part): True}) if self.part else self.tests
+
+    @property
+    def sources(self) -> list[Part]:
+        """The parts of the input that went into it, or into its fields."""
+        return [test.subject for test in computed(self, *self.fields.values()).tests]
+
+    def holds(self, part: Part) -> bool:
+        """Whether it is that part of the input, or some of the elements of it."""
+        own = self.part
+        return bool(own and not own.is_altered and as_written(own.path) == as_written(part.path))
+
+    def declared_as(self, identifier: str) -> "Value":
+        """Its names remember the identifier, for a text may use that. A boolean may yet change."""
+        if self.name:
+            return Value(name=self.name._replace(constant=self.name.constant or identifier))
+        for index, entry in enumerate(self.entries):
+            if entry.name and not entry.name.group:
+                self.entries[index] = Value(name=entry.name._replace(group=identifier))
+        return self if self.truth is None else Value()
+
+    def passed_at(self, site: CodeLine) -> "Value":
+        """A step is reported where its name is written, which may be the call of a helper."""
+        names = self.part.names if self.part else self.names
+        marked = tuple(name._replace(passed_at=name.passed_at or site) for name in names)
+        if self.part and not self.is_fresh:
+            return Value(self.part._replace(names=marked))
+        return Value(name=marked[0]) if self.name else self
 
 
-class Slice(NamedTuple):
-    """`part[low:high]`."""
-
-    part: InputPart
-    bounds: Condition  # where a search found one of them
+def fresh(*entries: Value) -> Value:
+    return Value(is_fresh=True, entries=list(entries))
 
 
-class Computed(NamedTuple):
-    """What code outside the repository returned, or an operator made, from parts of the input."""
-
-    parts: tuple[InputPart, ...]
-
-
-class Zero:
-    """`nil`, `0` or `""`."""
-
-
-class Scope(NamedTuple):
-    file: str
-    symbols: Symbols
-    variables: "ChainMap[str, Value]"
-
-    def inner(self) -> "Scope":
-        return self._replace(variables=self.variables.new_child())
-
-
-class Closure(NamedTuple):
-    """A function, with the names that it can see."""
-
-    node: Node
-    scope: Scope
-    name: str = ""
-
-
-Value = InputPart | Name | Condition | Fresh | Slice | Computed | Zero | Closure | bool | None
-
-
-def is_zero(value: Value) -> bool:
-    if isinstance(value, Fresh):
-        return value.is_empty
-    return value is False or isinstance(value, Zero)
-
-
-def entries_of(fresh: Fresh) -> list[Value]:
-    """Its entries. Names among them remember the list, for a text may name that instead."""
-    return [
-        entry._replace(group=entry.group or fresh.label) if isinstance(entry, Name) else entry
-        for entry in fresh.entries
-    ]
-
-
-def names_in(value: Value) -> list[Name]:
-    if isinstance(value, Fresh):
-        return [entry for entry in entries_of(value) if isinstance(entry, Name)]
-    return [value] if isinstance(value, Name) else []
-
-
-def text_or_star(value: Value) -> str:
-    """A value as part of a string: its text, or `*` if that is not known."""
-    return value.text if isinstance(value, Name) and value.form == "key" else "*"
-
-
-def parts_in(*values: Value) -> tuple[InputPart, ...]:
-    """The parts of the input that went into some values."""
-    found: list[InputPart] = []
-    for value in values:
-        match value:
-            case InputPart():
-                found.append(value)
-            case Slice():
-                found.append(value.part)
-            case Computed():
-                found += value.parts
-    return tuple(found)
-
-
-def as_condition(value: Value, site: CodeLine) -> Condition:
-    """A value as a boolean. Of one that names nothing, all that is known is what it reads."""
-    if isinstance(value, Condition):
-        return value
-    return Condition(tuple(Test(part, site) for part in parts_in(value)))
-
-
-def is_one_of(subject: Value, names: Value, site: CodeLine, pattern: str = "{}") -> Condition:
-    """The condition that a part of the input is one of some names, or matches a pattern of one."""
-    if not (isinstance(subject, InputPart) and names_in(names)):
-        return as_condition(Computed(parts_in(subject, names)), site)
-    tests = []
-    for name in names_in(names):
-        text = name.text if name.form == "symbol" else pattern.format(name.text)
-        ignores_case = name.ignores_case or subject.ignores_case
-        tests.append(Test(subject, site, name._replace(text=text, ignores_case=ignores_case)))
-    return Condition(tuple(tests))
+def computed(*operands: Value) -> Value:
+    """Something of which we only know what went into it."""
+    return Value(tests=Condition.of(*(operand.condition for operand in operands)))

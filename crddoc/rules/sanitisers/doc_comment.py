@@ -1,0 +1,136 @@
+"""What a sanitiser's doc comment says of each step, and what it lists that no code does."""
+
+from collections.abc import Sequence, Set
+from itertools import chain
+
+from crddoc.findings import Place
+from crddoc.readers.prose import vocabulary_of
+from crddoc.rules.sanitisers.discover import Listed
+from crddoc.rules.sanitisers.steps import Step, Trace
+from crddoc.rules.sanitisers.text.doclist import paragraphs, step_lists
+from crddoc.rules.sanitisers.text.mentions import Mention, mentions
+from crddoc.rules.sanitisers.text.phrases import Phrase, phrases_of
+from crddoc.rules.sanitisers.text.tokens import stems_in
+
+# Fields whose types are in another module, and which a list may give in plain words.
+_METADATA_FIELDS = vocabulary_of(
+    "annotations creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers "
+    "generateName generation labels managedFields metadata name namespace objectMeta "
+    "ownerReferences resourceVersion selfLink status uid"
+)
+_WORKLOAD_FIELDS = vocabulary_of(
+    "activeDeadlineSeconds affinity antiAffinity args automountServiceAccountToken clusterIP "
+    "command dnsConfig dnsPolicy env envFrom envVars ephemeralContainers hostAliases hostIPC "
+    "hostNetwork hostPID hostPort hostname image imagePullPolicy imagePullSecrets initContainers "
+    "lifecycle livenessProbe nodeAffinity nodeName nodePort nodeSelector podAffinity "
+    "podAntiAffinity ports priority priorityClass priorityClassName readinessGates readinessProbe "
+    "replicas resources restartPolicy runtimeClassName schedulerName schedulingGates "
+    "securityContext selector serviceAccount serviceAccountName startupProbe strategy subdomain "
+    "terminationGracePeriodSeconds tolerations topologySpreadConstraints volumeMounts volumes"
+)
+
+
+class DocComment:
+    def __init__(self, sanitiser: Listed, trace: Trace) -> None:
+        self._sanitiser, self._trace = sanitiser, trace
+        parts = paragraphs(sanitiser.doc)
+        self._phrases = list(chain(*map(phrases_of, parts)))
+        self.texts = {phrase.text for phrase in self._phrases}
+        self._named = mentions(self._phrases, trace.steps, sanitiser.aliases)
+        self.found = self.covering(trace.steps)
+        bullets = list(chain(*(part.bullets for part in step_lists(parts))))
+        line = next((item.line for item in bullets + parts), sanitiser.function.line)
+        self.place = Place(sanitiser.file, line, "doc comment")
+        self._has_other_list = any(part.role in ("kept", "conditions") for part in parts)
+        # Each name with no code, and whether it is surely meant as one: an identifier in a bullet.
+        self.unbacked: dict[tuple[Phrase, str], bool] = {}
+        self._in_plain_english: list[Phrase] = []  # which may describe any step
+        # A declared sanitiser with no list may give its steps in any words.
+        items = bullets or [one.item for one in self._phrases if sanitiser.is_declared]
+        for phrase in self._phrases:
+            if phrase.item in items and self._needs_code(phrase):
+                self._look_for_code(phrase)
+
+    def covering(self, steps: Sequence[Step]) -> list[Mention]:
+        named = mentions(self._phrases, steps, self._sanitiser.aliases)
+        return [mention for mention in named if _lists_its_step(mention, named)]
+
+    def saying_kept(self, *steps: Step) -> list[Mention]:
+        return [one for one in self._named if one.step in steps and one.phrase.stance == "kept"]
+
+    def surely_lacks(self, step: Step, old_texts: Set[str]) -> bool:
+        """Whether a gap stands however the plain English is read. Old words mean no new step."""
+        if kept := self.saying_kept(step):
+            return any(mention.token for mention in kept)
+        # A reason may be misread, and what is said of "containers" may hold for InitContainers.
+        doubtful = [one.phrase for one in self._named if _may_take_in(one, step)]
+        doubtful += [phrase for phrase, _ in self.unbacked if not phrase.item.marker]
+        english = {phrase.text for phrase in self._in_plain_english + doubtful}
+        return english <= old_texts and not self.may_misname(step)
+
+    def may_misname(self, step: Step) -> bool:
+        """Whether a name with no code may be another name for what a step acts on."""
+        names = [name for _, name in filter(self.unbacked.get, self.unbacked)]
+        is_vague = step.name.form == "symbol" or step.action == "filter"
+        return any(is_vague or _key(name).startswith(_key(step.name.text)) for name in names)
+
+    @property
+    def obstacle(self) -> str:
+        """Why it cannot be checked by name, if so."""
+        trace = self._trace
+        if self.found or (self.unbacked and (trace.steps or trace.inputs)):
+            return ""
+        if not trace.steps:
+            return "its code drops or changes nothing that has a name"
+        says_more = self._in_plain_english or self._has_other_list
+        is_bare_declaration = self._sanitiser.is_declared and not says_more
+        return "" if is_bare_declaration else "no bullet names a step"
+
+    def _needs_code(self, phrase: Phrase) -> bool:
+        """A heading does not, nor do the bullets that say what was in a field that is cleared."""
+        is_detail = any(mention.phrase.item.text == phrase.lead_in for mention in self.found)
+        is_heading = phrase.item.text.endswith(":")
+        return phrase.stance == "changed" and not any([phrase.only_explains, is_detail, is_heading])
+
+    def _look_for_code(self, phrase: Phrase) -> None:
+        used = [mention.token for mention in self.found if mention.phrase is phrase]
+        for name in (token.text for token in phrase.identifiers if token not in used):
+            if not self._is_in_code(name):
+                self.unbacked[phrase, name] = bool(phrase.item.marker)
+        if phrase.identifiers or used or not phrase.subject:
+            return
+        fields = chain(_METADATA_FIELDS, _WORKLOAD_FIELDS, *self._trace.inputs.values())
+        is_key = phrase.subject.count("-") > 1 and " " not in phrase.subject
+        if not is_key and _key(phrase.subject) not in map(_key, fields):
+            self._in_plain_english.append(phrase)
+        elif not self._is_in_code(phrase.subject):
+            # One word is an identifier if it has a capital, or is the whole bullet.
+            word, bullet = phrase.subject, phrase.item.text.strip(".;,")
+            self.unbacked[phrase, word] = word.isalnum() and (word[0].isupper() or word == bullet)
+
+    def _is_in_code(self, name: str) -> bool:
+        """Whether the code has a name, though as no step, or drops it by not copying it."""
+        copied = set(map(_key, self._trace.copied_fields))
+        metadata = set(map(_key, _METADATA_FIELDS))
+        picks_from_spec = "spec" not in copied and not copied <= metadata
+        may_be_left_out = picks_from_spec or (bool(copied) and _key(name) in metadata)
+        return may_be_left_out or _key(name) in map(_key, ["metadata", *self._trace.other_names])
+
+
+def _may_take_in(mention: Mention, step: Step) -> bool:
+    is_broader = step.name.text.endswith(mention.step.name.text) and not mention.is_explicit
+    return mention.step == step or (is_broader and mention.step.path == step.path)
+
+
+def _lists_its_step(mention: Mention, named: list[Mention]) -> bool:
+    if mention.step.action == "keep":  # "keeps only A" is listed by saying that A is kept
+        return mention.phrase.stance != "remark"
+    # A name that is kept outweighs a glob or a group that takes it in.
+    others = ((one.step, one.how, one.phrase.stance) for one in named)
+    is_outweighed = mention.how in ("glob", "group") and (mention.step, "name", "kept") in others
+    return mention.phrase.stance == "changed" and not is_outweighed
+
+
+def _key(name: str) -> str:
+    """What the spellings of a name share. Of a path of fields, only the last counts."""
+    return "".join(stems_in(name if "/" in name else name.strip(".*").rpartition(".")[2]))
