@@ -12,7 +12,7 @@ from crddoc.project import Project
 from crddoc.readers.go.comments import split_groups
 from crddoc.rules.comments.advice import advice_on
 from crddoc.rules.comments.findings import finding_on
-from crddoc.rules.comments.lost import lost_description, lost_markers
+from crddoc.rules.comments.lost import lost_description, lost_markers, may_have_lost
 from crddoc.rules.comments.misspelled_markers import corrected_marker
 from crddoc.rules.comments.notes import lacks_plus, leaks
 from crddoc.rules.comments.shipping import Shipped, Shipping
@@ -36,7 +36,7 @@ def check(
         yield from _markers_without_plus(shipping, origin)
         yield from _shipped_notes(shipping, origin)
         yield from _unreadable_markers(shipping, origin, selection)
-    for shipped in written.shipped:
+    for shipped in filter(may_have_lost, written.shipped):
         yield from _lost_comments(shipped)
 
 

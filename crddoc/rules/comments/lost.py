@@ -25,6 +25,12 @@ class Lost(NamedTuple):
     how: str  # follows "the comment"
 
 
+def may_have_lost(shipped: Shipped) -> bool:
+    """A quick test, which a declaration with one comment, directly above it, does not pass."""
+    decl = shipped.origin.decl
+    return not decl.doc.lines or decl.gap.count(b"\n\n") >= 2 or bool(_trailing(shipped.origin))
+
+
 def lost_description(shipped: Shipped) -> Lost | None:
     """Why a declaration that has a comment has no doc comment."""
     origin = shipped.origin
@@ -90,7 +96,8 @@ def _trailing(origin: Origin) -> list[Located]:
 
 def _comments_after_tags(tree: Tree, path: str) -> dict[int, str]:
     source = tree.source(path)
-    return {
-        source.count(b"\n", 0, match.start()) + 1: match[1].decode(errors="replace")
-        for match in _AFTER_TAG.finditer(source)
-    }
+    comments, line, position = {}, 1, 0
+    for match in _AFTER_TAG.finditer(source):
+        line += source.count(b"\n", position, match.start())
+        comments[line], position = match[1].decode(errors="replace"), match.start()
+    return comments

@@ -13,7 +13,7 @@ from crddoc.controllergen.release import NEWEST
 from crddoc.controllergen.text import description
 from crddoc.errors import ReadError
 from crddoc.project import Project
-from crddoc.reach import EVERYTHING, Input, Reach
+from crddoc.reach import Input, Reach
 from crddoc.readers.go.packages import Package
 from crddoc.rules.crds.comparer import Comparer
 from crddoc.rules.crds.comparison import Results
@@ -21,13 +21,7 @@ from crddoc.rules.crds.inventory import Inventory, Unit
 from crddoc.rules.crds.model import CopyResult
 from crddoc.rules.crds.sites import documenting, is_own
 
-
-class Key(NamedTuple):
-    """Tells one declaration from all others."""
-
-    file: str
-    line: int
-    name: str
+Key = tuple[str, int, str]  # of a declaration: its file, line and name
 
 
 class Shipped(NamedTuple):
@@ -73,6 +67,7 @@ class Shipping:
         reach: Reach,
     ) -> None:
         self.reach = reach.widened_by(Input.REMOVAL)
+        self._compared = reach  # the drift rules compare the kinds in this one anyway
         self._project = project
         self._comparer = comparer
         self._inventory = inventory
@@ -99,22 +94,20 @@ class Shipping:
         reached: dict[Key, Shipped] = {}
         seen: set[int] = set()
         for crd in self._reached_crds(package):
-            for node in _own_nodes(list(crd.schemas.values()), seen):
-                for origin in filter(is_own, node.origins):
-                    if (key := _key_of(origin)) not in reached:
-                        reached[key] = Shipped(origin, [], crd.options, (package,))
+            for node, origin in _own_nodes(list(crd.schemas.values()), seen):
+                if (key := _key_of(origin)) in reached:
                     reached[key].nodes.append(node)
+                else:
+                    reached[key] = Shipped(origin, [node], crd.options, (package,))
         return reached
 
     def _reached_crds(self, package: Package) -> list[GeneratedCrd]:
         if not self.reach.has_package(package.directory):
             return []
         options = self._options_of(package) if self._commits_crds else Options(NEWEST)
-        return self._crds_of(package, options, self.reach) if options else []
+        return self.crds_of(package, options, self.reach) if options else []
 
-    def _crds_of(
-        self, package: Package, options: Options, reach: Reach = EVERYTHING
-    ) -> list[GeneratedCrd]:
+    def _crds_of(self, package: Package, options: Options, reach: Reach) -> list[GeneratedCrd]:
         try:
             run = self._comparer.generator.generate(options, [package.directory])
             return [crd for kind in run.kinds if reach.has_kind(*kind) and (crd := run.crd(*kind))]
@@ -129,7 +122,7 @@ class Shipping:
     def _options_of(self, package: Package) -> Options | None:
         """Those of its copy with the fullest descriptions. None if no CRD comes from it."""
         units = self._inventory.get().units_in([package.group])
-        reached = [unit for unit in units if self.reach.has_kind(unit.group, unit.kind)]
+        reached = [unit for unit in units if self._compared.has_kind(unit.group, unit.kind)]
         # Beyond the reach any one CRD will do, and each takes time to compare.
         others = ([unit] for unit in units if package.declares(unit.kind))
         found = (self._fullest(package, some) for some in (reached, *others))
@@ -145,15 +138,17 @@ class Shipping:
 
 
 def _key_of(origin: Origin) -> Key:
-    return Key(origin.owner.file.path, origin.decl.line, origin.decl.name)
+    return origin.owner.file.path, origin.decl.line, origin.decl.name
 
 
-def _own_nodes(pending: list[Node], seen: set[int]) -> Iterator[Node]:
-    """Each node once, without going into the types of dependencies."""
+def _own_nodes(pending: list[Node], seen: set[int]) -> Iterator[tuple[Node, Origin]]:
+    """Each node once for each of its declarations, without going into the types of dependencies."""
     while pending:
         node = pending.pop()
-        if id(node) not in seen:
-            seen.add(id(node))
-            yield node
-            if not node.origins or is_own(node.origins[-1]):
-                pending += children(node)
+        if id(node) in seen:
+            continue
+        seen.add(id(node))
+        for origin in filter(is_own, node.origins):
+            yield node, origin
+        if not node.origins or is_own(node.origins[-1]):
+            pending += children(node)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 
 from crddoc.controllergen.markers import parse_marker
 from crddoc.controllergen.nodes import Origin
@@ -15,7 +17,11 @@ from crddoc.readers.go.walk import declared_in, members
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.misspelled_markers import corrected_marker
 
-_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b"nolint", b" crddoc:")
+_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK", b" crddoc:")
+# A linter's directive never ships from a line of its own, or from after a field's tag.
+_NOLINT = lazy_regex(
+    rb'nolint(?<!"` //nolint)(?<!"` // nolint)(?!(?:(?<=\n//nolint)|(?<=\n\t//nolint)):[a-z])'
+)
 _PLUS = lazy_regex(rb"\+(?<![^/\s]\+)( ?[A-Za-z][^\n]*)")
 _NO_PLUS = lazy_regex(
     rb"//[ \t]*+(?:kubebuilder:|k8s:|(?:list|map|struct)[TM]\w+=|(?:optional|required|nullable)$)",
@@ -25,14 +31,18 @@ _LATE_PLUS = lazy_regex(rb"\+(?<!//\+)(?<!// \+)(?:kubebuilder:|optional$|requir
 _API_ROOT = lazy_regex(r"(?:^|.*/)apis?/")
 
 
-def is_suspect(source: bytes) -> bool:
-    return (
-        any(word in source for word in _WORDS)
-        or any(map(_is_idle, set(_PLUS.findall(source))))
-        or bool(_NO_PLUS.search(source) or _LATE_PLUS.search(source))
-    )
+def _signs_in(tree: Tree, path: str) -> set[bytes]:
+    """Pieces of a file's text, of which each comment that is worth a closer look has one."""
+    if not tree.memo(outline, path).type_names:
+        return set()
+    source = tree.source(path)
+    words = (word for word in _WORDS if word in source)
+    idle = filter(_is_idle, set(_PLUS.findall(source)))
+    found = (pattern.findall(source) for pattern in (_NOLINT, _NO_PLUS, _LATE_PLUS))
+    return set(chain(words, idle, *found))
 
 
+@cache
 def _is_idle(line: bytes) -> bool:
     """Whether what follows a `+` is a marker that cannot be read, or a slip for one."""
     text = line.decode(errors="replace").rstrip()
@@ -40,14 +50,10 @@ def _is_idle(line: bytes) -> bool:
     return bool(marker.error if marker else corrected_marker(text))
 
 
-def _is_suspect_file(tree: Tree, path: str) -> bool:
-    return bool(tree.memo(outline, path).type_names) and is_suspect(tree.source(path))
-
-
 def suspects(project: Project, reach: Reach) -> Iterator[Origin | ReadError]:
     """The types and fields whose comments are worth a closer look."""
     paths = _api_files(project, reach)
-    project.tree.warm(_is_suspect_file, paths)
+    project.tree.warm(_signs_in, paths)
     for path in paths:
         try:
             declared = _types_if_suspect(project, path)
@@ -55,7 +61,9 @@ def suspects(project: Project, reach: Reach) -> Iterator[Origin | ReadError]:
             yield error
             continue
         for owner in (one for one in declared if reach.has_type(path, one.decl.name)):
-            yield from (Origin(owner, one) for one in members(owner.decl) if is_suspect(one.gap))
+            signs = project.tree.memo(_signs_in, path)
+            found = (one for one in members(owner.decl) if any(sign in one.gap for sign in signs))
+            yield from (Origin(owner, one) for one in found)
 
 
 def _api_files(project: Project, reach: Reach) -> list[str]:
@@ -68,5 +76,5 @@ def _api_files(project: Project, reach: Reach) -> list[str]:
 
 def _types_if_suspect(project: Project, path: str) -> list[Declared]:
     package = project.go.package(parent(path))
-    is_wanted = path in package.type_paths and project.tree.memo(_is_suspect_file, path)
+    is_wanted = path in package.type_paths and project.tree.memo(_signs_in, path)
     return declared_in(package, path) if is_wanted else []

@@ -5,9 +5,8 @@ from functools import cached_property
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree
 from crddoc.project import Project
-from crddoc.reach import Reach
 from crddoc.readers.go.generated import generator_of
-from crddoc.readers.go.packages import Declared, Package
+from crddoc.readers.go.packages import Package
 from crddoc.rules.comments.shipping import Key, Shipped, Shipping
 
 
@@ -43,12 +42,11 @@ class Written:
             for key, shipped in self._shipping.reached_from(package).items():
                 earlier = merged.get(key)
                 merged[key] = earlier.plus(shipped) if earlier else shipped
-        checked = set(filter(reach.has_file, self._project.go_paths))
-        files = {key.file for key in merged} & checked
-        written = {path for path in files if self._project.tree.memo(is_written, path)}
-        found = (shipped for key, shipped in merged.items() if key.file in written)
-        return [one for one in found if _is_reached(one.origin.owner, reach)]
-
-
-def _is_reached(owner: Declared, reach: Reach) -> bool:
-    return reach.has_type(owner.file.path, owner.decl.name)
+        files = {path for path, _, _ in merged}.intersection(self._project.go_paths)
+        reached_files = filter(reach.has_file, files)
+        written = {path for path in reached_files if self._project.tree.memo(is_written, path)}
+        return [
+            shipped
+            for (path, _, _), shipped in merged.items()
+            if path in written and reach.has_type(path, shipped.origin.owner.decl.name)
+        ]

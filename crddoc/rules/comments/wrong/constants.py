@@ -1,8 +1,8 @@
 """A constant whose value no field of its type accepts."""
 
-import re
 from collections.abc import Iterator
 
+from crddoc.files.tree import Tree
 from crddoc.findings import Finding, Place
 from crddoc.phrasing import quote
 from crddoc.readers.go.declarations import TypeDecl
@@ -15,6 +15,7 @@ from crddoc.rules.comments.wrong.values import enum_of
 _WITHHELD = lazy_regex(
     r"(?i)deprecated|experimental|internal|reserved|unsupported|not (?:\w+ )?(?:supp|impl|valid)"
 )
+_VALUE = lazy_regex(rb'(?:\s*=\s*|\()["`]([^"`\n]*)')
 _ADVICE = (
     "The API server refuses an object that uses it. "
     "Add it to +kubebuilder:validation:Enum, or remove the constant."
@@ -49,6 +50,11 @@ def _is_offered(constant: Constant) -> bool:
 
 def _seeming_values(package: Package, type_name: str) -> set[str]:
     """Every constant's value, and perhaps some text that only looks like one."""
-    pattern = re.compile(rb'%b(?:\s*=\s*|\()["`]([^"`\n]*)' % type_name.encode())
-    found = (pattern.findall(package.tree.source(path)) for path in package.paths)
-    return {value.decode(errors="replace") for values in found for value in values}
+    sources = (package.tree.memo(_source_with_constants, path) for path in package.paths)
+    after_name = (piece for source in sources for piece in source.split(type_name.encode())[1:])
+    return {found[1].decode(errors="replace") for found in map(_VALUE.match, after_name) if found}
+
+
+def _source_with_constants(tree: Tree, path: str) -> bytes:
+    """From the first place where a constant may be declared."""
+    return tree.source(path).partition(b"const")[2]

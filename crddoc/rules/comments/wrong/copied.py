@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from crddoc.controllergen.nodes import Origin
-from crddoc.readers.go.declarations import Field
+from crddoc.readers.go.declarations import Field, TypeDecl
 from crddoc.readers.prose import key_of, vocabulary_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.wrong.prose import Contradiction, Prose
@@ -27,12 +27,20 @@ _SHORTEST_COPY = 4  # words
 _WORD = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
+def may_be_copied(decl: Field | TypeDecl) -> bool:
+    """A quick test: it is a field, and its comment does not open with its name."""
+    if not (isinstance(decl, Field) and decl.doc.lines):
+        return False
+    opening = decl.doc.lines[0][0].partition(" ")[0]
+    return not opening or opening not in (decl.name, decl.json_name)
+
+
 def copied_comments(origin: Origin, prose: Prose) -> Iterator[Contradiction]:
     field = origin.decl
     if not isinstance(field, Field) or not field.name:
         return
     fields = origin.owner.decl.type.fields
-    if field not in fields or _opens_with_name(field, prose.text):
+    if _opens_with_name(field, prose.text) or field not in fields:
         return
     siblings = [other for other in fields if other.name and other.line != field.line]
     if source := _defined_sibling(siblings, prose) or _twin(field, siblings, prose):

@@ -61,6 +61,8 @@ def wrong_defaults(shipped: Shipped, prose: Prose) -> Iterator[Contradiction]:
     default = node.get("default")
     if not isinstance(shipped.origin.decl, Field) or not isinstance(default, str | int | float):
         return
+    if "default" not in prose.text.lower():
+        return
     statements = [*_VALUE_LAST.finditer(prose.text), *_VALUE_FIRST.finditer(prose.text)]
     # Where the default depends on something, the comment states several.
     if any(_allows(prose.sentence_at(one.start()), default) for one in statements):

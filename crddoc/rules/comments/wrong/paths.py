@@ -32,9 +32,18 @@ class _DeadEnd(NamedTuple):
     fields: list[str]  # that could have come next
 
 
-def has_path(prose: Prose) -> bool:
+def may_name_a_path(comment: bytes) -> bool:
     """A quick test for `spec.` or `status.`, with or without a capital."""
-    return "pec." in prose.text or "tatus." in prose.text
+    return b"pec." in comment or b"tatus." in comment
+
+
+def may_lack_a_path(prose: Prose, crds: Callable[[], Sequence[GeneratedCrd]]) -> bool:
+    """Whether it names a path that some CRDs lack. Nearly always, no others are then needed."""
+    return any(_furthest(crds(), _steps(path)) for path in _PATH.finditer(prose.text))
+
+
+def _steps(path: re.Match[str]) -> list[str]:
+    return _STEP.findall(re.sub(r"\[[^\]]*\]", "", path["path"]))
 
 
 def missing_paths(
@@ -43,7 +52,7 @@ def missing_paths(
     """`own_crds` are those of the packages that use the comment's declaration."""
     kinds = {crd.kind for crd in own_crds}
     for match in _PATH.finditer(prose.text):
-        steps = _STEP.findall(re.sub(r"\[[^\]]*\]", "", match["path"]))
+        steps = _steps(match)
         if match["kind"] not in (None, *kinds) or steps[-1] in _EXTENSIONS:
             continue
         end = _furthest(own_crds, steps)
@@ -81,10 +90,9 @@ def _follow(node: Node, steps: list[str]) -> _DeadEnd | None:
         if _is_open(node):
             return None
         fields = node.get("properties", {})
-        matching = [child for name, child in fields.items() if _is_named(child, name, step)]
-        if not matching:
+        if (child := fields.get(step) or _named_loosely(fields, step)) is None:
             return _DeadEnd(depth, list(fields))
-        node = matching[0]
+        node = child
     return None
 
 
@@ -94,17 +102,20 @@ def _is_open(node: Node) -> bool:
     return bool(is_bare_object or PRESERVE_UNKNOWN in node or node.doubts.unknown_fields)
 
 
-def _is_named(node: Node, name: str, step: str) -> bool:
-    """A comment may use the name that a field has in Go."""
-    go_name = node.origins[0].decl.name if node.origins else ""
-    return step.lower() == name.lower() or step == go_name
+def _named_loosely(fields: dict[str, Node], step: str) -> Node | None:
+    """A comment may use another case, or the name that a field has in Go."""
+    lowered = step.lower()
+    for name, child in fields.items():
+        if name.lower() == lowered or (child.origins and child.origins[0].decl.name == step):
+            return child
+    return None
 
 
 def _misspelt(steps: list[str], end: _DeadEnd) -> str:
     """The path up to the field that the wrong step nearly names, or nothing."""
     *right, wrong = map(lower_first, steps[: end.depth + 1])
     beginnings = [name for name in end.fields if len(name) > 3 and wrong.startswith(name)]
-    near = beginnings or get_close_matches(wrong, end.fields, n=1, cutoff=_LEAST_LIKENESS)
+    near = beginnings or get_close_matches(wrong, set(end.fields), n=1, cutoff=_LEAST_LIKENESS)
     return ".".join(["", *right, max(near, key=len)]) if near else ""
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import pairwise
 
 from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import listed, quote
@@ -33,6 +34,7 @@ _ONLY_VALUE = lazy_regex(
         | (?:valid|allowed|supported)\s+\w+\s+is\s+({_VALUE}))(?=\s*[.;]|\s*\Z)"""
 )
 _BULLET = lazy_regex(rf"^[ \t]*[-*•][ \t]+({_VALUE})", re.MULTILINE)
+_WORD = lazy_regex(r"\w")
 _QUOTES = "\"`'*"
 # What follows these concerns the default, and not the list.
 _END_OF_CLAUSE = lazy_regex(r"(?i);|\bdefaults?\b|\bfor now\b")
@@ -66,7 +68,7 @@ def _lists_in(text: str, accepted: list[str]) -> Iterator[tuple[int, list[str]]]
     """Where a text offers some of these values, and all that it offers there."""
     for introduction in _INTRODUCTION.finditer(text):
         items = _items_after(text, introduction.end())
-        named = [item for item in items if _meant_by(item, accepted)]
+        named = [item for item in items if items[1:] and _meant_by(item, accepted)]
         if len(named) >= 2 and len(named) * 2 > len(items):
             yield introduction.start(), items
     for only in _ONLY_VALUE.finditer(text):
@@ -137,4 +139,6 @@ def _is_quoted(item: str, prose: Prose) -> bool:
 
 
 def _is_mentioned(value: str, prose: Prose) -> bool:
-    return bool(re.search(rf"(?i)(?<!\w){re.escape(value)}(?!\w)", prose.text))
+    """As a whole word, in any case."""
+    pieces = f" {prose.text.lower()} ".split(value.lower() or "\0")
+    return any(not _WORD.search(left[-1:] + right[:1]) for left, right in pairwise(pieces))
