@@ -62,8 +62,8 @@ class Readme:
         """Words of the step's name, and of the label that the doc comment gives its group."""
         words = [step.name.text, step.name.group]
         for phrase in (mention.phrase for mention in self._in_doc if mention.step == step):
-            label, _, members = phrase.item.text.partition("(")
-            words += label.split()[-3:] if phrase.text in members else []
+            label, members, *_ = re.split("[()]", f"{phrase.item.text}(")
+            words += label.split()[-3:] if phrase.text.strip() in members else []
         return {word for word in stems_in(" ".join(words)) if len(word) > 2} - {*stems_in(_VAGUE)}
 
     def _elsewhere(self, step: Step) -> Iterator[Mention]:

@@ -434,6 +434,12 @@ CASES = {
     **{
         f"astray: {n}": Case(doc, clear("HostNetwork"), found) for n, (doc, found) in ASTRAY.items()
     },
+    "a label is only for the names in its parentheses": Case(
+        "- host networking off (it would clash), DNS policy reset",
+        clear("HostNetwork", "DNSPolicy"),
+        ["clears DNSPolicy, which its README"],
+        "The pod is sanitised: no host networking.",
+    ),
     **{f"names: {name}": Case(doc, code, []) for name, (doc, code) in NAMED.items()},
     **{f"fails: {name}": Case(doc, code, [found]) for name, (doc, code, found) in UNNAMED.items()},
     **{
