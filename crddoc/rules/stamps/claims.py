@@ -13,11 +13,11 @@ from crddoc.rules.stamps.english.roles import row_for
 from crddoc.rules.stamps.english.words import plain_words
 from crddoc.rules.stamps.known import HELM, OWN, UPSTREAM, Component, Nature
 from crddoc.rules.stamps.names import Names
-from crddoc.rules.stamps.sifting import may_claim
+from crddoc.rules.stamps.sifting import may_assert
 from crddoc.rules.stamps.tagging import Passage, TaggedSentence
 
 _ISSUE = lazy_regex(r"/([\w.-]++)(?:#|/issues/)[0-9]")
-_STAND_IN = lazy_regex(f"he (?:{'|'.join(CLASSES['STAND_IN'].split())}) [a-z]")
+_STAND_IN = lazy_regex(f"[Tt]he (?:{'|'.join(CLASSES['STAND_IN'].split())}) [a-z]")
 _LEAST_FORCE = {
     Nature.SOFTWARE: Force.INDIRECT,
     Nature.SERVICE: Force.DIRECT,
@@ -50,14 +50,13 @@ def claims_in(passage: Passage, label: str, is_go: bool) -> list[Claim]:
 
 def _all_claims(passage: Passage, label: str) -> Iterator[Claim]:
     for sentence in passage.sentences:
-        if not may_claim(sentence.text, passage.names):
+        if not may_assert(sentence.text.encode(), passage.names):
             continue
         here = passage.tag(sentence)
         for position, component in here.names.items():
             if component is not OWN and not _is_label(here, position, label, passage):
                 yield from _stated(here, position, component)
-        if "pstream" in here.sentence.text:
-            yield from _of_upstream(here)
+        yield from _of_upstream(here)
         yield from _cited(here, passage.names)
     if any(_STAND_IN.search(sentence.text) for sentence in passage.sentences):
         yield from _of_stand_ins(passage.tag_all())

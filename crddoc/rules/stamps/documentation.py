@@ -1,10 +1,9 @@
 """Reads the comments of API types, chart values and sanitisers for their claims and stamps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from crddoc.analyses import Selection
 from crddoc.controllergen.kinds import is_skipped, roots
 from crddoc.controllergen.text import shipped_lines
 from crddoc.errors import MissingFileError, ReadError
@@ -23,7 +22,6 @@ from crddoc.rules.sanitisers import NEEDLES
 from crddoc.rules.sanitisers.discover import Sanitisers
 from crddoc.rules.stamps.assertions import Assertions, assertions_of, stamps_of
 from crddoc.rules.stamps.components import Components
-from crddoc.rules.stamps.english.words import NUMBER
 from crddoc.rules.stamps.names import Names, names_with
 from crddoc.rules.stamps.narrowing import CommentReach
 from crddoc.rules.stamps.sifting import comments_in, may_assert, may_record_check
@@ -53,9 +51,7 @@ class Documentation:
         charts: Charts,
         components: Components,
         narrowing: CommentReach,
-        selection: Selection,
     ) -> None:
-        self._seeks_claims = "claim-unstamped" in selection
         self._reach = narrowing.reach
         self._project = project
         self._charts = charts
@@ -119,7 +115,9 @@ class Documentation:
         if not any(may_assert(run, names) for run in written.runs):
             return file._replace(comments=len(written.runs))
         comments = self._go_comments(path, names) if is_go else self._values_comments(path, names)
-        return FileAssertions(self._assertions(comments, names), len(written.runs), file.generator)
+        read = (assertions_of(comment, names) for comment in comments)
+        found = [one for one in read if one.claims or one.stamps]
+        return FileAssertions(found, len(written.runs), file.generator)
 
     def _values_comments(self, path: str, names: Names) -> Iterator[ProseComment]:
         comments = self._project.tree.memo(read_values_comments, path)
@@ -133,12 +131,6 @@ class Documentation:
                 if may_assert(member.gap, names) and (lines := shipped_lines(member.doc)):
                     label = member.label if isinstance(member, Field) else member.name
                     yield prose_comment(path, label, lines, member.line)
-
-    def _assertions(self, comments: Iterable[ProseComment], names: Names) -> list[Assertions]:
-        # Every stamp has a number, so without one a comment can only hold claims.
-        wanted = (one for one in comments if self._seeks_claims or NUMBER.search(one.text))
-        found = (assertions_of(comment, names) for comment in wanted)
-        return [one for one in found if one.claims or one.stamps]
 
     @cached_property
     def _sources(self) -> dict[ProseComment, list[ProseComment]]:

@@ -36,12 +36,10 @@ class CommentReach:
         return EVERYTHING if bears_on_all else self._reach
 
     def _is_copied(self, path: str) -> bool:
-        """Whether a changed comment may stand both in a chart and in Go generated from one."""
+        """Whether its comments may stand both in a chart and in Go generated from one."""
         generated = self._head.go_files_containing(VALUES_GEN_BANNER)
-        if generated and path.endswith("values.yaml"):
-            before, now = self._on_both_sides(_lines_with_comments, path)
-            return before != now
-        return path in generated or VALUES_GEN_BANNER in self._reach.needles
+        is_source = bool(generated) and path.endswith("values.yaml")
+        return is_source or path in generated or VALUES_GEN_BANNER in self._reach.needles
 
     def _changes_names(self, path: str) -> bool:
         """A file's comments make its products known, and the name of a type is no component."""
@@ -70,8 +68,3 @@ class CommentReach:
 
 def _type_names(tree: Tree, path: str) -> Collection[str]:
     return tree.memo(outline, path).type_names
-
-
-def _lines_with_comments(tree: Tree, path: str) -> list[bytes]:
-    """The other lines are left empty, for they still keep one comment from the next."""
-    return [line if b"#" in line else b"" for line in tree.source(path).split(b"\n")]

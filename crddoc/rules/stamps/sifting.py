@@ -4,23 +4,10 @@ from functools import cache
 from typing import NamedTuple
 
 from crddoc.files.tree import Tree
-from crddoc.readers.prose import vocabulary_of
 from crddoc.regexes import lazy_regex
-from crddoc.rules.stamps.english.lexicon import PASSING, classes_of
+from crddoc.rules.stamps.english.lexicon import PASSING
 from crddoc.rules.stamps.english.words import plain_words
 from crddoc.rules.stamps.names import Names
-
-# A claim has a word of one of these classes soon after the name, or soon before it.
-_AFTER_NAME = vocabulary_of(
-    """ACTS NOUN_OR_VERB ACTORS WILL DOES CAN HAS NOT DECIDE DECIDES INABLE SURPRISE LIMIT FAULT
-    CONDUCT default defaults must need issue"""
-)
-_BEFORE_NAME = vocabulary_of(
-    """NOT DECIDED BROKEN INABLE LIMIT FAULT CAUSES TELLS PREVENTS BREAKS RESULTS DUE EXPLAINING
-    OFFERED EFFECT WARNING HISTORY default defaults no by issue how"""
-)
-_PLACES = ("in", "with", "under", "for", "on")  # "With X, the lease is empty."
-_WORDS_AFTER, _WORDS_BEFORE = 10, 8
 
 _GO_COMMENT = lazy_regex(
     rb'(//.*+(?:\n[ \t]*+//.*+)*+|/\*(?s:.*?)(?:\*/|\Z))(?=(\n(?:type |[^`\n]*+`json:"))?)'
@@ -49,43 +36,14 @@ def comments_in(tree: Tree, path: str) -> Comments:
 
 
 @cache  # the versions of an API repeat one another's comments
-def may_assert(comment: bytes, names: Names) -> bool:
-    """Whether it may hold a claim or a stamp."""
-    words = plain_words(comment)
+def may_assert(text: bytes, names: Names) -> bool:
+    """Whether a comment or a sentence may hold a claim or a stamp."""
+    words = plain_words(text)
     if next(names.positions_in(words), None) is not None:
         return True
-    if _names_platform(words):
-        return not PASSING.isdisjoint(words) or bool(_DOTTED_NUMBER.search(comment))
-    return may_record_check(comment)
-
-
-def _names_platform(words: list[str]) -> bool:
-    return "kubernetes" in words or "k8s" in words
-
-
-@cache
-def may_claim(sentence: str, names: Names) -> bool:
-    words = plain_words(sentence.encode())
-    if _names_platform(words) and not PASSING.isdisjoint(words):
-        return True
-    for position in names.positions_in(words):
-        if words[0] in _PLACES:
-            return True
-        before = words[max(position - _WORDS_BEFORE, 0) : position]
-        after = words[position + 1 : position + 1 + _WORDS_AFTER]
-        if any(map(_may_precede, before)) or any(map(_may_follow, after)):
-            return True
-    return False
-
-
-@cache
-def _may_precede(word: str) -> bool:
-    return not _BEFORE_NAME.isdisjoint(classes_of(word))
-
-
-@cache
-def _may_follow(word: str) -> bool:
-    return not _AFTER_NAME.isdisjoint(classes_of(word))
+    if "kubernetes" in words or "k8s" in words:
+        return not PASSING.isdisjoint(words) or bool(_DOTTED_NUMBER.search(text))
+    return may_record_check(text)
 
 
 def may_record_check(text: bytes) -> bool:

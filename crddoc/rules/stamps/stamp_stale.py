@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crddoc.analyses import Before
 from crddoc.errors import ReadError
 from crddoc.findings import Finding, Outcome, Place, Skip, Unchecked
 from crddoc.project import Project
@@ -13,15 +14,13 @@ from crddoc.rules.stamps.pins.resolve import Pinned, Pins
 from crddoc.rules.stamps.stamps import Stamp
 from crddoc.rules.stamps.verdicts import StampVerdict, place_in, verdict_on
 
-# These wordings may be true for ever, so they fail no build.
-_OTHER_READINGS = {
-    Sense.AS_OF: 'If "as of" means "since", write that.',
-    Sense.IMPLIED: "If it is about that release alone, say what later ones do.",
-}
-
 
 def check(
-    project: Project, documentation: Documentation, sanitisers: SanitiserStamps, pins: Pins
+    project: Project,
+    documentation: Documentation,
+    sanitisers: SanitiserStamps,
+    pins: Pins,
+    pins_before: Before[Pins],
 ) -> Iterator[Outcome]:
     yield from documentation.coverage
     yield from configuration_mistakes(project)
@@ -34,7 +33,9 @@ def check(
                 continue
             if verdict.state == "stale":
                 copies = documentation.copies_of(comment)
-                yield _finding(comment, stamp, pins.of(stamp.component), copies)
+                finding = _finding(comment, stamp, pins.of(stamp.component), copies)
+                may_mean_since = stamp.sense is Sense.AS_OF and not _was_fresh(stamp, pins_before)
+                yield _as_warning(finding) if may_mean_since else finding
             elif verdict.reason:
                 yield from _unverified(comment, stamp, verdict, project.scope)
 
@@ -44,18 +45,29 @@ def _finding(
 ) -> Finding:
     name, version = stamp.component.name, pinned.newest.version
     places = [Place(pin.file, pin.line, f"pins {name} {pin.version}") for pin in pinned.pins]
-    advice = f"Check that it still holds in {name} {version}, then update the stamp."
-    other_reading = _OTHER_READINGS.get(stamp.sense)
     return Finding(
         comment.file,
         comment.line_at(stamp.sentence.start),
         f"{comment.title} is stamped {name} {stamp.version}, but the repository pins {version}",
         (*stamp.component.keys[:1], stamp.version),
         related=(*places, *copies),
-        advice=f"{advice} {other_reading}" if other_reading else advice,
+        advice=f"Check that it still holds in {name} {version}, then update the stamp.",
         end_line=comment.line_at(stamp.sentence.end),
-        level="warning" if other_reading else "error",
     )
+
+
+def _was_fresh(stamp: Stamp, pins_before: Before[Pins]) -> bool:
+    """Whether the change that `--since` checks is what left it behind."""
+    pins = pins_before.get()
+    try:
+        return pins is not None and verdict_on(stamp, pins, "").state == "fresh"
+    except ReadError:
+        return False
+
+
+def _as_warning(finding: Finding) -> Finding:
+    advice = f'{finding.advice} If "as of" means "since", write that.'
+    return finding._replace(level="warning", advice=advice)
 
 
 def _unverified(

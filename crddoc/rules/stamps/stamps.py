@@ -93,9 +93,18 @@ def _versions(here: TaggedSentence, claims: Sequence[Claim]) -> Iterator[Stamp]:
         named = _named_beside(here, position, context, row.meaning)
         for component in [named] if named else _claimed(here, position, row.meaning, claims):
             if component is not OWN:
-                yield Stamp(
-                    here.sentence, component, word.written, row.name, row.meaning, bool(named)
-                )
+                sense = _sense_for(component, row.meaning, here, claims)
+                yield Stamp(here.sentence, component, word.written, row.name, sense, bool(named))
+
+
+def _sense_for(
+    component: Component, sense: Sense, here: TaggedSentence, claims: Sequence[Claim]
+) -> Sense:
+    """Where "as of" dates a claim, it does not mean "since"."""
+    if sense is not Sense.AS_OF:
+        return sense
+    is_claimed = any(claim.component.is_or_is_part_of(component) for claim in claims)
+    return Sense.CURRENT if is_claimed or matches(english.FINDING, here.whole) else sense
 
 
 @cache

@@ -30,19 +30,31 @@ def test_a_bumped_image_is_a_related_place_of_a_new_finding(repo):
     ("comment", "level"),
     [
         ("As of sprocket-controller v1.2, the default is ten.", "warning"),
-        ("As of sprocket-controller v1.2, only one is supported.", "warning"),
+        ("As of sprocket-controller v1.2, the CRD has two versions.", "warning"),
+        ("If not set, it is ten, as of sprocket-controller v1.2.", "warning"),
         ("The default is true as of sprocket-controller v1.2.", "warning"),
-        ("sprocket-controller v1.2 serves it without a password.", "warning"),
+        ("As of sprocket-controller v1.2, it is ignored.", "error"),
+        ("As of sprocket-controller v1.2, it is not read.", "error"),
+        ("sprocket-controller shuffles it (as of v1.2.0).", "error"),
+        ("In sprocket-controller v1.2 it is ignored.", "error"),
+        ("sprocket-controller v1.2 ignores it.", "error"),
         ("As of sprocket-controller v1.2, it is not supported yet.", "error"),
         ("True as of sprocket-controller v1.2.", "error"),
         ("Checked as of sprocket-controller v1.2.", "error"),
     ],
 )
-def test_a_wording_that_may_be_true_for_ever_fails_no_build(repo, comment, level):
+def test_as_of_only_warns_where_it_dates_no_claim(repo, comment, level):
     report = operator(repo, comment).check("--select", RULE)
     [finding] = report["findings"]
     assert (finding["level"], report["status"]) == (level, int(level == "error"))
     assert (". If " in finding["advice"]) == (level == "warning")
+
+
+def test_as_of_is_an_error_for_the_change_that_leaves_it_behind(repo):
+    base = operator(repo, "As of sprocket-controller v1.5, the default is ten.").commit()
+    repo.edit(MANIFEST, "v1.5.0", "v1.6.0")
+    assert [finding["level"] for finding in repo.findings(RULE, "--since", base)] == ["error"]
+    assert [finding["level"] for finding in repo.findings(RULE)] == ["warning"]
 
 
 @pytest.mark.parametrize(

@@ -175,19 +175,6 @@ MENTION_PATTERNS = Table(
             | CAUSES ARTICLE? FAILURE [in from] FOCUS | ([WILL CAN] | (?= ACTS)) BREAKS FOCUS""",
     ),
     Pattern(
-        "is told to, with a caveat",
-        "It tells Kafka to compact, unless the topic is new.",
-        INDIRECT,
-        "TELLS DOER to PLAIN .* (but only | unless)",
-    ),
-    Pattern(
-        "a warning",
-        "Note: this exposes the password in the Kafka UI.",
-        INDIRECT,
-        """START WARNING [COLON that] [^OURSELVES SHOULD SUPPOSING]* [ACTS WILL NOT]
-            [^OURSELVES SHOULD SUPPOSING PAUSE]* in DOER""",
-    ),
-    Pattern(
         "is one of several that do",
         "Some stores (MinIO, for one) require it.",
         DECISIVE,

@@ -3,14 +3,13 @@
 In a pattern, a name in capitals stands for a class, and a word in lower case for itself.
 """
 
-from collections.abc import Collection
 from functools import cache
 
 # These are matched as themselves.
 LITERALS = """
     the a it its this that which any all no only and or but so to of in on at by as for with from
     during under is be have must default defaults longer own least version when if because while
-    most how up through since issue value role upstream until unless instance need where
+    most how up through since issue value role upstream until instance need where
 """
 
 # Behaviour that the writer expects to change, or that nobody would notice changing.
@@ -37,7 +36,7 @@ _GRAMMAR = {
     "WILL": "will would",
     "CAN": "can could may might",
     "SHOULD": "should shall must",
-    "NOT": "not never cannot t",  # the quick tests see "doesn't" as two words
+    "NOT": "not never",
     "ADVERB": """also still always only just then now itself already often first even yet today
         sometimes again instead never otherwise""",
     "COMMA": ",",
@@ -249,10 +248,6 @@ def listed_words() -> dict[str, frozenset[str]]:
         for word in words.split():
             classes.setdefault(word, set()).add(name)
     return {word: frozenset([*names, *classes_by_form(word)]) for word, names in classes.items()}
-
-
-def classes_of(word: str) -> Collection[str]:
-    return listed_words().get(word) or classes_by_form(word)
 
 
 # What a word is by its form, or by its place in the sentence.

@@ -32,7 +32,7 @@ _VERB = """(
     [IS HAS DOES WILL CAN must] | no longer | defaults (it | DETERMINER? WORD)? to
     | [ACTS NOUN_OR_VERB] [ARTICLE it its this all any no only QUOTED] | DECIDE [DETERMINER it]
     | (?<= [PARTS PLURAL ACTS]) (?! default | LIMIT) DECIDE
-    | (?<= PARTS) PLAIN [DETERMINER it] | (?<= ACTORS) PLAIN [PLAIN PLURAL]
+    | (?<= ACTORS) PLAIN [DETERMINER it PLAIN PLURAL]
     | (?! defaults) DECIDES (?! [of for END IS])
     | (?! defaults) ACTS (?!
         [of END PAUSE and EXAMPLE] | DONE [^WORD] | [in for] DETERMINER? RELATIVE

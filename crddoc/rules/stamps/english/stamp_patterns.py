@@ -105,7 +105,7 @@ STAMP_PATTERNS = Table(
     ),
     Pattern(
         "as of",
-        "As of Envoy v1.30, it is ignored.",
+        "As of Envoy v1.30, the default is ten.",
         AS_OF,
         f"as [of at] {_VERSION}",
     ),
@@ -146,6 +146,9 @@ STAMP_PATTERNS = Table(
         f"AT {_VERSION}",
     ),
 )
+
+# With one of these, "as of" dates a claim. Without, it often says since when something is there.
+FINDING = "(?! [default defaults]) [DECIDE DECIDES DECIDED] | NOT (?! SET)"
 
 # Another sentence may set the release against later or earlier ones.
 CONTRAST = """
