@@ -1,9 +1,9 @@
-"""A generated file may be refused as it stands, and be mended by the patches of kustomize."""
+"""A generated file may be refused as it stands, and be mended by kustomize or its installer."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
-from crddoc.files.tree import Tree, ancestors, parent
+from crddoc.files.tree import Tree, ancestors, join, parent
 from crddoc.readers.build.reading import Reading, TooElaborateError
 from crddoc.rules.crds.model import LiveCopy, Objection
 from crddoc.rules.crds.recipes.apply import apply_edits
@@ -16,6 +16,9 @@ from crddoc.schema.server.install import refusals, whereabouts
 def left_after_patches(tree: Tree, copy: LiveCopy) -> list[Objection]:
     """A copy's objections, without those that a kustomization's patches mend."""
     left = list(copy.result.objections)
+    if tree.is_file(join(parent(parent(copy.crd.file)), "crossplane.yaml")):
+        # Crossplane tells each CRD of a package where its conversion webhook is.
+        left = [one for one in left if "conversion" not in one.refusal.keys[:2]]
     for patches in _patches_of(tree, copy.crd.file):
         patched = apply_edits(patches, copy.crd.load(), None).expected
         refused = {whereabouts(patched, refusal.keys) for refusal in refusals(patched)}

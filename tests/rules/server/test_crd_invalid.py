@@ -102,6 +102,17 @@ def test_a_kustomize_patch_may_mend_the_generated_file(operator):
         assert len(findings(operator)) == count
 
 
+def test_crossplane_finishes_the_conversion_webhook_of_a_package(operator):
+    webhook = "{clientConfig: {service: {path: /convert}}, conversionReviewVersions: [v1]}"
+    conversion = f"\nspec:\n  conversion: {{strategy: Webhook, webhook: {webhook}}}\n"
+    operator.write(
+        "package/crds/a.yaml", operator.read(GREENHOUSES).replace("\nspec:\n", conversion)
+    )
+    assert findings(operator) != []
+    operator.write("package/crossplane.yaml", "kind: Provider\n")
+    assert findings(operator) == []
+
+
 def test_since_holds_back_an_older_refusal(operator):
     mark(operator, VENTS, "+kubebuilder:default=13")
     regenerate(operator)
