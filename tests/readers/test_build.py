@@ -209,7 +209,14 @@ def test_a_build_that_starts_itself_ends(tmp_path, path, text):
 )
 def test_a_build_that_doubles_again_and_again_is_cut_short(tmp_path, path, text):
     reader = reader_of(tmp_path, {path: text})
-    assert (reader.commands, reader.stopped_at) == ([], path)
+    assert (reader.commands, reader.reading.stopped_at) == ([], path)
+
+
+def test_one_endless_script_does_not_keep_the_others_from_being_read(tmp_path):
+    loops = "for n in 0 1 2 3 4 5 6 7 8 9; do " * 7 + ": tool; " + "done; " * 7
+    reader = reader_of(tmp_path, {"a.sh": loops, "b.sh": "tool b"})
+    assert [command.words for command in reader.commands] == [("tool", "b")]
+    assert reader.reading.stopped_at == "a.sh"
 
 
 @pytest.mark.parametrize("seed", range(10))

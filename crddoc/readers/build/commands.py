@@ -46,7 +46,7 @@ class Command(NamedTuple):
     origin: BuildLine
     input: str = ""
     output: str = ""  # it is appended to: a `>` first empties it, with a command of no words
-    may_be_skipped: bool = False  # by a `continue` earlier in its loop
+    may_be_skipped: bool = False  # by a `continue` or a condition in its loop
     may_fail: bool = False  # `|| true` follows it
 
     @property

@@ -31,7 +31,6 @@ class BuildReader:
 
     def __init__(self, tree: Tree, subject: Subject, go_files: Sequence[str] = ()) -> None:
         self.reading = Reading(tree, subject)
-        self.stopped_at = ""  # the file in which the build expanded past the limit
         self.makes: list[Make] = []  # those that `jobs` has read
         self._tree = tree
         self._subject = subject
@@ -54,7 +53,7 @@ class BuildReader:
             try:
                 jobs.extend(job for job in self._jobs_of(path) if job)
             except (TooElaborateError, RecursionError):
-                self.stopped_at = path
+                self.reading.stopped_at = path
                 break
         return jobs
 
@@ -64,7 +63,7 @@ class BuildReader:
         try:
             self._calls.shell(trace, directory).run(text, start)
         except (TooElaborateError, RecursionError):
-            self.stopped_at = start.file
+            self.reading.stopped_at = start.file
         return trace.commands
 
     def _wanted_files(self) -> list[str]:

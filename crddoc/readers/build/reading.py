@@ -19,6 +19,7 @@ class Reading:
     def __init__(self, tree: Tree, subject: Subject) -> None:
         self.tree = tree
         self.subject = subject
+        self.stopped_at = ""  # a file that expanded past a limit
         self._steps = 0
         self._numbers = count(1)
 

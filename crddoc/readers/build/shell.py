@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
+from crddoc import limits
 from crddoc.readers.build.commands import BuildLine, Command, Words
 from crddoc.readers.build.conditions import holds, matches
 from crddoc.readers.build.shell_variables import BREAK, Environment, ShellVariables
@@ -153,7 +154,10 @@ class Shell:
 
     def _statement(self, node: Node) -> None:
         self.trace.reading.spend()
-        if self.trace.depth < _DEEPEST and node.type in _STATEMENTS:
+        self.trace.statements += 1
+        if self.trace.statements > limits.SCRIPT_STATEMENTS:
+            self.trace.reading.stopped_at = self.trace.reading.stopped_at or self.start.file
+        elif self.trace.depth < _DEEPEST and node.type in _STATEMENTS:
             self.trace.depth += 1
             _STATEMENTS[node.type](self, node)
             self.trace.depth -= 1
@@ -293,9 +297,13 @@ class Shell:
                 walk = self._perhaps  # and so is every later branch
                 walk(parts)
 
-    def _perhaps(self, nodes: Iterable[Node]) -> None:
-        with self.variables.perhaps():
+    def _perhaps(self, nodes: Iterable[Node], varies: bool = False) -> None:
+        """A branch that may not be taken. A loop may take it for some of its files only."""
+        outer, is_in_loop = self.trace.in_branch, bool(self.trace.loops)
+        self.trace.in_branch = is_in_loop
+        with self.variables.perhaps(varies and is_in_loop):
             self._all(nodes)
+        self.trace.in_branch = outer
 
     def _case(self, node: Node) -> None:
         text = value_of(node.child_by_field_name("value"), self)
@@ -306,8 +314,7 @@ class Shell:
                 self._block(item)
                 return
             if None in verdicts:
-                with self.variables.perhaps(varies=bool(self.trace.loops)):
-                    self._block(item)
+                self._perhaps(item.named_children, varies=True)
 
     def _for(self, node: Node) -> None:
         name = source_of(node.child_by_field_name("variable"))

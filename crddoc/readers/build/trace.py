@@ -21,13 +21,15 @@ class Trace:
         self.assignments: list[Variable] = []
         self.called: set[object] = set()  # functions and make targets
         self.depth = 0  # of statements within statements, through functions and scripts too
+        self.statements = 0  # walked so far
         self.loops = 0  # that are being walked, one within the other
+        self.in_branch = False  # of a loop, which only running it would decide
         self.may_skip = False  # the loop that is being walked has met a `continue`
         self._pipes: dict[str, str] = {}  # what was printed to each
         self._to_empty: set[str] = set()
 
     def add(self, command: Command) -> None:
-        if self.may_skip:
+        if self.may_skip or self.in_branch:
             command = command._replace(may_be_skipped=True)
         if command.output in self._to_empty:
             self._to_empty.remove(command.output)

@@ -180,6 +180,7 @@ def test_a_command_that_writes_no_crd_is_no_run(operator, command):
         ),
         ([f"cp {GREENHOUSES} chart/crds/"], []),
         ([f"for f in {BASES}/*; do grep -q x $$f && continue; cp $$f chart/crds/; done"], []),
+        ([f"for f in {BASES}/*; do if is_main $$f; then cp $$f all.yaml; fi; done"], []),
         ([f"cp {BASES}/*.yaml chart/crds/", f"rm chart/crds/{HOSES}"], []),
         ([f"cat {BASES}/*.yaml > all.yaml"], ["all.yaml"]),
         ([f"yq 'select(.spec.scope == \"Cluster\")' {BASES}/*.yaml > all.yaml"], []),
@@ -459,9 +460,13 @@ def test_a_minimal_copy_may_leave_its_spec_open_if_a_program_rewrites_it(operato
             f"controller-gen schemapatch:manifests={BASES},generateEmbeddedObjectMeta=true \\"
             f"\n\t paths=./... output:dir={BASES}"
         ],
+        [
+            f"controller-gen crd schemapatch:manifests={BASES} paths=./... \\"
+            f"\n\t output:schemapatch:dir={BASES} output:crd:none"
+        ],
         ["controller-gen crd paths=./... output:dir=t", f"kustomize build t > {GREENHOUSES}"],
     ],
-    ids=["restored after a check", "schemapatch", "kustomization of the moment"],
+    ids=["restored after a check", "schemapatch", "beside crd", "kustomization of the moment"],
 )
 def test_a_run_is_seen_to_reach_its_file(operator, commands):
     build(operator, *commands)

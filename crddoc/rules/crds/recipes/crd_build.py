@@ -34,7 +34,7 @@ class CrdBuild:
 
     @property
     def stopped_at(self) -> str:
-        return self._reader.stopped_at
+        return self._reader.reading.stopped_at
 
     def _read(self) -> None:
         """A stated run takes the place of those that are found to write to the same directory."""
@@ -64,7 +64,7 @@ class CrdBuild:
                 if not self._is_belied(step)
             ]
         except (TooElaborateError, RecursionError):
-            self._reader.stopped_at = job[0].origin.file
+            self._reader.reading.stopped_at = job[0].origin.file
             return
         if any(step.run or _reaches_the_tree(step) for step in steps):
             self.file_jobs.append(FileJob(steps, job[0].origin.entry))

@@ -30,7 +30,7 @@ class Recipes:
 
     @property
     def stopped_at(self) -> str:
-        """The build file that expanded past the limit, after which no more was read."""
+        """A build file that expanded past a limit, and was not read to its end."""
         return self._build.stopped_at
 
     def generator_writes(self, path: str) -> bool:

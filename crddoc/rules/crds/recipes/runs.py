@@ -110,6 +110,8 @@ class GeneratorCall:
     def _output_rule(self) -> tuple[str, str]:
         """How and where CRDs are written. A rule for their generator beats the one for all."""
         rules = list(filter(None, map(_OUTPUT.fullmatch, self._words)))
+        if self._starting_with("schemapatch"):
+            rules = [rule for rule in rules if rule[1] != "crd"]
         if not rules:
             return "dir", _DEFAULT_OUTPUT
         _, kind, place = max(reversed(rules), key=lambda rule: bool(rule[1])).groups()

@@ -90,8 +90,8 @@ class Coverage:
             elif isinstance(result, LeftOut) and crd not in orphans:
                 yield Skip(crd.file, f"{crd.name}: {result.reason}")
         if self._comparison.copies and (file := self._recipes.stopped_at):
-            reason = "it expands past the limit, so the rest of the build was not read"
-            yield Skip(file, reason, is_notable=True)
+            reason = "it expands past the limit, so not all of the build was read"
+            yield Skip(file, reason, is_notable=not self._recipes.runs)
 
     def _outside_the_units(self, crd: Crd) -> Result:
         if not crd.kind:
