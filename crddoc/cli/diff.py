@@ -59,21 +59,23 @@ def run(arguments: Namespace) -> int:
 
 
 def _refuse_empty_sides(sides: Sides, result: DiffResult) -> None:
+    if place := _empty_place(sides, result):
+        is_narrowed = sides.within or sides.exclude or sides.config.settings.exclude
+        hint = "; check --path and what is excluded" if is_narrowed else ""
+        raise CrddocError(f"no CRD in {place}, so nothing was compared{hint}")
+
+
+def _empty_place(sides: Sides, result: DiffResult) -> str:
     """A revision may have no CRD yet, or none any more. An empty file or pipe is a mistake."""
-    base_is_missing = sides.base.is_named and not result.base_has_crds
-    is_own_history = sides.base.commit and not sides.head.typed
-    head_is_missing = sides.head.is_named and not is_own_history and not result.head_has_crds
-    if not result.has_crds and sides.base.follows_other and sides.base.scope:
-        place = f"{result.base}:{sides.base.scope} or in {result.head}"
-    elif not result.has_crds:
-        place = f"{result.base} or in {result.head}"
-    elif base_is_missing or head_is_missing:
-        place = result.base if base_is_missing else result.head
-    else:
-        return
-    is_narrowed = sides.within or sides.exclude or sides.config.settings.exclude
-    hint = "; check --path and what is excluded" if is_narrowed else ""
-    raise CrddocError(f"no CRD in {place}, so nothing was compared{hint}")
+    base, head = sides.base, sides.head
+    if not result.has_crds:
+        within = f":{base.scope}" if base.follows_other and base.scope else ""
+        return f"{result.base}{within} or in {result.head}"
+    if base.is_named and not result.base_has_crds:
+        return result.base
+    is_own_history = base.commit and not head.typed
+    must_have_crds = head.is_named and not is_own_history
+    return result.head if must_have_crds and not result.head_has_crds else ""
 
 
 def _render(result: DiffResult, arguments: Namespace) -> str:

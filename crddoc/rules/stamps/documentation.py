@@ -104,12 +104,7 @@ class Documentation:
         is_go = path.endswith(".go")
         file = FileAssertions([], 0, generator_of(tree.source(path)) if is_go else b"")
         if not file.can_be_edited:
-            # Such files can run to many megabytes, and only a stamp in one matters.
-            if not may_record_check(tree.source(path)):
-                return file
-            names = names_with(self._components)
-            found = [stamps_of(one, names) for one in self._go_comments(path, names)]
-            return file._replace(assertions=[one for one in found if one.stamps])
+            return file._replace(assertions=self._stamps_alone(path))
         written = tree.memo(comments_in, path)
         names = names_with(self._components, self._components.products_in(written.prose))
         if not any(may_assert(run, names) for run in written.runs):
@@ -118,6 +113,14 @@ class Documentation:
         read = (assertions_of(comment, names) for comment in comments)
         found = [one for one in read if one.claims or one.stamps]
         return FileAssertions(found, len(written.runs), file.generator)
+
+    def _stamps_alone(self, path: str) -> list[Assertions]:
+        """A generated file can run to many megabytes, and only a stamp in it matters."""
+        if not may_record_check(self._project.tree.source(path)):
+            return []
+        names = names_with(self._components)
+        found = (stamps_of(one, names) for one in self._go_comments(path, names))
+        return [one for one in found if one.stamps]
 
     def _values_comments(self, path: str, names: Names) -> Iterator[ProseComment]:
         comments = self._project.tree.memo(read_values_comments, path)
