@@ -461,7 +461,7 @@ def test_a_minimal_copy_may_leave_its_spec_open_if_a_program_rewrites_it(operato
             f"\n\t paths=./... output:dir={BASES}"
         ],
         [
-            f"controller-gen crd schemapatch:manifests={BASES} paths=./... \\"
+            f"controller-gen crd schemapatch:manifests=skeletons paths=./... \\"
             f"\n\t output:schemapatch:dir={BASES} output:crd:none"
         ],
         ["controller-gen crd paths=./... output:dir=t", f"kustomize build t > {GREENHOUSES}"],

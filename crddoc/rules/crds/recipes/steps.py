@@ -20,8 +20,11 @@ _BELOW = "**/*"  # every file in a directory, at any depth
 def generation_steps(run: GeneratorRun, command: Command) -> list[FileStep]:
     if run.is_schemapatch:  # it fills in the files that are there, whatever their names
         manifests = command.path(dict(run.options).get("manifests", ""))
-        manifests = run.output if escapes(manifests) else manifests  # from a temporary copy
-        return [FileStep("write", join(manifests, "*"), join(run.output, "*"), run=run)]
+        # Those that it reads may be temporary copies, or bare of any schema and so not followed.
+        sources = dict.fromkeys([run.output, manifests])
+        return [
+            FileStep("write", join(one, "*"), join(run.output, "*"), run=run) for one in sources
+        ]
     if run.output:
         return [FileStep("write", target=join(run.output, OWN_NAME), run=run)]
     return [FileStep("append", target=command.output, run=run)] if command.output else []
