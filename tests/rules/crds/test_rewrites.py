@@ -121,6 +121,15 @@ def test_a_change_that_the_program_undoes_is_no_error(rewritten, old, new, expec
     assert levels(drift(rewritten, "--since=HEAD")) == expected
 
 
+def test_a_fault_in_the_earlier_commit_does_not_fail_a_plain_check(rewritten):
+    stated = rewritten.read("crddoc.toml")
+    rewritten.write("crddoc.toml", stated + '[[edit]]\nyq = "shuffle"\n')
+    rewritten.edit(GREENHOUSES, "See the manual", "See the book")
+    rewritten.commit()
+    rewritten.write("crddoc.toml", stated)
+    assert drift(rewritten)["status"] == 0
+
+
 def test_a_copy_that_lags_behind_its_source_is_drift(rewritten):
     crd = load(rewritten)
     spec_of(crd)["description"] = "Older words."

@@ -65,7 +65,13 @@ class Planner:
             distinct = dict.fromkeys(self._first_alike(run, runs) for run in runs)
             return [_Route(run, own, is_known=True) for run in distinct]
         # A run that reads none of the copy's versions has not made it, if other Go has them.
-        kinds = [kind for kind in kinds if kind.package.version in listed] or kinds
+        present = [kind for kind in kinds if kind.package.version in listed]
+        return self._likely_routes(crd, own, present or kinds, siblings)
+
+    def _likely_routes(
+        self, crd: Crd, own: Recipe, kinds: list[Declared], siblings: Sequence[Crd]
+    ) -> list[_Route]:
+        """For a copy that the build is not seen to make."""
         covering = _covering(self._recipes.runs, kinds)
         borrowed = list(self._borrowed_routes(own, kinds, siblings))
         if is_in_bases(crd) and len(covering) == 1 and not borrowed:

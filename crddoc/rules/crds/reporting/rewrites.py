@@ -9,6 +9,7 @@ from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from crddoc.errors import CrddocError
 from crddoc.readers.crd.model import Crd, versions
 from crddoc.readers.yaml import dig
 from crddoc.rules.crds.comparing.definition import VERSIONS, value_at
@@ -45,14 +46,21 @@ class Rewrites:
         verdicts = Verdicts([], [], [])
         differing = [copy for copy in self._comparison.copies if copy.result.mismatches]
         in_doubt = [one for one in differing if self._is_free(one) or one.unread_steps]
-        earlier = self._earlier.or_last_change_of({copy.crd.file for copy in in_doubt})
-        olds = {copy.crd: earlier.live_copy(copy.crd) for copy in in_doubt}
+        pasts = self._pasts_of([copy.crd for copy in in_doubt])
         for copy in differing:
-            old = olds.get(copy.crd)
-            past = _Past(old, copy.crd) if old else None
             for mismatch in copy.result.mismatches:
-                self._judge(Stale(copy, mismatch), past, verdicts)
+                self._judge(Stale(copy, mismatch), pasts.get(copy.crd), verdicts)
         return verdicts
+
+    def _pasts_of(self, crds: list[Crd]) -> dict[Crd, "_Past"]:
+        earlier = self._earlier.or_last_change_of({crd.file for crd in crds})
+        try:
+            olds = {crd: earlier.live_copy(crd) for crd in crds}
+        except CrddocError:
+            if earlier is self._earlier:
+                raise
+            return {}  # a commit that nobody asked about may not fail the check
+        return {crd: _Past(old, crd) for crd, old in olds.items() if old}
 
     def _judge(self, stale: Stale, past: "_Past | None", verdicts: Verdicts) -> None:
         mismatch = stale.mismatch
