@@ -37,7 +37,7 @@ class DocComment:
         self._phrases = list(chain(*map(phrases_of, parts)))
         self.texts = {phrase.text for phrase in self._phrases}
         self._named = mentions(self._phrases, trace.steps, sanitiser.aliases)
-        self.found = self.covering(trace.steps)
+        self.found = _listing(self._named)
         bullets = list(chain(*(part.bullets for part in step_lists(parts))))
         line = next((item.line for item in bullets + parts), sanitiser.function.line)
         self.place = Place(sanitiser.file, line, "doc comment")
@@ -52,8 +52,7 @@ class DocComment:
                 self._look_for_code(phrase)
 
     def covering(self, steps: Sequence[Step]) -> list[Mention]:
-        named = mentions(self._phrases, steps, self._sanitiser.aliases)
-        return [mention for mention in named if _lists_its_step(mention, named)]
+        return _listing(mentions(self._phrases, steps, self._sanitiser.aliases))
 
     def saying_kept(self, *steps: Step) -> list[Mention]:
         return [one for one in self._named if one.step in steps and one.phrase.stance == "kept"]
@@ -122,13 +121,17 @@ def _may_take_in(mention: Mention, step: Step) -> bool:
     return mention.step == step or (is_broader and mention.step.path == step.path)
 
 
-def _lists_its_step(mention: Mention, named: list[Mention]) -> bool:
-    if mention.step.action == "keep":  # "keeps only A" is listed by saying that A is kept
-        return mention.phrase.stance != "remark"
-    # A name that is kept outweighs a glob or a group that takes it in.
-    others = ((one.step, one.how, one.phrase.stance) for one in named)
-    is_outweighed = mention.how in ("glob", "group") and (mention.step, "name", "kept") in others
-    return mention.phrase.stance == "changed" and not is_outweighed
+def _listing(named: list[Mention]) -> list[Mention]:
+    """Those that list their step, and do not only speak of it."""
+    kept = {one.step for one in named if (one.how, one.phrase.stance) == ("name", "kept")}
+
+    def lists(mention: Mention) -> bool:
+        if mention.step.action == "keep":  # "keeps only A" is listed by saying that A is kept
+            return mention.phrase.stance != "remark"
+        is_outweighed = mention.step in kept and mention.how in ("glob", "group")
+        return mention.phrase.stance == "changed" and not is_outweighed
+
+    return list(filter(lists, named))
 
 
 def _key(name: str) -> str:

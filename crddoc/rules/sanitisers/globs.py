@@ -3,6 +3,7 @@
 import re
 from itertools import islice, product
 
+LONGEST_NAME = 320  # as a key of Kubernetes can be
 _MOST_NAMES = 256
 # How each piece of a regular expression is written in a glob with choices.
 _REWRITES = (

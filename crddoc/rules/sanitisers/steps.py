@@ -54,12 +54,6 @@ class Step(NamedTuple):
         return as_written(self.path)
 
     @property
-    def as_fields(self) -> set[str]:
-        """In lower case: its details and, for a field, each dotted path that ends in it."""
-        path = (*self.place, self.name.text.lower()) if self.is_field else ()
-        return {*map(str.lower, self.details), *(".".join(path[at:]) for at in range(len(path)))}
-
-    @property
     def identity(self) -> str:
         """What makes it the same step in another revision."""
         return f"{self.holder.lower()} {self.name.text} {self.kind}"

@@ -197,6 +197,16 @@ NAMED = {
         ANCHORED + prefixed("openshift.io/"),
     ),
     "every kind": ("- status is cleared\n- a Job's selector is dropped", KINDS),
+    "exception to what is kept": (
+        "- keeps all labels except tier",
+        delete("tier", collection="Labels"),
+    ),
+    "contrast": ("- drops UID, but nodeName and hostPID are kept", clear("UID")),
+    "places in a row": ("- UID is dropped from ReplicaSets and StatefulSets", clear("UID")),
+    "key that is mentioned in parts": (
+        "- the grace period is reset",
+        clear("TerminationGracePeriodSeconds"),
+    ),
     "bullets that claim no step": (
         ANCHOR + "- the input is never modified\n- returns nil if nothing was dropped\n"
         "- nodeSelector and affinity are kept\n- Validates the result",
@@ -235,6 +245,11 @@ UNNAMED = {
         ANCHORED + PROXIES,
         "drops HTTP_PROXY, HTTPS_PROXY,",
     ),
+    "glob for keys": (
+        ANCHOR + "- HOST_* is dropped",
+        both(ANCHORED, drop("HOST_A"), clear("HostPID")),
+        "clears HostPID",
+    ),
     "longer name": ("- NO_PROXY is dropped", drop("NO_PROXY", "PROXY"), "drops PROXY from"),
     "longer flag": ("- --log-level is dropped", flags("--log-level", "--log"), "drops --log from"),
     "longer words": (
@@ -258,6 +273,11 @@ UNNAMED = {
         "- example.com/a1 is dropped",
         both(delete("example.com/a1"), prefixed("example.com/")),
         "drops example.com/*",
+    ),
+    "sub-bullet of a keep bullet": (
+        ANCHOR + "- these are kept:\n  - hostPID",
+        ANCHORED + clear("HostPID"),
+        "says is kept",
     ),
     "sibling": ("- status fields (phase)", clear("Status.Phase", "Status.Reason"), "clears Reason"),
     "list that is partly spelled out": (

@@ -7,7 +7,7 @@ from typing import Any
 
 from crddoc.rules.sanitisers.code.recorder import Recorder
 from crddoc.rules.sanitisers.code.values import Condition, Test, Value, computed, fresh
-from crddoc.rules.sanitisers.globs import globs_of
+from crddoc.rules.sanitisers.globs import LONGEST_NAME, globs_of
 from crddoc.rules.sanitisers.steps import Name
 
 
@@ -85,7 +85,8 @@ def _format(recorder: Recorder, template: Value, *values: Value) -> Value:
     """`fmt.Sprintf`, with `*` for each value that is not known."""
     texts = map(_text, values)
     text = re.sub(r"%[-+#.\d]*[a-zA-Z]", lambda _: next(texts, "*"), _text(template))
-    return Value(name=Name(text.replace("**", "*"))) if text.strip("*") else computed(*values)
+    text = text.replace("**", "*")[:LONGEST_NAME]
+    return Value(name=Name(text)) if text.strip("*") else computed(*values)
 
 
 def _text(value: Value) -> str:

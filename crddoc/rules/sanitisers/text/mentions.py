@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from fnmatch import fnmatchcase
+from functools import cache
 from itertools import product, starmap
 from typing import NamedTuple
 
 from crddoc.phrasing import shared_length
 from crddoc.rules.sanitisers.steps import Step
 from crddoc.rules.sanitisers.text.phrases import Phrase
-from crddoc.rules.sanitisers.text.tokens import Token, stems_in
+from crddoc.rules.sanitisers.text.tokens import Token, folded, stems_in
 from crddoc.rules.sanitisers.text.verbs import any_word
 
 Aliases = Mapping[str, Sequence[str]]
@@ -78,22 +79,31 @@ def _naming(step: Step, phrase: Phrase, aliases: Aliases) -> Iterator[Mention]:
 
 def _by_token(step: Step, token: Token, phrase: Phrase) -> str:
     """How one token names a step, if it does. Case matters for keys, and not for fields."""
-    name, lowered = step.name, set(map(str.lower, token.spellings))
-    keys = {name.text, name.text.strip("*"), name.text.strip("*_./-"), name.constant}
-    as_fields = {re.sub(r"^\.|(?<!\*)_(?!\*)", "", spelling) for spelling in lowered}
-    if _match(token.spellings, keys) or _match(as_fields, step.as_fields):
+    keys, fields, any_case = _spellings(step)
+    if not _match(folded(token.spellings), any_case):
+        is_value = step.name.form == "symbol" and {*_own_words(step)} <= {*stems_in(token.text)}
+        return "constant" if is_value else ""
+    may_be_field = not {"_", "*"} <= set(token.text)  # `HOST_*` is no glob for HostNetwork
+    if _match(token.spellings, keys) or (may_be_field and _match(folded(token.spellings), fields)):
         return "glob" if "*" in token.text else "name"
-    if _match(lowered, {name.text.lower()}):
-        return "case rule" if _ANY_CASE.search(f"{phrase.lead_in} {phrase.item.text}") else ""
-    is_value = name.form == "symbol" and set() < {*_own_words(step)} <= {*stems_in(token.text)}
-    return "constant" if is_value else ""
+    return "case rule" if _ANY_CASE.search(f"{phrase.lead_in} {phrase.item.text}") else ""
 
 
+@cache
+def _spellings(step: Step) -> tuple[Set[str], Set[str], Set[str]]:
+    """As a key; as a field, by each dotted path that ends in it; and both, in any case."""
+    text, path = step.name.text, (*step.place, step.name.text) if step.is_field else ()
+    keys = frozenset([text, text.strip("*"), text.strip("*_./-"), step.name.constant])
+    fields = frozenset([*step.details, *(".".join(path[at:]) for at in range(len(path)))])
+    return keys, folded(fields), folded(keys | fields)
+
+
+@cache
 def _own_words(step: Step) -> Sequence[str]:
     """Without the domain of a key, or the words of a constant that are unlikely in its value."""
     words = stems_in(step.name.text.rpartition("/")[2])
     left_out = _SORTS_OF_CONSTANT if step.name.form == "symbol" else ()
-    return [word for word in words if word not in left_out]
+    return [word for word in words if word not in left_out] or words
 
 
 def _words_said(words: Sequence[str], phrase: Phrase) -> int:
@@ -107,7 +117,7 @@ def _words_said(words: Sequence[str], phrase: Phrase) -> int:
 
 def _aliases_of(step: Step, aliases: Aliases) -> Iterator[str]:
     for key, phrases in aliases.items():
-        is_glob = fnmatchcase(step.name.text, key) or _match({key.lower()}, step.as_fields)
+        is_glob = fnmatchcase(step.name.text, key) or _match({key.lower()}, _spellings(step)[1])
         if is_glob or key in (step.name.constant, step.name.group, step.holder):
             yield from phrases
 
@@ -143,8 +153,8 @@ def _fits_depth(mention: Mention, steps: Sequence[Step]) -> bool:
 
 
 def _match(globs: Set[str], names: Set[str]) -> bool:
-    starred = [glob for glob in globs if "*" in glob]
-    return bool(globs & names) or any(starmap(fnmatchcase, product(names, starred)))
+    pairs = product(names, (glob for glob in globs if "*" in glob))
+    return not globs.isdisjoint(names) or any(starmap(fnmatchcase, pairs))
 
 
 def _longest_run(words: Sequence[str], said: Sequence[str]) -> int:

@@ -57,9 +57,7 @@ class Phrase:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """Those that are no identifiers. "No proxy" is English, and not NO_PROXY."""
-        plain = " ".join(token.text for token in self.tokens if not token.is_identifier)
-        return tuple(word for word in stems_in(plain) if word != "no")
+        return stems_in(" ".join(token.text for token in self.tokens if not token.is_identifier))
 
     @cached_property
     def subject(self) -> str:

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import product
+from functools import cache
+from itertools import chain, product
 from typing import NamedTuple
 
 from crddoc.regexes import lazy_regex
-from crddoc.rules.sanitisers.globs import expanded
+from crddoc.rules.sanitisers.globs import LONGEST_NAME, expanded
 
 _CHOICE = r"\{[\w, |-]{1,200}\}|(?<=\w)\(\w{1,9}\)"
 _LETTER = r"[^\s,;()\"'`\u2018-\u201d\u2014|=]"
-_TOKEN = lazy_regex(rf"(`?)((?:{_CHOICE}|{_LETTER}){{1,320}})(?:=\S*|['\u2019]s\b)?")
+_TOKEN = lazy_regex(rf"(`?)((?:{_CHOICE}|{_LETTER}){{1,{LONGEST_NAME}}})(?:=\S*|['\u2019]s\b)?")
 # What is written around a name or in it, and what that comes to.
 _REWRITES = (
     (r"\.\.\.$|\u2026$|<\w+>", "*"),
@@ -33,7 +33,7 @@ _ENDING = lazy_regex(
 
 class Token(NamedTuple):
     text: str
-    spellings: set[str]  # each name that it may stand for
+    spellings: frozenset[str]  # each name that it may stand for
     is_identifier: bool  # a name from the code, as against an ordinary word
 
 
@@ -42,26 +42,33 @@ def tokens_in(text: str) -> Iterator[Token]:
         for piece, replacement in _REWRITES:
             word = re.sub(piece, replacement, word)
         if _PLAIN.fullmatch(word) and not backtick:
-            yield Token(word, {word, *word.split("/")}, False)
+            yield Token(word, frozenset([word, *word.split("/")]), False)
         elif _WORD.search(word):
-            yield from (token for choice in expanded(word) for token in _run(choice))
+            for name, *others in chain(*map(_run, expanded(word))):
+                yield Token(name, frozenset([name, *others]), True)
 
 
-def _run(text: str) -> list[Token]:
-    """The names in `A_URL/B_URL`, `DB_HOST/PORT` or `HTTP/HTTPS_PROXY`, or else the one name."""
+def _run(text: str) -> list[list[str]]:
+    """The spellings of each name in `A_URL/B_URL`, `DB_HOST/PORT` or `HTTP/HTTPS_PROXY`."""
     first, *others = members = text.split("/") if all(text.split("/")) else [text]
     if not others:
-        return [Token(text, {text, text.rpartition(".")[2].strip("*")}, True)]
+        return [[text, text.rpartition(".")[2].strip("*") or text]]
     if _DOMAIN.fullmatch(first):
-        return [Token(f"{first}/{other}", {f"{first}/{other}", text}, True) for other in others]
+        return [[f"{first}/{other}", text] for other in others]
     starts = [first[: word.start()] for word in _WORD.finditer(first)]
     ends = [others[-1][word.end() :] for word in _WORD.finditer(others[-1])]
     shared = [*product(starts, [""]), *product([""], ends)]
-    return [Token(one, {text, *(one.join(pair) for pair in shared)}, True) for one in members]
+    return [[one, text, *map(one.join, shared)] for one in members]
 
 
-@lru_cache(maxsize=4096)
+@cache
 def stems_in(text: str) -> tuple[str, ...]:
     """The same for `DNSPolicy`, `dns_policy` and "DNS policies"."""
     words = _WORD.findall(re.sub(r"ies(?![a-z])", "y", text))
     return tuple(_ENDING.sub("", word).lower() for word in words)
+
+
+@cache
+def folded(names: frozenset[str]) -> frozenset[str]:
+    """The same for `nodeName`, `.NodeName` and `node_name`."""
+    return frozenset(name.replace("_", "").lstrip(".").lower() for name in names)
