@@ -108,6 +108,7 @@ def test_a_path_is_held_to_the_schemas(operator):
         ("bool", "See .spec.beds[*].nam for more.", lacks(".spec.beds[*].nam")),
         ("bool", "At most Greenhouse.Spec.Name.", lacks("Greenhouse.Spec.Name")),
         ("bool", "See .spec.beds[0].name, Status.LastWatered and spec.sensors.north.", ""),
+        ("bool", "The usual spec.beds.names are short.", ""),
         ("bool", "Becomes spec.nodeName of the pod.", ""),
         ("bool", "Copied to Gateway.spec.listeners.", ""),
         ("bool", "Read from spec.yaml, or https://a.spec.example.com/x.", ""),
@@ -127,6 +128,8 @@ def test_a_comment_that_describes_a_sibling_is_a_copy(operator):
         ("string", "Unit of the second dial.", ""),
         ("string", "Unit is ignored once this is set.", ""),
         ("string", "Scale is an older name for this.", ""),
+        ("string", "Available in version 2 and later.", ""),
+        ("string", "Available in version 2 and later.", ""),
         ("string", "Deprecated: it does nothing.", ""),
         ("string", "Deprecated: it does nothing.", ""),
     ])  # fmt: skip
@@ -168,6 +171,18 @@ def test_fields_may_share_out_the_constants_of_a_type(operator, second_use, coun
     field = f'\t// +kubebuilder:validation:{second_use}\n\tNight Climate `json:"night"`\n'
     operator.edit(TYPES, SENSOR, SENSOR + field)
     assert len(operator.findings("comment-wrong")) == count
+
+
+def test_a_field_may_allow_half_of_the_constants_of_its_type(operator):
+    operator.write("api/v1/climates.go", "package v1\n" + CONSTANTS)
+    operator.edit(TYPES, "// +kubebuilder:validation:Enum=Alpine;Temperate;Tropical\n", "")
+    operator.edit(TYPES, "// +optional", "// +kubebuilder:validation:Enum=Alpine;Temperate")
+    assert operator.findings("comment-wrong") == []
+
+
+def test_a_comment_may_list_half_of_the_values_of_its_type(operator):
+    operator.edit(TYPES, "Enum=Alpine;Temperate;Tropical", "Enum=Alpine;Temperate;Tropical;Arid")
+    assert messages(operator, [("Climate", "Can be Alpine or Arid.")]) == [""]
 
 
 def test_the_finding_is_on_its_line_in_a_file_saved_on_windows(operator):

@@ -10,7 +10,7 @@ from crddoc.readers.go.packages import Package
 from crddoc.readers.go.types import Constant, string_constants
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
-from crddoc.rules.comments.wrong.values import enum_of
+from crddoc.rules.comments.wrong.values import enum_of, has_enum_marker
 
 _WITHHELD = lazy_regex(
     r"(?i)deprecated|experimental|internal|reserved|unsupported|not (?:\w+ )?(?:supp|impl|valid)"
@@ -33,13 +33,16 @@ def refused_constants(shipped: Shipped) -> Iterator[Finding]:
     accepted = {value for enum in enums for value in enum}
     if _seeming_values(owner.package, decl.name) <= {*accepted, ""}:
         return  # nearly always, and then no file is parsed again
-    for constant in string_constants(owner.package, decl.name):
-        if constant.value not in accepted and _is_offered(constant):
-            name, value = constant.name, constant.value
-            message = f"{name} is {quote(value)}, which the enum of {decl.name} omits"
-            declaration = Place(owner.file.path, decl.line, decl.name)
-            identity = (name, value)
-            yield Finding(constant.file, constant.line, message, identity, (declaration,), _ADVICE)
+    offered = filter(_is_offered, string_constants(owner.package, decl.name))
+    omitted = [constant for constant in offered if constant.value not in accepted]
+    if len(omitted) >= len(accepted) and not has_enum_marker(shipped):
+        return  # its fields allow only a few of the values, on purpose
+    for constant in omitted:
+        name, value = constant.name, constant.value
+        message = f"{name} is {quote(value)}, which the enum of {decl.name} omits"
+        declaration = Place(owner.file.path, decl.line, decl.name)
+        identity = (name, value)
+        yield Finding(constant.file, constant.line, message, identity, (declaration,), _ADVICE)
 
 
 def _is_offered(constant: Constant) -> bool:

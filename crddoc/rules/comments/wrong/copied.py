@@ -22,7 +22,10 @@ _DEFINITION = lazy_regex(
     re.VERBOSE,
 )
 # What two fields may rightly both say.
-_BOILERPLATE = lazy_regex(r"(?i)\b(?:deprecated|reserved|see|unused|ignored|internal|TODO)\b")
+_BOILERPLATE = lazy_regex(
+    r"(?i)\b(?:deprecated|reserved|see|unused|ignored|internal|TODO)\b"
+    r"|^(?:available|added|introduced|since|requires)\b.*\d"
+)
 _SHORTEST_COPY = 4  # words
 _WORD = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 

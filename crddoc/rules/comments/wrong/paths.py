@@ -18,6 +18,7 @@ _PATH = lazy_regex(
     r"(?P<path>(?:[Ss]pec|[Ss]tatus)(?:\.[A-Za-z]\w*(?:\[[^\]\s]*\])?)+)(?![\w(/-]|\.\w)"
 )
 _STEP = lazy_regex(r"(?:^|\.)(\w+)")
+_ARE = lazy_regex(r"\s+are\b")
 # Signs that a path may lead into some other object: a built-in kind, or a name in mid-sentence.
 _OTHER_OBJECT = lazy_regex(
     r"(?i:\b(?:pod|container|service|deployment|statefulset|daemonset|job|node|secret|resource"
@@ -46,6 +47,12 @@ def _steps(path: re.Match[str]) -> list[str]:
     return _STEP.findall(re.sub(r"\[[^\]]*\]", "", path["path"]))
 
 
+def _is_plural(path: re.Match[str], end: _DeadEnd) -> bool:
+    """As in "the known .status.conditions.types are", where the field is `type`."""
+    is_subject = _ARE.match(path.string, path.end())
+    return bool(is_subject) and _steps(path)[end.depth :] in ([f"{one}s"] for one in end.fields)
+
+
 def missing_paths(
     prose: Prose, own_crds: Sequence[GeneratedCrd], all_crds: Callable[[], Sequence[GeneratedCrd]]
 ) -> Iterator[Contradiction]:
@@ -56,7 +63,7 @@ def missing_paths(
         if match["kind"] not in (None, *kinds) or steps[-1] in _EXTENSIONS:
             continue
         end = _furthest(own_crds, steps)
-        if end is None or not end.depth:
+        if end is None or not end.depth or _is_plural(match, end):
             continue
         meant = _misspelt(steps, end) or _moved(steps, own_crds, match["kind"])
         if not _may_be_foreign(match, bool(meant), prose, kinds) and _furthest(all_crds(), steps):

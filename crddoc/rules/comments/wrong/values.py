@@ -58,7 +58,9 @@ def wrong_lists(shipped: Shipped, prose: Prose) -> Iterator[Contradiction]:
     accepted = _accepted(shipped)
     for position, items in _lists_in(prose.text, accepted) if accepted else ():
         refused = _refused(prose, position, items, accepted)
-        if faults := refused or _lacking(prose, position, items, accepted):
+        # A field may support a few values of a type that has many.
+        most_lacking = len(items) if has_enum_marker(shipped) else len(items) - 1
+        if faults := refused or _lacking(prose, position, items, accepted, most_lacking):
             advice = f"The schema accepts {listed(map(quote, accepted))}. Correct one of the two."
             yield Contradiction(position, faults, advice)
             return
@@ -76,12 +78,15 @@ def _lists_in(text: str, accepted: list[str]) -> Iterator[tuple[int, list[str]]]
             yield only.start(), [value]
 
 
+def has_enum_marker(shipped: Shipped) -> bool:
+    """Whether the declaration has the marker itself, and does not get its enum from another."""
+    markers = markers_at(shipped.origin, shipped.options.release)
+    return any(marker.spec.keyword == "enum" for marker in markers)
+
+
 def _accepted(shipped: Shipped) -> list[str]:
-    origin = shipped.origin
-    if not isinstance(origin.decl, Field):
-        markers = markers_at(origin, shipped.options.release)
-        if not any(marker.spec.keyword == "enum" for marker in markers):
-            return []  # each field of this type may accept other values
+    if not (isinstance(shipped.origin.decl, Field) or has_enum_marker(shipped)):
+        return []  # each field of this type may accept other values
     return next(filter(None, map(enum_of, shipped.nodes)), [])
 
 
@@ -117,14 +122,13 @@ def _refused(prose: Prose, position: int, items: list[str], accepted: list[str])
     return f"offers {listed(map(quote, refused))}, which its enum refuses" if refused else ""
 
 
-def _lacking(prose: Prose, position: int, items: list[str], accepted: list[str]) -> str:
+def _lacking(prose: Prose, position: int, items: list[str], accepted: list[str], most: int) -> str:
     """Words on the enum's values that the whole comment leaves out, or nothing."""
     # An enum may have two spellings of one value.
     said = {key_of(value) for value in accepted if _is_mentioned(value, prose)}
     said |= {key_of(_meant_by(item, accepted)) for item in items}
     lacking = [value for value in accepted if value and key_of(value) not in said]
-    # A field may support a few values of a type that has many.
-    if not lacking or len(lacking) > len(items) or _is_partial(prose.sentence_at(position)):
+    if not lacking or len(lacking) > most or _is_partial(prose.sentence_at(position)):
         return ""
     return f"lists its values without {listed(map(quote, lacking))}"
 
