@@ -1,5 +1,6 @@
 """What a sanitiser's doc comment says of each step, and what it lists that no code does."""
 
+import re
 from collections.abc import Sequence, Set
 from itertools import chain
 
@@ -41,14 +42,14 @@ class DocComment:
         bullets = list(chain(*(part.bullets for part in step_lists(parts))))
         line = next((item.line for item in bullets + parts), sanitiser.function.line)
         self.place = Place(sanitiser.file, line, "doc comment")
-        self._has_other_list = any(part.role in ("kept", "conditions") for part in parts)
+        self._has_list = any(part.bullets for part in parts)
         # Each name with no code, and whether it is surely meant as one: an identifier in a bullet.
         self.unbacked: dict[tuple[Phrase, str], bool] = {}
         self._in_plain_english: list[Phrase] = []  # which may describe any step
         # A declared sanitiser with no list may give its steps in any words.
-        items = bullets or [one.item for one in self._phrases if sanitiser.is_declared]
-        for phrase in self._phrases:
-            if phrase.item in items and self._needs_code(phrase):
+        takes_any_words = sanitiser.is_declared and not bullets
+        for phrase in filter(self._needs_code, self._phrases):
+            if takes_any_words or phrase.item in bullets:
                 self._look_for_code(phrase)
 
     def covering(self, steps: Sequence[Step]) -> list[Mention]:
@@ -60,8 +61,7 @@ class DocComment:
     def surely_lacks(self, step: Step, old_texts: Set[str]) -> bool:
         """Whether a gap stands however the plain English is read. Old words mean no new step."""
         if kept := self.saying_kept(step):
-            return any(mention.token for mention in kept)
-        # A reason may be misread, and what is said of "containers" may hold for InitContainers.
+            return any(mention.token.text for mention in kept)
         doubtful = [one.phrase for one in self._named if _may_take_in(one, step)]
         doubtful += [phrase for phrase, _ in self.unbacked if not phrase.item.marker]
         english = {phrase.text for phrase in self._in_plain_english + doubtful}
@@ -81,31 +81,31 @@ class DocComment:
             return ""
         if not trace.steps:
             return "its code drops or changes nothing that has a name"
-        says_more = self._in_plain_english or self._has_other_list
-        is_bare_declaration = self._sanitiser.is_declared and not says_more
-        return "" if is_bare_declaration else "no bullet names a step"
+        is_bare = self._sanitiser.is_declared and not (self._in_plain_english or self._has_list)
+        return "" if is_bare else "no bullet names a step"
 
     def _needs_code(self, phrase: Phrase) -> bool:
         """A heading does not, nor do the bullets that say what was in a field that is cleared."""
         is_detail = any(mention.phrase.item.text == phrase.lead_in for mention in self.found)
-        is_heading = phrase.item.text.endswith(":")
-        return phrase.stance == "changed" and not any([phrase.only_explains, is_detail, is_heading])
+        exemptions = is_detail, phrase.item.text.endswith(":"), phrase.only_explains
+        return phrase.stance == "changed" and bool(phrase.subject) and not any(exemptions)
 
     def _look_for_code(self, phrase: Phrase) -> None:
-        used = [mention.token for mention in self.found if mention.phrase is phrase]
-        for name in (token.text for token in phrase.identifiers if token not in used):
-            if not self._is_in_code(name):
-                self.unbacked[phrase, name] = bool(phrase.item.marker)
-        if phrase.identifiers or used or not phrase.subject:
-            return
+        used = {mention.token for mention in self.found if mention.phrase is phrase}
+        for token in phrase.identifiers:
+            if token not in used and not self._is_in_code(token.text):
+                self.unbacked[phrase, token.text] = bool(phrase.item.marker)
+        if not (phrase.identifiers or used):
+            self._look_for_words(phrase, phrase.subject)
+
+    def _look_for_words(self, phrase: Phrase, words: str) -> None:
         fields = chain(_METADATA_FIELDS, _WORKLOAD_FIELDS, *self._trace.inputs.values())
-        is_key = phrase.subject.count("-") > 1 and " " not in phrase.subject
-        if not is_key and _key(phrase.subject) not in map(_key, fields):
+        if not (_key(words) in map(_key, fields) or re.fullmatch(r"\w+(-\w+){2,}", words)):
             self._in_plain_english.append(phrase)
-        elif not self._is_in_code(phrase.subject):
+        elif not self._is_in_code(words):
             # One word is an identifier if it has a capital, or is the whole bullet.
-            word, bullet = phrase.subject, phrase.item.text.strip(".;,")
-            self.unbacked[phrase, word] = word.isalnum() and (word[0].isupper() or word == bullet)
+            is_bullet = words == phrase.item.text.strip(".;,")
+            self.unbacked[phrase, words] = words.isalnum() and (words[0].isupper() or is_bullet)
 
     def _is_in_code(self, name: str) -> bool:
         """Whether the code has a name, though as no step, or drops it by not copying it."""
@@ -117,8 +117,11 @@ class DocComment:
 
 
 def _may_take_in(mention: Mention, step: Step) -> bool:
-    is_broader = step.name.text.endswith(mention.step.name.text) and not mention.is_explicit
-    return mention.step == step or (is_broader and mention.step.path == step.path)
+    """It may be a reason that was misread, or "containers" that holds for InitContainers too."""
+    named = mention.step
+    is_broader = step.name.text.endswith(named.name.text) and named.path == step.path
+    is_of_its_line = (named.name, named.site) == (step.name, step.site)
+    return is_of_its_line or (is_broader and not mention.is_explicit)
 
 
 def _listing(named: list[Mention]) -> list[Mention]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from crddoc.findings import Finding, Note, Outcome, Place, Skip, Unchecked
+from crddoc.findings import Finding, Note, Outcome, Skip, Unchecked
 from crddoc.phrasing import listed
 from crddoc.rules.sanitisers.review import Review, Text
 from crddoc.rules.sanitisers.steps import Action, Step, by_line
 from crddoc.rules.sanitisers.text.mentions import Mention
+from crddoc.rules.sanitisers.text.phrases import Phrase
 
 # What a step does to a field; what it does to a key; and the word before what holds the key.
 _VERBS: dict[Action, tuple[str, str, str]] = {
@@ -24,11 +25,11 @@ _VERDICTS = {
 }
 
 
-def outcomes_of(review: Review, old: Review | None) -> Iterator[Outcome]:
-    """`old` is the same function before the change."""
+def outcomes_of(review: Review, old: Review) -> Iterator[Outcome]:
+    """`old` is the same function before the change. With no change, it is `review` itself."""
     doc, unread = review.doc, review.trace.unread
-    removed = list(review.still_named(old)) if old else []
-    for steps in by_line(mention.step for _, mention in removed):
+    removed = dict(review.still_named(old))
+    for steps in by_line(mention.step for mention in removed):
         yield _removed(review, steps, removed)
     if unread or doc.obstacle:
         reason = f"in full: {unread[0]}" if unread else f"by name: {doc.obstacle}"
@@ -36,22 +37,20 @@ def outcomes_of(review: Review, old: Review | None) -> Iterator[Outcome]:
         # `--strict` fails on it only for a function that someone asked to have checked.
         yield Unchecked(f"{skip.file}: {skip.reason}") if review.sanitiser.is_declared else skip
     else:
-        yield from _unbacked(review, [mention for _, mention in removed])
+        yield from _unbacked(review, {mention.phrase for mention in removed})
     checked = filter(doc.saying_kept, review.steps) if doc.obstacle else review.steps
     for steps in by_line(checked):
-        if gaps := review.gaps(steps):
-            yield _gap(review, old, gaps)
+        if any(review.gaps(steps).values()):
+            yield _gap(review, old, steps)
         yield _note(review, steps)
 
 
-def _gap(review: Review, old: Review | None, gaps: list[tuple[Text, Step]]) -> Finding:
+def _gap(review: Review, old: Review, steps: list[Step]) -> Finding:
     """The steps of one line that the doc comment or the README lacks."""
-    lacking = {one.place.path: [step for text, step in gaps if text is one] for one in review.found}
-    texts = " and the ".join(filter(lacking.get, lacking))
-    deeds, verdict = (
-        _deeds(review, sorted(chain(*lacking.values()), key=review.steps.index)),
-        _VERDICTS[texts],
-    )
+    lacking = review.gaps(steps)
+    texts = " and the ".join(text.place.path for text in filter(lacking.get, lacking))
+    deeds = _deeds(review, sorted(chain(*lacking.values()), key=steps.index))
+    verdict = _VERDICTS[texts]
     advice = f"Add this to the {texts}: `- {deeds}`"
     related = [text.place for text in review.found]
     unlisted, *unmentioned = lacking.values()
@@ -62,45 +61,43 @@ def _gap(review: Review, old: Review | None, gaps: list[tuple[Text, Step]]) -> F
     elif " and " in texts and [unlisted] != unmentioned:
         in_doc, in_readme = map(_names, lacking.values())
         verdict = f"but its doc comment lacks {in_doc} and its README {in_readme}"
+    is_certain = any(review.is_certain(text, one, old) for text in lacking for one in lacking[text])
+    # Closing part of a gap does not make the rest of it new.
+    own, before = _identity(lacking), map(_identity, map(old.gaps, by_line(old.steps)))
     return Finding(
-        *gaps[0][1].site,
+        *steps[0].site,
         f"{review.label} {deeds}, {verdict}",
-        identity=_gap_identity(gaps, old),
+        identity=min(filter(set(own).issubset, before), key=len, default=own),
         related=tuple(related),
         advice=advice,
-        level="error" if any(review.is_certain(*gap, old) for gap in gaps) else "warning",
+        level="error" if is_certain else "warning",
     )
 
 
-def _gap_identity(gaps: list[tuple[Text, Step]], old: Review | None) -> tuple[str, ...]:
-    """Closing part of a gap does not make the rest of it new."""
-
-    def identity(gaps: list[tuple[Text, Step]]) -> tuple[str, ...]:
-        return tuple(sorted(f"{text.place.path} {step.identity}" for text, step in gaps))
-
-    own = identity(gaps)
-    before = [identity(old.gaps(steps)) for steps in by_line(old.steps)] if old else []
-    return min((one for one in before if set(own) <= set(one)), key=len, default=own)
+def _identity(gaps: dict[Text, list[Step]]) -> tuple[str, ...]:
+    return tuple(sorted(f"{text.place.path} {one.identity}" for text in gaps for one in gaps[text]))
 
 
-def _unbacked(review: Review, removed: list[Mention]) -> Iterator[Finding]:
-    unlisted = [step for text, step in review.gaps(review.steps) if text is review.doc]
-    is_in_doubt = any(map(review.doc.may_misname, unlisted))
-    for (phrase, name), is_identifier in review.doc.unbacked.items():
-        if all(mention.phrase is not phrase for mention in removed):
+def _unbacked(review: Review, removed: set[Phrase]) -> Iterator[Finding]:
+    doc, label = review.doc, review.label
+    for (phrase, name), is_identifier in doc.unbacked.items():
+        # The name may be meant for a step that its phrase covers, or that no phrase does.
+        others = {mention.step for mention in doc.found if mention.phrase is not phrase}
+        is_in_doubt = any(map(doc.may_misname, set(review.steps) - others))
+        if phrase not in removed:
             yield Finding(
-                review.sanitiser.file,
+                doc.place.file,
                 phrase.line,
-                f'the doc comment of {review.label} lists "{name}", which its code does not change',
+                f'the doc comment of {label} lists "{name}", which its code does not change',
                 identity=("unbacked", name),
-                related=(_function(review),),
+                related=(review.place,),
                 advice="Take it off the list, or name the field or key as the code does.",
                 level="error" if is_identifier and not is_in_doubt else "warning",
             )
 
 
-def _removed(review: Review, steps: list[Step], named: list[tuple[Text, Mention]]) -> Finding:
-    lines = {text: mention.phrase.line for text, mention in named if mention.step in steps}
+def _removed(review: Review, steps: list[Step], named: dict[Mention, Text]) -> Finding:
+    lines = {text: one.phrase.line for one, text in named.items() if one.step in steps}
     first, *others = (text.place._replace(line=line) for text, line in lines.items())
     texts = " and ".join(text.place.path for text in lines)
     return Finding(
@@ -109,13 +106,9 @@ def _removed(review: Review, steps: list[Step], named: list[tuple[Text, Mention]
         f"{review.label} no longer {_deeds(review, steps)}, "
         f"but its {texts} still {'say' if others else 'says'} so",
         identity=("removed", *(step.name.text for step in steps)),
-        related=(*others, _function(review)),
+        related=(*others, review.place),
         advice=f"Take the step out of the {texts}, or put the code back.",
     )
-
-
-def _function(review: Review) -> Place:
-    return Place(review.sanitiser.file, review.sanitiser.function.line, "function")
 
 
 def _note(review: Review, steps: list[Step]) -> Note:
@@ -128,7 +121,7 @@ def _note(review: Review, steps: list[Step]) -> Note:
 
 
 def _quote(mention: Mention) -> str:
-    words = mention.token.text if mention.token else " ".join(mention.phrase.text.split())
+    words = mention.token.text or " ".join(mention.phrase.text.split())
     return f'"{words}"' if mention.how == "name" else f'"{words}" ({mention.how})'
 
 
@@ -148,9 +141,8 @@ def _words_around(step: Step, steps: list[Step]) -> tuple[str, str]:
     if step.name.form != "field":
         return of_key, (step.holder and f" {preposition} {step.holder}") + kind
     is_elsewhere_too = any(one.name == step.name and one.place != step.place for one in steps)
-    return of_field, (
-        f" in {'.'.join(step.place)}" if step.place and is_elsewhere_too else ""
-    ) + kind
+    where = f" in {'.'.join(step.place)}" if step.place and is_elsewhere_too else ""
+    return of_field, where + kind
 
 
 def _names(steps: Iterable[Step]) -> str:

@@ -75,8 +75,8 @@ class Readme:
         has_name = re.compile("|".join(map(re.escape, names)), re.IGNORECASE).search
         phrases = _phrases([block for block in self._others if has_name(block.text)], "remark")
         for mention in mentions(phrases, steps, self._aliases):
-            if mention.is_explicit or (mention.token and mention.phrase.stance == "changed"):
-                yield mention._replace(step=step)
+            if mention.is_explicit or (mention.token.text and mention.phrase.stance == "changed"):
+                yield mention._replace(step=step, how="elsewhere")
 
 
 def _phrases(blocks: Sequence[Block], default: Stance) -> list[Phrase]:

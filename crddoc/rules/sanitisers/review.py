@@ -2,10 +2,10 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from crddoc.files.layout import go_sources
 from crddoc.files.tree import Tree, parent, shared_depth
+from crddoc.findings import Place
 from crddoc.project import Project
 from crddoc.rules.sanitisers.code.source import Code, Symbols
 from crddoc.rules.sanitisers.code.statements import trace_of
@@ -25,9 +25,11 @@ class Review:
     def __init__(self, project: Project, sanitiser: Listed, mirrors: Mirrors) -> None:
         self.sanitiser, file = sanitiser, sanitiser.file
         self.label = sanitiser.function.label
+        self.place = Place(file, sanitiser.function.line, "function")
         symbols = Symbols(project.go.package(parent(file)), file)
         self.trace = trace_of(Code(sanitiser.function.node, file, symbols, ChainMap()))
         self.steps = self.trace.steps
+        self.identities = {step.identity for step in self.steps}
         self.doc = DocComment(sanitiser, self.trace)
         self.found: dict[Text, list[Mention]] = {self.doc: self.doc.found}
         # A mirrored block takes the place of the checks on prose.
@@ -36,44 +38,40 @@ class Review:
         if self.readme:
             self.found[self.readme] = self.readme.covering(self.steps)
 
-    def gaps(self, steps: Sequence[Step]) -> list[tuple[Text, Step]]:
-        """Each text, with each of some steps that it lacks."""
-        covered = {(text, one.step) for text, found in self.found.items() for one in found}
-        return [pair for pair in product(self.found, steps) if pair not in covered]
+    def gaps(self, steps: Sequence[Step]) -> dict[Text, list[Step]]:
+        """For each text, those of some steps that it lacks."""
+        covered = {text: {one.step for one in found} for text, found in self.found.items()}
+        return {text: [step for step in steps if step not in covered[text]] for text in covered}
 
-    def is_certain(self, text: Text, step: Step, old: "Review | None") -> bool:
+    def is_certain(self, text: Text, step: Step, old: "Review") -> bool:
         """Whether a gap stands however the plain English in a text is read."""
-        before_it = old if old and not old.has(step) else None
+        is_new = step.identity not in old.identities
         if isinstance(text, DocComment):
-            return text.surely_lacks(step, before_it.doc.texts if before_it else set())
-        old_passage = before_it and before_it.readme and before_it.readme.passage
-        return bool(self.sanitiser.readme) or text.passage == old_passage
+            return text.surely_lacks(step, old.doc.texts if is_new else set())
+        is_left_alone = old.readme is not None and old.readme.passage == text.passage
+        return bool(self.sanitiser.readme) or (is_new and is_left_alone)
 
-    def has(self, step: Step) -> bool:
-        """Whether a step of another revision is among its own."""
-        return any(step.identity == own.identity for own in self.steps)
-
-    def earlier(self, before: "list[Review]", after: "list[Review]") -> "Review | None":
-        """The same function at the base. It may have moved, been renamed or have a new list."""
+    def earlier(self, before: "list[Review]", after: "list[Review]") -> "Review":
+        """The same function at the base, or else itself. It may have moved or been renamed."""
         taken = {(one.sanitiser.file, one.label) for one in after if one is not self}
         free = [old for old in before if (old.sanitiser.file, old.label) not in taken]
-        best = max(free, key=self._likeness, default=None)
-        return best if best and self._likeness(best) >= 2 else None
+        best = max(free, key=self._likeness, default=self)
+        return best if self._likeness(best) >= 2 else self
 
     def _likeness(self, old: "Review") -> int:
         same_package = parent(old.sanitiser.file) == parent(self.sanitiser.file)
         same_list = 2 * len(old.doc.texts & self.doc.texts) > len(old.doc.texts)
         return [old.label == self.label, same_package, same_list].count(True)
 
-    def still_named(self, old: "Review") -> Iterator[tuple[Text, Mention]]:
+    def still_named(self, old: "Review") -> Iterator[tuple[Mention, Text]]:
         """Where a text names a step that the change removed, in words that no other step needs."""
         gone = self._gone_since(old)
         for text, found in self.found.items() if gone else ():
             needed = set(map(_words, found))
             for mention in text.covering([*self.steps, *gone]):
-                is_said = mention.step in gone and mention.phrase.stance != "remark"
-                if is_said and _words(mention) not in needed:
-                    yield text, mention
+                is_in_passing = (mention.how, mention.phrase.stance) == ("elsewhere", "remark")
+                if mention.step in gone and not is_in_passing and _words(mention) not in needed:
+                    yield mention, text
 
     def _gone_since(self, old: "Review") -> list[Step]:
         now, then = self.trace, old.trace
@@ -81,8 +79,9 @@ class Review:
         if old.doc.obstacle or reads_less:
             return []  # a step may only have moved to where it cannot be seen by name
         # The holder of a name changes when the code only gets at it by another way.
-        moved = {step.name.text for step in self.steps if not old.has(step)}
-        return [step for step in old.steps if not self.has(step) and step.name.text not in moved]
+        moved = {step.name.text for step in self.steps if step.identity not in old.identities}
+        gone = (step for step in old.steps if step.identity not in self.identities)
+        return [step for step in gone if step.name.text not in moved]
 
     def _readme(self, tree: Tree, others: Sanitisers) -> Readme | None:
         sanitiser, home = self.sanitiser, parent(self.sanitiser.file)
@@ -105,5 +104,4 @@ class Review:
 
 
 def _words(mention: Mention) -> tuple[object, ...]:
-    token = mention.token and mention.token.text
-    return mention.phrase.line, mention.phrase.text, token, mention.how == "case rule"
+    return mention.phrase.line, mention.phrase.text, mention.token, mention.how == "case rule"

@@ -30,7 +30,8 @@ func throughLibraries(pod *corev1.Pod, mode string) {
 	thinners[mode](pod)
 
 	c := &pod.Spec.Containers[0]
-	c.Args = slices.Insert(c.Args, 0, "--dry-run") // want adds --dry-run to Args
+	c.Args = slices.Insert(c.Args, 0, "--dry-run")              // want adds --dry-run to Args
+	delete(c.Resources.Limits, corev1.ResourceName("a.io/gpu")) // want drops a.io/gpu from Limits
 	c.Env = slices.DeleteFunc(c.Env, func(e corev1.EnvVar) bool {
 		return slices.ContainsFunc(cloudPrefixes, func(p string) bool { return strings.HasPrefix(e.Name, p) }) // want drops AWS_* and GCP_* from Env
 	})

@@ -273,3 +273,10 @@ func byTwoLinesThatKeep(c *corev1.Container) {
 	}
 	c.Ports = ports
 }
+
+//crddoc:sanitiser
+func byWhatAnElementHolds(spec *corev1.PodSpec) {
+	spec.Containers = slices.DeleteFunc(spec.Containers, func(c corev1.Container) bool { // want filters Containers
+		return slices.Contains(c.Args, "--sidecar")
+	})
+}

@@ -81,6 +81,16 @@ def test_a_filter_gives_the_same_names_however_it_is_written(repo):
     assert [(file, deed) for file, _, deed in found] == sorted(wanted.items())
 
 
+def test_a_name_that_doubles_in_a_loop_stays_short(repo):
+    rounds = '"x", ' * 60
+    body = (
+        f'key := "a"\nfor range []string{{{rounds}}} {{ key = key + key }}\ndelete(p.Labels, key)'
+    )
+    repo.write("p/f.go", f"package p\n\n//crddoc:sanitiser\nfunc F(p *Pod) {{\n{body}\n}}".encode())
+    [finding] = repo.findings(RULE)
+    assert len(finding["message"]) < 1000
+
+
 def test_code_with_too_many_paths_is_unchecked(repo):
     code = "".join(f"func f{n}(p *Pod) {{ f{n + 1}(p); f{n + 1}(p) }}\n" for n in range(40))
     repo.write("p/f.go", f"package p\n\n//crddoc:sanitiser\n{code}func f40(*Pod) {{}}".encode())
@@ -96,6 +106,7 @@ def test_code_with_too_many_paths_is_unchecked(repo):
         ("kube.SpecOf(pod).HostPID = false", "changes what another module made of the input"),
         ("pod = kube.Hardened(pod)", "goes on with what another module made of the input"),
         ("kube.Harden(pod.Spec.Containers)", "hands the input"),
+        ("return kube.Hardened(pod)", "returns what another module made of the input"),
         ("delete(pod, someKey())", "changes something that has no name"),
     ],
 )

@@ -388,6 +388,14 @@ def test_since_reports_a_removed_step_until_both_texts_let_it_go(copier):
     assert messages(copier, "--since", "HEAD") == []
 
 
+def test_since_finds_a_removed_step_in_any_sentence_of_the_passage(copier):
+    copier.edit(README, "The copy is sanitised", "There is one copy. It is sanitised")
+    copier.commit()
+    copier.edit(CODE, "\tout.Spec.HostNetwork = false\n", "")
+    [message] = messages(copier, "--since", "HEAD")
+    assert message.endswith("its doc comment and README still say so")
+
+
 def test_since_knows_which_words_the_remaining_steps_need(copier):
     copier.edit(CODE, ', "NO_PROXY":', ":")
     copier.edit(CODE, ', "TRACE_PORT"', "")
@@ -500,6 +508,7 @@ def importer(repo):
 
 def test_since_follows_a_change_through_the_imports(importer):
     importer.edit("domain/domain.go", "a.io", "b.io")
+    assert messages(importer, "--since", "HEAD") == messages(importer, "--since", "HEAD", "--whole")
     assert messages(importer, "--since", "HEAD") == [
         "Copy no longer drops a.io/owner from Labels, but its doc comment still says so",
         "Copy drops b.io/owner from Labels, which its doc comment does not list",

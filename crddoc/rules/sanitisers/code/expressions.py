@@ -5,8 +5,6 @@ from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import replace
 
-from tree_sitter import Node
-
 from crddoc.readers.go.syntax import line_of, unquote
 from crddoc.rules.sanitisers.code.library import meaning_of
 from crddoc.rules.sanitisers.code.operations import OPERATORS, PRIMITIVES, cut, index
@@ -25,19 +23,16 @@ _SHAPES = {"unary_expression": "{}x", "binary_expression": "x {} y", "index_expr
 class Expressions(ABC):
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self._package_values: dict[Node | None, Value] = {}
         self._expressions: dict[str, Callable[[Code], Value]] = {
             **dict.fromkeys(_SHAPES, self._operation),
             **dict.fromkeys(["identifier", "type_identifier"], self._variable),
             **dict.fromkeys(["parenthesized_expression", "literal_element"], self._wrapped),
             **dict.fromkeys(["call_expression", "type_conversion_expression"], self._call),
-            "composite_literal": lambda code: self._literal(code["type"], code["body"]),
-            "func_literal": lambda code: Value(function=code),
+            "composite_literal": lambda go: self._literal(go["type"], go["body"]),
+            "func_literal": lambda go: Value(function=go),
             "selector_expression": self._selector,
-            "slice_expression": lambda code: cut(
-                recorder, *self.values(code["operand"], code["end"])
-            ),
-            "type_assertion_expression": lambda code: self.narrowed(code["operand"], code["type"]),
+            "slice_expression": lambda go: cut(recorder, *self.values(go["operand"], go["end"])),
+            "type_assertion_expression": lambda go: self.narrowed(go["operand"], go["type"]),
         }
 
     @abstractmethod
@@ -52,7 +47,7 @@ class Expressions(ABC):
 
     def go_to(self, code: Code) -> None:
         """What a library function does, it does on the line of its call."""
-        if code.file and code.node:
+        if code.file and code.node.end_byte:
             self.recorder.site = CodeLine(code.file, line_of(code.node))
 
     def narrowed(self, code: Code, kind: Code) -> Value:
@@ -69,15 +64,12 @@ class Expressions(ABC):
         return code.variables.get(code.text) or self._at_package_level(code.text, code.symbols)
 
     def _at_package_level(self, name: str, symbols: Symbols) -> Value:
-        for declaration in symbols.named(name):
-            if declaration.kind == "function_declaration":
-                return Value(function=declaration)
-            names = [own.text for own in declaration.all("name")]
-            for code in declaration["value"].children[names.index(name) :][:1]:
-                if code.node not in self._package_values:
-                    self._package_values[code.node] = Value()  # what a cycle comes back to
-                    self._package_values[code.node] = self.value(code).declared_as(name)
-                return self._package_values[code.node]
+        for declared in symbols.named(name):
+            if declared.kind == "function_declaration":
+                return Value(function=declared)
+            for own, code in zip(declared.all("name"), declared["value"].children, strict=False):
+                if own.text == name:
+                    return self.value(code).declared_as(name)
         return Value()
 
     def _selector(self, code: Code) -> Value:
@@ -89,6 +81,8 @@ class Expressions(ABC):
         operand = self.value(code["operand"])
         if operand.is_fresh:
             return operand.fields.setdefault(field, fresh())
+        if operand.entries:  # any row of a table
+            return Value(entries=[row.fields.get(field, Value()) for row in operand.entries])
         key = Value(name=Name(field, "field"))
         return operand if field in _WRAPPERS else index(self.recorder, operand, key)
 
@@ -104,11 +98,11 @@ class Expressions(ABC):
         positions = iter(body.symbols.struct_fields(kind.text))
         for element in body.children:
             key = element["key"]
-            content = (element["value"] if key.node else element).children[0]
+            content = (element["value"] if key.text else element).children[0]
             is_nested = content.kind == "literal_value"
             value = self._literal(inner, content) if is_nested else self.value(content)
             label = key.text or next(positions, "")
-            if label.isidentifier() and not inner.node:
+            if label.isidentifier() and not inner.text:
                 self.recorder.put(made, Value(name=Name(label, "field")), value)
             elif label:
                 self.recorder.put(made, self.value(key), value)

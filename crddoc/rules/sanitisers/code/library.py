@@ -23,6 +23,7 @@ _MEANINGS = {
     r"DeepCopy(Object|JSON)?|\w*Clone": "return *a",
     r"DeepCopyInto": "fill(*a, b)",
     r"Unmarshal\w*|Decode|FromUnstructured|Convert|\.List": "return fill(input, fromB...)",
+    r"url\.Parse": "return input",
     r"\.Get": "fill(input, fromC...); return a[b]; return input",  # a header, or an object
     r"Accessor|ToUnstructured|UnstructuredContent|GetObjectMeta|Encode": "return a",
     r"len|string|u?int\d*|any|maps\.Keys|slices\.(Sorted|Collect)": "return a",
@@ -33,8 +34,7 @@ _MEANINGS = {
     r"make|new": "return []any{}",
     # Fields and keys
     r"clear": "delete(a)",
-    r"delete|\.(Del|Delete|Remove)|RemoveStatusCondition": "delete(a, b)",
-    r"RemoveNestedField": "delete(a, fromB...)",
+    r"delete|\.(Del|Delete|Remove)|Remove(NestedField|StatusCondition)": "delete(a, fromB...)",
     r"RemoveFinalizer": "delete(a.Finalizers, b)",
     r"\.Set": "a[b] = c",
     r"copy|maps\.Copy": "for key, value := range b { a[key] = value }",

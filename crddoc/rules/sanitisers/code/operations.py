@@ -34,8 +34,8 @@ def _negate(recorder: Recorder, value: Value) -> Value:
 
 def index(recorder: Recorder, holder: Value, key: Value) -> Value:
     """`holder[key]`, or `holder.key`."""
-    if holder.part:
-        return Value(holder.part.at(*key.names))
+    if holder.part:  # a piece of a string that was split stands for the string
+        return holder if holder.part.is_altered else Value(holder.part.at(*key.names))
     # Of a list or a map, it may be any value. Whether a map has the key is a test for its names.
     values = [entry for value in holder.values for entry in value.entries or [value]]
     return Value(tests=equal(recorder, holder, key).tests, entries=values or holder.entries)
@@ -49,7 +49,6 @@ def cut(recorder: Recorder, holder: Value, end: Value) -> Value:
 
 
 def _append(recorder: Recorder, base: Value, *values: Value) -> Value:
-    values = values or (Value(),)
     if base.part and not base.is_fresh:
         recorder.append(base.part, values)
         return base
@@ -85,12 +84,11 @@ def _format(recorder: Recorder, template: Value, *values: Value) -> Value:
     """`fmt.Sprintf`, with `*` for each value that is not known."""
     texts = map(_text, values)
     text = re.sub(r"%[-+#.\d]*[a-zA-Z]", lambda _: next(texts, "*"), _text(template))
-    text = text.replace("**", "*")[:LONGEST_NAME]
-    return Value(name=Name(text)) if text.strip("*") else computed(*values)
+    return Value(name=Name(text.replace("**", "*"))) if text.strip("*") else computed(*values)
 
 
 def _text(value: Value) -> str:
-    return value.name.text if value.name and value.name.form == "key" else "*"
+    return value.name.text[:LONGEST_NAME] if value.name and value.name.form == "key" else "*"
 
 
 def _marked(value: Value, **marks: Any) -> Value:

@@ -120,7 +120,7 @@ class Recorder:
             self._replace_element(target._replace(path=(*source, ELEMENT)), condition)
         lines = [line.about(source) for line in selection.kept_when + selection.replaced_when]
         self.trace.other_names.update(target.path, map(_name, Condition.of(*lines)))
-        if lines and all(lines):  # or else some line keeps every element
+        if all(lines):  # or else some line keeps every element
             self._drop_others(lines, target, source)
 
     def _drop_others(self, lines: list[Condition], target: Part, source: FieldPath) -> None:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser
 
-from crddoc.errors import ReadError
 from crddoc.readers.go.packages import Package
+from crddoc.readers.go.syntax import language
 from crddoc.readers.go.toplevel import top_level
 
 if TYPE_CHECKING:
     from crddoc.rules.sanitisers.code.values import Value
 
+_ABSENT = Parser(language()).parse(b"").root_node
 _DECLARES = rb"\n[ \t]*+(?:(?:func|var|const|type)\b.*|[\w, ]*)\b%b\b(?!\.)"
 
 
@@ -22,31 +23,30 @@ _DECLARES = rb"\n[ \t]*+(?:(?:func|var|const|type)\b.*|[\w, ]*)\b%b\b(?!\.)"
 class Code:
     """A node of the syntax tree with the names that it can see. One that is absent has no text."""
 
-    node: Node | None
+    node: Node
     file: str  # empty in the meaning of a library function
     symbols: "Symbols"
     variables: "ChainMap[str, Value]"
 
     def __getitem__(self, field: str) -> "Code":
-        return self._beside(self.node and self.node.child_by_field_name(field))
+        return self._beside(self.node.child_by_field_name(field) or _ABSENT)
 
     def all(self, field: str) -> "list[Code]":
-        nodes = self.node.children_by_field_name(field) if self.node else []
+        nodes = self.node.children_by_field_name(field)
         return [self._beside(node) for node in nodes if node.is_named]
 
     @property
     def children(self) -> "list[Code]":
         """Without comments and punctuation."""
-        nodes = self.node.named_children if self.node else []
-        return [self._beside(node) for node in nodes if not node.is_extra]
+        return [self._beside(node) for node in self.node.named_children if not node.is_extra]
 
     @property
     def kind(self) -> str:
-        return self.node.type if self.node else ""
+        return self.node.type
 
     @property
     def text(self) -> str:
-        return self.node.text.decode() if self.node and self.node.text else ""
+        return (self.node.text or b"").decode()
 
     @property
     def type_name(self) -> str:
@@ -56,7 +56,7 @@ class Code:
     def in_new_scope(self) -> "Code":
         return Code(self.node, self.file, self.symbols, self.variables.new_child())
 
-    def _beside(self, node: Node | None) -> "Code":
+    def _beside(self, node: Node) -> "Code":
         return Code(node, self.file, self.symbols, self.variables)
 
 
@@ -86,9 +86,6 @@ class Symbols:
 
     def _imported(self, file: str, qualifier: str) -> "Symbols | None":
         """The package behind a qualifier, if it is the repository's own."""
-        try:
-            path = self._package.import_path_of(self._package.file(file), qualifier)
-            package = self._package.imported(path or "")
-            return Symbols(package) if isinstance(package, Package) and not package.module else None
-        except ReadError:
-            return None
+        path = self._package.import_path_of(self._package.file(file), qualifier)
+        package = self._package.imported(path or "")
+        return Symbols(package) if isinstance(package, Package) and not package.module else None

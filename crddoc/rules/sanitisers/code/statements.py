@@ -45,14 +45,12 @@ class _Statements(Expressions):
             "return_statement": self._return,
         }
 
-    @property
-    def _guards(self) -> Condition:
-        return Condition.of(*self._calls[-1].guards)
-
     def read_sanitiser(self, function: Code) -> None:
         for result, _ in self._read_body(function, self._inputs(function)).results:
             if result.function:  # it makes the real sanitiser
                 self.read_sanitiser(result.function)
+            if _result_type(function) not in ("bool", "string"):
+                self._give_up_on(result, "it returns what another module made of the input")
             self.recorder.deliver(result)
 
     def _inputs(self, function: Code) -> list[Value]:
@@ -60,7 +58,7 @@ class _Statements(Expressions):
         symbols, trace = function.symbols, self.recorder.trace
         types = {name: entry["type"].type_name for name, entry in _parameters(function)}
         objects = [name for name in types if types[name] not in _PLAIN_TYPES]
-        first = objects[1:2] if function["receiver"].node and objects[1:] else objects[:1]
+        first = objects[1:2] if function["receiver"].text and objects[1:] else objects[:1]
         inputs = first + [name for name in objects if not symbols.named(types[name])]
         trace.inputs.update((name, symbols.struct_fields(types[name])) for name in inputs)
         trace.other_names.update(types.values())
@@ -119,9 +117,9 @@ class _Statements(Expressions):
             self.recorder.give_up(what)
 
     def _declaration(self, code: Code) -> None:
-        given = code["right"] if code["right"].node else code["value"]
+        given = code["right" if code.kind == "short_var_declaration" else "value"]
         for target, value in self._paired(given, *code.all("name"), *code["left"].children):
-            code.variables[target.text] = value.declared_as(target.text) if given.node else fresh()
+            code.variables[target.text] = value.declared_as(target.text) if given.text else fresh()
 
     def _assignment(self, code: Code) -> None:
         for target, value in self._paired(code["right"], *code["left"].children or code.children):
@@ -133,7 +131,8 @@ class _Statements(Expressions):
         variables = next((one for one in target.variables.maps if target.text in one), {})
         old = variables.get(target.text, Value())
         if value.truth is not None:
-            flag = _flag(value, self._guards)  # it only makes exceptions to what was set before
+            # It only makes exceptions to what was set before.
+            flag = _flag(value, Condition.of(*self._calls[-1].guards))
             variables[target.text] = Value(tests=Condition.of(old.tests, flag, old.tests))
         elif value.part or not old.part:
             variables[target.text] = value
@@ -170,7 +169,7 @@ class _Statements(Expressions):
         for case in _cases(code):
             choices = self.values(*case["value"].children)
             self.go_to(case)
-            if code["value"].node:
+            if code["value"].text:
                 choices = [equal(self.recorder, subject, choice) for choice in choices]
             guard = computed(*choices).tests
             self._read_if(guard if choices else no_case, case)
@@ -205,15 +204,18 @@ class _Statements(Expressions):
 
     def _continue(self, code: Code) -> None:
         """What follows only runs where the tests around it fail. A label is the outer loop's."""
-        exits = self._calls[-1].exits
+        _, guards, exits, _ = self._calls[-1]
         for condition in exits[:1] if code.children else exits[-1:]:
-            condition.update(self._guards.negated | condition)
+            condition.update(Condition.of(*guards).negated | condition)
 
     def _return(self, code: Code) -> None:
         call = self._calls[-1]
         given = [self.value(one) for listed in code.children for one in listed.children]
         named = [code.variables[name] for name in _result_names(call.function)]
-        call.results.append(([*given, *named, Value()][0], self._guards))
+        result = [*given, *named, Value()][0]
+        if result.part and _result_type(call.function) == "int":
+            result = Value(truth=True)  # the index that a search finds stands for its tests
+        call.results.append((result, Condition.of(*call.guards)))
 
 
 def _flag(value: Value, guards: Condition) -> Condition:
@@ -239,6 +241,12 @@ def _parameters(function: Code) -> list[tuple[str, Code]]:
 
 def _result_names(function: Code) -> list[str]:
     return [name.text for entry in function["result"].children for name in entry.all("name")]
+
+
+def _result_type(function: Code) -> str:
+    """That of the first, if there are several."""
+    result = function["result"]
+    return [*result.children, result][0]["type"].text or result.text
 
 
 def _cases(switch: Code) -> list[Code]:

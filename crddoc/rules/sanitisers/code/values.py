@@ -70,8 +70,12 @@ class Condition(dict[Test, bool]):
         return Condition({test: not holds for test, holds in self.items()})
 
     def about(self, path: FieldPath) -> "Condition":
-        """The tests that are of a collection's elements."""
-        return Condition({test: self[test] for test in self if test.subject.collection == path})
+        """The tests of a collection's elements. Those of collections within them name none."""
+        found = Condition()
+        for test, holds in self.items():
+            if test.subject.is_within(Part(path).at()):
+                found[test if test.subject.collection == path else Test(test.subject)] = holds
+        return found
 
     @property
     def naming(self) -> list[Test]:
@@ -85,9 +89,8 @@ class Condition(dict[Test, bool]):
 
     def says_is_empty(self, part: Part) -> bool:
         """Whether a part, or all that is tested of it, is empty."""
-        return any(
-            one.asks_if_empty and one.subject.is_within(part) for one in filter(self.get, self)
-        )
+        holding = filter(self.get, self)
+        return any(test.asks_if_empty and test.subject.is_within(part) for test in holding)
 
 
 @dataclass(eq=False)

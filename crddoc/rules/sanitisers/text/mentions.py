@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from fnmatch import fnmatchcase
-from functools import cache
-from itertools import product, starmap
+from functools import cache, partial
+from itertools import chain, product, starmap
 from typing import NamedTuple
 
 from crddoc.phrasing import shared_length
@@ -20,9 +20,7 @@ _ANY_CASE = any_word(
     r"case[\s-]?insensitive(?:ly)?|(?:regardless of|ignoring|whatever) (?:\w+ )?case|"
     r"(?:\w+-?/)?lower[\s-]?cased?|(?:and|or|their) upper[\s-]?cased?"
 )
-_EVERY_DEPTH = any_word(
-    "everywhere|recursively|nested|both|too|(?:any|every|all) (?:depth|level)s?"
-)
+_ANY_DEPTH = any_word(r"everywhere|recursi\w+|nested|both|too|(?:any|every|all) (?:depth|level)s?")
 # In the name of a constant, these say what it is and not which.
 _SORTS_OF_CONSTANT = stems_in("ann annotation env key label name prefix resource taint")
 
@@ -31,12 +29,12 @@ class Mention(NamedTuple):
     step: Step
     phrase: Phrase
     how: str  # such as "name", "glob" or "words"
-    token: Token | None = None  # where one identifier or word names the step
+    token: Token = Token("", frozenset(), False)  # where one identifier or word names the step
     closeness: tuple[int, int] = (1, 0)  # how many words name it, and minus how many it lacks
 
     @property
     def is_explicit(self) -> bool:
-        return self.how == "alias" or bool(self.token and self.token.is_identifier)
+        return self.how == "alias" or self.token.is_identifier
 
     @property
     def rank(self) -> tuple[object, ...]:
@@ -48,20 +46,23 @@ class Mention(NamedTuple):
 
 def mentions(phrases: Sequence[Phrase], steps: Sequence[Step], aliases: Aliases) -> list[Mention]:
     """Wherever a phrase names a step, whatever it says of it."""
-    found: list[Mention] = []
+    singly = list(chain(*(_closest(phrase, steps, aliases) for phrase in phrases)))
+    spelled_out = {(one.step, one.phrase.item) for one in singly}
+    groups = []
     for phrase in phrases:
-        named = [one for step in steps for one in _naming(step, phrase, aliases)]
-        named = [one for one in named if _fits_kind(one, steps) and _fits_depth(one, steps)]
-        # A phrase names one thing in words: "init containers" is not also "containers".
-        best = max((one.rank for one in named), default=None)
-        found += [one for one in named if one.is_explicit or one.rank == best]
-    # The name of a group covers its steps, unless the same bullet spells some of them out.
-    spelled_out = {(one.step, one.phrase.item) for one in found}
-    for phrase in phrases:
-        members = [step for step in steps if _names_group(step, phrase)]
+        # The name of a group covers its steps, unless the same bullet spells some of them out.
+        members = list(filter(partial(_names_group, phrase), steps))
         if phrase.stance == "changed" and spelled_out.isdisjoint(product(members, [phrase.item])):
-            found += [Mention(step, phrase, "group") for step in members]
-    return found
+            groups += [Mention(step, phrase, "group") for step in members]
+    return singly + groups
+
+
+def _closest(phrase: Phrase, steps: Sequence[Step], aliases: Aliases) -> list[Mention]:
+    """A phrase names one thing in words: "init containers" is not also "containers"."""
+    named = list(chain(*(_naming(step, phrase, aliases) for step in steps)))
+    named = [one for one in named if _fits_kind(one, steps) and _fits_depth(one, steps)]
+    best = max((one.rank for one in named), default=None)
+    return [one for one in named if one.is_explicit or one.rank == best]
 
 
 def _naming(step: Step, phrase: Phrase, aliases: Aliases) -> Iterator[Mention]:
@@ -70,7 +71,7 @@ def _naming(step: Step, phrase: Phrase, aliases: Aliases) -> Iterator[Mention]:
             yield Mention(step, phrase, how, token)
     for words in (_own_words(step), *map(stems_in, step.details)):
         if count := _words_said(words, phrase):
-            yield Mention(step, phrase, "words", None, (count, count - len(words)))
+            yield Mention(step, phrase, "words", closeness=(count, count - len(words)))
     for alias in map(stems_in, _aliases_of(step, aliases)):
         is_whole = _longest_run(alias, stems_in(phrase.clause)) == len(alias)
         if is_whole and _longest_run(alias, stems_in(phrase.text)):
@@ -122,7 +123,7 @@ def _aliases_of(step: Step, aliases: Aliases) -> Iterator[str]:
             yield from phrases
 
 
-def _names_group(step: Step, phrase: Phrase) -> bool:
+def _names_group(phrase: Phrase, step: Step) -> bool:
     """By the name of its list, of a helper or of a parent field."""
     parents = {stems_in(field.removeprefix("Object")) for field in step.path} - {("spec",), ()}
     is_parent = step.is_field and stems_in(phrase.subject.rpartition(".")[2]) in parents
@@ -133,23 +134,21 @@ def _names_group(step: Step, phrase: Phrase) -> bool:
 def _fits_kind(mention: Mention, steps: Sequence[Step]) -> bool:
     """A text that names some of the kinds does not speak of the others."""
     kinds = {step.kind for step in steps} - {""}
-    named = {kind for kind in kinds if re.search(rf"\b{kind}s?\b", mention.phrase.context)}
+    named = {kind for kind in kinds if re.search(rf"\b{kind}s?\b", mention.phrase.clause)}
     return mention.step.kind in ("", *(named or kinds))
 
 
 def _fits_depth(mention: Mention, steps: Sequence[Step]) -> bool:
     """Of a name at several depths, a text means those whose holder it gives, or the shallowest."""
-    step, parents = mention.step, mention.token.text.rpartition(".")[0] if mention.token else ""
+    step, parents = mention.step, mention.token.text.rpartition(".")[0]
     if {*stems_in(parents)[:1], *step.place[:1]} == {"spec", "status"}:
         return False
-    text = parents or mention.phrase.context
-    places = {
-        one.place for one in steps if (one.name.text, one.kind) == (step.name.text, step.kind)
-    }
+    name, text = step.name.text, parents or mention.phrase.clause
+    places = {one.place for one in steps if one.kind == step.kind and one.name.text == name}
     telling = set().union(*places) - set.intersection(*map(set, places))
     said = {field for field in telling if "".join(stems_in(field)) in "".join(stems_in(text))}
     is_meant = said.intersection(step.place) if said else len(step.place) == min(map(len, places))
-    return bool(is_meant or _EVERY_DEPTH.search(text))
+    return bool(is_meant or _ANY_DEPTH.search(text))
 
 
 def _match(globs: Set[str], names: Set[str]) -> bool:

@@ -18,20 +18,21 @@ from crddoc.rules.sanitisers.text.verbs import Stance, any_word, around_verb, st
 _JOINING_WORD = any_word(
     r"(?P<exception>except|other than|apart from|but not|(?<=all\s)but)|"
     r"(?P<reason>so|hence|thus|therefore|because|since|as(?! well|[\s-]is)(?<!such\sas)|which|"
-    r"whose|where|when(?:ever)?|if|unless|until|otherwise|"
+    r"where|when(?:ever)?|if|unless|until|otherwise|"
     r"to (?:avoid|prevent|keep|let|allow|ensure|make|stop|save|reduce))|"
     r"(?P<contrast>but|while|whereas)|and|or|nor|then|as well as"
 )
 _JOINT = lazy_regex(rf"(?i){_JOINING_WORD.pattern}|,(?=\s)(?![\w, |-]*\}})|\Z")
 _PARENTHESIS = lazy_regex(r"(?<!\w)\(((?:[^()]|\([^()]*\))*+)\)(?!\w)")
 _CLAUSE_END = lazy_regex(r";(?=\s)|(?P<explains>:(?=\s)|(?<=\s)(?:--?|\u2013)(?=\s)|\u2014)|\Z")
+# It starts a sentence of its own. "Is ignored" and the like go on from the list's lead-in.
 _OTHER_VERB = any_word(
-    r"is|are|was|were|has|have|had|do(?:es)?(?:n't)?|can(?:not)?|could|will|would|may|might|must|"
-    r"should|never|needs?|it|they|we|uses|reads|holds|points|requires"
+    r"(?:is|are)(?! (?!need|requir|used|expect|return)\w+ed)|was|were|has|have|do(?:es)?(?:n't)?|"
+    r"can(?:not)?|could|will|would|may|might|must|should|never|needs?|it|they|we|uses|reads|holds"
 )
-_PROPER_NOUN = lazy_regex(r"(?<!\S)[A-Z][a-zA-Z]*(?= \w)")
+_PROPER_NOUN = lazy_regex(r"(?<!\S)[A-Z][a-zA-Z/]*(?= \w)")
 _PREPOSITION = any_word(r"to|from|on|in|into|of|with|by|for|at|that|such as|like|e\.g")
-_FILLER = any_word("an?|the|all|any|each|every|both|its|no|without|only|first|also|left|fields?")
+_FILLER = any_word(r"an?|the|all|any|each|every|both|its|no|without|only|first|also|left|fields?")
 
 
 @dataclass(eq=False)
@@ -41,15 +42,11 @@ class Phrase:
     text: str
     line: int
     joint: str  # the sort of word before it, if that matters
-    clause: str  # the phrases that stand together with it
+    clause: str  # the phrases that stand together with it, after what leads in to them
     item: Item  # its bullet or paragraph
     lead_in: str = ""  # the bullet or sentence above its list
     stance: Stance = "remark"
     only_explains: bool = False  # it gives a label, a place or a detail of some other phrase
-
-    @property
-    def context(self) -> str:
-        return f"{self.lead_in} {self.clause}"
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -82,7 +79,7 @@ def phrases_of(part: Item) -> Iterator[Phrase]:
         del above[bullet.depth + 1 :]
         lead_in, stance = above[-1]
         for phrase in phrases_in(bullet, stance):
-            phrase.lead_in = lead_in
+            phrase.lead_in, phrase.clause = lead_in, f"{lead_in} {phrase.clause}"
             if (stance, phrase.stance) == ("kept", "changed"):  # it says why the thing is kept
                 phrase.stance = "remark"
             yield phrase
@@ -96,7 +93,7 @@ def phrases_in(item: Item, default: Stance) -> list[Phrase]:
         main: list[Phrase] = []  # the last clause that is no aside
         for start, text, is_aside in _clauses(item.text[: sentence.end], sentence.start):
             phrases = list(_split(item, start, text))
-            if is_aside:
+            if is_aside and phrases:
                 _read_aside(phrases, main, default)
             else:
                 main = _with_stances(phrases, default)
@@ -113,7 +110,7 @@ def _clauses(text: str, start: int) -> list[tuple[int, str, bool]]:
     for end in _CLAUSE_END.finditer(rest, start):
         clauses.append((start, rest[start : end.start()], is_aside))
         start, is_aside = end.end(), bool(end["explains"])
-    return sorted(clause for clause in clauses if clause[1].strip())
+    return sorted(clauses)
 
 
 def _split(item: Item, offset: int, clause: str) -> Iterator[Phrase]:
@@ -155,12 +152,11 @@ def _read_aside(aside: list[Phrase], main: list[Phrase], default: Stance) -> Non
     """Of an aside and its clause, one names the step and the other only explains it."""
     stated = [default, *(phrase.stance for phrase in main if phrase.stance != "remark")]
     _with_stances(aside, stated[-1])
-    is_verdict = [(one.stance, one.subject) for one in aside[:1]] == [("kept", "")]
-    if is_verdict and not any(stance_of(one.text) for one in main):  # "labels: preserved"
-        for phrase in main:
-            phrase.stance = "kept"
+    clause = " ".join(phrase.text for phrase in main)
+    if (aside[0].stance, aside[0].subject, stance_of(clause)) == ("kept", "", None):
+        _with_stances(main, "kept")  # as in "labels: preserved"
     for phrase in aside:
-        phrase.clause = " ".join(one.clause for one in [*main[:1], phrase])
+        phrase.clause = f"{clause} {phrase.clause}"
     is_label = _has_identifier(aside) and not _has_identifier(main)  # "the proxy env (NO_PROXY)"
     for phrase in main if is_label else aside:
         phrase.only_explains = True
