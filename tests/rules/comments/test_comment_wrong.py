@@ -154,6 +154,12 @@ def test_a_constant_that_the_enum_omits(operator):
     assert found == [("api/v1/climates.go", 5), ("api/v1/climates.go", 6)]
 
 
+def test_the_value_of_a_constant_may_hold_the_name_of_its_type(operator):
+    operator.write("api/v1/climates.go", 'package v1\n\nconst Cold Climate = "AlpineClimate"\n')
+    [finding] = operator.findings("comment-wrong")
+    assert finding["message"] == 'Cold is "AlpineClimate", which the enum of Climate omits'
+
+
 def test_a_constant_that_go_cannot_read_is_an_error_at_its_line(operator):
     operator.write("api/v1/climates.go", 'package v1\n\nconst Arid Climate = "ari\\d"\n')
     done = operator.run("check", "--select", "comment-wrong")

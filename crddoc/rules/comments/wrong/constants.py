@@ -53,9 +53,15 @@ def _is_offered(constant: Constant) -> bool:
 
 def _seeming_values(package: Package, type_name: str) -> set[str]:
     """Every constant's value, and perhaps some text that only looks like one."""
-    sources = (package.tree.memo(_source_with_constants, path) for path in package.paths)
-    after_name = (piece for source in sources for piece in source.split(type_name.encode())[1:])
-    return {found[1].decode(errors="replace") for found in map(_VALUE.match, after_name) if found}
+    values, name = set(), type_name.encode()
+    for path in package.paths:
+        source = package.tree.memo(_source_with_constants, path)
+        position = source.find(name)
+        while position >= 0:
+            if value := _VALUE.match(source, position + len(name)):
+                values.add(value[1].decode(errors="replace"))
+            position = source.find(name, position + 1)
+    return values
 
 
 def _source_with_constants(tree: Tree, path: str) -> bytes:
