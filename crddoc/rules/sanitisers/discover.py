@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from posixpath import basename
 from typing import NamedTuple
 
@@ -85,10 +85,8 @@ class Sanitisers:
 
     def _in_file(self, path: str, source: str) -> Iterator[Listed]:
         """A file is parsed only if it has a directive, or its text shows a list."""
-        lines = enumerate(source.split("\n"), 1) if "crddoc:saniti" in source else ()
-        directives = {line: match[1] for line, text in lines if (match := _DIRECTIVE.match(text))}
-        pieces = pairwise(source.split("\nfunc "))
-        if not (directives or any(_shows_list(*piece) for piece in pieces)):
+        directives = _directives(source) if "crddoc:saniti" in source else {}
+        if not (directives or any(starmap(_shows_list, pairwise(source.split("\nfunc "))))):
             return
         for one in self._functions(path):
             for line in [line for _, line in one.function.comments if line in directives]:
@@ -148,6 +146,12 @@ class Sanitisers:
 
 def readmes_among(paths: Iterable[str]) -> list[str]:
     return [path for path in paths if "readme" in path.lower() and _README.search(path)]
+
+
+def _directives(source: str) -> dict[int, str]:
+    """The options of each, by its line."""
+    matches = enumerate(map(_DIRECTIVE.match, source.split("\n")), 1)
+    return {line: match[1] for line, match in matches if match}
 
 
 def _shows_list(above: str, function: str) -> bool:

@@ -69,20 +69,24 @@ class DocComment:
 
     def may_misname(self, step: Step) -> bool:
         """Whether a name with no code may be another name for what a step acts on."""
-        names = [name for _, name in filter(self.unbacked.get, self.unbacked)]
-        is_vague = step.name.form == "symbol" or step.action == "filter"
-        return any(is_vague or _key(name).startswith(_key(step.name.text)) for name in names)
+        names = [name for (_, name), is_identifier in self.unbacked.items() if is_identifier]
+        if step.name.form == "symbol" or step.action == "filter":
+            return bool(names)  # its own names are out of reach
+        return any(_key(name).startswith(_key(step.name.text)) for name in names)
 
     @property
     def obstacle(self) -> str:
         """Why it cannot be checked by name, if so."""
-        trace = self._trace
-        if self.found or (self.unbacked and (trace.steps or trace.inputs)):
+        steps = self._trace.steps
+        has_an_object = steps or self._trace.inputs  # and does not clean a string
+        if self.found or (self.unbacked and has_an_object):
             return ""
-        if not trace.steps:
+        if not steps:
             return "its code drops or changes nothing that has a name"
-        is_bare = self._sanitiser.is_declared and not (self._in_plain_english or self._has_list)
-        return "" if is_bare else "no bullet names a step"
+        says_nothing = not (self._in_plain_english or self._has_list)
+        if says_nothing and self._sanitiser.is_declared:
+            return ""  # each step is a gap
+        return "no bullet names a step"
 
     def _needs_code(self, phrase: Phrase) -> bool:
         """A heading does not, nor do the bullets that say what was in a field that is cleared."""
@@ -109,11 +113,13 @@ class DocComment:
 
     def _is_in_code(self, name: str) -> bool:
         """Whether the code has a name, though as no step, or drops it by not copying it."""
+        if _key(name) in map(_key, ["metadata", *self._trace.other_names]):
+            return True
         copied = set(map(_key, self._trace.copied_fields))
         metadata = set(map(_key, _METADATA_FIELDS))
-        picks_from_spec = "spec" not in copied and not copied <= metadata
-        may_be_left_out = picks_from_spec or (bool(copied) and _key(name) in metadata)
-        return may_be_left_out or _key(name) in map(_key, ["metadata", *self._trace.other_names])
+        if _key(name) in metadata:
+            return bool(copied)
+        return "spec" not in copied and bool(copied - metadata)  # it copies only parts of the spec
 
 
 def _may_take_in(mention: Mention, step: Step) -> bool:

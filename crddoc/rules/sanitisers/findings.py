@@ -5,7 +5,7 @@ from itertools import chain
 
 from crddoc.findings import Finding, Note, Outcome, Skip, Unchecked
 from crddoc.phrasing import listed
-from crddoc.rules.sanitisers.review import Review, Text
+from crddoc.rules.sanitisers.review import Gaps, Review, Text
 from crddoc.rules.sanitisers.steps import Action, Step, by_line
 from crddoc.rules.sanitisers.text.mentions import Mention
 from crddoc.rules.sanitisers.text.phrases import Phrase
@@ -31,11 +31,10 @@ def outcomes_of(review: Review, old: Review) -> Iterator[Outcome]:
     removed = dict(review.still_named(old))
     for steps in by_line(mention.step for mention in removed):
         yield _removed(review, steps, removed)
-    if unread or doc.obstacle:
-        reason = f"in full: {unread[0]}" if unread else f"by name: {doc.obstacle}"
-        skip = Skip(review.sanitiser.file, f"{review.label} cannot be checked {reason}")
-        # `--strict` fails on it only for a function that someone asked to have checked.
-        yield Unchecked(f"{skip.file}: {skip.reason}") if review.sanitiser.is_declared else skip
+    if unread:
+        yield _unchecked(review, f"in full: {unread[0]}")
+    elif doc.obstacle:
+        yield _unchecked(review, f"by name: {doc.obstacle}")
     else:
         yield from _unbacked(review, {mention.phrase for mention in removed})
     checked = filter(doc.saying_kept, review.steps) if doc.obstacle else review.steps
@@ -45,36 +44,49 @@ def outcomes_of(review: Review, old: Review) -> Iterator[Outcome]:
         yield _note(review, steps)
 
 
+def _unchecked(review: Review, reason: str) -> Skip | Unchecked:
+    """`--strict` fails on it only for a function that someone asked to have checked."""
+    file, message = review.sanitiser.file, f"{review.label} cannot be checked {reason}"
+    return Unchecked(f"{file}: {message}") if review.sanitiser.is_declared else Skip(file, message)
+
+
 def _gap(review: Review, old: Review, steps: list[Step]) -> Finding:
     """The steps of one line that the doc comment or the README lacks."""
-    lacking = review.gaps(steps)
-    texts = " and the ".join(text.place.path for text in filter(lacking.get, lacking))
-    deeds = _deeds(review, sorted(chain(*lacking.values()), key=steps.index))
-    verdict = _VERDICTS[texts]
-    advice = f"Add this to the {texts}: `- {deeds}`"
-    related = [text.place for text in review.found]
-    unlisted, *unmentioned = lacking.values()
-    if kept := review.doc.saying_kept(*unlisted):
+    gaps = review.gaps(steps)
+    texts = " and the ".join(text.place.path for text in gaps if gaps[text])
+    deeds = _deeds(review, sorted(chain(*gaps.values()), key=steps.index))
+    verdict, advice = _verdict(texts, gaps), f"Add this to the {texts}: `- {deeds}`"
+    related = [text.place for text in gaps]
+    if kept := review.doc.saying_kept(*gaps[review.doc]):
         verdict = "which its doc comment says is kept"
         advice = "Take it off the list of what is kept, or stop changing it."
         related[0] = related[0]._replace(line=kept[0].phrase.line)
-    elif " and " in texts and [unlisted] != unmentioned:
-        in_doc, in_readme = map(_names, lacking.values())
-        verdict = f"but its doc comment lacks {in_doc} and its README {in_readme}"
-    is_certain = any(review.is_certain(text, one, old) for text in lacking for one in lacking[text])
-    # Closing part of a gap does not make the rest of it new.
-    own, before = _identity(lacking), map(_identity, map(old.gaps, by_line(old.steps)))
+    is_certain = any(review.is_certain(text, step, old) for text in gaps for step in gaps[text])
     return Finding(
         *steps[0].site,
         f"{review.label} {deeds}, {verdict}",
-        identity=min(filter(set(own).issubset, before), key=len, default=own),
+        identity=_earliest_identity(gaps, old),
         related=tuple(related),
         advice=advice,
         level="error" if is_certain else "warning",
     )
 
 
-def _identity(gaps: dict[Text, list[Step]]) -> tuple[str, ...]:
+def _verdict(texts: str, gaps: Gaps) -> str:
+    lacking = [_names(steps) for steps in gaps.values() if steps]
+    if len(set(lacking)) == 1:
+        return _VERDICTS[texts]
+    return f"but its doc comment lacks {lacking[0]} and its README {lacking[1]}"
+
+
+def _earliest_identity(gaps: Gaps, old: Review) -> tuple[str, ...]:
+    """That of an old gap which holds this one: closing part of a gap does not make the rest new."""
+    own = _identity(gaps)
+    before = (_identity(old.gaps(steps)) for steps in by_line(old.steps))
+    return min(filter(set(own).issubset, before), key=len, default=own)
+
+
+def _identity(gaps: Gaps) -> tuple[str, ...]:
     return tuple(sorted(f"{text.place.path} {one.identity}" for text in gaps for one in gaps[text]))
 
 
@@ -129,20 +141,25 @@ def _deeds(review: Review, steps: Iterable[Step]) -> str:
     """Such as "drops A and B from Env"."""
     groups: dict[tuple[str, str], list[Step]] = {}
     for step in steps:
-        groups.setdefault(_words_around(step, review.steps), []).append(step)
+        of_field, of_key, _ = _VERBS[step.action]
+        verb = of_field if step.name.form == "field" else of_key
+        where = _place(step, review.steps) + _kind(step, review.steps)
+        groups.setdefault((verb, where), []).append(step)
     return " and ".join(f"{verb} {_names(group)}{where}" for (verb, where), group in groups.items())
 
 
-def _words_around(step: Step, steps: list[Step]) -> tuple[str, str]:
-    """Its verb, and what tells it from the other steps."""
-    of_field, of_key, preposition = _VERBS[step.action]
-    has_other_kinds = step.kind and {one.kind for one in steps} - {"", step.kind}
-    kind = f" for {step.kind}" if has_other_kinds else ""
+def _place(step: Step, steps: list[Step]) -> str:
+    """What holds a key. A field's path is given only if the same field changes elsewhere too."""
     if step.name.form != "field":
-        return of_key, (step.holder and f" {preposition} {step.holder}") + kind
-    is_elsewhere_too = any(one.name == step.name and one.place != step.place for one in steps)
-    where = f" in {'.'.join(step.place)}" if step.place and is_elsewhere_too else ""
-    return of_field, where + kind
+        preposition = _VERBS[step.action][-1]
+        return f" {preposition} {step.holder}" if step.holder else ""
+    places = {other.place for other in steps if other.name == step.name}
+    return f" in {'.'.join(step.place)}" if step.place and len(places) > 1 else ""
+
+
+def _kind(step: Step, steps: list[Step]) -> str:
+    kinds = {other.kind for other in steps} - {""}
+    return f" for {step.kind}" if step.kind and len(kinds) > 1 else ""
 
 
 def _names(steps: Iterable[Step]) -> str:

@@ -17,6 +17,7 @@ from crddoc.rules.sanitisers.steps import Step
 from crddoc.rules.sanitisers.text.mentions import Mention
 
 Text = DocComment | Readme
+Gaps = dict[Text, list[Step]]  # the steps that each text lacks
 
 
 class Review:
@@ -38,8 +39,7 @@ class Review:
         if self.readme:
             self.found[self.readme] = self.readme.covering(self.steps)
 
-    def gaps(self, steps: Sequence[Step]) -> dict[Text, list[Step]]:
-        """For each text, those of some steps that it lacks."""
+    def gaps(self, steps: Sequence[Step]) -> Gaps:
         covered = {text: {one.step for one in found} for text, found in self.found.items()}
         return {text: [step for step in steps if step not in covered[text]] for text in covered}
 
@@ -75,8 +75,9 @@ class Review:
 
     def _gone_since(self, old: "Review") -> list[Step]:
         now, then = self.trace, old.trace
-        reads_less = len(now.unread) > len(then.unread) or now.copied_fields - then.copied_fields
-        if old.doc.obstacle or reads_less:
+        has_more_unread = len(now.unread) > len(then.unread)
+        copies_more = not now.copied_fields <= then.copied_fields
+        if old.doc.obstacle or has_more_unread or copies_more:
             return []  # a step may only have moved to where it cannot be seen by name
         # The holder of a name changes when the code only gets at it by another way.
         moved = {step.name.text for step in self.steps if step.identity not in old.identities}
@@ -84,23 +85,33 @@ class Review:
         return [step for step in gone if step.name.text not in moved]
 
     def _readme(self, tree: Tree, others: Sanitisers) -> Readme | None:
-        sanitiser, home = self.sanitiser, parent(self.sanitiser.file)
+        sanitiser = self.sanitiser
         if sanitiser.readme:
             return Readme(tree, sanitiser.readme, sanitiser, self.doc.found)
-        paths = [path for path in others.readme_paths if sanitiser.is_at_home_in(parent(path))]
-        # Of README.md and README.zh.md, the shorter name is the original.
-        paths.sort(key=lambda path: (parent(path) != home, -shared_depth(path, home), len(path)))
-        is_alone = [parent(one.file) for one in others.listed].count(home) == 1
-        for path in filter(tree.is_file, paths):
-            if b"saniti" not in tree.read(path).lower():
-                continue
+        for path in _nearby_readmes(tree, sanitiser, others):
             readme = Readme(tree, path, sanitiser, self.doc.found)
-            # One that tells of none of the steps may well be about some other function or package.
-            has_other_go = parent(path) != home and go_sources(tree.files_in(parent(path)))
             is_about_it = sanitiser.function.name in readme.passage or readme.in_passage(self.steps)
-            if readme.speaks_of_sanitising and (is_about_it or (is_alone and not has_other_go)):
+            is_own = is_about_it or _has_no_rival(tree, sanitiser, others, parent(path))
+            if is_own and readme.speaks_of_sanitising:
                 return readme
         return None
+
+
+def _nearby_readmes(tree: Tree, sanitiser: Listed, others: Sanitisers) -> list[str]:
+    """Those that have the word and may be a function's, likeliest first."""
+    home = parent(sanitiser.file)
+    paths = [path for path in others.readme_paths if sanitiser.is_at_home_in(parent(path))]
+    # Of README.md and README.zh.md, the shorter name is the original.
+    paths.sort(key=lambda path: (parent(path) != home, -shared_depth(path, home), len(path)))
+    return [path for path in filter(tree.is_file, paths) if b"saniti" in tree.read(path).lower()]
+
+
+def _has_no_rival(tree: Tree, sanitiser: Listed, others: Sanitisers, directory: str) -> bool:
+    """Whether a README there can be about no other sanitiser or Go package."""
+    home = parent(sanitiser.file)
+    is_alone = [parent(one.file) for one in others.listed].count(home) == 1
+    has_other_go = directory != home and go_sources(tree.files_in(directory))
+    return is_alone and not has_other_go
 
 
 def _words(mention: Mention) -> tuple[object, ...]:

@@ -78,6 +78,7 @@ def test_line_ends_and_byte_order_marks_change_nothing(copier):
         "Copy takes a pod and sanitises it:",
         "Copy returns a sanitised copy of a pod, without:",
         "Copy makes a deep copy of a pod, sanitized for export:",
+        "Copy yields a sanitised pod. The method removes:",
         "Copy prepares a pod.\n\nSanitisation steps:",
         "Copy sanitises a pod.\n\nThe following fields are removed:\n",
     ],
@@ -215,6 +216,24 @@ def test_a_keep_list_may_not_name_what_is_dropped(repo):
 def test_only_a_certain_gap_is_an_error(repo, bullets, levels):
     repo.write("p/copy.go", function(f"Copy sanitises a pod:\n{bullets}"))
     assert [finding["level"] for finding in repo.findings(RULE)] == levels
+
+
+@pytest.mark.parametrize(
+    ("bullet", "code"),
+    [
+        (
+            "kubectl annotations are dropped",
+            'delete(pod.Annotations, "kubectl.kubernetes.io/"+key)',
+        ),
+        ("anything from a secret is dropped", "pod.Env = lo.Reject(pod.Env, ref.IsSet)"),
+        ("the flags are dropped", "pod.Args = nil"),
+        ("HTTP_PROXY is dropped", 'delete(pod.Env, strings.ToUpper("http_proxy"))'),
+    ],
+)
+def test_a_true_bullet_that_cannot_be_tied_to_its_step_is_no_error(repo, bullet, code):
+    doc = f"Copy sanitises a pod:\n- UID is cleared\n- {bullet}"
+    repo.write("p/copy.go", function(doc, f'pod.UID = ""\n{code}'))
+    assert {finding["level"] for finding in repo.findings(RULE)} == {"warning"}
 
 
 @pytest.mark.parametrize(

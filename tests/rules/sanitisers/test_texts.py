@@ -96,6 +96,8 @@ NAMED = {
     "braces": ("- drops {HTTP,NO}_PROXY", drop("HTTP_PROXY", "NO_PROXY")),
     "braces that end in a comma": ("- drops {HTTP_PROXY,}", drop("HTTP_PROXY")),
     "optional letter": ("- drops HTTP(S)_PROXY", drop("HTTP_PROXY", "HTTPS_PROXY")),
+    "optional letter in brackets": ("- drops HTTP[S]_PROXY", drop("HTTP_PROXY", "HTTPS_PROXY")),
+    "British spelling": ("- drops the finalisers", clear("Finalizers")),
     "glob": ("- `OTEL_*_URL` is dropped", drop("OTEL_LOGS_URL", "OTEL_TRACES_URL")),
     "glob of fields": ("- status.* is cleared", clear("Status.Phase", "Status.Reason")),
     "glob for a prefix": ("- example.com/* is dropped", prefixed("example.com/")),

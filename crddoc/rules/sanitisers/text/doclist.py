@@ -21,20 +21,27 @@ _UNRELATED = any_word(
     r"in one of"
 )
 _OPEN_CONDITION = any_word(r"(?:if|when|unless|where|whether)\W{0,9}$")
-_SOMEONE_ELSE = any_word(r"^(?:the|an?) (?!following|function|copy|clone|result|saniti)[\w ]+s:")
+_SOMEONE_ELSE = any_word(
+    r"^(?:the|an?) (?!following|function|method|copy|clone|result|saniti)(?:\w+ ){1,3}\w+s:"
+)
 _NEEDS = any_word(r"needs?|reads?|requires?|allow(?:s|ed)?|allow-?list(?:ed)?|cop(?:ies|ied) only")
-_CONDITIONS = any_word(r"conditions|criteria|cases|(?:if|when|unless) (?:any|all|one|either|it)")
+_CONDITIONS = any_word(
+    r"conditions|criteria|cases|situations|(?:if|when|unless) (?:any|all|one|either|both|it|they)"
+)
 _STEPS = any_word(r"steps|edits|modifications|transformations|adjustments|differences")
 # What stands between punctuation, up to any reason.
 _CLAUSE = lazy_regex(r"([^,:;(\u2014]+?)(?:\s(?:so|because|since|to|-+)\s[^,]*|[,:;(\u2014]|$)")
 # "Expects a sanitised pod" does not say that the function sanitises, and "returns one" does.
+_FEW_WORDS = r"(?: [^\s.]+){0,4}"
 _DISCLAIMED = any_word(
     r"(?:not|never|no|\w+n't|without|already|previously|assum\w+|expect\w*|must|should|callers?|"
-    r"whether|after|once)(?: [^\s.]+){0,4} saniti\w+|saniti\w+ (?:by \w+ caller|elsewhere|earlier)"
+    rf"whether|after|once){_FEW_WORDS} saniti\w+|"
+    r"saniti\w+ (?:by \w+ caller|elsewhere|already|earlier|beforehand)"
 )
 _ANNOUNCES = any_word(
-    r"saniti[sz](?:es?|ing|ation[^.:]{0,80}:)|(?:returns?|produces?|builds?|creates?|makes?|"
-    r"performs?|applies|into|is|are|and|then|copy of)(?: [^\s.]+){0,4} saniti[sz](?:ed|er|ation)"
+    r"saniti[sz](?:es?|ing|ation[^.:]{0,80}:)|"
+    r"(?:returns?|produces?|builds?|creates?|makes?|derives?|yields?|gives?|performs?|applies|runs|"
+    rf"does|into|is|are|and|then|(?:copy|clone) of){_FEW_WORDS} saniti[sz](?:ed|er|ation)"
 )
 
 
@@ -74,24 +81,31 @@ class Item:
 def paragraphs(doc: Sequence[Located]) -> list[Item]:
     found: list[Item] = []
     indents: list[int] = []  # of the open bullets
-    after_blank = True
+    previous = ""
     for text, line in doc:
-        words, indent = text.strip(), len(text.expandtabs(4)) - len(text.expandtabs(4).lstrip())
-        # A line that is not indented ends a list if it starts a sentence or leads in to another.
-        starts_anew = bool(indents) and (words.endswith(":") or words.partition(" ")[0].istitle())
-        is_indented = bool(indents) and indent > indents[0]
+        text = text.expandtabs(4)
         if match := _BULLET.match(text):
             found = found or [Item("", line)]
             # Right-aligned numbers and gofmt both shift a marker by one column.
-            indents = [other for other in indents if other < indent - 1] + [indent]
+            indents = [other for other in indents if other < match.start(1) - 1] + [match.start(1)]
             found[-1].bullets.append(Item(text[match.end() :], line, match[1], len(indents) - 1))
-        elif words and (is_indented or not (after_blank or starts_anew)):
-            [found[-1], *found[-1].bullets][-1].text += f"\n{words}"
-        elif words:
-            found.append(Item(words, line))
+        elif _continues(text, previous, indents):
+            last = [found[-1], *found[-1].bullets][-1]
+            last.text += f"\n{text.strip()}"
+        elif text:
+            found.append(Item(text.strip(), line))
             indents = []
-        after_blank = not words
+        previous = text
     return found
+
+
+def _continues(text: str, previous: str, indents: list[int]) -> bool:
+    """Whether a line belongs to the paragraph or the bullet above it."""
+    if not indents:
+        return bool(text and previous)
+    is_indented = len(text) - len(text.lstrip()) > indents[0]
+    starts_anew = text.endswith(":") or text.lstrip().partition(" ")[0].istitle()
+    return is_indented or bool(text and previous and not starts_anew)
 
 
 def step_lists(parts: Sequence[Item]) -> list[Item]:

@@ -8,7 +8,7 @@ from itertools import chain, product, starmap
 from typing import NamedTuple
 
 from crddoc.phrasing import shared_length
-from crddoc.rules.sanitisers.steps import Step
+from crddoc.rules.sanitisers.steps import FieldPath, Step
 from crddoc.rules.sanitisers.text.phrases import Phrase
 from crddoc.rules.sanitisers.text.tokens import Token, folded, stems_in
 from crddoc.rules.sanitisers.text.verbs import any_word
@@ -20,7 +20,9 @@ _ANY_CASE = any_word(
     r"case[\s-]?insensitive(?:ly)?|(?:regardless of|ignoring|whatever) (?:\w+ )?case|"
     r"(?:\w+-?/)?lower[\s-]?cased?|(?:and|or|their) upper[\s-]?cased?"
 )
-_ANY_DEPTH = any_word(r"everywhere|recursi\w+|nested|both|too|(?:any|every|all) (?:depth|level)s?")
+_ANY_DEPTH = any_word(
+    "everywhere|wherever|recursively|nested|both|too|(?:any|every|all) (?:depth|level)s?"
+)
 # In the name of a constant, these say what it is and not which.
 _SORTS_OF_CONSTANT = stems_in("ann annotation env key label name prefix resource taint")
 
@@ -42,6 +44,14 @@ class Mention(NamedTuple):
         own = stems_in(" ".join([self.step.name.text, *self.step.details]))
         is_subject = not set(own).isdisjoint(stems_in(self.phrase.subject))
         return is_subject, self.is_explicit, self.closeness, self.step.name.form != "field"
+
+
+class _Spellings(NamedTuple):
+    """How one token may write a step."""
+
+    as_key: Set[str]
+    as_field: Set[str]  # folded, with each dotted path that ends in it
+    in_any_case: Set[str]  # both, folded
 
 
 def mentions(phrases: Sequence[Phrase], steps: Sequence[Step], aliases: Aliases) -> list[Mention]:
@@ -80,23 +90,26 @@ def _naming(step: Step, phrase: Phrase, aliases: Aliases) -> Iterator[Mention]:
 
 def _by_token(step: Step, token: Token, phrase: Phrase) -> str:
     """How one token names a step, if it does. Case matters for keys, and not for fields."""
-    keys, fields, any_case = _spellings(step)
-    if not _match(folded(token.spellings), any_case):
-        is_value = step.name.form == "symbol" and {*_own_words(step)} <= {*stems_in(token.text)}
+    wanted, as_folded = _spellings(step), folded(token.spellings)
+    if not _match(as_folded, wanted.in_any_case):
+        is_value = step.name.form == "symbol" and set(_own_words(step)) <= set(stems_in(token.text))
         return "constant" if is_value else ""
-    may_be_field = not {"_", "*"} <= set(token.text)  # `HOST_*` is no glob for HostNetwork
-    if _match(token.spellings, keys) or (may_be_field and _match(folded(token.spellings), fields)):
-        return "glob" if "*" in token.text else "name"
+    is_glob = "*" in token.text
+    is_for_keys = is_glob and "_" in token.text  # `HOST_*` does not take in HostNetwork
+    fits_field = not is_for_keys and _match(as_folded, wanted.as_field)
+    if fits_field or _match(token.spellings, wanted.as_key):
+        return "glob" if is_glob else "name"
     return "case rule" if _ANY_CASE.search(f"{phrase.lead_in} {phrase.item.text}") else ""
 
 
 @cache
-def _spellings(step: Step) -> tuple[Set[str], Set[str], Set[str]]:
-    """As a key; as a field, by each dotted path that ends in it; and both, in any case."""
-    text, path = step.name.text, (*step.place, step.name.text) if step.is_field else ()
-    keys = frozenset([text, text.strip("*"), text.strip("*_./-"), step.name.constant])
-    fields = frozenset([*step.details, *(".".join(path[at:]) for at in range(len(path)))])
-    return keys, folded(fields), folded(keys | fields)
+def _spellings(step: Step) -> _Spellings:
+    text = step.name.text
+    as_key = frozenset([text, text.strip("*"), text.strip("*_./-"), step.name.constant])
+    path = (*step.place, text) if step.is_field else ()
+    dotted = (".".join(path[start:]) for start in range(len(path)))
+    as_field = folded(frozenset([*dotted, *step.details]))
+    return _Spellings(as_key, as_field, as_field | folded(as_key))
 
 
 @cache
@@ -108,17 +121,23 @@ def _own_words(step: Step) -> Sequence[str]:
 
 
 def _words_said(words: Sequence[str], phrase: Phrase) -> int:
-    """All of a name's words, two or more in a row, or one that shares the rest with others."""
-    count, subject = _longest_run(words, phrase.words), set(stems_in(phrase.subject))
-    if "/" in phrase.subject and {*words} <= subject & {*phrase.words}:  # "liveness/startup probe"
-        return len(words)
-    is_member = set() < subject <= {*words} <= {*stems_in(phrase.item.text)}
-    return count if count >= min(len(words), 2) or is_member else 0
+    """How many of a name's words a phrase gives, if they are enough to name it."""
+    own, subject = set(words), set(stems_in(phrase.subject))
+    in_a_row = _longest_run(words, phrase.words)
+    if "/" in phrase.subject and own <= subject.intersection(phrase.words):
+        return len(words)  # "liveness/startup probes"
+    if in_a_row >= min(len(words), 2):
+        return in_a_row
+    # In "liveness and startup probes", another phrase has the rest of the name.
+    is_part = bool(subject) and subject <= own
+    return in_a_row if is_part and own <= set(stems_in(phrase.item.text)) else 0
 
 
 def _aliases_of(step: Step, aliases: Aliases) -> Iterator[str]:
     for key, phrases in aliases.items():
-        is_glob = fnmatchcase(step.name.text, key) or _match({key.lower()}, _spellings(step)[1])
+        is_glob = fnmatchcase(step.name.text, key) or _match(
+            {key.lower()}, _spellings(step).as_field
+        )
         if is_glob or key in (step.name.constant, step.name.group, step.holder):
             yield from phrases
 
@@ -139,16 +158,28 @@ def _fits_kind(mention: Mention, steps: Sequence[Step]) -> bool:
 
 
 def _fits_depth(mention: Mention, steps: Sequence[Step]) -> bool:
-    """Of a name at several depths, a text means those whose holder it gives, or the shallowest."""
-    step, parents = mention.step, mention.token.text.rpartition(".")[0]
-    if {*stems_in(parents)[:1], *step.place[:1]} == {"spec", "status"}:
+    step = mention.step
+    parents = mention.token.text.rpartition(".")[0]  # the `spec` of `spec.replicas`
+    sections = {*stems_in(parents)[:1], *step.place[:1]}
+    if sections == {"spec", "status"}:
         return False
-    name, text = step.name.text, parents or mention.phrase.clause
-    places = {one.place for one in steps if one.kind == step.kind and one.name.text == name}
-    telling = set().union(*places) - set.intersection(*map(set, places))
-    said = {field for field in telling if "".join(stems_in(field)) in "".join(stems_in(text))}
-    is_meant = said.intersection(step.place) if said else len(step.place) == min(map(len, places))
-    return bool(is_meant or _ANY_DEPTH.search(text))
+    namesakes = (one for one in steps if (one.name.text, one.kind) == (step.name.text, step.kind))
+    places = {one.place for one in namesakes}
+    return step.place in _places_meant(places, parents or mention.phrase.clause)
+
+
+def _places_meant(places: set[FieldPath], text: str) -> list[FieldPath]:
+    """Of a name at several depths, a text means those whose holder it gives, or the shallowest."""
+    if _ANY_DEPTH.search(text):
+        return list(places)
+    in_some = set(chain(*places))
+    in_all = in_some.intersection(*places)
+    letters = "".join(stems_in(text))
+    holders = {field for field in in_some - in_all if "".join(stems_in(field)) in letters}
+    if holders:
+        return list(filter(holders.intersection, places))
+    depth = min(map(len, places))
+    return [place for place in places if len(place) == depth]
 
 
 def _match(globs: Set[str], names: Set[str]) -> bool:

@@ -27,8 +27,9 @@ _PARENTHESIS = lazy_regex(r"(?<!\w)\(((?:[^()]|\([^()]*\))*+)\)(?!\w)")
 _CLAUSE_END = lazy_regex(r";(?=\s)|(?P<explains>:(?=\s)|(?<=\s)(?:--?|\u2013)(?=\s)|\u2014)|\Z")
 # It starts a sentence of its own. "Is ignored" and the like go on from the list's lead-in.
 _OTHER_VERB = any_word(
-    r"(?:is|are)(?! (?!need|requir|used|expect|return)\w+ed)|was|were|has|have|do(?:es)?(?:n't)?|"
-    r"can(?:not)?|could|will|would|may|might|must|should|never|needs?|it|they|we|uses|reads|holds"
+    r"(?:is|are)(?! (?!need|requir|used|expect|return)\w+ed)|was|were|has|have|had|"
+    r"do(?:es)?(?:n't)?|can(?:not)?|could|will|would|may|might|must|should|never|needs?|it|they|we|"
+    r"uses|reads|holds|points|requires"
 )
 _PROPER_NOUN = lazy_regex(r"(?<!\S)[A-Z][a-zA-Z/]*(?= \w)")
 _PREPOSITION = any_word(r"to|from|on|in|into|of|with|by|for|at|that|such as|like|e\.g")

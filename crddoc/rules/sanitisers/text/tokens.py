@@ -17,7 +17,7 @@ _REWRITES = (
     (r"\.\.\.$|\u2026$|<\w+>", "*"),
     (r"^(\[|\$\{(?!.*\}.)|\*\*)|:.*|(\*\*|[.!?[\]])+$|\[\*?\]", ""),
     (r"^\.?(\w+\.){0,6}([aA]nnotations|[lL]abels)\.(?=\w)", ""),
-    (r"\((\w+)\)", r"{\1,}"),
+    (r"\((\w+)\)|\[(\w)\](?=_)", r"{\1\2,}"),
 )
 _PLAIN_WORD = r"(?:[A-Z]?[^\WA-Z_]+|[A-Z\d]+s?)"
 _PLAIN = lazy_regex(rf"{_PLAIN_WORD}(?:[/-]{_PLAIN_WORD})*-?|e\.g|i\.e")
@@ -64,7 +64,7 @@ def _run(text: str) -> list[list[str]]:
 @cache
 def stems_in(text: str) -> tuple[str, ...]:
     """The same for `DNSPolicy`, `dns_policy` and "DNS policies"."""
-    words = _WORD.findall(re.sub(r"ies(?![a-z])", "y", text))
+    words = _WORD.findall(re.sub(r"ies(?![a-z])", "y", text).replace("inaliser", "inalizer"))
     return tuple(_ENDING.sub("", word).lower() for word in words)
 
 
