@@ -28,25 +28,29 @@ class Mirrors:
         found = [path for path in sanitisers.readme_paths if not project.tree.is_link(path)]
         for path in dict.fromkeys([*declared, *found]):
             try:
-                for name, start, end in _blocks(project.tree, path):
+                source = _text_if_marked(project.tree, path)  # read once, so that lines agree
+                for name, start, end in _blocks(source, path) if source else ():
                     self.mirrored.append(sanitiser := _named(name, path, start, sanitisers.listed))
-                    self.stale += _if_stale(sanitiser, path, project.tree.text(path), start, end)
+                    self.stale += _if_stale(sanitiser, path, source, start, end)
             except ReadError as error:
                 self.mistakes.append(error)
 
 
-def _blocks(tree: Tree, path: str) -> Iterator[tuple[str, int, int]]:
-    """The name in each block's first marker, and the lines of its two markers."""
+def _text_if_marked(tree: Tree, path: str) -> str:
     try:
-        if b"crddoc:saniti" not in tree.read(path):
-            return
+        has_marker = b"crddoc:saniti" in tree.read(path)
     except ReadError:
-        return  # reported if it turns out to be a sanitiser's README
-    from crddoc.readers.markdown.blocks import read_markdown
+        return ""  # reported if it turns out to be a sanitiser's README
+    return tree.text(path) if has_marker else ""
+
+
+def _blocks(source: str, path: str) -> Iterator[tuple[str, int, int]]:
+    """The name in each block's first marker, and the lines of its two markers."""
+    from crddoc.readers.markdown.blocks import parse_markdown
 
     markers = [
         (match[1], block.line + block.text.count("\n", 0, match.start()))
-        for block in tree.memo(read_markdown, path)
+        for block in parse_markdown(source)
         if block.kind == "html"
         for match in re.finditer(_MARKER, block.text)
     ]
