@@ -1,7 +1,7 @@
 """Under `--since`, finds generated files of any format that hold an edited comment's old text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from crddoc.regexes import lazy_regex
 from crddoc.rules.generated_docs.api import Documented
 from crddoc.rules.generated_docs.compare import DESCRIPTION, Sources
 from crddoc.rules.generated_docs.habits import letters
+from crddoc.rules.generated_docs.outputs import Output
 from crddoc.rules.stale import StalePart
 
 _FEWEST_WORDS = 4  # a shorter text may stand anywhere by chance
@@ -59,16 +60,14 @@ class _Phrase:
 
 
 class OldTexts:
-    def __init__(
-        self, project: Project, sources: Sources, is_look_alike: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, project: Project, sources: Sources, outputs: dict[str, Output]) -> None:
         assert project.changes and project.base
         self._project = project
         self._base = project.base
         self._changes = project.changes
         self._api = sources.api
         self._generators = sources.generators
-        self._is_look_alike = is_look_alike
+        self._outputs = outputs  # by path
 
     def search(self, paths: Iterable[str]) -> Iterator[tuple[StalePart, bool]]:
         """Each stale place, and whether its file is surely generated."""
@@ -132,12 +131,17 @@ class OldTexts:
     def _search_file(
         self, path: str, rewordings: list[_Rewording]
     ) -> Iterator[tuple[StalePart, bool]]:
-        text = self._project.tree.text(path)
+        tree = self._project.tree
+        text = tree.text(path)
         for rewording in rewordings:
             if not (starts := self._stale_offsets(path, text, rewording)):
                 continue
-            is_certain = self._is_generated(path)
-            is_likely = is_certain or self._is_look_alike(path)
+            read = self._outputs[path].whole if path in self._outputs else None
+            if read and not read.reason_to_skip:
+                return  # its own comparison was left out as beyond the reach
+            is_certain = _has_banner(tree, path) or self._generators.redirects_to(path)
+            # It may be hand-written, but it has a generator's layout and describes the types.
+            is_likely = is_certain or (read and read.ties)
             if is_likely or _repeats_neighbours(path, text, starts[0], rewording):
                 for start in starts:
                     yield _part(path, text.count("\n", 0, start) + 1, rewording), is_certain
@@ -149,9 +153,6 @@ class OldTexts:
             return [] if path in self._changes.paths else [start for start, _ in spans]
         fresh = new.spans_in(text) if len(new.words) > len(old.words) else []
         return [start for start, end in spans if not any(a <= start and end <= b for a, b in fresh)]
-
-    def _is_generated(self, path: str) -> bool:
-        return _has_banner(self._project.tree, path) or self._generators.redirects_to(path)
 
 
 def _documented_in(package: Package, path: str) -> Iterator[Documented]:

@@ -77,18 +77,9 @@ class DocReview:
 
         others = (path for path in self._project.paths if path not in self._compared)
         live = (path for path in others if not self._files.why_frozen(path))
-        old_texts = OldTexts(self._project, self._sources, self._is_look_alike)
-        found = [each for each in old_texts.search(live) if self._is_unread(each[0].place.file)]
+        found = list(OldTexts(self._project, self._sources, self._outputs).search(live))
         self.guessed = {part.place.file for part, is_certain in found if not is_certain}
         return [part for part, _ in found]
-
-    def _is_unread(self, path: str) -> bool:
-        """Whether no shape can read a file. One beyond the reach has not been tried yet."""
-        return path not in self._outputs or bool(self._outputs[path].whole.reason_to_skip)
-
-    def _is_look_alike(self, path: str) -> bool:
-        """Whether a file that was skipped has a generator's layout, and describes the Go types."""
-        return path in self._outputs and bool(self._outputs[path].whole.ties)
 
     def target_for(self, file: str) -> str:
         tools = self._outputs[file].shape.tools if file in self._compared else ()
