@@ -137,6 +137,16 @@ def test_where_they_are_left_alone(operator):
     assert found_in(operator, files) == {path: [] for path in files}
 
 
+def test_since_judges_the_examples_in_new_files(operator):
+    def summary():
+        return operator.check("--select", RULE, "--since=HEAD")["summary"]
+
+    operator.write("deploy/pod.yaml", "apiVersion: v1\nkind: Pod\n")
+    assert "examples" not in summary()
+    operator.write("deploy/greenhouse.yaml", BROKEN)
+    assert summary()["examples"] == 1
+
+
 def test_a_version_that_is_not_served(operator):
     old = HEAD.replace("/v1", "/v1alpha1")
     files = {

@@ -102,3 +102,21 @@ def test_an_edit_to_one_page_lists_the_other_that_has_the_fault(repo):
     repo.edit(PAGE, "F0 of T1 is", "F0 of T1 was")
     (finding,) = narrowed(repo)["findings"]
     assert {place["file"] for place in finding["related"]} == {PAGE, "other/api.md"}
+
+
+def test_a_label_that_only_distant_sections_show_is_no_part_of_the_text(repo):
+    furnish(repo)
+    for number in (1, 2, 3, 8):
+        repo.edit(PAGE, f"F0 of T{number} is", f"**Since** F0 of T{number} is")
+    repo.commit()
+    repo.edit(TYPES, "F0 of T8 is", "F0 of T8 was")
+    (finding,) = narrowed(repo)["findings"]
+    assert finding["actual"] == "F0 of T8 is set<br />by its owner."
+
+
+def test_a_field_or_a_type_that_is_gone(repo):
+    furnish(repo).commit()
+    repo.edit(TYPES, "type T8 struct", "type U8 struct")
+    repo.edit(TYPES, '\t// F0 of T9 is set\n\t// by its owner.\n\tF0 int `json:"f0"`\n', "")
+    messages = {finding["message"].split(" is ")[0] for finding in narrowed(repo)["findings"]}
+    assert messages == {"T8", "T9.f0"}
