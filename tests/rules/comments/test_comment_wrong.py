@@ -49,6 +49,7 @@ def test_a_list_of_values_is_held_to_the_enum(operator):
         ("Climate", "The air is alpine, temperate or tropical.", ""),
         ("Climate", 'It is "Alpine", "Temperate" or "Tropical."', ""),
         ("string", "Can be gas, wood, etc.", FUELS, ""),
+        ("string", "Either gas or wood or both.", f'{ENUM}=gas;wood;"gas,wood"', ""),
         ("string", "A fuel such as gas or wood.", FUELS, ""),
         ("string", "Valid values are coal and oil.", ""),
         ("string", "The fuel.", "- in winter the operator picks either", FUELS, ""),
@@ -132,7 +133,18 @@ def test_a_comment_that_describes_a_sibling_is_a_copy(operator):
         ("string", "Available in version 2 and later.", ""),
         ("string", "Deprecated: it does nothing.", ""),
         ("string", "Deprecated: it does nothing.", ""),
+        ("string", "For dials with a needle.", ""),
+        ("string", "For dials with a needle.", ""),
     ])  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("Summary for a column.", 0), ("The dry summary here.", 1)]
+)
+def test_a_shared_comment_may_name_what_two_fields_have_in_common(operator, text, count):
+    fields = (f'\t// {text}\n\t{one}Summary string `json:"{one}"`\n' for one in ("Dry", "Wet"))
+    operator.edit(TYPES, SENSOR, SENSOR + "".join(fields))
+    assert len(operator.findings("comment-wrong")) == count
 
 
 CONSTANTS = """

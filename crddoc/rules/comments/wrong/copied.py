@@ -25,6 +25,7 @@ _DEFINITION = lazy_regex(
 _BOILERPLATE = lazy_regex(
     r"(?i)\b(?:deprecated|reserved|see|unused|ignored|internal|TODO)\b"
     r"|^(?:available|added|introduced|since|requires)\b.*\d"
+    r"|^(?:for|only|must|required|used (?:only|if|when))\b"  # when it applies, and not what it is
 )
 _SHORTEST_COPY = 4  # words
 _WORD = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -74,9 +75,9 @@ def _twin(field: Field, siblings: list[Field], prose: Prose) -> Field | None:
     if _opens_with_name(twin, prose.text):
         return twin
     own_fit, other_fit = (_fit(one, prose) for one in (field, twin))
-    names_both = own_fit == other_fit == 1
+    is_about_both = own_fit == other_fit > 0
     is_the_copy = (own_fit, -field.line) < (other_fit, -twin.line)
-    return twin if is_the_copy and not names_both else None
+    return twin if is_the_copy and not is_about_both else None
 
 
 def _texts(field: Field) -> list[str]:

@@ -40,7 +40,8 @@ _QUOTES = "\"`'*"
 _END_OF_CLAUSE = lazy_regex(r"(?i);|\bdefaults?\b|\bfor now\b")
 # A list with these in its clause is a sample, or holds only in some case.
 _PARTIAL = lazy_regex(
-    r"(?i)\b(?:e\.?g|etc|such as|example|includ\w+|others?|if|when|unless|while|for|not)\b|\.\.\.|…"
+    r"(?i)\b(?:e\.?g|etc|such as|example|includ\w+|others?|or both|combination"
+    r"|if|when|unless|while|for|not)\b|\.\.\.|…"
 )
 _ABSENCE = vocabulary_of("omitted empty unset nil null blank")
 _LEAST_LIKENESS = 0.75  # one wrong letter of four
