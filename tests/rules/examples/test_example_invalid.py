@@ -141,6 +141,7 @@ def test_since_judges_the_examples_in_new_files(operator):
     def summary():
         return operator.check("--select", RULE, "--since=HEAD")["summary"]
 
+    operator.commit()
     operator.write("deploy/pod.yaml", "apiVersion: v1\nkind: Pod\n")
     assert "examples" not in summary()
     operator.write("deploy/greenhouse.yaml", BROKEN)
