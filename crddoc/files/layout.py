@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 _TEST_DIRECTORIES = frozenset(["test", "tests", "testdata", "testing", "fixture", "fixtures"])
+_DEVELOPMENT_CHANNELS = ("next", "nightly", "dev", "devel", "unstable")
 # 1.30.0, v1.2.3-rc1, release-4.12, v2_1_0 and v350, but not v1beta1.
 _RELEASE_NUMBER = (
     r"(?<![0-9])[0-9]{1,6}(?:(?:\.[0-9]{1,6}){1,2}|(?:_[0-9]{1,3}){2})(?![0-9a-z])"
@@ -33,7 +34,18 @@ def release_in_path(path: str) -> tuple[int, ...] | None:
     """The numbers of the release that a path names: () if it has none, None if it names none."""
     if numbers := re.findall(_RELEASE_NUMBER, re.sub(_CLUSTER_VERSION, "", path)):
         return tuple(int(part) for number in numbers for part in re.split("[._]", number))
-    return () if "/releases/" in "/" + path else None
+    return () if is_archived(path) else None
+
+
+def is_archived(path: str) -> bool:
+    """Whether a path lies among the files of past releases."""
+    return "/releases/" in "/" + path
+
+
+def in_development(path: str) -> list[str]:
+    """For a path in a `stable` directory, where the next release would have the same file."""
+    before, found, after = f"/{path}".partition("/stable/")
+    return [f"{before}/{name}/{after}"[1:] for name in _DEVELOPMENT_CHANNELS if found]
 
 
 def go_sources(paths: Iterable[str]) -> list[str]:

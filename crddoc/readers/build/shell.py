@@ -36,6 +36,7 @@ _DEEPEST = 60  # statements within statements
 _HEAD_OF_LOOP = 100  # characters, in which a `while` loop's `read` is looked for
 _REDIRECTS = ("file_redirect", "heredoc_redirect")
 _EXTENDED_GLOB = lazy_regex(r"(?<=/)[!@]\([^()\s]*\)")  # the grammar does not know these
+_FAILS_AT_END = lazy_regex(r"(?:^|[;{\n][ \t]*+)(?:exit|return) [1-9][0-9]*+[\s;}]*+\Z")
 # Looking for `{1..9}`, the grammar gives the next character to C's `isdigit`. These crash it.
 _WIDE_IN_RANGE = re.compile(r"(\{[0-9.]*+)[^\0-\uffff]")
 
@@ -286,7 +287,7 @@ class Shell:
     def _if(self, node: Node) -> None:
         """The node is its own first branch, and holds the others."""
         clauses = [part for part in node.named_children if part.type.endswith("_clause")]
-        walk = self._all
+        walk: Callable[[Sequence[Node]], None] = self._all
         for branch in [node, *clauses]:
             parts = [part for part in branch.named_children if part not in clauses]
             is_taken = branch.type == "else_clause" or (holds(parts[0], self) if parts else None)
@@ -297,13 +298,16 @@ class Shell:
                 walk = self._perhaps  # and so is every later branch
                 walk(parts)
 
-    def _perhaps(self, nodes: Iterable[Node], varies: bool = False) -> None:
+    def _perhaps(self, nodes: Sequence[Node], varies: bool = False) -> None:
         """A branch that may not be taken. A loop may take it for some of its files only."""
+        listed = len(self.trace.commands)
         outer, is_in_loop = self.trace.in_branch, bool(self.trace.loops)
         self.trace.in_branch = is_in_loop
         with self.variables.perhaps(varies and is_in_loop):
             self._all(nodes)
         self.trace.in_branch = outer
+        if nodes and _FAILS_AT_END.search(source_of(nodes[-1])):
+            self.trace.drop_removals(listed)
 
     def _case(self, node: Node) -> None:
         text = value_of(node.child_by_field_name("value"), self)

@@ -43,6 +43,10 @@ class Trace:
         """Note that the commands from some index on may fail."""
         self.commands[first:] = [one._replace(may_fail=True) for one in self.commands[first:]]
 
+    def drop_removals(self, first: int) -> None:
+        """The commands from some index on end in a failure, so their `rm` only tidies up."""
+        self.commands[first:] = [one for one in self.commands[first:] if one.program != "rm"]
+
     def empty(self, path: str) -> None:
         """Do a `>` only once something prints, as `echo "$(cat a)" > a` reads the file first."""
         self._to_empty.add(path)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from crddoc.edits import Edit
 from crddoc.findings import Finding, Outcome, Place
 from crddoc.phrasing import listed
+from crddoc.project import Project
 from crddoc.rules.crds.kinds.absences import Absence, Absences
 from crddoc.rules.crds.kinds.additions import Additions
 from crddoc.rules.crds.kinds.intent import Intent
@@ -18,9 +19,11 @@ from crddoc.rules.crds.recipes.model import GeneratorRun
 from crddoc.rules.crds.reporting.advice import how_to_regenerate
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
+from crddoc.rules.crds.reporting.settings_advice import Setting, say_so
 
 
 def check(
+    project: Project,
     report: DriftReport,
     served: ServedKinds,
     intent: Intent,
@@ -31,7 +34,7 @@ def check(
     kustomizations: Kustomizations,
 ) -> Iterator[Outcome]:
     yield from report.outcomes("crd-missing", _describe)
-    yield from _absent_from_sets(served, absences, outputs, additions)
+    yield from _absent_from_sets(project, served, absences, outputs, additions)
     for kind in served.by_key.values():
         if edits := tuple(successions.edits(kind)):
             yield _not_in_predecessors_place(kind, edits)
@@ -44,14 +47,18 @@ def check(
 
 
 def _absent_from_sets(
-    served: ServedKinds, absences: Absences, outputs: Outputs, additions: Additions
+    project: Project,
+    served: ServedKinds,
+    absences: Absences,
+    outputs: Outputs,
+    additions: Additions,
 ) -> Iterator[Finding]:
     for key, all_absences in absences.by_kind.items():
         kind = served.by_key[key]
         errors = [one for one in all_absences if one.level == "error"]
         warnings = [one for one in all_absences if one.level == "warning"]
         if errors or not kind.copies:
-            yield _missing(kind, errors, outputs, additions)
+            yield _missing(project, kind, errors, outputs, additions)
         if warnings:
             yield _perhaps_left_out(kind, warnings)
 
@@ -61,7 +68,11 @@ def _describe(cause: Cause) -> Finding:
 
 
 def _missing(
-    kind: ServedKind, absences: list[Absence], outputs: Outputs, additions: Additions
+    project: Project,
+    kind: ServedKind,
+    absences: list[Absence],
+    outputs: Outputs,
+    additions: Additions,
 ) -> Finding:
     places = [_place(kind, absence) for absence in absences]
     sets = [absence.crd_set for absence in absences]
@@ -74,13 +85,21 @@ def _missing(
         message = f"the kind {kind.name} has no CRD"
         regenerate = how_to_regenerate(next(iter(outputs.runs_for(kind)), None))
         advice = f"{regenerate}{or_fix}, and commit the new file."
-        if unread := outputs.unread_step_of(kind):
-            path, step = unread
-            advice += f" If {step.program} at {step.origin} deletes it, say so in crddoc.toml:\n"
-            advice += f'[[recipe]]\nrun = "rm {path}"'
+        advice += _if_meant(project, kind, outputs)
     site = kind.site
     identity = (kind.group, kind.name)
     return Finding(site.file, site.line, message, identity, tuple(places), advice, edits=edits)
+
+
+def _if_meant(project: Project, kind: ServedKind, outputs: Outputs) -> str:
+    """How to say that a kind has no CRD on purpose, where the build may see to that unseen."""
+    if unread := outputs.unread_step_of(kind):
+        path, step = unread
+        condition = f"{step.program} at {step.origin} deletes it"
+        return " " + say_so(project, condition, Setting("recipe", {"run": f"rm {path}"}))
+    if outputs.runs_for(kind):
+        return ""
+    return " If it is to have none, put `//crddoc:ignore crd-missing REASON` above the type."
 
 
 def _not_in_predecessors_place(kind: ServedKind, edits: tuple[Edit, ...]) -> Finding:

@@ -4,19 +4,21 @@ from collections.abc import Iterator
 
 from crddoc.edits import DeleteCrd, Edit, RemoveValue
 from crddoc.findings import Finding, Outcome
+from crddoc.project import Project
 from crddoc.rules.crds.kinds.orphans import Orphan, Orphans
 from crddoc.rules.crds.kinds.sets import Kustomizations
 from crddoc.rules.crds.reporting.causes import Cause, excerpt_of
 from crddoc.rules.crds.reporting.report import DriftReport
+from crddoc.rules.crds.reporting.settings_advice import Setting, say_so
 from crddoc.rules.crds.sites import place_of_crd
 
 
 def check(
-    report: DriftReport, orphans: Orphans, kustomizations: Kustomizations
+    project: Project, report: DriftReport, orphans: Orphans, kustomizations: Kustomizations
 ) -> Iterator[Outcome]:
     yield from report.outcomes("crd-orphaned", _describe)
     for orphan in orphans.found:
-        yield _finding(orphan, orphans, kustomizations)
+        yield _finding(project, orphan, orphans, kustomizations)
 
 
 def _describe(cause: Cause) -> Finding:
@@ -31,7 +33,9 @@ def _describe(cause: Cause) -> Finding:
     )
 
 
-def _finding(orphan: Orphan, orphans: Orphans, kustomizations: Kustomizations) -> Finding:
+def _finding(
+    project: Project, orphan: Orphan, orphans: Orphans, kustomizations: Kustomizations
+) -> Finding:
     crd = orphan.copies[0]
     message = f"the CRD {crd.name} is left over: {orphans.what_became_of(crd)}"
     places = [place_of_crd(copy) for copy in orphan.copies]
@@ -40,11 +44,11 @@ def _finding(orphan: Orphan, orphans: Orphans, kustomizations: Kustomizations) -
         edits.append(DeleteCrd(excerpt_of(copy), copy.keys, place))
         for document, keys in kustomizations.entries_for(copy):
             edits.append(RemoveValue(document, keys, place))
+    unchecked = Setting("crd", {"name": crd.name, "check": False})
     advice = (
         "Regenerating does not delete it. Delete it, or run `crddoc fix --prune`; objects in "
-        "clusters need a migration of their own. If it is a third party's, say so in crddoc.toml:\n"
-        f'[[crd]]\nname = "{crd.name}"\ncheck = false'
-    )
+        "clusters need a migration of their own. "
+    ) + say_so(project, "it is a third party's", unchecked)
     return Finding(
         crd.file,
         places[0].line,

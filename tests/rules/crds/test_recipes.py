@@ -701,3 +701,58 @@ def test_an_alias_of_a_generic_type_has_its_marshaler(operator):
     operator.edit(SPRINKLER, "import ", 'import "example.com/greenhouse/api/shared"\nimport ')
     operator.edit(SPRINKLER, "Radius int32", "Radius shared.Reach")
     assert operator.check()["findings"] == []
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        "if [ ! -s $$t ]; then echo empty; rm -f $$t; exit 1; fi",
+        "[ -s $$t ] || { rm $$t; exit 2; }",
+    ],
+)
+def test_a_branch_that_fails_the_build_removes_nothing(operator, guard):
+    steps = f"t=$$(mktemp); sed '/maximum/d' {GREENHOUSES} > $$t; {guard}; mv $$t {GREENHOUSES}"
+    build(operator, GENERATE, steps)
+    drop_maximum(operator)
+    assert drifted(operator) == []
+
+
+@pytest.mark.parametrize(
+    ("step", "text", "is_drift"),
+    [
+        ("node hack/stamp.mjs", "\nVents is the number of roof vents.\n", False),
+        ("node hack/stamp.mjs", "\nVents is the number of wall vents.\n", True),
+        ("ls", "\nVents is the number of roof vents.\n", True),
+    ],
+)
+def test_a_program_that_saves_the_yaml_may_pad_a_description(operator, step, text, is_drift):
+    crd = load(operator)
+    spec_of(crd)["properties"]["vents"]["description"] = text
+    operator.write(GREENHOUSES, json.dumps(crd, indent=1))
+    operator.write("hack/stamp.mjs", "")
+    build(operator, GENERATE, f"{step} {GREENHOUSES}")
+    assert drifted(operator) == [(GREENHOUSES, ".spec.vents")] * is_drift
+
+
+@pytest.mark.parametrize(("twin", "is_frozen"), [("next", True), ("experimental", False)])
+def test_the_stable_channel_is_frozen_beside_the_next(operator, twin, is_frozen):
+    for channel in ("stable", twin):
+        operator.write(f"bundle/{channel}/crd.yaml", operator.read(GREENHOUSES).encode())
+        drop_maximum(operator, f"bundle/{channel}/crd.yaml")
+    files = {file for file, _ in drifted(operator)}
+    assert files - {f"bundle/{twin}/crd.yaml"} == (
+        set() if is_frozen else {"bundle/stable/crd.yaml"}
+    )
+    assert f"bundle/{twin}/crd.yaml" in files
+
+
+@pytest.mark.parametrize(("directory", "is_skipped"), [("test/data", True), ("deploy", False)])
+def test_a_tests_crd_of_which_the_go_copies_a_small_part_is_skipped(
+    operator, directory, is_skipped
+):
+    crd = json.loads(json.dumps(load(operator, SPRINKLERS)).replace("garden.", "roof."))
+    spec_of(crd)["properties"] |= {f"tile{number}": {"type": "string"} for number in range(99)}
+    operator.write(f"{directory}/theirs.yaml", json.dumps(crd, indent=1))
+    operator.write("client/v1/doc.go", "// +groupName=roof.example.com\npackage v1\n")
+    operator.write("client/v1/types.go", operator.read(SPRINKLER).encode())
+    assert len(drifted(operator)) == (0 if is_skipped else 99)

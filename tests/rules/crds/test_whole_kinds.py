@@ -197,6 +197,24 @@ def test_a_copy_that_is_far_behind_is_one_finding(operator):
     assert f"far behind {GREENHOUSES}" in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("file", "head"), [("crddoc.toml", ""), ("pyproject.toml", "[tool.crddoc]\n")]
+)
+def test_the_lines_that_are_advised_settle_a_copy_for_releases_and_an_orphan(operator, file, head):
+    as_chart(operator, [GREENHOUSES, SPRINKLERS])
+    operator.edit("chart/crds/0.yaml", "description: ", "title: ", count=-1)
+    operator.edit("chart/crds/0.yaml", "v0.21.0", "v0.17.0")
+    orphan = operator.read(SPRINKLERS).replace("prinkler", "pade")
+    operator.write(f"{BASES}/garden.example.com_spades.yaml", orphan.encode())
+    operator.write(file, head)
+    advice = [
+        finding["advice"].partition(f" {file}:\n")[2] for finding in drift(operator)["findings"]
+    ]
+    assert len(advice) == 2
+    operator.write(file, head + "\n".join(advice))
+    assert found(operator) == []
+
+
 @pytest.mark.parametrize("directory", ["charts/garden-1.2.0", "charts/garden/v1.2.0"])
 def test_a_chart_whose_directory_has_a_version_is_checked(operator, directory):
     as_chart(operator, [GREENHOUSES, SPRINKLERS])

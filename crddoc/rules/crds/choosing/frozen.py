@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from crddoc.files.layout import is_third_party, release_in_path
+from crddoc.files.layout import in_development, is_archived, is_third_party, release_in_path
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.helm.charts import chart_around, chart_name
 from crddoc.rules.crds.choosing.binding import nearest
@@ -28,6 +28,7 @@ class Frozen:
                 _in_retired_api,
                 self._of_third_party,
                 self._under_release_number,
+                self._in_stable_channel,
                 self._from_older_generator,
             ):
                 remaining = [crd for crd in family if crd not in frozen]
@@ -73,16 +74,23 @@ class Frozen:
         series = [copies, *self._by_chart(copies)]
         live = {crd for releases in series for crd in _newest(releases, numbers)}
         for crd in numbered:
-            is_archived = "/releases/" in "/" + crd.file and not self._recipes.of(crd).runs
-            if (is_archived or crd not in live) and not self._recipes.generator_writes(crd.file):
+            is_released = is_archived(crd.file) and not self._recipes.of(crd).runs
+            if (is_released or crd not in live) and not self._recipes.generator_writes(crd.file):
                 yield crd, "its path names a release"
+
+    def _in_stable_channel(self, copies: Sequence[Crd]) -> Iterator[tuple[Crd, str]]:
+        files = {crd.file for crd in copies}
+        for crd in copies:
+            newer = files.intersection(in_development(crd.file))
+            if newer and not self._recipes.of(crd).runs:
+                yield crd, f"it is the last release's, and {min(newer)} is the next one's"
 
     def _by_chart(self, copies: Sequence[Crd]) -> list[list[Crd]]:
         """The copies in shipped charts, by the chart's name."""
         tree = self._project.tree
         by_name = defaultdict(list)
         for crd in copies:
-            is_shipped = not (self._inventory.is_aside(crd) or "/releases/" in "/" + crd.file)
+            is_shipped = not (self._inventory.is_aside(crd) or is_archived(crd.file))
             if is_shipped and (chart := chart_around(tree, crd.file)) is not None:
                 by_name[chart_name(tree, chart)].append(crd)
         return list(by_name.values())

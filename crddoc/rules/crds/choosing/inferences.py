@@ -86,6 +86,15 @@ def _left_open(trial: Trial) -> Trial | None:
     return trial.excusing(excused, "a step of the build leaves `spec` or `status` open")
 
 
+def _padded(trial: Trial) -> Trial | None:
+    """Excuses white space around a description, which some YAML libraries add when they save."""
+    if not trial.plan.recipe.doubts:
+        return None
+    texts = (one for one in trial.mismatches if one.keyword == "description")
+    padded = [one for one in texts if str(one.actual).strip() == one.expected]
+    return trial.excusing(padded, "a step of the build puts white space around a description")
+
+
 def _was_opened(node: Any, generated: Any) -> bool:
     if not dig(node, PRESERVE_UNKNOWN):
         return False
@@ -123,6 +132,11 @@ OF_EXCEPTIONS = (
         "left-open",
         "a program of the build rewrites the copy, and its `spec` or `status` takes any field",
         _left_open,
+    ),
+    Inference(
+        "padded-descriptions",
+        "a program of the build rewrites the copy, and only white space at the ends differs",
+        _padded,
     ),
     Inference(
         "settings-by-hand",

@@ -92,10 +92,20 @@ def made_for_stubs(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
 
 
 def stand_ins(family: Mapping[Crd, Result]) -> dict[Crd, LeftOut]:
-    """Among tests and examples, any hand-written CRD that differs."""
-    why = LeftOut(Standing.BY_HAND, "it is a test's or an example's own stand-in")
-    unvouched = _unvouched(family).items()
-    return {crd: why for crd, one in unvouched if one.looks_hand_written and one.mismatches}
+    """Among tests and examples, any CRD that dwarfs its Go, or is hand-written and differs."""
+    found = {}
+    for crd, result in _unvouched(family).items():
+        if result.looks_hand_written and result.mismatches:
+            found[crd] = LeftOut(Standing.BY_HAND, "it is a test's or an example's own stand-in")
+        elif _is_excerpt(result.agreement):
+            found[crd] = left_out_as_stub(set(result.making.packages.values()))
+    return found
+
+
+def _is_excerpt(agreement: Agreement) -> bool:
+    """A client may copy the few fields that it needs, with their comments."""
+    is_far_larger = agreement.extra_nodes >= _DWARFING_RATIO * agreement.nodes
+    return is_far_larger and agreement.extra_fields >= _MANY_FIELDS
 
 
 def written_by_hand(family: Mapping[Crd, Result]) -> dict[Crd, CopyResult]:

@@ -6,6 +6,7 @@ from crddoc.controllergen.options import Options
 from crddoc.controllergen.plurals import plural_of
 from crddoc.controllergen.release import NEWEST
 from crddoc.errors import ReadError
+from crddoc.files.layout import is_archived
 from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparer import Comparer
@@ -94,11 +95,12 @@ class ServedKinds:
     def _may_serve(self, crd: Crd) -> bool:
         """Whether an uncompared CRD may be the one that clusters get for its kind.
 
-        One for other versions is not, nor is a frozen or hand-written one that lies aside.
+        One for other versions is not, nor is a frozen or hand-written one that lies aside or in
+        an archive.
         """
         standing = standing_of(self._comparison.results.get(crd))
         if standing in (Standing.FROZEN, Standing.BY_HAND):
-            return not self._inventory.is_aside(crd)
+            return not (self._inventory.is_aside(crd) or is_archived(crd.file))
         return standing is not Standing.NO_GO
 
     @cached_property

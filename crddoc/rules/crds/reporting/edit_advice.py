@@ -10,6 +10,7 @@ from crddoc.readers.yaml import Keys, dig
 from crddoc.rules.crds.comparing.definition import value_at
 from crddoc.rules.crds.model import LiveCopy, Making, Mismatch
 from crddoc.rules.crds.recipes.stated import yq_path
+from crddoc.rules.crds.reporting.settings_advice import Setting, file_pattern, say_so
 from crddoc.schema.compare import ABSENT, FIELD
 from crddoc.schema.walk import ELEMENTS, schema_path, walk
 
@@ -30,15 +31,14 @@ def edit_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]]) ->
     # A CRD's later copies inherit the edits of its first.
     firsts = {copy.crd.name: copy.crd for copy, _ in reversed(doubted)}
     tables = [
-        _toml_table(project, crd, table)
+        Setting("edit", {"crd": crd.name, "file": file_pattern(project, crd.file), **table})
         for crd in reversed(firsts.values())
         for table in _tables(crd, [mismatch for copy, mismatch in doubted if copy.crd is crd])
     ]
     suspect = next(_suspects(doubted[0][0].result.making))
     if len(tables) > _MOST_TABLES:
         return f"{suspect}. {rewritten_advice(project, doubted)}"
-    file = project.config.file or "crddoc.toml"
-    return "\n".join([f"{suspect}. If it makes this difference, say so in {file}:", *tables])
+    return f"{suspect}. {say_so(project, 'it makes this difference', *tables)}"
 
 
 def rewritten_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]]) -> str:
@@ -46,16 +46,9 @@ def rewritten_advice(project: Project, stale: Sequence[tuple[LiveCopy, Mismatch]
     names = {copy.crd.name for copy, _ in stale}
     if len(names) > 1:
         names = {f"*.{copy.crd.group}" for copy, _ in stale}
-    header = _header(project, "crd")
-    tables = (f"{header}\nname = {_json(name)}\nrewritten = true" for name in sorted(names))
-    file = project.config.file or "crddoc.toml"
-    outcome = "Only what then changes in the Go is checked there"
-    return "\n".join([f"If it makes these differences, say so in {file}. {outcome}:", *tables])
-
-
-def _header(project: Project, table: str) -> str:
-    is_in_pyproject = project.config.file.endswith("pyproject.toml")
-    return f"[[tool.crddoc.{table}]]" if is_in_pyproject else f"[[{table}]]"
+    tables = (Setting("crd", {"name": name, "rewritten": True}) for name in sorted(names))
+    effect = "Only what then changes in the Go is checked there"
+    return say_so(project, "it makes these differences", *tables, effect=effect)
 
 
 def _suspects(making: Making) -> Iterator[str]:
@@ -156,21 +149,6 @@ def _split_at_last_node(keys: Keys) -> tuple[Keys, Keys]:
                 node, keys = node + keys[:1], keys[1:]
             case _:
                 return node, keys
-
-
-def _toml_table(project: Project, crd: Crd, table: _Table) -> str:
-    config = project.config
-    directory = config.directory if config.file else project.scope
-    file = "/" + crd.file.removeprefix(directory and directory + "/")
-    header = _header(project, "edit")
-    entries = {"crd": crd.name, "file": file, **table}.items()
-    return "\n".join([header, *(f"{key} = {_toml_string(text)}" for key, text in entries)])
-
-
-def _toml_string(text: str) -> str:
-    """In single quotes where that spares backslashes."""
-    is_literal = '"' in text and "'" not in text and text.isprintable()
-    return f"'{text}'" if is_literal else _json(text)
 
 
 def _json(value: Any) -> str:

@@ -24,6 +24,7 @@ from crddoc.rules.crds.reporting.coverage import Coverage
 from crddoc.rules.crds.reporting.edit_advice import rewritten_advice
 from crddoc.rules.crds.reporting.losses import Losses
 from crddoc.rules.crds.reporting.rewrites import Rewrites
+from crddoc.rules.crds.reporting.settings_advice import Setting, file_pattern, say_so
 from crddoc.rules.crds.reporting.sources import Sources
 from crddoc.rules.crds.sites import place_of_crd
 
@@ -155,7 +156,11 @@ class DriftReport:
         )
         place = place_of_crd(crd)
         cause = self._advised(Cause(Site(crd.file, place.line, place.line, ""), stale))
-        return cause.finding(message)._replace(identity=("far behind", crd.name, self._age(stale)))
+        unchecked = Setting("crd", {"file": file_pattern(self._project, crd.file), "check": False})
+        if_released = say_so(self._project, "it is made only for a release", unchecked)
+        advice = f"{cause.advice}\n{if_released}"
+        identity = ("far behind", crd.name, self._age(stale))
+        return cause.finding(message)._replace(identity=identity, advice=advice)
 
     def _rewritten(self, stale: list[Stale]) -> Finding:
         step = stale[0].mismatch.suspect
