@@ -323,7 +323,7 @@ class Shell:
     def _for(self, node: Node) -> None:
         name = source_of(node.child_by_field_name("variable"))
         words = self._words(node.children_by_field_name("value")) or (UNKNOWN,)
-        for item in [each for word in words for each in self._directories(word) or [word]]:
+        for item in [each for word in words for each in self._listed(word) or [word]]:
             self.assign(name, item)
             self._loop_body(node)
 
@@ -334,13 +334,16 @@ class Shell:
         self.trace.loops -= 1
         self.trace.may_skip = outer
 
-    def _directories(self, word: str) -> list[str]:
-        """The directories that a glob matches. Unlike generated files, they are all there."""
-        if not has_wildcard(word) or "." in word.rpartition("/")[2]:
-            return []
+    def _listed(self, word: str) -> list[str]:
+        """The scripts or directories that a glob matches. Unlike generated files, all are there."""
         reading = self.trace.reading
+        is_for_scripts = word.endswith((".sh", ".bash"))
+        is_for_files = "." in word.rpartition("/")[2]
+        if not has_wildcard(word) or (is_for_files and not is_for_scripts):
+            return []
+        is_wanted = reading.is_file if is_for_scripts else reading.is_directory
         found = reading.words_for(word, self.directory)
-        return [each for each in found if reading.is_directory(resolve(self.directory, each))]
+        return [each for each in found if is_wanted(resolve(self.directory, each))]
 
     def _while(self, node: Node) -> None:
         """Once, or for each known line that it reads, or until it has shifted every argument."""

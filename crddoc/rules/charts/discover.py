@@ -7,7 +7,7 @@ from functools import cached_property
 from crddoc.errors import ReadError
 from crddoc.files.layout import is_in_tests, is_third_party
 from crddoc.files.tree import ancestors, join, parent
-from crddoc.findings import Outcome, Skip, Tally, skip_unreadable
+from crddoc.findings import Finding, Outcome, Skip, Tally, skip_unreadable
 from crddoc.project import Project
 from crddoc.reach import Reach
 from crddoc.readers.helm.charts import MANIFEST, Chart
@@ -70,13 +70,9 @@ class Charts:
             yield Skip(chart.file(MANIFEST), "a vendored subchart")
         charts = self._reached(self.own, reach)
         for chart in charts:
-            # A test's chart may be broken on purpose.
+            outcomes = _outcomes(check, chart)
             is_fixture = is_in_tests(chart.directory, self._project.scope)
-            for outcome in _outcomes(check, chart):
-                if is_fixture and isinstance(outcome, ReadError):
-                    yield skip_unreadable(outcome)
-                else:
-                    yield outcome
+            yield from map(_as_of_a_fixture, outcomes) if is_fixture else outcomes
         if charts:
             yield Tally("charts", len(charts))
 
@@ -91,3 +87,10 @@ def _outcomes(check: Callable[[Chart], Iterable[Outcome]], chart: Chart) -> Iter
         yield from check(chart)
     except ReadError as error:
         yield error
+
+
+def _as_of_a_fixture(outcome: Outcome) -> Outcome:
+    """A test's chart may be broken on purpose, or be a copy of someone else's."""
+    if isinstance(outcome, ReadError):
+        return skip_unreadable(outcome)
+    return outcome._replace(level="warning") if isinstance(outcome, Finding) else outcome

@@ -101,9 +101,9 @@ def _fault(violation: Violation, root: Schema, root_keys: Keys) -> Fault:
 
 
 def _hint(name: str, holder: Schema, holder_keys: Keys, root: Schema) -> str:
-    """A field that differs only in case, one that is a level away, or one with a like name."""
+    """A field that differs only in case or number, one a level away, or one with a like name."""
     for field in fields_of(holder):
-        if field.lower() == name.lower():
+        if field.lower().removesuffix("s") == name.lower().removesuffix("s"):
             return f"; did you mean {field!r}?"
     here = schema_path(holder_keys)
     nearby = [path for path, node in _a_level_away(here, root) if name in fields_of(node)]

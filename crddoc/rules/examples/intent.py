@@ -57,6 +57,7 @@ _STAND_IN_VALUE = _any_of(
     r"^(?:y{3,}|z{3,})$",
     r"^(?-i:[A-Z]+(?:_[A-Z0-9]+)+|__\w+__)$",  # CLUSTER_NAME
 )
+_PLAIN_WORDS = lazy_regex(r"[a-z]++(?: [a-zA-Z]++)++")  # as in `[name of the secret]`
 _SCAFFOLDED_FIELD = "foo"  # kubebuilder once wrote `foo: bar` into each new sample
 
 
@@ -112,4 +113,7 @@ def is_placeholder(value: Any) -> bool:
     # YAML reads `[name]` as a list, and `{name}` as a mapping.
     if isinstance(value, dict):
         return bool(value) and all(item is None for item in value.values())
-    return isinstance(value, list) and value != [] and all(map(is_placeholder, value))
+    if not isinstance(value, list) or value == []:
+        return False
+    is_phrase = len(value) == 1 and bool(_PLAIN_WORDS.fullmatch(str(value[0])))
+    return is_phrase or all(map(is_placeholder, value))

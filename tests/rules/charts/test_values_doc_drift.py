@@ -145,6 +145,13 @@ def test_each_edit_gives_its_findings(repo, style):
     assert found == {new or old: wanted for old, new, wanted in EDITS[style]}
 
 
+@pytest.mark.parametrize(("directory", "level"), [("queue", "error"), ("test/queue", "warning")])
+def test_drift_in_a_tests_chart_only_warns(repo, directory, level):
+    repo.copy("charts/cozy", directory)
+    repo.edit(f"{directory}/values.yaml", "replicas: 3", "replicas: 5")
+    assert [finding["level"] for finding in repo.findings(RULE)] == [level]
+
+
 def test_one_finding_sits_on_the_comment_and_points_at_every_copy(repo):
     repo.copy("charts/cozy", "queue")
     embed(repo, "definitions/all.yaml", "queue", repo.read(f"queue/{SCHEMA}"))

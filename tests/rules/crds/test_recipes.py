@@ -236,6 +236,8 @@ REMOVES_MAXIMUM = f"yq -i 'del({SPEC}.properties.vents.maximum)'"
         f"yq d -i {GREENHOUSES} 'spec.versions[*].schema.**.maximum'",
         f"jq 'walk(if type == \"object\" then del(.maximum) else . end)' {GREENHOUSES} > t;"
         f" mv t {GREENHOUSES}",
+        'yq -i \'del(.. | select(has("maximum")) | \\\n'
+        f"\t select(to_entries | filter(.value == 12) | length > 0) | .maximum)' {GREENHOUSES}",
         f"sed -i '' /maximum:/d {BASES}/*.yaml",
         f"$$(command -v gsed || command -v sed) -i /maximum:/d {BASES}/*.yaml",
         f"cd {BASES} && perl -i -pe 's/\\s+maximum: \\d+\\n//' *houses.yaml",
@@ -756,3 +758,31 @@ def test_a_tests_crd_of_which_the_go_copies_a_small_part_is_skipped(
     operator.write("client/v1/doc.go", "// +groupName=roof.example.com\npackage v1\n")
     operator.write("client/v1/types.go", operator.read(SPRINKLER).encode())
     assert len(drifted(operator)) == (0 if is_skipped else 99)
+
+
+def test_a_loop_over_scripts_runs_each_on_its_own_crd(operator):
+    operator.write("patches/garden.example.com_greenhouses.sh", f'{REMOVES_MAXIMUM} "$1"')
+    operator.write("patches/garden.example.com_sprinklers.sh", "true")
+    loop = f"for p in patches/*.sh; do bash $$p {BASES}/$$(basename $$p .sh).yaml; done"
+    build(operator, GENERATE, loop)
+    drop_maximum(operator)
+    assert drifted(operator) == []
+
+
+def test_a_program_that_prints_a_directory_of_crds_is_named_and_not_undone(operator):
+    operator.write("all.yaml", operator.read(GREENHOUSES).encode())
+    drop_maximum(operator, "all.yaml")
+    build(operator, GENERATE, f"ytt -f {BASES} -f overlay.yml > all.yaml")
+    [finding] = operator.findings("marker-drift")
+    assert "ytt at Makefile:4 may change this file" in finding["advice"]
+    operator.commit()
+    assert (operator.run("fix").returncode, operator.git("status", "--short")) == (1, "")
+
+
+def test_the_crds_of_vendored_go_are_no_orphans(operator):
+    theirs = operator.read(SPRINKLERS).replace("prinkler", "pout").replace("example.com", "test")
+    operator.write(f"{BASES}/garden.test_spouts.yaml", theirs.encode())
+    build(operator, GENERATE)
+    assert len(operator.findings("crd-orphaned")) == 1
+    build(operator, GENERATE, GENERATE.replace("./...", "./vendor/garden.test/apis/..."))
+    assert operator.findings("crd-orphaned") == []

@@ -33,6 +33,7 @@ def found_in(repo, files):
 FAULTS = {
     "  vent: 4": (6, "`.spec.vent` is an unknown field; did you mean 'vents'?"),
     "  VENTS: 4": (6, "`.spec.VENTS` is an unknown field; did you mean 'vents'?"),
+    "  vents: [four]": (6, '`.spec.vents` is ["four"], but must be an integer'),
     "  duration: <time>": (6, "`.spec.duration` is an unknown field"),
     "vents: 4": (6, "`.vents` is an unknown field; did you mean to put it under `.spec`?"),
     "labels: {}": (6, "`.labels` is an unknown field; did you mean to put it under `.metadata`?"),
@@ -67,6 +68,7 @@ def test_what_a_reader_fills_in_or_was_left_out_is_no_fault(operator):
         "  climate: Alpine | Tropical",
         "  climate: Alpine/Tropical",
         "  vents: YYY",
+        "  vents: [number of vents]",
         "  beds: [...]",
         "  beds:\n  - ...\n    description: x",
         "  beds:\n    ...\n    name: x",

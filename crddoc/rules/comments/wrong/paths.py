@@ -14,7 +14,7 @@ from crddoc.schema.keywords import PRESERVE_UNKNOWN
 from crddoc.schema.walk import schema_path, walk
 
 _PATH = lazy_regex(
-    r"(?<![\w/.\])-])(?P<kind>[A-Z]\w+(?=\.))?\.?"
+    r"(?<![\w/.$\])-])(?P<kind>[A-Z]\w+(?=\.))?\.?"
     r"(?P<path>(?:[Ss]pec|[Ss]tatus)(?:\.[A-Za-z]\w*(?:\[[^\]\s]*\])?)+)(?![\w(/-]|\.\w)"
 )
 _STEP = lazy_regex(r"(?:^|\.)(\w+)")

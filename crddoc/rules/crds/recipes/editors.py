@@ -66,6 +66,7 @@ def _yq(command: Command, reading: Reading) -> EditorCall:
     script, files = _script_and_files(arguments)
     if script_file := arguments.value("-f", "--from-file"):
         script = _file_text(command, script_file, reading)
+    script = script.replace("\\\n", " ")  # older makes join the lines inside quotes too
     script = _with_loaded_files(script.strip() or ".", command, reading)
     edit = LaterEdit(command.origin, "jq" if is_jq else "yq", _with_variables(script, variables))
     return EditorCall(

@@ -37,6 +37,7 @@ class GeneratorCall:
     def run(self, modules: "GoModules") -> GeneratorRun:
         """The run without its release, which other files pin."""
         patterns = [modules.pattern(word, self._command) for word in self._known_packages]
+        is_vendored = any("vendor/" in word for word in self._known_packages)
         return GeneratorRun(
             self._command.origin,
             self._output,
@@ -48,7 +49,7 @@ class GeneratorCall:
             may_fail=self._command.may_fail,
             has_unknown_options=self._has_unknown_options,
             has_unknown_packages=self._has_unknown_packages,
-            reads_other_modules=self._has_unknown_packages or None in patterns,
+            reads_other_modules=self._has_unknown_packages or None in patterns or is_vendored,
         )
 
     def _starting_with(self, *prefixes: str) -> list[str]:

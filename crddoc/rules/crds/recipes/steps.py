@@ -197,10 +197,11 @@ def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
     program = own_program(command, reading)
     changes = (UnreadStep(command.origin, program or command.program),)
     paths = [path for path in paths_named_by(command) if path != program]
-    if command.output:
-        yield from _printed(command, [*paths, command.input], *changes, is_selective=True)
-        return
     globs = [path if path.endswith(SUFFIXES) else join(path, "*") for path in paths]
+    if command.output:
+        sources = list(dict.fromkeys([*paths, *globs, command.input]))
+        yield from _printed(command, sources, *changes, is_selective=True)
+        return
     if not program:
         yield from (FileStep("touch", glob, changes=changes) for glob in globs)
         return

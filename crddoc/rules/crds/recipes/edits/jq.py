@@ -84,7 +84,8 @@ class _Evaluator:
         while pending:
             self._steps += 1
             yield (found := pending.pop())
-            pending += reversed(_children(found, "*"))
+            if isinstance(found.value, dict | list):
+                pending += reversed(_children(found, "*"))
 
     def _paths(self, node: Filter, given: _Found) -> Results:
         for found in self._recurse(node, given):
@@ -149,6 +150,10 @@ class _Evaluator:
         items = _children(given, "*")
         values = [value for item in items for value in self._values(node.operands[0], item)]
         return [given.holding(values)]
+
+    def _filter(self, node: Filter, given: _Found) -> Results:
+        items = (item for item in _children(given, "*") if self._holds(node.operands[0], item))
+        return [given.holding([item.value for item in items])]
 
     def _with_entries(self, node: Filter, given: _Found) -> Results:
         if not isinstance(given.value, dict):
@@ -242,6 +247,7 @@ _FORMS: dict[tuple[str, int | None], _Form] = {
     ("array", None): _Evaluator._array,
     ("object", None): _Evaluator._object,
     ("map", 1): _Evaluator._map,
+    ("filter", 1): _Evaluator._filter,
     ("with_entries", 1): _Evaluator._with_entries,
     ("del", 1): _Evaluator._delete,
     ("|=", 2): _Evaluator._update,
