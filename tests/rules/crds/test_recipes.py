@@ -786,3 +786,16 @@ def test_the_crds_of_vendored_go_are_no_orphans(operator):
     assert len(operator.findings("crd-orphaned")) == 1
     build(operator, GENERATE, GENERATE.replace("./...", "./vendor/garden.test/apis/..."))
     assert operator.findings("crd-orphaned") == []
+
+
+def test_a_comment_in_a_patch_does_not_make_it_a_new_edit(operator):
+    pointer = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/vents/maximum"
+    patch = f"- op: remove\n  path: {pointer}\n"
+    operator.write("p.yaml", patch)
+    command = f"kubectl patch --local -f {GREENHOUSES} --patch-file p.yaml | sponge {GREENHOUSES}"
+    build(operator, GENERATE, command)
+    drop_maximum(operator)
+    operator.commit()
+    operator.write("p.yaml", f"# Any number will do.\n{patch}")
+    build(operator, GENERATE, command, head="# The build.")
+    assert operator.check("--since=HEAD")["findings"] == []

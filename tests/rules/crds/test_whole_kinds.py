@@ -163,6 +163,17 @@ def test_one_crd_alone_is_a_set_only_if_the_base_had_the_other(operator):
     assert found(operator, "--since=HEAD") == [MISSING]
 
 
+@pytest.mark.parametrize(("was_listed", "since"), [(True, [MISSING]), (False, [])])
+def test_a_kustomization_had_only_the_crds_that_it_listed(operator, was_listed, since):
+    (operator.root / BASES).rename(operator.root / "crds")
+    first, second = (f"- {path.removeprefix(BASES)[1:]}\n" for path in (GREENHOUSES, SPRINKLERS))
+    operator.write("crds/kustomization.yaml", f"resources:\n{first}{second * was_listed}")
+    operator.commit()
+    operator.write("crds/kustomization.yaml", f"# The CRDs.\nresources:\n{first}")
+    assert found(operator) == [("warning", "crd-missing")]
+    assert found(operator, "--since=HEAD") == since
+
+
 def test_crds_may_be_split_over_charts(operator):
     generate_hoses(operator)
     as_chart(operator, [GREENHOUSES, SPRINKLERS])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from crddoc.analyses import Before
 from crddoc.files.tree import join, parent
 from crddoc.findings import Level
 from crddoc.rules.crds.comparison import Comparison
@@ -30,6 +31,7 @@ class Absences:
         outputs: Outputs,
         kustomizations: Kustomizations,
         earlier: Earlier,
+        old_kustomizations: Before[Kustomizations],
     ) -> None:
         self._inventory = inventory
         self._comparison = comparison
@@ -37,6 +39,7 @@ class Absences:
         self._outputs = outputs
         self._kustomizations = kustomizations
         self._earlier = earlier
+        self._old_kustomizations = old_kustomizations
 
     @cached_property
     def by_kind(self) -> dict[KindKey, list[Absence]]:
@@ -133,10 +136,16 @@ class Absences:
 
     def _level_beside_one(self, kind: ServedKind, crd_set: CrdSet) -> Level | None:
         """One CRD alone is hardly a set, unless it is the generator's own or the base had both."""
-        had_both = any(map(crd_set.holds_path, self._earlier.files_with(kind.group, kind.name)))
-        if had_both or any(copy.is_source for copy in crd_set.members):
+        if self._was_in(crd_set, kind) or any(copy.is_source for copy in crd_set.members):
             return "error"
         return None if crd_set.form == "directory" else "warning"
+
+    def _was_in(self, crd_set: CrdSet, kind: ServedKind) -> bool:
+        """Whether a set had a kind before the change."""
+        files = self._earlier.files_with(kind.group, kind.name)
+        if crd_set.form == "kustomization" and (old := self._old_kustomizations.get()):
+            return any(path in files for path in old.resources.get(crd_set.path, ()))
+        return any(map(crd_set.holds_path, files))
 
     def _is_unlisted(self, kind: ServedKind) -> bool:
         """A bundle that kustomize builds lacks whatever its kustomization has forgotten."""

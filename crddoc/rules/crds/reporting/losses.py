@@ -87,8 +87,14 @@ def _may_be_a_loss(result: Result, changed: set[str]) -> bool:
 
 
 def _new_edits(now: CopyResult, before: CopyResult) -> list[LaterEdit]:
-    known = {(edit.language, edit.script) for edit in before.making.applied}
-    return [edit for edit in now.making.applied if (edit.language, edit.script) not in known]
+    known = set(map(_substance, before.making.applied))
+    return [edit for edit in now.making.applied if _substance(edit) not in known]
+
+
+def _substance(edit: LaterEdit) -> tuple[str, ...]:
+    """An edit without its comments and layout."""
+    lines = (line for line in edit.script.split("\n") if not line.lstrip().startswith("#"))
+    return edit.language, *" ".join(lines).split()
 
 
 def _loss(crd: Crd, what: str, level: Level) -> Finding:
