@@ -117,10 +117,15 @@ class Binding:
         self._tie(table, ((entry, own) for entry in entries if entry.name == OWN_TEXT))
         if struct is None:
             self._add_constants(table)
-            return
-        self._tie(table, ((entry, self._source_of(entry, struct)) for entry in members))
+        else:
+            self._add_fields(table, struct, unknown, has_entries=bool(entries))
+
+    def _add_fields(
+        self, table: _Table, struct: Struct, unknown: list[Entry], has_entries: bool
+    ) -> None:
+        self._tie(table, ((entry, self._source_of(entry, struct)) for entry in table.members))
         self._add_left_over(table, struct, unknown)
-        has_table = entries if self._shape.is_code else members  # a page may leave it out
+        has_table = has_entries if self._shape.is_code else table.members  # a page may omit it
         if has_table and self._shape.lists_every_field:
             self._add_missing(table, struct)
 
@@ -231,16 +236,22 @@ def homes_of(api: GoApi, run: list[FileSection]) -> list[list[Package]]:
     for package in api.packages_like(run[0].section.package_hint):
         groups.setdefault((package.group or package.directory, package.version), []).append(package)
     names = {each.section.type_name for each in run}
+    likely = (packages for packages in groups.values() if _share(names, packages) >= _HALF)
+    return [home for packages in likely for home in _by_edition(packages, names)]
 
-    def share_in(packages: list[Package]) -> float:
-        return sum(any(_declares(one, name) for one in packages) for name in names) / len(names)
 
-    homes = []
-    for packages in (each for each in groups.values() if share_in(each) >= _HALF):
-        editions = [package for package in packages if share_in([package]) > _HALF]  # of one API
-        others = [package for package in packages if package not in editions]
-        homes += [[each, *others] for each in editions] if len(editions) > 1 else [packages]
-    return homes
+def _by_edition(packages: list[Package], names: set[str]) -> list[list[Package]]:
+    """Packages that each have most of the types are editions of one API, and so rivals."""
+    editions = [package for package in packages if _share(names, [package]) > _HALF]
+    if len(editions) < 2:
+        return [packages]
+    others = [package for package in packages if package not in editions]
+    return [[edition, *others] for edition in editions]
+
+
+def _share(names: set[str], packages: list[Package]) -> float:
+    """How many of some types the packages declare, from 0 to 1."""
+    return sum(any(_declares(one, name) for one in packages) for name in names) / len(names)
 
 
 def _declares(package: Package, name: str) -> bool:

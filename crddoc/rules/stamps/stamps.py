@@ -43,8 +43,14 @@ def stamps_in(passage: Passage, claims: Sequence[Claim]) -> list[Stamp]:
         if NUMBER.search(sentence.text):
             here = passage.tag(sentence)
             stamps += [*_versions(here, claims), *_dates(here, claimed)]
-    if not any(stamp.can_go_stale for stamp in stamps):
-        return stamps
+    has_perishable = any(stamp.can_go_stale for stamp in stamps)
+    return _with_history_lasting(stamps, passage, claimed) if has_perishable else stamps
+
+
+def _with_history_lasting(
+    stamps: list[Stamp], passage: Passage, claimed: list[Component]
+) -> list[Stamp]:
+    """Only a component's latest stamp can go stale. The others tell its history."""
     last_contrast = _last_contrast(passage)
     perishable: dict[Component, list[Stamp]] = {}
     for stamp in stamps:

@@ -37,12 +37,11 @@ def refused_constants(shipped: Shipped) -> Iterator[Finding]:
     omitted = [constant for constant in offered if constant.value not in accepted]
     if len(omitted) >= len(accepted) and not has_enum_marker(shipped):
         return  # its fields allow only a few of the values, on purpose
+    declaration = Place(owner.file.path, decl.line, decl.name)
     for constant in omitted:
         name, value = constant.name, constant.value
         message = f"{name} is {quote(value)}, which the enum of {decl.name} omits"
-        declaration = Place(owner.file.path, decl.line, decl.name)
-        identity = (name, value)
-        yield Finding(constant.file, constant.line, message, identity, (declaration,), _ADVICE)
+        yield Finding(constant.file, constant.line, message, (name, value), (declaration,), _ADVICE)
 
 
 def _is_offered(constant: Constant) -> bool:

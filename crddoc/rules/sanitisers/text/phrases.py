@@ -126,10 +126,10 @@ def _split(item: Item, offset: int, clause: str) -> Iterator[Phrase]:
 
 def _with_stances(phrases: list[Phrase], default: Stance) -> list[Phrase]:
     """A phrase with no verb shares one: "drops A and B", or "A and B are dropped"."""
-    last: Stance = "remark" if any(_OTHER_VERB.search(one.text) for one in phrases[:1]) else default
+    is_own_sentence = bool(phrases and _OTHER_VERB.search(phrases[0].text))
+    last: Stance = "remark" if is_own_sentence else default
     running: Stance | None = None  # what is said of the names that follow
     waiting: list[Phrase] = []  # those that may be the subjects of a verb yet to come
-    is_place = False  # "from Pods and Jobs" goes on after its "and"
     for phrase in phrases:
         own = stance_of(phrase.text)
         if phrase.joint == "reason":
@@ -144,9 +144,16 @@ def _with_stances(phrases: list[Phrase], default: Stance) -> list[Phrase]:
             running = None
             waiting.append(phrase)
         phrase.stance = running or last
-        phrase.only_explains = is_place and not own
-        is_place = phrase.only_explains or bool(_PREPOSITION.search(phrase.text))
+    _mark_places(phrases)
     return phrases
+
+
+def _mark_places(phrases: list[Phrase]) -> None:
+    """A place goes on after its "and", as in "from Pods and Jobs"."""
+    is_place = False
+    for phrase in phrases:
+        phrase.only_explains = is_place and not stance_of(phrase.text)
+        is_place = phrase.only_explains or bool(_PREPOSITION.search(phrase.text))
 
 
 def _read_aside(aside: list[Phrase], main: list[Phrase], default: Stance) -> None:
