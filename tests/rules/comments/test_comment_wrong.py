@@ -111,6 +111,8 @@ def test_a_path_is_held_to_the_schemas(operator):
         ("bool", "See .spec.beds[0].name, Status.LastWatered and spec.sensors.north.", ""),
         ("bool", "The usual spec.beds.names are short.", ""),
         ("bool", "Becomes spec.nodeName of the pod.", ""),
+        ("bool", "Defaults to status.hostIP.", ""),
+        ("bool", 'The path to probe, i.e. "spec.replicas".', ""),
         ("bool", "A query, as in $.spec.books[*].price.", ""),
         ("bool", "Copied to Gateway.spec.listeners.", ""),
         ("bool", "Read from spec.yaml, or https://a.spec.example.com/x.", ""),

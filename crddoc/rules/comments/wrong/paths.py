@@ -22,8 +22,10 @@ _ARE = lazy_regex(r"\s+are\b")
 # Signs that a path may lead into some other object: a built-in kind, or a name in mid-sentence.
 _OTHER_OBJECT = lazy_regex(
     r"(?i:\b(?:pod|container|service|deployment|statefulset|daemonset|job|node|secret|resource"
-    r"|object|template|manifest|chart|CR|CRD|example|e\.g)s?\b)|(?<=[a-z,] )[A-Z]+[a-z]\w*"
+    r"|object|template|manifest|chart|CR|CRD|example|e\.g|i\.e|path)s?\b)"
+    r"|(?<=[a-z,] )[A-Z]+[a-z]\w*"
 )
+_OF_A_POD = ("hostIP", "podIP", "nodeName", "serviceAccountName")  # the downward API's fields
 _EXTENSIONS = ("yaml", "yml", "json", "go", "md")
 _LEAST_LIKENESS = 0.8
 
@@ -60,7 +62,7 @@ def missing_paths(
     kinds = {crd.kind for crd in own_crds}
     for match in _PATH.finditer(prose.text):
         steps = _steps(match)
-        if match["kind"] not in (None, *kinds) or steps[-1] in _EXTENSIONS:
+        if match["kind"] not in (None, *kinds) or steps[-1] in (*_EXTENSIONS, *_OF_A_POD):
             continue
         end = _furthest(own_crds, steps)
         if end is None or not end.depth or _is_plural(match, end):
