@@ -7,15 +7,17 @@ from typing import Any
 from crddoc.controllergen.nodes import Node, make_node
 from crddoc.schema.keywords import RULES
 
-STANDARD = "standard"
-_CHANNELS = {STANDARD: STANDARD, "stable": STANDARD, "experimental": "experimental"}
+STANDARD, EXPERIMENTAL = "standard", "experimental"
+_CHANNELS = {STANDARD: STANDARD, "stable": STANDARD, EXPERIMENTAL: EXPERIMENTAL}
+_KEYS = ("/channel", "/generator")  # how the annotation that names a channel ends
+_RULE_TAG = r'XValidation:(?=[^\n]*?message="([^"]*)")(?=[^\n]*?rule="([^"]*)")'
 # What that generator has done with its tags in a description, newest first: erased them and the
 # blank lines that they leave, only erased them, or kept them.
 TIDIED, ERASED, KEPT = TAG_HANDLINGS = ("tidied", "erased", "kept")
 
 
 def channel_of(annotations: Mapping[str, Any]) -> str:
-    channels = (value for key, value in annotations.items() if key.endswith("/channel"))
+    channels = (value for key, value in annotations.items() if key.endswith(_KEYS))
     return next(filter(None, (_CHANNELS.get(str(value)) for value in channels)), "")
 
 
@@ -33,6 +35,7 @@ def for_channel(root: Node, channel: str, handling: str) -> Node:
         if "properties" in node:
             edited = {name: edit(child) for name, child in node["properties"].items()}
             below["properties"] = {name: kept for name, kept in edited.items() if kept is not None}
+            below |= _required_by_tags(node, channel)
         elif "items" in node:
             below["items"] = edit(node["items"]) or node["items"]
         return make_node(node | below, node.origins, node.doubts, node.inlined)
@@ -44,7 +47,7 @@ def _edited(node: Node, channel: str, handling: str) -> Node | None:
     """Edits a node that `for_channel` has just copied."""
     text = node.pop("description", "")
     # Projects that copied the generator use a prefix of their own.
-    own_prefix = re.search(r"<([a-z-]{1,40}):experimental[:>]", text)
+    own_prefix = re.search(r"<([a-z-]{1,40}):(?:experimental|standard|util)[:>]", text)
     prefix = own_prefix[1] if own_prefix else "gateway"
     if channel == STANDARD and f"<{prefix}:experimental>" in text:
         return None
@@ -60,6 +63,16 @@ def _edited(node: Node, channel: str, handling: str) -> Node | None:
     return node
 
 
+def _required_by_tags(node: Node, channel: str) -> dict[str, list[str]]:
+    """The node's `required`, where a tag on one of its fields changes it."""
+    tag = re.compile(f"<[a-z-]+:{channel}:validation:(Optional|Required)>")
+    texts = ((name, field.get("description", "")) for name, field in node["properties"].items())
+    stated = {name: found[1] for name, text in texts if (found := tag.search(text))}
+    required = dict.fromkeys(node.get("required", ()), "Required") | stated
+    names = [name for name, status in required.items() if status == "Required"]
+    return {"required": names} if stated else {}
+
+
 def _drop_rules(node: Node) -> None:
     """Those of a list's items, or else the node's own."""
     if items := node.get("items"):
@@ -71,7 +84,7 @@ def _add_validations(node: Node, text: str, prefix: str, channel: str) -> None:
     tag = f"<{prefix}:{channel}:validation:"
     for values in re.findall(tag + r"Enum=([A-Za-z;]*)>", text):
         node["enum"] = values.split(";")
-    for message, rule in re.findall(tag + r'XValidation:message="([^"]*)",rule="([^"]*)">', text):
+    for message, rule in re.findall(tag + _RULE_TAG, text):
         node[RULES] = [*node.get(RULES, ()), {"message": message, "rule": rule}]
     for pattern in re.findall(tag + r"Pattern=`([^`]*)`", text):
         node.setdefault("pattern", pattern)
@@ -81,10 +94,9 @@ def _add_validations(node: Node, text: str, prefix: str, channel: str) -> None:
 
 
 def _without_tags(text: str, prefix: str, channel: str) -> str:
-    experimental = f"{prefix}:experimental:description>"
-    if channel == STANDARD:
-        text = _cut(text, experimental, "\n\n")
-    text = text.replace("<" + experimental, "").replace("</" + experimental, "")
+    other_channel = EXPERIMENTAL if channel == STANDARD else STANDARD
+    text = _cut(text, f"{prefix}:{other_channel}:description>", "\n\n")
+    text = re.sub(f"</?{prefix}:{channel}:description>", "", text)
     text = _cut(text, f"{prefix}:util:excludeFromCRD>", "\n\n\n")
     lines = []
     for line in text.split("\n"):

@@ -310,6 +310,30 @@ def test_the_standard_channel_lacks_rules_that_are_tagged_as_experimental(operat
     assert places(only(operator, "marker-drift")) == [(GREENHOUSES, ".spec.vents")]
 
 
+def test_a_channel_may_have_its_own_text_rule_and_required_field(operator):
+    tags = [
+        "<own:standard:description>",
+        "Standard only.",
+        "</own:standard:description>",
+        '<own:standard:validation:XValidation:rule="self > 0",message="too few">',
+        "<own:standard:validation:Required>",
+    ]
+    operator.edit(
+        TYPES, "roof vents.\n", "roof vents.\n" + "".join(f"\t// {tag}\n" for tag in tags)
+    )
+    with_annotation(operator, "example.com/generator", "standard", "standard.yaml")
+    with_annotation(operator, "example.com/generator", "experimental", GREENHOUSES)
+    assert {place for one in drift(operator)["findings"] for place in places(one)} == {
+        ("standard.yaml", ".spec.vents")
+    }
+    assert operator.run("fix").returncode == 0
+    spec = spec_of(load(operator, "standard.yaml"))
+    vents = spec["properties"]["vents"]
+    assert vents["description"] == "Vents is the number of roof vents.\n\nStandard only."
+    assert vents["x-kubernetes-validations"] == [{"message": "too few", "rule": "self > 0"}]
+    assert "vents" in spec["required"]
+
+
 def test_feature_gates_decide_which_copies_have_a_field(operator):
     operator.edit(TYPES, "\tSensors map", "\t// +openshift:enable:FeatureGate=Sense\n\tSensors map")
     gate = "feature-gate.release.openshift.io/"
