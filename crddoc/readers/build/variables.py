@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from crddoc.files.tree import Tree, parent
 from crddoc.readers.build.calls import Calls
 from crddoc.readers.build.commands import BuildLine
-from crddoc.readers.build.files import build_text, kind_of
+from crddoc.readers.build.files import build_text, kind_of, script_text
 from crddoc.readers.build.make import MakeCall
 from crddoc.readers.build.reading import Reading, TooElaborateError
 from crddoc.readers.build.shell import Shell
@@ -43,7 +43,7 @@ def _of_makefile(reading: Reading, path: str) -> Iterator[Variable]:
 
 def _of_script(reading: Reading, path: str) -> Iterator[Variable]:
     trace = Trace(reading)
-    Shell(trace, parent(path)).run(build_text(reading.tree, path), BuildLine(path, 1))
+    Shell(trace, parent(path)).run(script_text(reading.tree, path), BuildLine(path, 1))
     return iter(dict.fromkeys(trace.assignments))
 
 

@@ -20,6 +20,7 @@ from helpers.forgotten import SPRINKLER, add_kind
 from helpers.recipes import GENERATE, OPTIONS, build, drifted, drop_maximum
 
 from crddoc.engine.run import open_project
+from crddoc.rules.crds.recipes.edits.jq import filtered
 from crddoc.rules.crds.recipes.recipes import Recipes
 from crddoc.rules.crds.recipes.subject import crd_subject
 
@@ -799,3 +800,13 @@ def test_a_comment_in_a_patch_does_not_make_it_a_new_edit(operator):
     operator.write("p.yaml", f"# Any number will do.\n{patch}")
     build(operator, GENERATE, command, head="# The build.")
     assert operator.check("--since=HEAD")["findings"] == []
+
+
+def test_a_search_by_place_tells_the_uses_of_one_value_apart():
+    shared = {"size": 1}
+    data = {"kept": shared, "cut": shared}
+    by_place = 'del(.. | select(key == "cut") | .size)'
+    assert filtered(by_place, data, is_yq=True) == {"kept": shared, "cut": {}}
+    for wanted, left in (("true", shared), ("1", {})):
+        by_value = f"del(.. | select(.size == {wanted}) | .size)"
+        assert filtered(by_value, data, is_yq=True) == {"kept": left, "cut": left}

@@ -9,7 +9,7 @@ from posixpath import basename
 from crddoc.errors import ReadError
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
-from crddoc.readers.build.files import build_text, is_build_file, script_lines
+from crddoc.readers.build.files import is_build_file, script_lines, script_text
 from crddoc.readers.helm.charts import Chart, optional_text
 from crddoc.readers.helm.values import read_values
 from crddoc.regexes import lazy_regex
@@ -94,7 +94,7 @@ class OtherPages:
 
 
 def _pages_named_in(tree: Tree, build_file: str) -> list[str]:
-    if not _TOOL.search(build_text(tree, build_file).lower()):
+    if not _TOOL.search(script_text(tree, build_file).lower()):
         return []
     return _PAGE.findall("\n".join(script_lines(tree, build_file)))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from crddoc import limits
 from crddoc.files.layout import is_in_tests, may_declare_versions
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
@@ -164,7 +165,9 @@ def _read_values_versions(tree: Tree, path: str) -> Declarations:
 
 def _search_assignments(tree: Tree, path: str) -> str:
     """The lines that may set a version, as one key."""
-    lines = tree.source(path).lower().split(b"\n")
+    source = tree.source(path)
+    is_unread_script = path.endswith(".sh") and len(source) > limits.SCRIPT_CHARACTERS
+    lines = [] if is_unread_script else source.lower().split(b"\n")
     assignments = filter(_ASSIGNMENT.search, lines)
     return key_of(b" ".join(assignments).decode(errors="replace"))
 

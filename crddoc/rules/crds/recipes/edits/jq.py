@@ -6,6 +6,7 @@ a step into data of another shape gives nothing, and does not fail.
 
 import fnmatch
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crddoc import limits
@@ -104,9 +105,25 @@ class _Evaluator:
 
     def _pipe(self, node: Filter, given: _Found) -> Results:
         first, second = node.operands
+        if first.name == ".." and not _needs_context(second):
+            return self._search(second, given, _fruitless_for(repr(second), self._is_yq))
         return (
             each for found in self.results(first, given) for each in self.results(second, found)
         )
+
+    def _search(self, wanted: Filter, given: _Found, fruitless: dict[int, Any]) -> list[_Found]:
+        """`.. | wanted`, passing over the values in which it has found nothing before.
+
+        The schema of a Go type is one object in all its places, and in all the copies of a CRD.
+        """
+        if id(given.value) in fruitless:
+            return []
+        found = list(self.results(wanted, given))
+        for child in _children(given, "*"):
+            found += self._search(wanted, child, fruitless)
+        if not found:
+            fruitless[id(given.value)] = given.value
+        return found
 
     def _both(self, node: Filter, given: _Found) -> Results:
         return (found for operand in node.operands for found in self.results(operand, given))
@@ -198,6 +215,17 @@ class _Evaluator:
             }
             value = walked if isinstance(value, dict) else list(walked.values())
         return self.results(node.operands[0], given.holding(value))
+
+
+def _needs_context(node: Filter) -> bool:
+    """Whether a filter may give other results for the same value in another place."""
+    return node.name in ("key", "path", "$") or any(map(_needs_context, node.operands))
+
+
+@lru_cache(maxsize=256)
+def _fruitless_for(spelled_filter: str, is_yq: bool) -> dict[int, Any]:
+    """Values by their ids. Each is kept, so that no other gets its id."""
+    return {}
 
 
 def _children(found: _Found, key: Any) -> list[_Found]:

@@ -63,6 +63,20 @@ def literal(value: Any) -> Filter:
     return Filter("literal", value=value)
 
 
+def _constants_in(filters: tuple[Filter, ...]) -> list[Any] | None:
+    """The values of `1, "a"`, so that their list is built once. None if any is worked out."""
+    values, pending = [], list(filters)
+    while pending:
+        node = pending.pop()
+        if node.name == ",":
+            pending += node.operands
+        elif node.name == "literal":
+            values.append(node.value)
+        else:
+            return None
+    return values[::-1]
+
+
 class _Parser:
     def __init__(self, tokens: list[str]) -> None:
         self._pending = tokens[::-1]
@@ -92,7 +106,8 @@ class _Parser:
             return Filter("as", (left, self.expression()), name)
         while _PRECEDENCE.get(self._next, 0) >= loosest:
             operator = self._take()
-            left = Filter(operator, (left, self.expression(_PRECEDENCE[operator] + 1)))
+            groups_left = operator != "|"
+            left = Filter(operator, (left, self.expression(_PRECEDENCE[operator] + groups_left)))
         return left
 
     def _term(self) -> Filter:
@@ -171,7 +186,8 @@ class _Parser:
     def _array(self) -> Filter:
         items = () if self._next == "]" else (self.expression(),)
         self.expect("]")
-        return Filter("array", items)
+        constants = _constants_in(items)
+        return Filter("array", items) if constants is None else literal(constants)
 
     def _object(self) -> Filter:
         parts = []
