@@ -226,6 +226,19 @@ def test_the_lines_that_are_advised_settle_a_copy_for_releases_and_an_orphan(ope
     assert found(operator) == []
 
 
+@pytest.mark.parametrize("lagged", [True, False])
+def test_since_says_how_to_leave_out_a_copy_only_if_it_already_lagged(operator, lagged):
+    as_chart(operator, [GREENHOUSES, SPRINKLERS])
+    if lagged:
+        operator.edit("chart/crds/0.yaml", "type: integer", "type: number")
+    operator.commit()
+    reword(operator)
+    operator.edit(GREENHOUSES, "roof", "wall")
+    [finding] = drift(operator, "--since", "HEAD")["findings"]
+    lines = finding["advice"].partition(" crddoc.toml:\n")[2]
+    assert lines == ('[[crd]]\nfile = "/chart/crds/0.yaml"\ncheck = false' if lagged else "")
+
+
 @pytest.mark.parametrize("directory", ["charts/garden-1.2.0", "charts/garden/v1.2.0"])
 def test_a_chart_whose_directory_has_a_version_is_checked(operator, directory):
     as_chart(operator, [GREENHOUSES, SPRINKLERS])

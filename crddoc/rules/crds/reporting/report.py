@@ -77,7 +77,7 @@ class DriftReport:
                 owner = self._first_selected([one.mismatch.rule for one in group])
                 summaries.append((owner, summarise(group)))
                 stale = _without(stale, group)
-        return summaries, [self._advised(cause) for cause in by_cause(stale)]
+        return summaries, [self._with_way_out(self._advised(cause)) for cause in by_cause(stale)]
 
     def _first_selected(self, rules: Sequence[DriftRule]) -> DriftRule | None:
         """A finding that concerns several rules is made by one of those that run."""
@@ -86,6 +86,20 @@ class DriftReport:
     def _advised(self, cause: Cause) -> Cause:
         advice = advice_for(self._project, cause.stale, self._current_source(cause.stale))
         return cause._replace(advice=advice)
+
+    def _with_way_out(self, cause: Cause) -> Cause:
+        """`--since` holds back the finding about a copy that already lagged, and its advice."""
+        if not self._current_source(cause.stale):
+            return cause
+        olds = {one.copy.crd: self._earlier.live_copy(one.copy.crd) for one in cause.stale}
+        lagging = [crd.file for crd, old in olds.items() if old and old.result.mismatches]
+        return self._if_released(cause, lagging) if lagging else cause
+
+    def _if_released(self, cause: Cause, files: list[str]) -> Cause:
+        patterns = (file_pattern(self._project, file) for file in sorted(set(files)))
+        tables = (Setting("crd", {"file": pattern, "check": False}) for pattern in patterns)
+        way_out = say_so(self._project, "it is made only for a release", *tables)
+        return cause._replace(advice=f"{cause.advice}\n{way_out}")
 
     def _current_source(self, stale: Sequence[Stale]) -> LiveCopy | None:
         """The copy nearest to the generator, if it has none of these mismatches."""
@@ -156,11 +170,8 @@ class DriftReport:
         )
         place = place_of_crd(crd)
         cause = self._advised(Cause(Site(crd.file, place.line, place.line, ""), stale))
-        unchecked = Setting("crd", {"file": file_pattern(self._project, crd.file), "check": False})
-        if_released = say_so(self._project, "it is made only for a release", unchecked)
-        advice = f"{cause.advice}\n{if_released}"
         identity = ("far behind", crd.name, self._age(stale))
-        return cause.finding(message)._replace(identity=identity, advice=advice)
+        return self._if_released(cause, [crd.file]).finding(message)._replace(identity=identity)
 
     def _rewritten(self, stale: list[Stale]) -> Finding:
         step = stale[0].mismatch.suspect
