@@ -212,8 +212,13 @@ class Comparer:
             other_generator=_other_generator(trial, siblings),
         )
         mismatches = _with_lines(trial.committed, _with_safe_repairs(trial, _blaming_build(trial)))
-        result = CopyResult(making, mismatches, ledger.compared, ledger.unchecked, inferred)
-        result = result._replace(
+        result = CopyResult(
+            making,
+            mismatches,
+            ledger.shared_nodes,
+            frozenset(ledger.doubted),
+            ledger.unchecked,
+            inferred,
             absent_sources=frozenset(ledger.absent_sources),
             objections=self._admission.objections(trial),
             size=self._admission.size_of(crd, trial.actual),

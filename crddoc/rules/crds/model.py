@@ -19,6 +19,8 @@ DriftRule = Literal[
     "field-drift", "marker-drift", "description-drift", "crd-orphaned", "crd-missing"
 ]
 
+SchemaPlace = tuple[str, str]  # a version, and a path in its schema
+
 FEW_CAUSES = 5  # more, in one copy or after one program, are reported as one
 _FEW_MISMATCHES = 100  # one type may be used in many places
 
@@ -71,6 +73,15 @@ class Mismatch(NamedTuple):
         """Where it is, in terms that hold for every copy and every revision."""
         return self.version, self.path, self.keyword
 
+    @property
+    def node(self) -> SchemaPlace:
+        return self.version, self.path
+
+    @property
+    def is_at_shared_node(self) -> bool:
+        """Whether it is in a keyword of a node that both sides have."""
+        return bool(self.path and self.keyword)
+
 
 def are_few(mismatches: Iterable[Mismatch]) -> bool:
     """Whether they come from no more places in the Go than an ordinary change leaves behind."""
@@ -120,7 +131,8 @@ class CopyResult(NamedTuple):
 
     making: Making
     mismatches: list[Mismatch]
-    compared: int
+    shared_nodes: int  # those that both sides have
+    doubted: frozenset[SchemaPlace]  # of those, the ones that are not fully compared
     unchecked: Counter[str]  # nodes by reason; 0 where the reason concerns the whole copy
     inferred: Mapping[str, str]  # by the name of each inference that was used, what it concluded
     rejections: tuple[Rejection, ...] = ()

@@ -200,3 +200,10 @@ def test_fix_mends_many_places_where_an_edit_explains_the_missing_annotation(ope
     operator.edit(TYPES, " is ", " is now ", count=-1)
     operator.run("fix")
     assert drift(operator)["findings"] == []
+
+
+def test_a_node_that_is_unchecked_for_two_reasons_counts_once(rewritten):
+    before = drift(rewritten)["summary"]
+    # Its description is unchecked already, for the source of TypeMeta is absent.
+    rewritten.edit(SPRINKLERS, "  apiVersion:\n", "  apiVersion:\n            maxLength: 9\n")
+    assert drift(rewritten)["summary"] == before

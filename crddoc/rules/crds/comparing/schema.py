@@ -7,7 +7,6 @@ from crddoc.controllergen.known import META
 from crddoc.controllergen.nodes import Node
 from crddoc.controllergen.release import Release
 from crddoc.readers.crd.model import Version
-from crddoc.readers.yaml import Keys
 from crddoc.rules.crds import sites
 from crddoc.rules.crds.comparing import repairs
 from crddoc.rules.crds.comparing.committed import Committed
@@ -37,19 +36,17 @@ class SchemaComparison:
 
     def enter_in(self, ledger: Ledger) -> None:
         found = differences(self._root, self._version.schema or {})
-        doubted: dict[Keys, str] = {}  # nodes that both sides have
         for difference in self._without_consequences(found):
             if reason := self._why_unchecked(difference):
                 ledger.unchecked[reason] += _nodes_in(difference, difference.new)
                 causes = doubts_of(difference.old_node).unresolved
                 ledger.absent_sources.update(cause.reason for cause in causes if cause.absent)
                 if _concerns_its_node(difference):
-                    doubted.setdefault(difference.keys, reason)
+                    ledger.doubt((self._version.name, difference.path), reason)
             else:
                 ledger.mismatches += self._mismatches(difference)
-        ledger.unchecked.update(doubted.values())
         uncommitted = sum(_nodes_in(difference, difference.old) for difference in found)
-        ledger.compared += self._root.size - uncommitted - len(doubted)
+        ledger.shared_nodes += self._root.size - uncommitted
 
     def _without_consequences(self, found: list[Difference]) -> Iterable[Difference]:
         """A changed type is one fault, whatever else it changes at and below its node."""

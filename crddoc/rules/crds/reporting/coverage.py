@@ -57,16 +57,7 @@ class Coverage:
     @cached_property
     def outcomes(self) -> list[Outcome]:
         copies = self._comparison.copies
-        unchecked: Counter[str] = Counter()
-        for copy in copies:
-            unchecked.update(copy.result.unchecked)
-        excused = self._rewrites.verdicts.unchecked
-        nodes = {(copy.crd, one.version, one.path): _why_excused(copy) for copy, one in excused}
-        unchecked.update(nodes.values())
-        on_both_sides = {
-            (copy.crd, one.version, one.path) for copy, one in excused if one.path and one.keyword
-        }
-        compared = sum(copy.result.compared for copy in copies) - len(on_both_sides)
+        compared, unchecked = self._counted_nodes()
         return [
             *self._project.api.broken,
             *self._unreadable(),
@@ -78,6 +69,22 @@ class Coverage:
             Tally("crds", len({copy.crd.name for copy in copies})),
             Tally("compared", compared),
         ]
+
+    def _counted_nodes(self) -> tuple[int, Counter[str]]:
+        """How many were compared, and how many were not for each reason."""
+        compared = 0
+        unchecked: Counter[str] = Counter()
+        for _, result in self._comparison.copies:
+            compared += result.shared_nodes - len(result.doubted)
+            unchecked.update(result.unchecked)
+        excused = {
+            (one.copy.crd, one.mismatch.node): one for one in self._rewrites.verdicts.unchecked
+        }
+        for copy, mismatch in excused.values():
+            is_new = mismatch.node not in copy.result.doubted
+            unchecked[_why_excused(copy)] += is_new
+            compared -= is_new and mismatch.is_at_shared_node
+        return compared, unchecked
 
     def _left_out(self) -> Iterator[Outcome]:
         orphans = {crd for orphan in self._orphans.found for crd in orphan.copies}
