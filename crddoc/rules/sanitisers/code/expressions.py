@@ -123,7 +123,8 @@ class Expressions(ABC):
             return self._library_call(name, arguments, code.symbols)
         if code.file:
             arguments = [argument.passed_at(self.recorder.site) for argument in arguments]
-        return [self.run(function, arguments) for function in functions][-1]
+        results = [self.run(function, arguments) for function in functions]
+        return results[-1]
 
     def _callee(self, code: Code) -> tuple[str, list[Code], list[Value]]:
         """Its name; its code, or each in a table, if the repository has that; and its receiver."""

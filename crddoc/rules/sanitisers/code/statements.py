@@ -79,7 +79,7 @@ class _Statements(Expressions):
         for index, (name, entry) in enumerate(_parameters(function)):
             rest = arguments[index:]
             is_variadic = entry.kind.startswith("variadic")
-            function.variables[name] = fresh(*rest) if is_variadic else [*rest, Value()][0]
+            function.variables[name] = fresh(*rest) if is_variadic else _first(rest)
         function.variables.update((name, fresh()) for name in _result_names(function))
         self.recorder.trace.other_names.add(function["name"].text)
         self._calls.append(Call(function, [], [], []))
@@ -212,10 +212,14 @@ class _Statements(Expressions):
         call = self._calls[-1]
         given = [self.value(one) for listed in code.children for one in listed.children]
         named = [code.variables[name] for name in _result_names(call.function)]
-        result = [*given, *named, Value()][0]
+        result = _first(given or named)
         if result.part and _result_type(call.function) == "int":
             result = Value(truth=True)  # the index that a search finds stands for its tests
         call.results.append((result, Condition.of(*call.guards)))
+
+
+def _first(values: list[Value]) -> Value:
+    return values[0] if values else Value()
 
 
 def _flag(value: Value, guards: Condition) -> Condition:
@@ -246,7 +250,8 @@ def _result_names(function: Code) -> list[str]:
 def _result_type(function: Code) -> str:
     """That of the first, if there are several."""
     result = function["result"]
-    return [*result.children, result][0]["type"].text or result.text
+    first = next(iter(result.children), result)
+    return first["type"].text or result.text
 
 
 def _cases(switch: Code) -> list[Code]:

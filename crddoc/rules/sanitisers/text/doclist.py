@@ -57,14 +57,16 @@ class Item:
 
     @cached_property
     def last_sentence(self) -> str:
-        return ["", *(sentence.text for sentence in sentences(self.text))][-1]
+        found = list(sentences(self.text))
+        return found[-1].text if found else ""
 
     @cached_property
     def role(self) -> ListRole:
         lead_in = self.last_sentence
         if not self.bullets or _UNRELATED.search(lead_in):
             return "unrelated"
-        stated = [None, *filter(None, map(stance_of, _CLAUSE.findall(lead_in)))][-1]
+        last_first = reversed(_CLAUSE.findall(lead_in))
+        stated = next(filter(None, map(stance_of, last_first)), None)
         openings = [stance_of("".join(_CLAUSE.findall(one.text)[:1])) for one in self.bullets]
         roles: list[tuple[object, ListRole]] = [
             (_OPEN_CONDITION.search(lead_in), "conditions"),
