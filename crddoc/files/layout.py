@@ -54,7 +54,13 @@ def go_sources(paths: Iterable[str]) -> list[str]:
 
 
 def is_among_apis(directory: str) -> bool:
-    return not {"api", "apis"}.isdisjoint(directory.split("/"))
+    return bool(api_root(directory))
+
+
+def api_root(directory: str) -> str:
+    """The innermost `api` or `apis` directory at or above one, or nothing."""
+    root = re.match(r"(?:.*/)?apis?(?=/|$)", directory)
+    return root[0] if root else ""
 
 
 def may_declare_versions(path: str) -> bool:

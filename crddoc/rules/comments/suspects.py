@@ -8,6 +8,7 @@ from itertools import chain
 from crddoc.controllergen.markers import parse_marker
 from crddoc.controllergen.nodes import Origin
 from crddoc.errors import ReadError
+from crddoc.files.layout import api_root
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
 from crddoc.reach import Reach
@@ -28,7 +29,6 @@ _NO_PLUS = lazy_regex(
     re.MULTILINE,
 )
 _LATE_PLUS = lazy_regex(rb"\+(?<!//\+)(?<!// \+)(?:kubebuilder:|optional$|required$)", re.MULTILINE)
-_API_ROOT = lazy_regex(r"(?:^|.*/)apis?/")
 
 
 def _signs_in(tree: Tree, path: str) -> set[bytes]:
@@ -69,7 +69,7 @@ def suspects(project: Project, reach: Reach) -> Iterator[Origin | ReadError]:
 def _api_files(project: Project, reach: Reach) -> list[str]:
     """Those of packages with a group, and of the ones beside them that hold shared types."""
     directories = {package.directory for package in project.api.packages}
-    shared = tuple({root[0] for at in directories if (root := _API_ROOT.match(at + "/"))})
+    shared = tuple({root + "/" for root in map(api_root, directories) if root})
     reached = filter(reach.has_file, project.go_paths)
     return [path for path in reached if parent(path) in directories or path.startswith(shared)]
 

@@ -25,7 +25,7 @@ from crddoc.rules.crds.comparing.committed import Committed
 from crddoc.rules.crds.comparing.definition import ANNOTATION_KEYS, METADATA_SECTIONS, VERSIONS
 from crddoc.rules.crds.comparing.trial import Trial, generate
 from crddoc.rules.crds.inventory import Inventory, Unit
-from crddoc.rules.crds.locations import generator_of, is_in_config, stated_release
+from crddoc.rules.crds.locations import generator_of, is_bases_path, is_in_config, stated_release
 from crddoc.rules.crds.model import (
     CopyResult,
     LeftOut,
@@ -121,7 +121,7 @@ class Comparer:
     def is_vouched_for(self, crd: Crd) -> bool:
         """Whether the configuration, the build or the layout says that a copy is generated here."""
         setting = self._inventory.setting_for(crd)
-        if setting.check or setting.package or "/config/crd/bases/" in "/" + crd.file:
+        if setting.check or setting.package or is_bases_path(crd.file):
             return True
         directories = self._inventory.directories_of(crd.group)
         runs = self._recipes.of(crd).runs

@@ -30,7 +30,11 @@ def is_in_config(crd: Crd) -> bool:
 
 def is_in_bases(crd: Crd) -> bool:
     """Whether a copy is the very file that the generator writes in such a repository."""
-    return bool(generator_of(crd)) and "/config/crd/bases/" in "/" + crd.file
+    return bool(generator_of(crd)) and is_bases_path(crd.file)
+
+
+def is_bases_path(path: str) -> bool:
+    return "/config/crd/bases/" in "/" + path
 
 
 def writes(run: GeneratorRun, path: str) -> bool:

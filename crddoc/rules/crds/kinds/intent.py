@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from crddoc.files.layout import is_in_tests
+from crddoc.files.layout import api_root, is_in_tests
 from crddoc.project import Project
-from crddoc.regexes import lazy_regex
 from crddoc.rules.crds.comparison import Comparison
 from crddoc.rules.crds.earlier import Earlier
 from crddoc.rules.crds.kinds.model import ServedKind
@@ -13,8 +12,6 @@ from crddoc.rules.crds.kinds.outputs import Outputs
 from crddoc.rules.crds.locations import generator_of
 from crddoc.rules.crds.model import GoKind, LiveCopy
 from crddoc.rules.crds.recipes.model import GeneratorRun
-
-_API_ROOT = lazy_regex(r"(?:^|.*/)apis?(?=/|$)")
 
 
 class Intent:
@@ -77,8 +74,7 @@ class Intent:
         return in_package or list(under_root)
 
     def _api_root(self, directory: str) -> tuple[str | None, str]:
-        match = _API_ROOT.match(directory)
-        return self._project.go.module_directory(directory), match[0] if match else directory
+        return self._project.go.module_directory(directory), api_root(directory) or directory
 
     def _stands_among_served(self, kind: GoKind, neighbours: list[LiveCopy]) -> bool:
         if self._is_passed_over(kind, neighbours):
