@@ -47,6 +47,9 @@ class ProseComment(NamedTuple):
     def line_at(self, offset: int) -> int:
         return self.lines[self.text.count("\n", 0, offset)]
 
+    def sentence_at(self, offset: int) -> str:
+        return next((one.text for one in sentences(self.text) if one.end > offset), "")
+
 
 def prose_comment(
     file: str, label: str, lines: Iterable[tuple[str, int]], counted_from: int = 0

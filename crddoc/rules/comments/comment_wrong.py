@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from crddoc.controllergen.generate import GeneratedCrd
+from crddoc.controllergen.text import shipped_lines
 from crddoc.findings import Finding, Outcome, Tally
 from crddoc.project import Project
 from crddoc.reach import EVERYTHING, Reach
 from crddoc.readers.go.packages import Package
+from crddoc.readers.prose import prose_comment
 from crddoc.rules.comments.findings import finding_on
 from crddoc.rules.comments.shipping import Shipped, Shipping
 from crddoc.rules.comments.written import Written
@@ -15,7 +17,6 @@ from crddoc.rules.comments.wrong.constants import refused_constants
 from crddoc.rules.comments.wrong.copied import copied_comments, may_be_copied
 from crddoc.rules.comments.wrong.defaults import wrong_defaults
 from crddoc.rules.comments.wrong.paths import may_lack_a_path, may_name_a_path, missing_paths
-from crddoc.rules.comments.wrong.prose import prose_of
 from crddoc.rules.comments.wrong.values import wrong_lists
 
 
@@ -37,9 +38,10 @@ def _is_worth_reading(shipped: Shipped) -> bool:
 
 def _contradictions(shipping: Shipping, shipped: Shipped, written: Written) -> Iterator[Finding]:
     origin = shipped.origin
-    prose = prose_of(origin.decl.doc)
-    if not prose.text.strip():
+    lines = shipped_lines(origin.decl.doc)
+    if not any(text.strip() for text, _ in lines):
         return
+    prose = prose_comment(origin.owner.file.path, origin.label, lines)
     found = [
         *copied_comments(origin, prose),
         *wrong_lists(shipped, prose),
@@ -54,7 +56,7 @@ def _contradictions(shipping: Shipping, shipped: Shipped, written: Written) -> I
         found += missing_paths(prose, crds_of(shipped.packages), lambda: crds_of(written.packages))
     for position, predicate, advice in dict.fromkeys(found):
         message = f"the comment of {origin.label} {predicate}"
-        yield finding_on(origin, prose.offset_at(position), predicate, message, advice)
+        yield finding_on(origin, prose.line_at(position), predicate, message, advice)
 
 
 SUMMARY = "A comment that its own field, markers or schema contradict"

@@ -86,6 +86,12 @@ def test_a_stated_default_is_held_to_the_marker(operator):
     ])  # fmt: skip
 
 
+def test_a_number_too_long_for_python_is_an_ordinary_contradiction(operator):
+    row = ("int32", f"Defaults to 0{'7' * 6000}.", "+kubebuilder:default=420")
+    [message] = messages(operator, [row])
+    assert message.endswith("and its marker as 420")
+
+
 def test_an_amount_is_the_same_in_any_unit(operator):
     chance = random.Random(17)
     units = {"seconds": 1, "minutes": 60, "hours": 3600}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from crddoc.controllergen.nodes import Origin
 from crddoc.readers.go.declarations import Field, TypeDecl
-from crddoc.readers.prose import key_of, vocabulary_of
+from crddoc.readers.prose import ProseComment, key_of, vocabulary_of
 from crddoc.regexes import lazy_regex
-from crddoc.rules.comments.wrong.prose import Contradiction, Prose
+from crddoc.rules.comments.wrong.contradiction import Contradiction
 
 # "Timeout defines ..." describes Timeout. "Name of the secret" only starts with a noun, and
 # "Receivers are grouped by ..." only speaks of a sibling.
@@ -39,7 +39,7 @@ def may_be_copied(decl: Field | TypeDecl) -> bool:
     return not opening or opening not in (decl.name, decl.json_name)
 
 
-def copied_comments(origin: Origin, prose: Prose) -> Iterator[Contradiction]:
+def copied_comments(origin: Origin, prose: ProseComment) -> Iterator[Contradiction]:
     field = origin.decl
     if not isinstance(field, Field) or not field.name:
         return
@@ -57,13 +57,13 @@ def _opens_with_name(field: Field, text: str) -> bool:
     return opening in (key_of(field.name), key_of(field.json_name))
 
 
-def _defined_sibling(siblings: list[Field], prose: Prose) -> Field | None:
+def _defined_sibling(siblings: list[Field], prose: ProseComment) -> Field | None:
     if not (definition := _DEFINITION.match(prose.text)):
         return None
     return next((one for one in siblings if _opens_with_name(one, definition["subject"])), None)
 
 
-def _twin(field: Field, siblings: list[Field], prose: Prose) -> Field | None:
+def _twin(field: Field, siblings: list[Field], prose: ProseComment) -> Field | None:
     """The one sibling with the same text, if the text fits that one better."""
     if len(prose.text.split()) < _SHORTEST_COPY:
         return None
@@ -84,7 +84,7 @@ def _texts(field: Field) -> list[str]:
     return [text for text, _ in field.doc.lines]
 
 
-def _fit(field: Field, prose: Prose) -> float:
+def _fit(field: Field, prose: ProseComment) -> float:
     """The share of the words in a field's name that a comment uses."""
     words = vocabulary_of(" ".join(_WORD.findall(field.name)).lower())
     return sum(word in prose.text.lower() for word in words) / max(len(words), 1)

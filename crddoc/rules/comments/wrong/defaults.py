@@ -6,10 +6,10 @@ from math import isclose
 
 from crddoc.phrasing import quote
 from crddoc.readers.go.declarations import Field
-from crddoc.readers.prose import key_of, vocabulary_of
+from crddoc.readers.prose import ProseComment, key_of, vocabulary_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
-from crddoc.rules.comments.wrong.prose import Contradiction, Prose
+from crddoc.rules.comments.wrong.contradiction import Contradiction
 from crddoc.rules.comments.wrong.values import enum_of
 
 _QUOTED = r"""(?P<mark>["`']+)(?P<quoted>[^"`'\n]+)(?P=mark)"""
@@ -56,7 +56,7 @@ _ANY_UNIT = {1, *(worth for worths in _UNITS.values() for worth in worths)}
 _VAGUE = vocabulary_of("empty none nil null unset unlimited on off enabled disabled zero one all")
 
 
-def wrong_defaults(shipped: Shipped, prose: Prose) -> Iterator[Contradiction]:
+def wrong_defaults(shipped: Shipped, prose: ProseComment) -> Iterator[Contradiction]:
     node = shipped.nodes[0]
     default = node.get("default")
     if not isinstance(shipped.origin.decl, Field) or not isinstance(default, str | int | float):
@@ -113,7 +113,7 @@ def _is_amount(text: str) -> bool:
 
 def _may_be_equal(stated: str, default: str) -> bool:
     """A bare number beside one with a unit may be in any unit: 600 is "10 minutes"."""
-    if re.fullmatch(r"0[0-7]+", stated) and str(int(stated, 8)) == default:
+    if re.fullmatch(r"0[0-7]{1,5}", stated) and str(int(stated, 8)) == default:
         return True  # a file's mode
     (first, first_has_unit), (second, second_has_unit) = _readings(stated), _readings(default)
     factors = {1.0} if first_has_unit == second_has_unit else _ANY_UNIT

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from crddoc.controllergen.generate import GeneratedCrd
 from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import lower_first
+from crddoc.readers.prose import ProseComment
 from crddoc.regexes import lazy_regex
-from crddoc.rules.comments.wrong.prose import Contradiction, Prose
+from crddoc.rules.comments.wrong.contradiction import Contradiction
 from crddoc.schema.keywords import PRESERVE_UNKNOWN
 from crddoc.schema.walk import schema_path, walk
 
@@ -40,7 +41,7 @@ def may_name_a_path(comment: bytes) -> bool:
     return b"pec." in comment or b"tatus." in comment
 
 
-def may_lack_a_path(prose: Prose, crds: Callable[[], Sequence[GeneratedCrd]]) -> bool:
+def may_lack_a_path(prose: ProseComment, crds: Callable[[], Sequence[GeneratedCrd]]) -> bool:
     """Whether it names a path that some CRDs lack. Nearly always, no others are then needed."""
     return any(_furthest(crds(), _steps(path)) for path in _PATH.finditer(prose.text))
 
@@ -56,7 +57,9 @@ def _is_plural(path: re.Match[str], end: _DeadEnd) -> bool:
 
 
 def missing_paths(
-    prose: Prose, own_crds: Sequence[GeneratedCrd], all_crds: Callable[[], Sequence[GeneratedCrd]]
+    prose: ProseComment,
+    own_crds: Sequence[GeneratedCrd],
+    all_crds: Callable[[], Sequence[GeneratedCrd]],
 ) -> Iterator[Contradiction]:
     """`own_crds` are those of the packages that use the comment's declaration."""
     kinds = {crd.kind for crd in own_crds}
@@ -73,7 +76,9 @@ def missing_paths(
             yield Contradiction(match.start(), f"names `{match[0]}`, which no schema has", advice)
 
 
-def _may_be_foreign(match: re.Match[str], is_near: bool, prose: Prose, kinds: set[str]) -> bool:
+def _may_be_foreign(
+    match: re.Match[str], is_near: bool, prose: ProseComment, kinds: set[str]
+) -> bool:
     """A near miss says more than a path that is nowhere, so less counts against it."""
     if is_near and match["kind"]:
         return False

@@ -8,10 +8,10 @@ from itertools import pairwise
 from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import listed, quote
 from crddoc.readers.go.declarations import Field
-from crddoc.readers.prose import key_of, vocabulary_of
+from crddoc.readers.prose import ProseComment, key_of, vocabulary_of
 from crddoc.regexes import lazy_regex
 from crddoc.rules.comments.shipping import Shipped
-from crddoc.rules.comments.wrong.prose import Contradiction, Prose
+from crddoc.rules.comments.wrong.contradiction import Contradiction
 from crddoc.rules.crds.sites import markers_at
 
 # What stands before a whole list.
@@ -55,7 +55,7 @@ def enum_of(node: Node) -> list[str]:
     return [str(value) for value in node.get("enum", ()) if type(value) in (str, int)]
 
 
-def wrong_lists(shipped: Shipped, prose: Prose) -> Iterator[Contradiction]:
+def wrong_lists(shipped: Shipped, prose: ProseComment) -> Iterator[Contradiction]:
     accepted = _accepted(shipped)
     for position, items in _lists_in(prose.text, accepted) if accepted else ():
         refused = _refused(prose, position, items, accepted)
@@ -114,7 +114,7 @@ def _meant_by(item: str, accepted: list[str]) -> str:
     return by_lower_case[near[0]] if near else ""
 
 
-def _refused(prose: Prose, position: int, items: list[str], accepted: list[str]) -> str:
+def _refused(prose: ProseComment, position: int, items: list[str], accepted: list[str]) -> str:
     """Words on the items that the enum does not have, or nothing."""
     unknown = [item for item in items if item not in accepted]
     is_exact = bool(_PROMISE.search(prose.sentence_at(position)))
@@ -123,7 +123,9 @@ def _refused(prose: Prose, position: int, items: list[str], accepted: list[str])
     return f"offers {listed(map(quote, refused))}, which its enum refuses" if refused else ""
 
 
-def _lacking(prose: Prose, position: int, items: list[str], accepted: list[str], most: int) -> str:
+def _lacking(
+    prose: ProseComment, position: int, items: list[str], accepted: list[str], most: int
+) -> str:
     """Words on the enum's values that the whole comment leaves out, or nothing."""
     # An enum may have two spellings of one value.
     said = {key_of(value) for value in accepted if _is_mentioned(value, prose)}
@@ -139,11 +141,11 @@ def _is_partial(sentence: str) -> bool:
     return bool(_PARTIAL.search(re.sub(r"(?i)\bvalues? for\b", "", clause)))
 
 
-def _is_quoted(item: str, prose: Prose) -> bool:
+def _is_quoted(item: str, prose: ProseComment) -> bool:
     return any(f"{mark}{item}{mark}" in prose.text for mark in _QUOTES)
 
 
-def _is_mentioned(value: str, prose: Prose) -> bool:
+def _is_mentioned(value: str, prose: ProseComment) -> bool:
     """As a whole word, in any case."""
     pieces = f" {prose.text.lower()} ".split(value.lower() or "\0")
     return any(not _WORD.search(left[-1:] + right[:1]) for left, right in pairwise(pieces))
