@@ -13,7 +13,7 @@ from crddoc.readers.go.declarations import Field, TypeDecl, TypeExpr
 from crddoc.readers.go.gomod import read_mod_file
 from crddoc.readers.go.packages import Declared, Package
 from crddoc.readers.go.struct_lines import hollow_out
-from crddoc.readers.go.syntax import parse_without_code, unquote
+from crddoc.readers.go.syntax import parse_without_code, string_of
 from crddoc.readers.go.toplevel import Declaration, top_level_of
 from crddoc.readers.go.types import imported_name
 from crddoc.readers.go.walk import members, types_of
@@ -278,7 +278,7 @@ def _constants(tree: Tree, path: str) -> dict[str, dict[str, Declaration]]:
         for value in constant.values.values():
             if value.type.endswith("string_literal"):
                 type_name = top.syntax.text_of(constant.node, "type")
-                found.setdefault(type_name, {})[unquote(top.syntax.text(value))] = constant
+                found.setdefault(type_name, {})[string_of(top.syntax, value, path)] = constant
     return found
 
 

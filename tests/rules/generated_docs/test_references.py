@@ -303,3 +303,10 @@ def test_a_file_made_from_a_hand_written_crd_is_not_held_to_the_go(operator):
     (operator.root / GREENHOUSES).parent.rename(operator.root / "crds")
     report = operator.check("--select", RULE)
     assert (report["findings"], report["summary"]["generated_files"]) == ([], 1)
+
+
+def test_a_constant_that_go_cannot_read_is_an_error_at_its_line(bakery):
+    bakery.write("api/v1/heats.go", 'package v1\n\nconst Grill Heat = "gril\\d"\n')
+    done = bakery.run("check", "--select", RULE)
+    assert done.returncode == 2
+    assert "api/v1/heats.go:3: Go syntax error: invalid escape" in done.stderr

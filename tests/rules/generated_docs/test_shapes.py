@@ -428,3 +428,8 @@ def test_two_editions_of_a_group_are_told_apart_by_their_texts(api):
     api.write("api/ce/v1/types.go", GO.replace("wet", "dry").replace("says how", "tells"))
     api.write(path, text.encode())
     assert stale_after(api, "OLD", "new") == ["the description of OvenSpec.RackCount"]
+
+
+def test_a_compressed_literal_that_go_cannot_read_holds_no_crd(api):
+    api.write("crds/crds.go", 'package crds\n\nvar raw = []byte("\\x1f\\x8b\\b\\Uffffffff")\n')
+    assert api.findings(RULE) == []

@@ -376,6 +376,12 @@ def test_a_plain_statement_far_behind_the_pin_is_about_an_old_release(repo, pinn
     assert len(check(open_project(str(repo.root)), [RULE]).findings) == is_stale
 
 
+def test_a_constant_that_go_cannot_read_pins_nothing(repo):
+    operator(repo, STAMPED).write("p/defaults.go", 'package p\nconst DefaultLatheVersion = "\\d"\n')
+    repo.edit(MANIFEST, "image:", "picture:", count=-1)
+    assert repo.findings(RULE) == []
+
+
 def test_manifests_are_parsed_only_for_a_component_that_needs_its_pin(repo, monkeypatch):
     operator(repo, STAMPED).write("deploy/other.yaml", deployment("gears/lathe:v1.0.0"))
     parsed, real = [], manifests.compose

@@ -42,7 +42,7 @@ _HEAD_OF_GO = 5000  # characters, in which a Go file names its package
 _GZIP_FORMAT = 31  # as zlib numbers it
 _GZIP_START = r'"\x1f\x8b\b'
 _GZIP_LITERAL = lazy_regex(f"(?={re.escape(_GZIP_START)}){STRING}")
-_WIDE_ESCAPE = lazy_regex(r"(\\\\)|\\u[0-9a-f]{4}|\\U[0-9a-f]{8}")
+_WIDE_ESCAPE = lazy_regex(r"(\\\\)|\\u[0-9a-f]{4}|\\U00[0-9a-f]{6}")
 
 Decode = Callable[[str], object]
 

@@ -8,7 +8,7 @@ from crddoc import limits
 from crddoc.files.layout import is_in_tests, may_declare_versions
 from crddoc.files.tree import Tree, parent
 from crddoc.project import Project
-from crddoc.readers.go.syntax import unquote
+from crddoc.readers.go.syntax import string_of
 from crddoc.readers.go.toplevel import top_level
 from crddoc.readers.prose import key_of
 from crddoc.readers.versions import release_numbers
@@ -134,7 +134,7 @@ def _read_constants(tree: Tree, path: str) -> Declarations:
         return []
     top = top_level(tree, path)
     return [
-        (name, Scalar(unquote(top.syntax.text(value)), declaration.line))
+        (name, Scalar(string_of(top.syntax, value, path), declaration.line))
         for declaration in top.declarations
         for name, value in declaration.values.items()
         if value.type.endswith("string_literal")
