@@ -308,6 +308,19 @@ def test_helm_docs_flags_and_older_releases(repo):
     assert messages(repo) == [f"the description of replicas ~ {README}"]
 
 
+@pytest.mark.parametrize("file", ["Makefile", README])
+def test_undescribed_values_need_rows_unless_the_flag_is_named(repo, file):
+    repo.write("Chart.yaml", "name: app")
+    repo.write("values.yaml", "# -- Number\nreplicas: 2\ncpu: 1\nmemory: 2\ndisk: 3\n")
+    table = "| Key | Type | Default | Description |\n|-|-|-|-|\n| replicas | int | `2` | Number |"
+    repo.write(README, f"{table}\n")
+    repo.write("Makefile", "docs:\n")
+    missing = [f"{name} is missing from {README}" for name in ("cpu", "memory", "disk")]
+    assert messages(repo) == missing
+    repo.write(file, f"{repo.read(file)}\n# Run helm-docs --ignore-non-descriptions\n")
+    assert messages(repo) == []
+
+
 def test_a_template_shared_by_all_charts(repo):
     repo.copy("charts/helm-docs-custom", "charts/relay")
     shutil.move(repo.root / "charts/relay/README.md.gotmpl", repo.root)

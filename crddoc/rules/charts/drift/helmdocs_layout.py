@@ -23,7 +23,7 @@ _STOCK_CELLS = {
     name.lower(): "| {{ if .X }}{{ .X }}{{ else }}{{ .AutoX }}{{ end }} |".replace("X", name)
     for name in ("Default", "Description")
 }
-_LEFT_OUT = 3  # so many rows without a description are missing on purpose, if none is there
+_ONLY_DESCRIBED = "ignore-non-descriptions"  # the flag that leaves the other values out
 _SHORTEST_PHRASE = 4  # characters; a shorter text is in most descriptions by chance
 _LONG = 40  # a template may show a text of more characters in another way
 
@@ -74,14 +74,15 @@ class Layouts:
         return comparison._replace(pairings=pairings, missing=missing)
 
     def _drops_undescribed(self, comparison: RowComparison, missing: list[Parameter]) -> bool:
-        undescribed = sum(not parameter.is_described for parameter in missing)
-        if not undescribed or not all(one.parameter.is_described for one in comparison.pairings):
+        lacks_undescribed = not all(parameter.is_described for parameter in missing)
+        lists_undescribed = not all(one.parameter.is_described for one in comparison.pairings)
+        if lists_undescribed or not lacks_undescribed:
             return False
-        return undescribed >= _LEFT_OUT or self._has_flag_to_drop_undescribed
+        return _ONLY_DESCRIBED in comparison.page.text or self._build_asks_for_only_described
 
     @cached_property
-    def _has_flag_to_drop_undescribed(self) -> bool:
-        return build_mentions(self._tree, "ignore-non-descriptions")
+    def _build_asks_for_only_described(self) -> bool:
+        return build_mentions(self._tree, _ONLY_DESCRIBED)
 
 
 def _unfiltered(layout: Layout, comparison: RowComparison) -> list[Parameter]:
