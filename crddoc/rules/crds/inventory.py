@@ -8,7 +8,7 @@ from posixpath import commonpath
 from typing import NamedTuple
 
 from crddoc.config import Config, CrdSetting
-from crddoc.files.layout import is_in_tests
+from crddoc.files.layout import is_archived, is_in_tests
 from crddoc.files.tree import parent
 from crddoc.project import Project
 from crddoc.readers.crd.discover import SUFFIXES, CrdFile, read_crds
@@ -87,6 +87,10 @@ class Inventory:
         shared = (commonpath([one, crd.file]) for one in self.directories_of(crd.group))
         home = max([scope, *shared], key=len)
         return is_in_tests(parent(crd.file), scope) or is_aside(crd.file, home)
+
+    def is_shipped(self, crd: Crd) -> bool:
+        """Whether a copy lies neither aside nor among the files of past releases."""
+        return not (self.is_aside(crd) or is_archived(crd.file))
 
     def setting_for(self, crd: Crd) -> CrdSetting:
         """What the configuration says about a copy. Later tables win, key by key."""

@@ -90,7 +90,7 @@ class Frozen:
         tree = self._project.tree
         by_name = defaultdict(list)
         for crd in copies:
-            is_shipped = not (self._inventory.is_aside(crd) or is_archived(crd.file))
+            is_shipped = self._inventory.is_shipped(crd)
             if is_shipped and (chart := chart_around(tree, crd.file)) is not None:
                 by_name[chart_name(tree, chart)].append(crd)
         return list(by_name.values())

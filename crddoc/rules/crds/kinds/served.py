@@ -6,7 +6,6 @@ from crddoc.controllergen.options import Options
 from crddoc.controllergen.plurals import plural_of
 from crddoc.controllergen.release import NEWEST
 from crddoc.errors import ReadError
-from crddoc.files.layout import is_archived
 from crddoc.reach import Reach
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.comparer import Comparer
@@ -100,7 +99,7 @@ class ServedKinds:
         """
         standing = standing_of(self._comparison.results.get(crd))
         if standing in (Standing.FROZEN, Standing.BY_HAND):
-            return not (self._inventory.is_aside(crd) or is_archived(crd.file))
+            return self._inventory.is_shipped(crd)
         return standing is not Standing.NO_GO
 
     @cached_property

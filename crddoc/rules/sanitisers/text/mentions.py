@@ -135,10 +135,9 @@ def _words_said(words: Sequence[str], phrase: Phrase) -> int:
 
 def _aliases_of(step: Step, aliases: Aliases) -> Iterator[str]:
     for key, phrases in aliases.items():
-        is_glob = fnmatchcase(step.name.text, key) or _match(
-            {key.lower()}, _spellings(step).as_field
-        )
-        if is_glob or key in (step.name.constant, step.name.group, step.holder):
+        fits_name = fnmatchcase(step.name.text, key)
+        fits_field = _match({key.lower()}, _spellings(step).as_field)
+        if fits_name or fits_field or key in (step.name.constant, step.name.group, step.holder):
             yield from phrases
 
 
