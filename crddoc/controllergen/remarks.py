@@ -18,6 +18,7 @@ class Rejection(NamedTuple):
     remedy: str = ""
     option: str = ""  # the one of `Options` that would let it pass
     module: str = ""  # set while the place is in a dependency
+    marker: str = ""  # the one at fault, if any is
     is_of_versions: bool = False  # `schemapatch`, which writes schemas alone, lets it pass
 
 
@@ -45,7 +46,7 @@ class Remarks(list[Remark]):
         offset = dict(origin.decl.doc.markers).get(marker, 0)
         file, module = origin.owner.file.path, origin.owner.package.module
         line = origin.decl.line + offset
-        self.append(Rejection(file, line, origin.label, message, remedy, option, module))
+        self.append(Rejection(file, line, origin.label, message, remedy, option, module, marker))
 
     def reject_versions(self, origin: Origin, message: str, remedy: str) -> None:
         """Note a fault of a kind's versions, taken together."""

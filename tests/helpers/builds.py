@@ -82,6 +82,12 @@ SCRIPTS = [
     ("echo 'tool a' | bash; while read -r f; do tool $f; done < <(echo b | sort)", ["|a", "|b"]),
     ("a=1; f() { local a=2; b=3; }; f; eval 'tool $a' $b", ["|1|3"]),
     ("while [ $# != 0 ]; do case $1 in t*) a=$1;; esac; shift; done; tool $a", ["|two|words"]),
+    (
+        'a="x y"; IFS=" " read -r -a a <<< "$a"; for b in "${a[@]}"; do tool p=$b; done',
+        ["|p=x", "|p=y"],
+    ),
+    ('IFS=, read -ra a <<< "x y,z"; tool "${a[@]}"', ["|x y|z"]),
+    ('while read -r f; do tool $f; done <<< "$1"; xargs tool <<< b', ["|one", "|b"]),
     ('mapfile -t a < <(echo 1; echo 2); tool "${a[@]}"', ["|1|2"]),
     ("echo a b | xargs -n 1 tool; echo c | xargs -I % tool %.d", ["|a", "|b", "|c.d"]),
 ]

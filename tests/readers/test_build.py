@@ -65,6 +65,7 @@ def test_a_script_is_walked_as_bash_does(tmp_path, text, calls):
         ('if [ "$(hostname)" = build ]; then tool a; else tool b; fi', ["|a", "|b"]),
         ('case "$1" in a) tool a;; b) tool b;; esac', ["|a", "|b"]),
         ('tool "$FROM_OUTSIDE/a"', ["|⟦FROM_OUTSIDE⟧/a"]),
+        ("a=1; read -r a; tool $a", ["|⟦⟧"]),
         ('generate() { tool a; }\n"$@"', ["|a"]),
     ],
 )

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from tree_sitter import Language, Node, Parser
 
 from crddoc import limits
-from crddoc.readers.build.commands import BuildLine, Command, Words
+from crddoc.readers.build.commands import BuildLine, Command, Words, split_arguments
 from crddoc.readers.build.conditions import holds, matches
 from crddoc.readers.build.shell_variables import BREAK, Environment, ShellVariables
 from crddoc.readers.build.text import (
@@ -186,8 +186,17 @@ class Shell:
             [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         )
         if words:
-            with self.variables.scope(variables):
+            with self._changed(input=self._input_for(parts)), self.variables.scope(variables):
                 self.execute(words, self._origin(node))
+
+    def _input_for(self, parts: Iterable[Node]) -> str:
+        """A here-string among the parts of a statement is as good as an `echo` piped into it."""
+        for part in parts:
+            if part.type == "herestring_redirect":
+                words, pipe = ("echo", value_of(part.children[-1], self)), self.trace.new_pipe()
+                self.trace.add(Command(words, self.directory, self._origin(part), output=pipe))
+                return pipe
+        return self.input
 
     def _name_and_value(self, node: Node) -> tuple[str, str]:
         name, value = source_of(node.children[0]), node.child_by_field_name("value")
@@ -263,7 +272,7 @@ class Shell:
         if body and body.type == "list":
             *first, body = body.named_children
             self._all(first)
-        with self._changed(input=self.input, output=self.output):
+        with self._changed(input=self._input_for(node.named_children), output=self.output):
             self._redirect(node)
             self._all([body] if body else [])
 
@@ -385,6 +394,16 @@ class Shell:
     def _mapfile(self, command: Command) -> None:
         self.assign(command.words[-1], BREAK.join(self.input_lines()))
 
+    def _read(self, command: Command) -> None:
+        """`read -a` parts a line into an array. What any other `read` gives is not known."""
+        arguments = split_arguments(command.arguments, "-a -d -n -p -t -u")
+        line = self.trace.text_of(self.input).partition("\n")[0]
+        separators = re.escape(self.lookup("IFS") or " \t")
+        for name in arguments.values("-a"):
+            self.assign(name, BREAK.join(re.findall(f"[^{separators}]+", line)))
+        for name in arguments.operands:
+            self.assign(name, UNKNOWN)
+
 
 _STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
     "program": Shell._block,
@@ -412,5 +431,6 @@ _BUILTINS: dict[str, Callable[[Shell, Command], None]] = {
     **dict.fromkeys(["mapfile", "readarray"], Shell._mapfile),
     "eval": lambda shell, command: shell.run(" ".join(command.arguments), command.origin),
     "continue": Shell._continue,
+    "read": Shell._read,
     "shift": Shell._shift,
 }

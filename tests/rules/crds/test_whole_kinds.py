@@ -4,7 +4,7 @@ import random
 import shutil
 
 import pytest
-from helpers.example import BASES, GREENHOUSES, SPRINKLERS, TYPES, drift, reword
+from helpers.example import ANNOTATION, BASES, GREENHOUSES, SPRINKLERS, TYPES, drift, reword
 from helpers.forgotten import EDITS, SPRINKLER, add_group, add_kind
 
 GENERATE = f"controller-gen crd paths=./... output:crd:dir={BASES}"
@@ -66,6 +66,27 @@ def test_an_unreadable_marker_stops_the_generator_even_on_an_unused_type(operato
     )
     [finding] = drift(operator)["findings"]
     assert (finding["rule"], finding["file"], finding["line"]) == (REJECTED[1], "api/v1/a.go", 3)
+
+
+@pytest.mark.parametrize(("release", "findings"), [("(devel)", []), ("v0.23.0", [REJECTED])])
+def test_a_type_is_not_rejected_by_a_release_that_is_only_assumed(operator, release, findings):
+    operator.edit(SPRINKLER, "Radius int32", "Radius Blob")
+    operator.write("api/v1/blob.go", "package v1\n\ntype Blob []byte\n")
+    number = "metres.\n                format: int32\n                type: integer"
+    text = number.replace("int32", "byte").replace("integer", "string")
+    operator.edit(SPRINKLERS, number, text)
+    operator.edit(SPRINKLERS, ANNOTATION, ANNOTATION.replace("v0.21.0", release))
+    assert found(operator) == findings
+
+
+def test_a_file_that_kustomize_builds_from_itself_can_still_be_removed(operator):
+    shutil.move(operator.root / BASES, operator.root / "deploy")
+    scratch = "build/garden.example.com_sprinklers.yaml"
+    operator.write("kustomization.yaml", f"resources:\n- {scratch}\n")
+    generate = GENERATE.replace(BASES, "build")
+    steps = [generate, f"kustomize build . -o {scratch}", "go run ./hack build", "rm build/*"]
+    operator.write("Makefile", "manifests:\n" + "".join(f"\t{step}\n" for step in steps))
+    assert found(operator) == []
 
 
 def test_a_float_is_rejected_only_by_a_build_that_is_seen_not_to_allow_it(operator):

@@ -137,6 +137,11 @@ OF_OPTIONS = (
     Inference("alias-comments", "it explains the descriptions of aliases", _alias_docs),
     Inference("channel-tags", "it explains the text around a channel's tags", _channel_tags),
     Inference("release", "no release is named, and this one fits best", releases.best_fitting),
+    Inference(
+        "accepting-release",
+        "no release is named, and this one takes a Go type that others reject",
+        releases.taking_the_types,
+    ),
 )
 # These leave something unchecked.
 OF_EXCEPTIONS = (

@@ -27,6 +27,24 @@ def best_fitting(trial: Trial) -> Trial | None:
     return trial.improved_by(trial.with_options(release=release) for release in possible)
 
 
+def taking_the_types(trial: Trial) -> Trial | None:
+    """The trial with a release that fits as well, if the assumed one rejects a Go type.
+
+    A rejected marker is another matter: an older release would only fail to know it.
+    """
+    if trial.plan.knows_release or not _rejects_a_type(trial):
+        return None
+    for release in _possible_releases(trial.committed.library_text):
+        other = trial.with_options(release=release)
+        if not _rejects_a_type(other) and len(other.mismatches) <= len(trial.mismatches):
+            return other
+    return None
+
+
+def _rejects_a_type(trial: Trial) -> bool:
+    return any(not (one.marker or one.option) for one in trial.generated.rejections)
+
+
 def _is_no_releases_work(trial: Trial) -> bool:
     """Whether a copy is plainly written by hand, so that trying every release would be in vain."""
     mismatches, committed = trial.mismatches, trial.committed

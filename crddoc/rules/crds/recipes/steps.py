@@ -162,14 +162,15 @@ def _kustomize(command: Command, reading: Reading) -> Iterator[FileStep]:
     verb, directory, *_ = [*arguments.operands, ".", "."]
     if verb not in ("build", "kustomize"):
         return
-    target = command.output
-    if named := arguments.value("-o", "--output"):
-        target = command.path(named)
-        yield FileStep("empty", target=target)
-        target = target if target.endswith(SUFFIXES) else join(target, "*.yaml")
+    named = arguments.value("-o", "--output")
+    target = command.path(named) if named else command.output
     if not target:
         return
     built = built_from(reading, command.path(directory))
+    if named and target not in dict(built):  # it reads all its files before it writes one
+        yield FileStep("empty", target=target)
+    if named and not target.endswith(SUFFIXES):
+        target = join(target, "*.yaml")
     yield from (FileStep("append", source, target, patches) for source, patches in built)
     if not built:  # the build writes the kustomization itself, as `kustomize create` does
         yield FileStep("append", join(command.path(directory), "*.yaml"), target, is_selective=True)
@@ -197,25 +198,31 @@ def _helmify(command: Command, reading: Reading) -> list[FileStep]:
     return _printed(command._replace(output=join(chart, "*/*-crd.yaml")), [])
 
 
-def _unread(command: Command, reading: Reading) -> Iterator[FileStep]:
+def _unread(command: Command, reading: Reading) -> Iterable[FileStep]:
     """Any other program may change the files that it is given, or what it prints of them."""
     program = own_program(command, reading)
-    changes = (UnreadStep(command.origin, program or command.program),)
+    change = UnreadStep(command.origin, program or command.program)
     paths = [path for path in paths_named_by(command) if path != program]
-    globs = [path if path.endswith(SUFFIXES) else join(path, "*") for path in paths]
     if command.output:
-        sources = list(dict.fromkeys([*paths, *globs, command.input]))
-        yield from _printed(command, sources, *changes, is_selective=True)
-        return
-    if not program:
-        globs = [_BELOW] if runs_inline_script(command) else globs
-        yield from (FileStep("touch", glob, changes=changes) for glob in globs)
-        return
-    if starts_the_generator(program, reading):  # then only it knows where the CRDs go
-        globs = [_BELOW]
-    yield from (FileStep("rewrite", glob, glob, changes) for glob in globs)
+        sources = list(dict.fromkeys([*paths, *_files_at(paths), command.input]))
+        return _printed(command, sources, change, is_selective=True)
+    if program:
+        return _of_own_program(change, paths, starts_the_generator(program, reading))
+    globs = [_BELOW] if runs_inline_script(command) else _files_at(paths)
+    return [FileStep("touch", glob, changes=(change,)) for glob in globs]
+
+
+def _of_own_program(change: UnreadStep, paths: list[str], generates: bool) -> Iterator[FileStep]:
+    """Of a program that starts the generator, only it knows where the CRDs go."""
+    for glob in [_BELOW] if generates else _files_at(paths):
+        yield FileStep("rewrite", glob, glob, (change,))
     if not any("crd" in path for path in paths):  # then it may know by itself where they are
-        yield FileStep("touch", _BELOW, changes=changes)
+        yield FileStep("touch", _BELOW, changes=(change,))
+
+
+def _files_at(paths: list[str]) -> list[str]:
+    """Each manifest itself, and a glob for each directory."""
+    return [path if path.endswith(SUFFIXES) else join(path, "*") for path in paths]
 
 
 # Programs that are often given CRD files, and write none.
