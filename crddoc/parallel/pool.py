@@ -3,26 +3,26 @@
 import multiprocessing
 import os
 import pickle
+import select
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from typing import Any, TypeVar
 
 from crddoc.errors import CrddocError
 
 R = TypeVar("R")
 
-_job: Callable[[], Any]  # in a worker, what it was forked to do
-_awaited: list[Future[bytes]] = []  # the workers of each `share_out` that is under way
+_workers: list["_Worker"] = []  # those of each `share_out` that is under way
 
 
 def busy_processes() -> int:
     """How many others are at work. A worker knows only of its parent."""
     if multiprocessing.parent_process():
         return 1
-    return sum(not future.done() for future in _awaited)
+    return sum(worker.is_busy for worker in _workers)
 
 
 def share_out(
@@ -43,63 +43,70 @@ def share_out(
             results[byte[0]] = do(byte[0])
         return results
 
-    try:
-        with _started(workers, lambda: drain(do_there)) as futures:
-            results = {0: do_here(0)} | drain(do_here)
-            for future in futures:
-                results |= pickle.loads(future.result())
+    with ExitStack() as stack:
+        stack.callback(os.close, reader)
+        started = []
+        with suppress(OSError):  # a container allows no more processes, so fewer do the work
+            for _ in range(workers):
+                started.append(stack.enter_context(closing(_Worker(lambda: drain(do_there)))))
+        results = {0: do_here(0)} | drain(do_here)
+        for worker in started:
+            results |= worker.result()
         return results
-    except BrokenExecutor:
-        raise CrddocError("a worker process died; the machine may be out of memory") from None
-    finally:
-        os.close(reader)
 
 
-@contextmanager
-def _started(workers: int, job: Callable[[], Any]) -> Iterator[list[Future[bytes]]]:
-    """Workers that each do a job once, and do not outlive the block."""
-    earlier = set(multiprocessing.active_children())
-    already_awaited = len(_awaited)
-    try:
-        pool, futures = _start(workers, job)
-        _awaited.extend(futures)
-        yield futures
-        if pool:
-            pool.shutdown()
-    finally:
-        del _awaited[already_awaited:]
-        for worker in set(multiprocessing.active_children()) - earlier:
-            worker.kill()
-            worker.join()
+class _Worker:
+    """A process that does one job, and sends back what that returns or raises."""
 
+    def __init__(self, job: Callable[[], Any]) -> None:
+        self._job = job
+        reader, writer = os.pipe()
+        self._answer = os.fdopen(reader, "rb")
+        self._process = multiprocessing.get_context("fork").Process(
+            target=self._work, args=[writer]
+        )
+        try:
+            self._process.start()
+        finally:
+            os.close(writer)
+        _workers.append(self)
 
-def _start(
-    workers: int, job: Callable[[], Any]
-) -> tuple[ProcessPoolExecutor | None, list[Future[bytes]]]:
-    """Nothing, where a container allows no more processes or has no semaphores."""
-    try:
-        context = multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(workers, context, initializer=_adopt, initargs=(job,))
-        return pool, [pool.submit(_work) for _ in range(workers)]
-    except (OSError, RuntimeError):
-        return None, []
+    def _work(self, writer: int) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # die with no traceback; the parent reports it
+        with suppress(RuntimeError):  # no more threads
+            threading.Thread(target=_exit_with_parent, daemon=True).start()
+        self._answer.close()
+        try:
+            answer = pickle.dumps(self._job())
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            answer = pickle.dumps(error)
+        with suppress(BrokenPipeError), os.fdopen(writer, "wb") as pipe:
+            pipe.write(answer)
 
+    @property
+    def is_busy(self) -> bool:
+        has_answered, _, _ = select.select([self._answer], [], [], 0)
+        return not has_answered
 
-def _adopt(job: Callable[[], Any]) -> None:
-    global _job
-    _job = job
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # die with no traceback; the parent reports it
-    with suppress(RuntimeError):  # no more threads
-        threading.Thread(target=_exit_with_parent, daemon=True).start()
+    def result(self) -> Any:
+        try:
+            answer = pickle.load(self._answer)
+        except (EOFError, pickle.UnpicklingError):
+            raise CrddocError("a worker process died; the machine may be out of memory") from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        _workers.remove(self)
+        self._answer.close()
+        self._process.kill()
+        self._process.join()
 
 
 def _exit_with_parent() -> None:
-    """A worker whose parent was killed would wait for more work for ever."""
+    """A worker whose parent was killed would work on for nobody."""
     if parent := multiprocessing.parent_process():
-        parent.join()
+        os.read(parent.sentinel, 1)
         os._exit(1)
-
-
-def _work() -> bytes:
-    # The pool would unpickle in a thread, whose imports could deadlock a fork made meanwhile.
-    return pickle.dumps(_job())
