@@ -144,6 +144,13 @@ NEWEST = DISTINCT_RELEASES[0]
 SPACE_JOINED = Release(*Release.trims_comment_lines.turning_points[0])
 
 
+def landmarks_of(releases: list[Release]) -> list[Release]:
+    """Of releases in order, a few that between them show each behaviour on and off."""
+    passing = [row for row in _BEHAVIOURS if isinstance(row, Only)]
+    odd_ones = [release for release in releases if any(row(release) for row in passing)]
+    return [releases[0], *odd_ones, releases[-1]]
+
+
 def parse_release(text: object) -> Release | None:
     """The release that a version annotation names. `(devel)` and pseudo-versions name none."""
     match exact_numbers(str(text)):

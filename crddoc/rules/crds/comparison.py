@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 from crddoc.analyses import Focus
@@ -43,6 +43,7 @@ class Results:
         self._comparer = comparer
         self._compared: dict[Crd, Result] = {}
         self._go_kinds: dict[str, list[GoKind]] = {}
+        self._aliens_in = cache(self._find_aliens)
 
     def of(self, units: Sequence[Unit]) -> dict[Crd, Result]:
         self._compare(units)
@@ -101,7 +102,7 @@ class Results:
                 if result.looks_hand_written or not is_own_kind:
                     yield crd
 
-    def _aliens_in(self, directory: str, group: str) -> Mapping[Crd, Result]:
+    def _find_aliens(self, directory: str, group: str) -> Mapping[Crd, Result]:
         """The CRDs that the Go does not generate, of one group in one directory."""
         units = self._inventory.units_in([group])
         self._compare(units)

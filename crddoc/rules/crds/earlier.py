@@ -77,11 +77,17 @@ class Earlier:
 
     def live_copy(self, crd: Crd) -> LiveCopy | None:
         """The same copy at the base, if it was compared there."""
-        if (found := self._counterpart(crd)) is None:
-            return None
-        base, unit, old = found
-        result = base.results.of([unit])[old]
-        return LiveCopy(old, result) if isinstance(result, CopyResult) else None
+        return self.live_copies([crd]).get(crd)
+
+    def live_copies(self, crds: Collection[Crd]) -> dict[Crd, LiveCopy]:
+        """The same for many at once, which lets them be compared side by side."""
+        pairs = {crd: found for crd in crds if (found := self._counterpart(crd))}
+        if not pairs or (base := self._before.get()) is None:
+            return {}
+        results = base.results.of(list(dict.fromkeys(unit for _, unit, _ in pairs.values())))
+        compared = {old: one for old, one in results.items() if isinstance(one, CopyResult)}
+        olds = {crd: old for crd, (_, _, old) in pairs.items() if old in compared}
+        return {crd: LiveCopy(old, compared[old]) for crd, old in olds.items()}
 
     def generated(self, old: LiveCopy) -> GeneratedCrd:
         base = self._before.get()

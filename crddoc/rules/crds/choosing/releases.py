@@ -1,6 +1,6 @@
 """Infers which release of the generator wrote a copy."""
 
-from crddoc.controllergen.release import DISTINCT_RELEASES, Release
+from crddoc.controllergen.release import DISTINCT_RELEASES, Release, landmarks_of
 from crddoc.rules.crds.comparing.trial import Trial
 from crddoc.schema.compare import FIELD
 
@@ -24,7 +24,18 @@ def best_fitting(trial: Trial) -> Trial | None:
     if trial.plan.knows_release or not trial.mismatches or _is_no_releases_work(trial):
         return None
     possible = _possible_releases(trial.committed.library_text)
+    if all(_keeps_mismatches(trial, release) for release in landmarks_of(possible)):
+        return None
     return trial.improved_by(trial.with_options(release=release) for release in possible)
+
+
+def _keeps_mismatches(trial: Trial, release: Release) -> bool:
+    """Whether another release would write just the same wherever the copy differs."""
+    ours, theirs = (
+        {mismatch.spot: mismatch.expected for mismatch in one.mismatches}
+        for one in (trial, trial.with_options(release=release))
+    )
+    return ours.items() <= theirs.items()
 
 
 def taking_the_types(trial: Trial) -> Trial | None:

@@ -55,12 +55,12 @@ class Rewrites:
     def _pasts_of(self, crds: list[Crd]) -> dict[Crd, "_Past"]:
         earlier = self._earlier.or_last_change_of({crd.file for crd in crds})
         try:
-            olds = {crd: earlier.live_copy(crd) for crd in crds}
+            olds = earlier.live_copies(crds)
         except CrddocError:
             if earlier is self._earlier:
                 raise
             return {}  # a commit that nobody asked about may not fail the check
-        return {crd: _Past(old, crd) for crd, old in olds.items() if old}
+        return {crd: _Past(old, crd) for crd, old in olds.items()}
 
     def _judge(self, stale: Stale, past: "_Past | None", verdicts: Verdicts) -> None:
         mismatch = stale.mismatch
