@@ -9,7 +9,7 @@ same way, by the annotations of its `__init__`, and keeps its costly parts in ca
     def check(project: Project, charts: Charts) -> Iterator[Outcome]: ...
 """
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
@@ -28,6 +28,14 @@ class Focus:
 
     def __init__(self, findings: Sequence[Finding] | None) -> None:
         self.findings = findings  # None where every finding is wanted
+
+    def concerns(self, subjects: Iterable[str]) -> bool:
+        """Whether a wanted finding may have a fault in one of these, such as the name of a CRD."""
+        return self.findings is None or not self._subjects.isdisjoint(subjects)
+
+    @cached_property
+    def _subjects(self) -> set[str]:
+        return {place.subject for finding in self.findings or () for place in finding.faults}
 
 
 EVERY_FINDING = Focus(None)

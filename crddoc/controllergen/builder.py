@@ -177,13 +177,7 @@ class Builder:
             return make_node(own, (), markers.doubts)
         merged = {keyword: own[keyword] for keyword in DOCUMENTATION if keyword in own}
         self._merge(origin, merged, [own, *inlined] if is_root else [*inlined, own])
-        doubts = markers.doubts
-        for part in inlined:
-            doubts = doubts.plus(_as_inlined(part.doubts))
-            if part.doubts.may_be_absent and "properties" in part:
-                merged["properties"] = merged["properties"] | _gated(part["properties"])
-        origins = {id(other): other for part in inlined for other in part.origins + part.inlined}
-        return make_node(merged, (), doubts, tuple(origins.values()))
+        return _with_inlined(merged, markers.doubts, inlined)
 
     def _merge(self, origin: Origin, merged: Schema, parts: list[Schema]) -> None:
         merge = Merge(self._release)
@@ -265,6 +259,16 @@ _CONFLICT_REMEDY = (
 
 def _is_enum(marker: Marker) -> bool:
     return marker.name == "k8s:enum"
+
+
+def _with_inlined(merged: Schema, doubts: Doubts, inlined: list[Node]) -> Node:
+    """A struct's node, which takes on the doubts and the origins of the types that it inlines."""
+    for part in inlined:
+        doubts = doubts.plus(_as_inlined(part.doubts))
+        if part.doubts.may_be_absent and "properties" in part:
+            merged["properties"] = merged["properties"] | _gated(part["properties"])
+    origins = {id(other): other for part in inlined for other in part.origins + part.inlined}
+    return make_node(merged, (), doubts, tuple(origins.values()))
 
 
 def _as_inlined(doubts: Doubts) -> Doubts:

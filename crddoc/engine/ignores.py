@@ -106,12 +106,14 @@ class _Tables:
     def apply(self, finding: Finding) -> Finding | None:
         if not self._config.settings.ignore:
             return finding
-        faults = finding.faults
-        if not faults:
-            places = (Place(finding.file, finding.line), *finding.related)
-            return None if any(self._silence(finding, place) for place in places) else finding
-        ignored = {place for place in faults if self._silence(finding, place)}
-        if ignored.issuperset(faults):
+        if finding.faults:
+            return self._without_ignored_faults(finding)
+        places = (Place(finding.file, finding.line), *finding.related)
+        return None if any(self._silence(finding, place) for place in places) else finding
+
+    def _without_ignored_faults(self, finding: Finding) -> Finding | None:
+        ignored = {place for place in finding.faults if self._silence(finding, place)}
+        if ignored.issuperset(finding.faults):
             return None
         return finding._replace(
             related=tuple(place for place in finding.related if place not in ignored),

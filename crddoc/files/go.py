@@ -137,6 +137,11 @@ def _causes(modules: list[str], output: str, log: str) -> dict[str, str]:
     if records:
         failed = [record for record in records if "Error" in record]
         return {f"{one['Path']}@{one['Version']}": _brief(one["Error"]) for one in failed}
+    return _causes_in_log(modules, log)
+
+
+def _causes_in_log(modules: list[str], log: str) -> dict[str, str]:
+    """Raises GoError, unless go stopped at a wrong checksum."""
     if mismatch := re.search(rf"verifying (\S+?)(?:/go\.mod)?: {MISMATCH}", log):
         return dict.fromkeys(modules, f"go stopped at {mismatch[1]}") | {mismatch[1]: MISMATCH}
     complaints = [line for line in log.splitlines() if line.strip() and line[0] != "#"]

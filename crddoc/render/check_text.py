@@ -71,18 +71,24 @@ def _finding(finding: Finding, scope: str, style: Style, verbose: bool) -> Itera
     if quote := finding.source_line.strip():
         quote = shortened(quote, _LONGEST_QUOTE)
         yield f"{style(str(finding.line), 'blue')} {bar} {style(quote)}"
-    if finding.texts:
-        yield f"{margin} {equals} {marked_words(*finding.texts, style)}"
-    shown = finding.related if verbose else finding.related[:_PLACES_SHOWN]
-    for place in shown:
-        yield f"{margin} {equals} {style(place_text(place, scope))}"
-    if hidden := len(finding.related) - len(shown):
-        files = plural(len({place.file for place in finding.related}), "file")
-        yield f"{margin} {equals} and {plural(hidden, 'more place')}, {files} in all"
+    for detail in _details(finding, scope, style, verbose):
+        yield f"{margin} {equals} {detail}"
     if finding.advice:
         first, *others = map(style, finding.advice.split("\n"))
         yield f"{margin} {equals} {style('help', 'cyan')}: {first}"
         yield from (f"{margin}     {line}" for line in others)
+
+
+def _details(finding: Finding, scope: str, style: Style, verbose: bool) -> Iterator[str]:
+    """How its texts differ, and its other places."""
+    if finding.texts:
+        yield marked_words(*finding.texts, style)
+    shown = finding.related if verbose else finding.related[:_PLACES_SHOWN]
+    for place in shown:
+        yield style(place_text(place, scope))
+    if hidden := len(finding.related) - len(shown):
+        files = plural(len({place.file for place in finding.related}), "file")
+        yield f"and {plural(hidden, 'more place')}, {files} in all"
 
 
 def place_text(place: Place, scope: str) -> str:

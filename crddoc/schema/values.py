@@ -25,6 +25,17 @@ from crddoc.schema.strip import canonical
 from crddoc.schema.walk import Schema, with_subschemas
 
 UNKNOWN = "unknown"  # the keyword of a field that the server drops
+_FORBIDDEN = "has a form that the schema forbids under `not`"
+# What is wrong with a value that fits none of a keyword's forms, one, or several.
+_COMPLAINTS_BY_FITS = {
+    "anyOf": ("fits none of the forms under `anyOf`", "", ""),
+    "oneOf": (
+        "fits none of the forms under `oneOf`",
+        "",
+        "fits several of the forms under `oneOf`",
+    ),
+    "not": ("", _FORBIDDEN, _FORBIDDEN),
+}
 _NOT_CONSTRAINTS = frozenset(("description", "type", "properties", "items", "required"))
 
 
@@ -144,15 +155,11 @@ def _violations(value: Any, node: Schema, keys: Keys) -> Iterator[Violation]:
 
 
 def _junctor(value: Any, node: Schema, keyword: str) -> str:
-    if value is None or keyword not in ("anyOf", "oneOf", "not"):
+    if value is None or keyword not in _COMPLAINTS_BY_FITS:
         return ""
     members = [node[keyword]] if keyword == "not" else as_list(node[keyword])
     fitting = sum(_fits(value, member) for member in members if isinstance(member, dict))
-    if keyword == "not":
-        return "has a form that the schema forbids under `not`" if fitting else ""
-    if members and not fitting:
-        return f"fits none of the forms under `{keyword}`"
-    return "fits several of the forms under `oneOf`" if keyword == "oneOf" and fitting > 1 else ""
+    return _COMPLAINTS_BY_FITS[keyword][min(fitting, 2)] if members else ""
 
 
 def _fits(value: Any, node: Schema) -> bool:

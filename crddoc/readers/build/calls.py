@@ -152,18 +152,21 @@ class Calls:
         directory = command.path(arguments.value("-C", "--directory"))
         named = [resolve(directory, name) for name in arguments.values("-f", "--file")]
         plain = MakeCall(tuple(named or [self.makefile_in(directory)]), directory)
-        settings = (word.partition("=") for word in arguments.operands)
-        call = plain._replace(
-            overrides=tuple((name, value) for name, equals, value in settings if equals),
-            environment=tuple(shell.variables.exports.items()),
-        )
-        if call == plain or not self._differs(call, self.make(plain)):
-            call = plain
+        call = self._with_variables(plain, arguments.operands, shell)
         if call != plain or shell.trace.commands:
             with self._entered((plain, *arguments.operands)) as is_new:
                 for name in arguments.operands if is_new else ():
                     self.run_target(self.make(call), name, shell.trace, command.origin.entry, {})
         return True
+
+    def _with_variables(self, plain: MakeCall, operands: list[str], shell: Shell) -> MakeCall:
+        """A call with its `NAME=value` words and the shell's exports, if those can matter."""
+        settings = (word.partition("=") for word in operands)
+        call = plain._replace(
+            overrides=tuple((name, value) for name, equals, value in settings if equals),
+            environment=tuple(shell.variables.exports.items()),
+        )
+        return call if call != plain and self._differs(call, self.make(plain)) else plain
 
     def _differs(self, call: MakeCall, plain: Make) -> bool:
         """Whether a call's variables can have to do with the subject."""

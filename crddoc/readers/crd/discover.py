@@ -43,23 +43,23 @@ def read_crds(tree: Tree, path: str) -> CrdFile:
         return found
     except ReadError as error:
         return CrdFile([], [Broken(error, b"")])
-    if KIND.encode() not in source:
-        return found
-    for document in documents(path, source):
-        if not mentions_crd(document):
-            continue
-        if b"openAPIV3Schema" not in document.source:
-            if GENERATOR_ANNOTATION.encode() in document.source and "/bases/" in path:
-                cause = "a generated CRD has no schema; is it cut short?"
-                cut_short = ReadError(path, document.first_line, cause)
-                found.broken.append(Broken(cut_short, document.source))
-            continue
+    if KIND.encode() in source:
+        for document in filter(mentions_crd, documents(path, source)):
+            _add_document(found, document)
+    return found
+
+
+def _add_document(found: CrdFile, document: Document) -> None:
+    source = document.source
+    if b"openAPIV3Schema" in source:
         try:
             found.crds.extend(crds_in(document))
         except ReadError as error:
             if declares_crd(document):
-                found.broken.append(Broken(error, document.source))
-    return found
+                found.broken.append(Broken(error, source))
+    elif GENERATOR_ANNOTATION.encode() in source and "/bases/" in document.file:
+        cause = "a generated CRD has no schema; is it cut short?"
+        found.broken.append(Broken(ReadError(document.file, document.first_line, cause), source))
 
 
 def mentions_crd(document: Document) -> bool:

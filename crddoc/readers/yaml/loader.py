@@ -178,20 +178,23 @@ class _Builder:
         value = self.anchors[event.anchor]
         level = [value]
         while level:
-            self._aliased_nodes += len(level)
-            if self._aliased_nodes > limits.ALIAS_NODES:
-                cause = f"aliases expand past the limit of {limits.ALIAS_NODES:,} nodes"
+            depth += 1
+            if cause := self._past_limit(level, depth):
                 raise self._error(event, cause)
-            for item in level:
-                texts = item if isinstance(item, dict) else [item]
-                self._aliased_text += sum(len(text) for text in texts if type(text) is str)
-            if self._aliased_text > limits.FILE_BYTES:
-                cause = f"aliases expand past the limit of {limits.FILE_BYTES >> 20} MiB"
-                raise self._error(event, cause)
-            if (depth := depth + 1) > limits.NESTING:
-                raise self._error(event, limits.TOO_DEEP)
             level = [child for item in level for child in children(item)]
         return value
+
+    def _past_limit(self, level: list[Any], depth: int) -> str:
+        """Count one level of what an alias stands for, and say which limit that passes, if any."""
+        self._aliased_nodes += len(level)
+        if self._aliased_nodes > limits.ALIAS_NODES:
+            return f"aliases expand past the limit of {limits.ALIAS_NODES:,} nodes"
+        for item in level:
+            texts = item if isinstance(item, dict) else [item]
+            self._aliased_text += sum(len(text) for text in texts if type(text) is str)
+        if self._aliased_text > limits.FILE_BYTES:
+            return f"aliases expand past the limit of {limits.FILE_BYTES >> 20} MiB"
+        return limits.TOO_DEEP if depth > limits.NESTING else ""
 
     def _error(self, event: Any, cause: str) -> ReadError:
         return ReadError(self._file, self._first_line + event.start_mark.line, cause)

@@ -31,12 +31,7 @@ class Written:
     def shipped(self) -> list[Shipped]:
         """Each declaration that reaches a CRD, with its uses in every package."""
         reach = self._shipping.reach
-        merged: dict[Key, Shipped] = {}
-        reached = (one for one in self._project.api.packages if reach.has_package(one.directory))
-        for package in filter(self._has_written_type, reached):
-            for key, shipped in self._shipping.reached_from(package).items():
-                earlier = merged.get(key)
-                merged[key] = earlier.plus(shipped) if earlier else shipped
+        merged = self._uses_by_declaration()
         files = {path for path, _, _ in merged}.intersection(self._project.go_paths)
         reached_files = filter(reach.has_file, files)
         written = {path for path in reached_files if self._project.tree.memo(is_written, path)}
@@ -45,3 +40,13 @@ class Written:
             for (path, _, _), shipped in merged.items()
             if path in written and reach.has_type(path, shipped.origin.owner.decl.name)
         ]
+
+    def _uses_by_declaration(self) -> dict[Key, Shipped]:
+        reach = self._shipping.reach
+        reached = (one for one in self._project.api.packages if reach.has_package(one.directory))
+        merged: dict[Key, Shipped] = {}
+        for package in filter(self._has_written_type, reached):
+            for key, shipped in self._shipping.reached_from(package).items():
+                earlier = merged.get(key)
+                merged[key] = earlier.plus(shipped) if earlier else shipped
+        return merged

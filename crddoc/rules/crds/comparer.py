@@ -36,7 +36,7 @@ from crddoc.rules.crds.model import (
     Standing,
     are_few,
 )
-from crddoc.rules.crds.recipes.model import UnreadStep
+from crddoc.rules.crds.recipes.model import GeneratorRun, UnreadStep
 from crddoc.rules.crds.recipes.recipes import Recipes
 from crddoc.schema.compare import ABSENT
 
@@ -282,15 +282,17 @@ def _may_come_from_build(trial: Trial) -> bool:
 
 
 def _certain_rejections(trial: Trial) -> tuple[Rejection, ...]:
-    """Without those that an option would let pass, unless the options are known."""
     run = trial.plan.run
-    knows_options = run is not None and not run.has_unknown_options
-    rejections = trial.generated.rejections
-    if run and run.may_fail:
-        return ()
-    if run and run.is_schemapatch:
-        rejections = tuple(one for one in rejections if not one.is_of_versions)
-    return tuple(one for one in rejections if knows_options or not one.option)
+    return tuple(one for one in trial.generated.rejections if _stops(run, one))
+
+
+def _stops(run: GeneratorRun | None, rejection: Rejection) -> bool:
+    """Whether the build is sure to fail there. An option that is not known may let it pass."""
+    if run is None:
+        return not rejection.option
+    may_be_allowed = rejection.option and run.has_unknown_options
+    is_not_looked_at = rejection.is_of_versions and run.is_schemapatch
+    return not (run.may_fail or may_be_allowed or is_not_looked_at)
 
 
 def _with_safe_repairs(trial: Trial, mismatches: list[Mismatch]) -> list[Mismatch]:

@@ -140,11 +140,9 @@ class Comparison:
     def units(self) -> list[Unit]:
         """Those within reach; with a focus, only the ones that can lead to its findings."""
         units = [unit for key, unit in self._inventory.units.items() if self._reach.has_kind(*key)]
-        findings = self._focus.findings
-        if findings is None or any(one.rule in _RULES_OF_WHOLE_KINDS for one in findings):
+        if any(one.rule in _RULES_OF_WHOLE_KINDS for one in self._focus.findings or ()):
             return units
-        names = {place.subject for finding in findings for place in finding.faults}
-        return [unit for unit in units if any(crd.name in names for crd in unit.copies)]
+        return [unit for unit in units if self._focus.concerns(unit.names)]
 
     @cached_property
     def results(self) -> dict[Crd, Result]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from crddoc.analyses import Analyses, Before, Selection
 from crddoc.controllergen.generate import GeneratedCrd
@@ -28,6 +29,14 @@ class BaseComparison:
         self.frozen = frozen
         self.comparer = comparer
         self.results = results
+
+
+class _Counterpart(NamedTuple):
+    """A copy as the base has it."""
+
+    base: BaseComparison
+    unit: Unit
+    crd: Crd
 
 
 class Earlier:
@@ -70,10 +79,8 @@ class Earlier:
             return False
         if crd.file not in self._changes.paths:
             return True
-        if (found := self._counterpart(crd)) is None:
-            return False
-        _, _, old = found
-        return old.document.source == crd.document.source
+        old = self._counterpart(crd)
+        return old is not None and old.crd.document.source == crd.document.source
 
     def live_copy(self, crd: Crd) -> LiveCopy | None:
         """The same copy at the base, if it was compared there."""
@@ -81,13 +88,15 @@ class Earlier:
 
     def live_copies(self, crds: Collection[Crd]) -> dict[Crd, LiveCopy]:
         """The same for many at once, which lets them be compared side by side."""
-        pairs = {crd: found for crd in crds if (found := self._counterpart(crd))}
-        if not pairs or (base := self._before.get()) is None:
+        olds = {crd: old for crd in crds if (old := self._counterpart(crd))}
+        if not olds or (base := self._before.get()) is None:
             return {}
-        results = base.results.of(list(dict.fromkeys(unit for _, unit, _ in pairs.values())))
-        compared = {old: one for old, one in results.items() if isinstance(one, CopyResult)}
-        olds = {crd: old for crd, (_, _, old) in pairs.items() if old in compared}
-        return {crd: LiveCopy(old, compared[old]) for crd, old in olds.items()}
+        results = base.results.of(list(dict.fromkeys(old.unit for old in olds.values())))
+        return {
+            crd: LiveCopy(old.crd, result)
+            for crd, old in olds.items()
+            if isinstance(result := results[old.crd], CopyResult)
+        }
 
     def generated(self, old: LiveCopy) -> GeneratedCrd:
         base = self._before.get()
@@ -95,10 +104,8 @@ class Earlier:
         return base.comparer.regenerate(old)
 
     def was_not_frozen(self, crd: Crd) -> bool:
-        if (found := self._counterpart(crd)) is None:
-            return False
-        base, unit, old = found
-        return old not in base.frozen.copies_of(unit)
+        old = self._counterpart(crd)
+        return old is not None and old.crd not in old.base.frozen.copies_of(old.unit)
 
     def lacked_kind(self, group: str, name: str) -> bool:
         """Whether it is this change that adds a kind to the Go."""
@@ -124,12 +131,12 @@ class Earlier:
         unit = base.inventory.units.get((group, name)) if base else None
         return [crd.file for crd in unit.copies] if unit else []
 
-    def _counterpart(self, crd: Crd) -> tuple[BaseComparison, Unit, Crd] | None:
-        """The same copy at the base, with its unit there."""
+    def _counterpart(self, crd: Crd) -> _Counterpart | None:
         base = self._before.get()
         if base is None or self._changes is None:
             return None
         if (unit := base.inventory.units.get((crd.group, crd.kind))) is None:
             return None
         old_file = self._changes.old_path(crd.file)
-        return next(((base, unit, old) for old in unit.copies if old.file == old_file), None)
+        olds = (old for old in unit.copies if old.file == old_file)
+        return next((_Counterpart(base, unit, old) for old in olds), None)

@@ -24,6 +24,11 @@ class Unit(NamedTuple):
     kind: str
     copies: tuple[Crd, ...]
 
+    @property
+    def names(self) -> set[str]:
+        """Its copies have several, after a change of the plural."""
+        return {crd.name for crd in self.copies}
+
 
 class Inventory:
     def __init__(self, project: Project) -> None:

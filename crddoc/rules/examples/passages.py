@@ -33,22 +33,25 @@ def passages_in(
     project: Project, path: str, kinds: Container[tuple[str, str]] | None = None
 ) -> Iterator[Passage]:
     """Those of some kinds, or of any. Raises ReadError."""
-    tree = project.tree
-    if not path.endswith(_FILES) or intent.is_set_aside(path, project.scope):
+    if not _may_hold_examples(project, path):
         return
-    # The largest files are CRDs, and whoever compares those reports the ones that are broken.
-    if path.endswith(SUFFIXES) and any(tree.memo(read_crds, path)):
-        return
-    if tree.is_link(path):  # its target is found under its own name
-        return
-    source = tree.source(path)
-    if not _mentioned(source, kinds) or is_chart_template(tree, path):
+    source = project.tree.source(path)
+    if not _mentioned(source, kinds) or is_chart_template(project.tree, path):
         return
     text = source.decode(errors="replace")
     for stream, line in _streams_of_page(text) if path.endswith(intent.PAGES) else [(text, 1)]:
         for document, offset in split_documents(stream.encode()):
             for kind in _mentioned(document, kinds):
                 yield Passage(path, document.decode(), line + offset - 1, kind)
+
+
+def _may_hold_examples(project: Project, path: str) -> bool:
+    if not path.endswith(_FILES) or intent.is_set_aside(path, project.scope):
+        return False
+    # The largest files are CRDs, and whoever compares those reports the ones that are broken.
+    if path.endswith(SUFFIXES) and any(project.tree.memo(read_crds, path)):
+        return False
+    return not project.tree.is_link(path)  # its target is found under its own name
 
 
 def _mentioned(source: bytes, kinds: Container[tuple[str, str]] | None) -> list[tuple[str, str]]:

@@ -26,13 +26,10 @@ def review(
     reach: Reach,
     focus: Focus,
 ) -> Iterator[Outcome]:
-    own = _wanted_kinds(inventory, focus)
-    changed = {kind for kind in own if reach.has_input(Input.CRD) and reach.has_kind(*kind)}
     passages = defaultdict(list)
-    for path in project.paths:
-        kinds = own if reach.has_file(path) else changed
+    for path, kinds in _searches(project, _wanted_kinds(inventory, focus), reach):
         try:
-            for passage in passages_in(project, path, kinds) if kinds else ():
+            for passage in passages_in(project, path, kinds):
                 passages[passage.kind].append(passage)
         except MissingFileError:
             continue
@@ -43,13 +40,20 @@ def review(
     yield from (one for one in coverage.outcomes if isinstance(one, Tally | ReadError))
 
 
+def _searches(
+    project: Project, wanted: set[GroupKind], reach: Reach
+) -> Iterator[tuple[str, set[GroupKind]]]:
+    """Each file, with the kinds to look for in it. An untouched file matters if its CRD changed."""
+    changed = {kind for kind in wanted if reach.has_input(Input.CRD) and reach.has_kind(*kind)}
+    for path in project.paths:
+        if kinds := wanted if reach.has_file(path) else changed:
+            yield path, kinds
+
+
 def _wanted_kinds(inventory: Inventory, focus: Focus) -> set[GroupKind]:
     scope = inventory.project.scope
     units = {key: unit for key, unit in inventory.units.items() if not _is_fixture(unit, scope)}
-    if focus.findings is None:
-        return set(units)
-    names = {place.subject for finding in focus.findings for place in finding.faults}
-    return {key for key in units if any(crd.name in names for crd in units[key].copies)}
+    return {key for key, unit in units.items() if focus.concerns(unit.names)}
 
 
 def _is_fixture(unit: Unit, scope: str) -> bool:

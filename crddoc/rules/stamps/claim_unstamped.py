@@ -45,10 +45,16 @@ def check(
     # A configured pin may be a mistake, which is reported whatever is shown.
     if "claim-unstamped" in selection.folded and not project.config.settings.component:
         shown = foremost(shown)
-    advised = set(shown)  # and no others, because finding a pin takes time
+    yield from _advised(claimed, set(shown), pins, project.scope)
+
+
+def _advised(
+    claimed: dict[Finding, Component], shown: set[Finding], pins: Pins, scope: str
+) -> Iterator[Outcome]:
+    """Only the findings that are shown get advice, because finding a pin takes time."""
     for finding, component in claimed.items():
         try:
-            advice = _advice(component, pins, project.scope) if finding in advised else ""
+            advice = _advice(component, pins, scope) if finding in shown else ""
         except ReadError as error:
             advice = ""
             yield error

@@ -167,16 +167,18 @@ def names_under(node: Schema, keyword: str) -> Iterator[str]:
 
 def _same_default(committed: Any, value: Any) -> bool:
     """Whether two defaults agree. Through Go markers, one may lose its quotes or its brackets."""
-    if value is None:
-        return committed in (ABSENT, None, "<nil>", "nil")
-    if committed is ABSENT:
-        return False
-    if isinstance(value, dict) and isinstance(committed, dict):
-        return value.keys() == committed.keys() and all(
-            _same_default(committed[key], item) for key, item in value.items()
-        )
-    if isinstance(value, list) and isinstance(committed, list):
-        return len(value) == len(committed) and all(map(_same_default, committed, value))
-    if value in ([], {}) and committed in ([], {}):
-        return True
-    return same_value(committed, value) or plain_text(committed) == plain_text(value)
+    match committed, value:
+        case _, None:
+            return committed in (ABSENT, None, "<nil>", "nil")
+        case dict(), dict():
+            has_same_keys = value.keys() == committed.keys()
+            return has_same_keys and all(_same_default(committed[key], value[key]) for key in value)
+        case list(), list():
+            return len(value) == len(committed) and all(map(_same_default, committed, value))
+    return committed is not ABSENT and _same_but_for_form(committed, value)
+
+
+def _same_but_for_form(committed: Any, value: Any) -> bool:
+    are_both_empty = value in ([], {}) and committed in ([], {})
+    has_same_text = plain_text(committed) == plain_text(value)
+    return are_both_empty or has_same_text or same_value(committed, value)

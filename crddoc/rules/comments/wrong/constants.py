@@ -25,13 +25,8 @@ _ADVICE = (
 def refused_constants(shipped: Shipped) -> Iterator[Finding]:
     """`shipped` must hold every use of the type, for each field may accept its own few values."""
     owner, decl = shipped.origin
-    if not isinstance(decl, TypeDecl) or decl.type.kind != "name":
-        return
-    enums = [enum_of(node) for node in shipped.nodes]
-    if not all(enums):
-        return
-    accepted = {value for enum in enums for value in enum}
-    if _seeming_values(owner.package, decl.name) <= {*accepted, ""}:
+    accepted = _accepted_values(shipped)
+    if not accepted or _seeming_values(owner.package, decl.name) <= {*accepted, ""}:
         return  # nearly always, and then no file is parsed again
     offered = filter(_is_offered, string_constants(owner.package, decl.name))
     omitted = [constant for constant in offered if constant.value not in accepted]
@@ -42,6 +37,15 @@ def refused_constants(shipped: Shipped) -> Iterator[Finding]:
         name, value = constant.name, constant.value
         message = f"{name} is {quote(value)}, which the enum of {decl.name} omits"
         yield Finding(constant.file, constant.line, message, (name, value), (declaration,), _ADVICE)
+
+
+def _accepted_values(shipped: Shipped) -> set[str]:
+    """Those of a named scalar type. Nothing, unless each of its uses has an enum."""
+    decl = shipped.origin.decl
+    if not isinstance(decl, TypeDecl) or decl.type.kind != "name":
+        return set()
+    enums = list(map(enum_of, shipped.nodes))
+    return set().union(*enums) if all(enums) else set()
 
 
 def _is_offered(constant: Constant) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from math import isclose
 
+from crddoc.controllergen.nodes import Origin
 from crddoc.phrasing import quote
 from crddoc.readers.go.declarations import Field
 from crddoc.readers.prose import ProseComment, key_of, vocabulary_of
@@ -61,21 +62,27 @@ def wrong_defaults(shipped: Shipped, prose: ProseComment) -> Iterator[Contradict
     default = node.get("default")
     if not isinstance(shipped.origin.decl, Field) or not isinstance(default, str | int | float):
         return
-    if "default" not in prose.text.lower():
-        return
-    statements = [*_VALUE_LAST.finditer(prose.text), *_VALUE_FIRST.finditer(prose.text)]
-    # Where the default depends on something, the comment states several.
-    if any(_allows(prose.sentence_at(one.start()), default) for one in statements):
-        return
-    names = {field.name for field in shipped.origin.owner.decl.type.fields}
-    siblings = names - {"", shipped.origin.decl.name}
-    statements = [one for one in statements if _word_before(one) not in siblings]
+    statements = _statements_to_judge(shipped.origin, prose, default)
     wrong = [one for one in statements if _contradicts(one, default, enum_of(node))]
     if wrong and not any(_agrees(one, default) for one in statements):
         stated = _value_of(wrong[0])
         predicate = f"gives the default as {quote(stated)}, and its marker as {quote(default)}"
         advice = "The API server applies the marker's. Correct one of them."
         yield Contradiction(wrong[0].start(), predicate, advice)
+
+
+def _statements_to_judge(
+    origin: Origin, prose: ProseComment, default: str | float
+) -> list[re.Match[str]]:
+    """Where a comment states its field's default, and not a sibling's."""
+    if "default" not in prose.text.lower():
+        return []
+    statements = [*_VALUE_LAST.finditer(prose.text), *_VALUE_FIRST.finditer(prose.text)]
+    # Where the default depends on something, the comment states several.
+    if any(_allows(prose.sentence_at(one.start()), default) for one in statements):
+        return []
+    siblings = {field.name for field in origin.owner.decl.type.fields} - {"", origin.decl.name}
+    return [one for one in statements if _word_before(one) not in siblings]
 
 
 def _word_before(statement: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 Either the Go is a client's stub of a third party's CRD, or the CRD was written by hand.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from crddoc.controllergen.nodes import Node
 from crddoc.phrasing import listed
@@ -27,15 +27,17 @@ def agreement_of(trial: Trial) -> Agreement:
     own = [mismatch for mismatch in trial.mismatches if not mismatch.site.module]
     stale = {mismatch.keys[:-1] for mismatch in own if mismatch.rule == "description-drift"}
     extra = [mismatch.extra_nodes for mismatch in own if mismatch.extra_nodes]
-    schemas = trial.generated.schemas
-    nodes = matching = 0
+    matches = list(_shows_own_comment(trial, stale))
+    return Agreement(len(matches), sum(matches), len(stale), len(extra), sum(extra))
+
+
+def _shows_own_comment(trial: Trial, stale: set[Keys]) -> Iterator[bool]:
+    """For each node of the repository's own Go, whether the copy has its comment."""
     for version in trial.committed.versions:
-        for keys, node in _own_nodes(schemas.get(version.name)):
+        for keys, node in _own_nodes(trial.generated.schemas.get(version.name)):
             source = sites.documenting(node, trial.options.release)
             is_same = dig(version.schema, *keys) and version.schema_keys + keys not in stale
-            nodes += 1
-            matching += bool(source and sites.is_own(source) and is_same)
-    return Agreement(nodes, matching, len(stale), len(extra), sum(extra))
+            yield bool(source and sites.is_own(source) and is_same)
 
 
 def _own_nodes(root: Node | None) -> list[tuple[Keys, Node]]:

@@ -100,11 +100,8 @@ class Additions:
     ) -> dict[str, Any] | None:
         generated = self._generated(kind, options, run)
         if generated is None or not generated.is_complete:
-            if run and writes(run, path):
-                return None
-            # A copy that agrees with the Go as far as could be told has the rest.
-            same = (one for one in kind.copies if one.options == options)
-            return next((one.crd.load() for one in same if not one.result.mismatches), None)
+            is_own_file = run and writes(run, path)
+            return None if is_own_file else _body_of_a_copy(kind, options)
         recipe = self._recipes.of_file(path, kind.crd_name)
         inherited = kind.copies[0].result.making.applied if kind.copies and not recipe.runs else ()
         edited = apply_edits((*inherited, *recipe.edits), generated.body, None)
@@ -142,3 +139,9 @@ def _peculiarity(copy: LiveCopy, kind: ServedKind) -> tuple[int, ...]:
         len(copy.result.making.applied),
         len(document.actions),
     )
+
+
+def _body_of_a_copy(kind: ServedKind, options: Options) -> dict[str, Any] | None:
+    """A copy that agrees with the Go as far as could be told has what the model lacks."""
+    same = (one for one in kind.copies if one.options == options)
+    return next((one.crd.load() for one in same if not one.result.mismatches), None)

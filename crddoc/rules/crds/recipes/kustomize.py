@@ -61,19 +61,24 @@ def _paths(data: Any, directory: str, *keys: str) -> list[str]:
 
 
 def _patches(reading: Reading, data: Any, file: str) -> Iterator[LaterEdit]:
-    for entry in _entries(data, *_PATCH_LISTS):
-        written = str(dig(entry, "path") or dig(entry, "patch") or entry)
-        path = join(parent(file), written)
-        is_inline = "\n" in written or not reading.is_file(path)
-        text = written if is_inline else build_text(reading.tree, path)
-        target = dig(entry, "target")
-        if _may_patch_crds(target, text):
-            origin = BuildLine(file if is_inline else path, 1)
-            names = str(dig(target, "name") or ".*") if target else ""
-            yield LaterEdit(origin, "kustomize", text, crd=names)
+    edits = (_patch(reading, entry, file) for entry in _entries(data, *_PATCH_LISTS))
+    yield from filter(None, edits)
     if annotations := dig(data, "commonAnnotations"):
         patch = json.dumps({"metadata": {"annotations": annotations}})
         yield LaterEdit(BuildLine(file, 1), "kustomize", patch, crd=".*")
+
+
+def _patch(reading: Reading, entry: Any, file: str) -> LaterEdit | None:
+    """An entry holds its patch, or names a file. None if it is for other objects than CRDs."""
+    written = str(dig(entry, "path") or dig(entry, "patch") or entry)
+    path = join(parent(file), written)
+    is_inline = "\n" in written or not reading.is_file(path)
+    text = written if is_inline else build_text(reading.tree, path)
+    target = dig(entry, "target")
+    if not _may_patch_crds(target, text):
+        return None
+    names = str(dig(target, "name") or ".*") if target else ""
+    return LaterEdit(BuildLine(file if is_inline else path, 1), "kustomize", text, crd=names)
 
 
 def _may_patch_crds(target: Any, text: str) -> bool:

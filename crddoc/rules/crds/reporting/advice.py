@@ -34,14 +34,7 @@ def advice_if_undone(making: Making) -> str:
 def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | None) -> str:
     """What to do about one cause. `current` is the generator's file, if only copies of it lag."""
     copy, mismatch = stale[0]
-    making = copy.result.making
-    remedy = how_to_regenerate(making.run)
-    if making.is_by_hand:
-        remedy = "Make the same change in the CRD"
-    elif current and making.recipe.entry:
-        remedy = f"Make this copy again with `{making.recipe.entry}`"
-    elif current and making.run is None:
-        remedy = f"Copy the CRD again from {current.crd.file}"
+    remedy = _remedy(copy.result.making, current)
     can_be_fixed = all(one.mismatch.repairs for one in stale)
     sentences = [f"{remedy}, or run `crddoc fix`." if can_be_fixed else f"{remedy}."]
     if dropped := _what_goes(mismatch):
@@ -52,6 +45,16 @@ def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | Non
     if mismatch.suspect or not current:
         sentences.append(edit_advice(project, stale))
     return " ".join(filter(None, sentences))
+
+
+def _remedy(making: Making, current: LiveCopy | None) -> str:
+    if making.is_by_hand:
+        return "Make the same change in the CRD"
+    if current and making.recipe.entry:
+        return f"Make this copy again with `{making.recipe.entry}`"
+    if current and making.run is None:
+        return f"Copy the CRD again from {current.crd.file}"
+    return how_to_regenerate(making.run)
 
 
 def _what_goes(mismatch: Mismatch) -> str:

@@ -61,8 +61,10 @@ class Coverage:
             *self._project.api.broken,
             *self._unreadable(),
             *self._left_out(),
+            *self._unfinished_build(),
             *(Unchecked(reason, nodes) for reason, nodes in unchecked.items()),
-            *self._notes(),
+            *self._notes_on_build(),
+            *self._notes_on_inferences(),
             *(map(Obstacle, self._why_nothing_is_compared()) if not copies else ()),
             *self._standings.changed(),
             Tally("crds", len({copy.crd.name for copy in copies})),
@@ -95,6 +97,8 @@ class Coverage:
                 yield result
             elif isinstance(result, LeftOut) and crd not in orphans:
                 yield Skip(crd.file, f"{crd.name}: {result.reason}")
+
+    def _unfinished_build(self) -> Iterator[Skip]:
         if self._comparison.copies and (file := self._recipes.stopped_at):
             reason = "it expands past the limit, so not all of the build was read"
             yield Skip(file, reason, is_notable=not self._recipes.runs)
@@ -134,20 +138,23 @@ class Coverage:
     def _generated_directories(self) -> set[str]:
         return {parent(crd.file) for crd, _ in self._comparison.copies if generator_of(crd)}
 
-    def _notes(self) -> Iterator[Note]:
-        """For --verbose: each run, edit and inference that was used, and for how many copies."""
+    def _notes_on_build(self) -> Iterator[Note]:
+        """For --verbose: each run and edit that was used, and for how many copies."""
         by_line: Counter[tuple[str, int, str]] = Counter()
-        by_inference = defaultdict(list)
-        for crd, result in self._comparison.copies:
+        for _, result in self._comparison.copies:
             if run := result.making.run:
                 what = f"controller-gen {run.version or '(no pin found)'} makes"
                 by_line[run.origin.file, run.origin.line, what] += 1
             for origin in {edit.origin for edit in result.making.applied}:
                 by_line[origin.file, origin.line, "this edit was applied to"] += 1
-            for name, conclusion in result.inferred.items():
-                by_inference[name, conclusion].append(crd)
         for (file, line, what), count in sorted(by_line.items()):
             yield Note(file, line, f"{what} {_copies(count)}")
+
+    def _notes_on_inferences(self) -> Iterator[Note]:
+        by_inference = defaultdict(list)
+        for crd, result in self._comparison.copies:
+            for name, conclusion in result.inferred.items():
+                by_inference[name, conclusion].append(crd)
         evidence = {inference.name: inference.evidence for inference in INFERENCES}
         for (name, conclusion), crds in by_inference.items():
             what = f"`{name}` ({conclusion})" if conclusion else f"`{name}`"

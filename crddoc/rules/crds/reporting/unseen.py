@@ -92,14 +92,11 @@ def _changed_node(trail: list[Node], place: Place) -> Finding:
 
 def bumped_modules(project: Project, copy: LiveCopy, now: GeneratedCrd) -> Iterator[Finding]:
     """A warning for each absent module that the change moves to another version."""
-    assert project.base is not None
     absent = {gap.absent.module: gap.reason for gap in now.gaps if gap.absent}
     homes = {project.go.module_directory(directory) or "" for directory in copy.packages.values()}
     for go_mod in sorted(join(home, "go.mod") for home in homes):
-        before = _dependencies(project.base, go_mod)
-        old_paths = {target.path for target in before.values()}
-        for label, target in _dependencies(project, go_mod).items():
-            if label in absent and label not in before and target.path in old_paths:
+        for label, target in _bumps(project, go_mod):
+            if label in absent:
                 yield Finding(
                     go_mod,
                     target.line,
@@ -109,6 +106,16 @@ def bumped_modules(project: Project, copy: LiveCopy, now: GeneratedCrd) -> Itera
                     advice=_advice(absent[label]),
                     level="warning",
                 )
+
+
+def _bumps(project: Project, go_mod: str) -> Iterator[tuple[str, Target]]:
+    """The dependencies that the base had at another version."""
+    assert project.base is not None
+    before = _dependencies(project.base, go_mod)
+    old_paths = {target.path for target in before.values()}
+    for label, target in _dependencies(project, go_mod).items():
+        if label not in before and target.path in old_paths:
+            yield label, target
 
 
 def _dependencies(project: Project, go_mod: str) -> dict[str, Target]:

@@ -97,7 +97,7 @@ def symbol(*classes: str) -> str:
 @cache
 def character_of(word: Word) -> str:
     lower = word.lower
-    if not lower.isalpha() and not lower.isdigit() and release_numbers(lower):
+    if _is_version(lower):
         return symbol("VERSION")
     if lower[0].isdigit():
         return symbol("NUMBER")
@@ -105,6 +105,16 @@ def character_of(word: Word) -> str:
         return symbol("QUOTED")
     if classes := lexicon.listed_words().get(lower):
         return _alphabet().characters[classes]
+    return _character_by_form(word)
+
+
+def _is_version(lower: str) -> bool:
+    return not (lower.isalpha() or lower.isdigit()) and bool(release_numbers(lower))
+
+
+def _character_by_form(word: Word) -> str:
+    """Of a word that the lexicon does not list."""
+    lower = word.lower
     if "://" in lower:
         return symbol("URL")
     if not lower[0].isalpha():

@@ -85,12 +85,13 @@ def _equals(left: Any, right: Any) -> bool:
 
 
 def _contains(whole: Any, part: Any) -> bool:
-    if isinstance(whole, str) and isinstance(part, str):
-        return part in whole
-    if isinstance(whole, list) and isinstance(part, list):
-        return all(any(_contains(item, wanted) for item in whole) for wanted in part)
-    if isinstance(whole, dict) and isinstance(part, dict):
-        return all(key in whole and _contains(whole[key], part[key]) for key in part)
+    match whole, part:
+        case str(), str():
+            return part in whole
+        case list(), list():
+            return all(any(_contains(item, wanted) for item in whole) for wanted in part)
+        case dict(), dict():
+            return all(key in whole and _contains(whole[key], part[key]) for key in part)
     return same_value(whole, part)
 
 
