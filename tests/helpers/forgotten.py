@@ -42,6 +42,14 @@ def add_skipped_version(repo):
     repo.edit("api/v2/types.go", "+kubebuilder:object:root=true", "+kubebuilder:skipversion")
 
 
+def add_namesake(repo):
+    """A plain type with a kind's name, which the generator takes for another version of it."""
+    repo.edit(SPRINKLER, "type Sprinkler ", "// +kubebuilder:storageversion\ntype Sprinkler ")
+    repo.write(
+        "api/v1beta1/sprinkler.go", "package v1beta1\n\n// A jet.\ntype Sprinkler struct{}\n"
+    )
+
+
 def move_group(repo):
     for path in ("api/v1/doc.go", OLD_TYPES):
         repo.edit(path, "groupName=garden.example.com", "groupName=garden.example.org")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 from helpers.example import BASES, DRIFT
-from helpers.forgotten import EDITS
+from helpers.forgotten import EDITS, add_namesake
 from helpers.harness import Repo
 from helpers.real_controller_gen import controller_gen, lay_fixture
 
@@ -205,6 +205,13 @@ def test_an_edit_of_the_go(built, modules, tmp_path, edit, layout):
 
 
 WITH_BUILDS = [name for name, layout in LAYOUTS.items() if layout.files]
+
+
+@pytest.mark.parametrize("layout", [layout_for("namesake", seed, WITH_BUILDS) for seed in SEEDS])
+def test_a_plain_type_with_the_name_of_a_kind(built, modules, tmp_path, layout):
+    operator = built(layout, tmp_path / "repo")
+    add_namesake(operator)
+    assert_verdicts_follow_the_build(operator, modules, tmp_path / "tools")
 
 
 @pytest.mark.parametrize(

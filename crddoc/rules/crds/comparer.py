@@ -89,7 +89,7 @@ class Comparer:
         candidates = self._binder.candidates(copy.crd)
         kinds = {
             kind.package.version: kind
-            for kind in candidates
+            for kind in candidates + self._binder.namesakes(candidates)
             if kind.package.directory in directories
         }
         return generate(self.generator, kinds, copy.options)
@@ -150,7 +150,9 @@ class Comparer:
 
     def _plain_stub(self, crd: Crd, kinds: list[Declared], siblings: list[Crd]) -> LeftOut | None:
         """Leaves out a third party's CRD before it is loaded, if its Go is plainly a stub."""
-        if len(kinds) > 1 or self.is_vouched_for(crd) or self._mirrors_own_file(crd, siblings):
+        if len(kinds) > 1 or self._binder.namesakes(kinds):
+            return None
+        if self.is_vouched_for(crd) or self._mirrors_own_file(crd, siblings):
             return None
         plan = self._planner.plans(crd, [kinds[0].package.version], kinds, [])[0]
         [root] = generate(self.generator, plan.kinds, plan.options).schemas.values()

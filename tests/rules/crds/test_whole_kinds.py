@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from helpers.example import ANNOTATION, BASES, GREENHOUSES, SPRINKLERS, TYPES, drift, reword
-from helpers.forgotten import EDITS, SPRINKLER, add_group, add_kind
+from helpers.forgotten import EDITS, SPRINKLER, add_group, add_kind, add_namesake
 
 GENERATE = f"controller-gen crd paths=./... output:crd:dir={BASES}"
 HOSES = f"{BASES}/garden.example.com_hoses.yaml"
@@ -52,6 +52,24 @@ def test_a_change_of_whole_kinds_is_an_error(operator, has_build, edit, findings
     operator.commit()
     EDITS[edit](operator)
     assert found(operator) == found(operator, "--since=HEAD") == findings
+
+
+def test_a_plain_type_with_the_name_of_a_kind_is_a_version_of_it(operator):
+    with_build(operator)
+    operator.commit()
+    add_namesake(operator)
+    [finding] = drift(operator, "--since=HEAD")["findings"]
+    assert finding["message"] == "the CRD lacks the version v1beta1, which Sprinkler declares"
+    operator.run("fix")
+    assert "description: A jet." in operator.read(SPRINKLERS)
+    operator.write("deploy/sprinklers.yaml", operator.read(SPRINKLERS).encode())
+    operator.write("deploy/greenhouses.yaml", operator.read(GREENHOUSES).encode())
+    assert found(operator) == []
+    (operator.root / "Makefile").unlink()
+    operator.commit()
+    assert found(operator) == []
+    operator.edit("api/v1beta1/sprinkler.go", "jet", "mist")
+    assert found(operator) == found(operator, "--since=HEAD") == [("error", "description-drift")]
 
 
 @pytest.mark.parametrize("edit", ["no-json-tag", "marker-misfit", "marker-unreadable"])

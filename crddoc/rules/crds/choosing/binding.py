@@ -70,8 +70,10 @@ class Binder:
         self, crd: Crd, listed: Collection[str], kinds: list[Declared], run: GeneratorRun | None
     ) -> list[Binding]:
         """The versions that a copy should have. There is one answer for each twin package."""
+        chosen = _read_by(run, kinds) or self._generated_together(crd, listed, kinds)
+        namesakes = [one for one in self.namesakes(kinds) if _is_read(one.package, run, listed)]
         by_version: dict[str, list[Declared]] = {}
-        for kind in _read_by(run, kinds) or self._generated_together(crd, listed, kinds):
+        for kind in chosen + namesakes if chosen else ():
             by_version.setdefault(kind.package.version, []).append(kind)
         rivals = [self._likeliest(twins, crd) for twins in by_version.values()]
         first = {twins[0].package.version: twins[0] for twins in rivals}
@@ -80,6 +82,14 @@ class Binder:
             for choice in zip_longest(*rivals)
         ]
         return [binding for binding in bindings if served_versions(binding)]
+
+    def namesakes(self, kinds: list[Declared]) -> list[Declared]:
+        """Plain types with a kind's name in other versions. The generator takes them for it too."""
+        group, name = kinds[0].package.group, kinds[0].decl.name
+        taken = {kind.package.version for kind in kinds}
+        others = (one for one in self.packages_of(group) if one.version not in taken)
+        types = (package.find(name, thorough=False) for package in others)
+        return [one for one in types if one and not find_kind(one.package, name)]
 
     def _likeliest(self, twins: list[Declared], crd: Crd) -> list[Declared]:
         """Of packages with one group and version, those that no evidence tells apart."""
@@ -129,6 +139,12 @@ def _read_by(run: GeneratorRun | None, kinds: list[Declared]) -> list[Declared]:
     """The kinds that a run reads. Empty unless its `paths=` settle that for each of them."""
     verdicts = [run.covers(kind.package.directory) if run else None for kind in kinds]
     return [] if None in verdicts else list(compress(kinds, verdicts))
+
+
+def _is_read(package: Package, run: GeneratorRun | None, listed: Collection[str]) -> bool:
+    """Whether a run reads a package. Where the build does not say, the copy's versions do."""
+    verdict = run.covers(package.directory) if run else None
+    return package.version in listed if verdict is None else verdict
 
 
 def served_versions(binding: Binding) -> set[str]:
