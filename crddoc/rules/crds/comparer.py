@@ -10,6 +10,7 @@ from crddoc.controllergen.remarks import Rejection
 from crddoc.errors import ReadError
 from crddoc.files.tree import parent
 from crddoc.readers.build.commands import BuildLine
+from crddoc.readers.crd.discover import read_crds
 from crddoc.readers.crd.model import Crd
 from crddoc.readers.go.packages import Declared
 from crddoc.readers.yaml import Keys, dig
@@ -117,6 +118,7 @@ class Comparer:
             not is_in_config(crd),
             self._inventory.is_aside(crd),
             self._recipes.distance_from_generator(crd),
+            len(self._project.tree.memo(read_crds, crd.file).crds) > 1,  # a bundle
         )
 
     def is_vouched_for(self, crd: Crd) -> bool:

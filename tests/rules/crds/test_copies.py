@@ -219,6 +219,16 @@ def test_a_forgotten_chart_copy_is_drift(operator):
     assert finding["advice"] == f"Copy the CRD again from {GREENHOUSES}, or run `crddoc fix`."
 
 
+def test_a_bundle_is_not_taken_for_the_source_of_a_file_with_one_crd(operator):
+    texts = {name: operator.read(name) for name in (GREENHOUSES, SPRINKLERS)}
+    for name, text in texts.items():
+        (operator.root / name).unlink()
+        operator.write(name.replace(BASES, "deploy/crds"), text.encode())
+    operator.write("all-in-one.yaml", "".join(texts.values()).replace("metres", "feet").encode())
+    [finding] = drift(operator)["findings"]
+    assert finding["advice"].startswith("Copy the CRD again from deploy/crds/")
+
+
 def test_a_project_that_writes_its_crds_by_hand_is_held_to_its_new_fields_alone(operator):
     for path in (GREENHOUSES, SPRINKLERS):
         text = re.sub(r"(description: (?:\|-\s+)?)", r"\1Our own words. ", operator.read(path))
