@@ -22,6 +22,7 @@ _RUN_IN_CONTAINERS = frozenset(["bash", "make", "go", "controller-gen", "kustomi
 # What follows a program's name in `yq-v4.44.1`, `yq_linux_amd64`, `yq:4` or `$(YQ_BINARY)`.
 _DECORATION = lazy_regex(r"(?:[@:]|-v?[0-9]|-⟦|-(?:linux|darwin|bin|binary|cmd|path|exec)\b).*")
 _SYNONYMS = {"gsed": "sed", "gojq": "jq", "gmake": "make", "podman": "docker", "sh": "bash"}
+_CHECKING = lazy_regex(r"(?<![a-z])(?:verify|check|lint|tests?|e2e)(?![a-z])")
 
 
 class BuildLine(NamedTuple):
@@ -33,6 +34,11 @@ class BuildLine(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+def is_a_check(entry: str) -> bool:
+    """Whether a job such as `make verify-crds` regenerates only on its way, and is poor advice."""
+    return bool(_CHECKING.search(entry.rpartition(" ")[2].rpartition("/")[2]))
 
 
 class Command(NamedTuple):

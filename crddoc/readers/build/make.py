@@ -158,6 +158,16 @@ class Make:
     def prerequisites(self, target: MakeTarget) -> list[str]:
         return self.variables.expand(" ".join(target.prerequisites)).replace("|", " ").split()
 
+    def alias_of(self, name: str) -> str:
+        """What people type for a target that is a file: a rule that asks for nothing else."""
+        if "/" not in name:
+            return name
+        plain = (alias for alias in self.targets if "/" not in alias and not alias.startswith("."))
+        aliases = (alias for alias in plain if not self.targets[alias].recipe)
+        return next(
+            (one for one in aliases if self.prerequisites(self.targets[one]) == [name]), name
+        )
+
     @cached_property
     def hinted(self) -> list[str]:
         """The targets whose recipes may have to do with the subject."""

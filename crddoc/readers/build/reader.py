@@ -151,4 +151,5 @@ class BuildReader:
 
 def _make_entry(make: Make, target: str) -> str:
     directory = f" -C {make.directory}" if make.directory else ""
-    return f"make{directory} {target.removeprefix(absolute(make.directory) + '/')}"
+    name = make.alias_of(target).removeprefix(absolute(make.directory) + "/")
+    return f"make{directory} {name}"

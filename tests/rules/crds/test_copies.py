@@ -330,3 +330,26 @@ def test_of_targets_with_one_command_the_advice_names_the_first(operator):
     operator.edit(TYPES, "roof vents", "wall vents")
     (finding,) = operator.findings("description-drift")
     assert finding["advice"].startswith("Regenerate the CRDs with `make manifests`")
+
+
+GENERATE = f"\tcontroller-gen crd paths=./api/... output:crd:dir={BASES}\n"
+COPY = f"\tcp {BASES}/*.yaml deploy/\n"
+
+
+@pytest.mark.parametrize(
+    ("makefile", "jobs"),
+    [
+        (f"verify-crds:\n\t$(MAKE) crds\ncrds:\n{GENERATE}{COPY}", "`make crds`"),
+        (f"crds: bin/stamp\nbin/stamp:\n{GENERATE}{COPY}", "`make crds`"),
+        (f"crds:\n{GENERATE}chart:\n{COPY}", "`make crds`, then `make chart`"),
+        (f"crds:\n{GENERATE}chart:\n{COPY}e2e:\n{COPY}", "`make crds`, then `make chart`"),
+    ],
+    ids=["check", "stamp-file", "second-job", "second-job-and-test"],
+)
+def test_the_advice_names_the_jobs_that_make_every_stale_copy(operator, makefile, jobs):
+    operator.write("Makefile", makefile.encode())
+    for path in (GREENHOUSES, SPRINKLERS):
+        operator.write(path.replace(BASES, "deploy"), operator.read(path).encode())
+    operator.edit(TYPES, "roof vents", "wall vents")
+    (finding,) = operator.findings("description-drift")
+    assert finding["advice"] == f"Regenerate the CRDs with {jobs}, or run `crddoc fix`."

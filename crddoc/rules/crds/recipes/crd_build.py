@@ -6,7 +6,7 @@ from itertools import takewhile
 from crddoc.errors import CrddocError
 from crddoc.files.tree import escapes, join, parent
 from crddoc.project import Project
-from crddoc.readers.build.commands import BuildLine, Command
+from crddoc.readers.build.commands import BuildLine, Command, is_a_check
 from crddoc.readers.build.reader import BuildReader, Job
 from crddoc.readers.build.reading import TooElaborateError
 from crddoc.readers.build.text import glob_pattern, has_wildcard
@@ -41,6 +41,8 @@ class CrdBuild:
         for index in range(len(self._config.settings.recipe)):
             self._add_stated(index)
         stated_outputs = {run.output for run in self.runs.values()}
+        for command in sorted(self._reader.commands, key=lambda one: is_a_check(one.origin.entry)):
+            self._named_once(command)
         for job in self._reader.jobs:
             self._add(job, stated_outputs)
         # The jobs that generate go first, since the others build on them.

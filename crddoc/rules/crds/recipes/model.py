@@ -83,7 +83,7 @@ class Recipe(NamedTuple):
     runs: tuple[GeneratorRun, ...] = ()  # those whose output reaches it, the last to write first
     edits: tuple[LaterEdit, ...] = ()
     doubts: tuple[UnreadStep, ...] = ()
-    entry: str = ""  # what a person types to make this very file
+    entries: tuple[str, ...] = ()  # what a person can type to make this very file, the best first
 
 
 class UnreadableEditError(Exception):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from crddoc.files.tree import join, parent
 from crddoc.project import GO_GENERATE, Project
+from crddoc.readers.build.commands import is_a_check
 from crddoc.readers.crd.discover import SUFFIXES, read_crds
 from crddoc.readers.crd.model import Crd
 from crddoc.rules.crds.locations import writes
@@ -58,8 +59,8 @@ class Recipes:
             *self._stated_edits(crd_name, history.files),
         ]
         doubts = [change for change in history.changes if isinstance(change, UnreadStep)]
-        entry = next(filter(None, history.entries), "")
-        return Recipe(history.runs, tuple(edits), tuple(doubts), entry)
+        entries = sorted(filter(None, history.entries), key=is_a_check)
+        return Recipe(history.runs, tuple(edits), tuple(doubts), tuple(entries))
 
     def distance_from_generator(self, crd: Crd) -> float:
         """How many other committed files a copy is made by way of. Infinite if none is known."""

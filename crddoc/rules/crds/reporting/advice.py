@@ -34,7 +34,7 @@ def advice_if_undone(making: Making) -> str:
 def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | None) -> str:
     """What to do about one cause. `current` is the generator's file, if only copies of it lag."""
     copy, mismatch = stale[0]
-    remedy = _remedy(copy.result.making, current)
+    remedy = _remedy([one.copy.result.making for one in stale], current)
     can_be_fixed = all(one.mismatch.repairs for one in stale)
     sentences = [f"{remedy}, or run `crddoc fix`." if can_be_fixed else f"{remedy}."]
     if dropped := _what_goes(mismatch):
@@ -47,14 +47,31 @@ def advice_for(project: Project, stale: Sequence[Stale], current: LiveCopy | Non
     return " ".join(filter(None, sentences))
 
 
-def _remedy(making: Making, current: LiveCopy | None) -> str:
-    if making.is_by_hand:
+def _remedy(makings: list[Making], current: LiveCopy | None) -> str:
+    """`makings` are those of the stale copies, the nearest to the generator first."""
+    first = makings[0]
+    if first.is_by_hand:
         return "Make the same change in the CRD"
-    if current and making.recipe.entry:
-        return f"Make this copy again with `{making.recipe.entry}`"
-    if current and making.run is None:
+    if current and first.recipe.entries:
+        return f"Make this copy again with {_in_turn(_entries_for(makings, []))}"
+    if current and first.run is None:
         return f"Copy the CRD again from {current.crd.file}"
-    return how_to_regenerate(making.run)
+    if first.run and (entry := first.run.origin.entry):
+        return f"Regenerate the CRDs with {_in_turn(_entries_for(makings, [entry]))}"
+    return how_to_regenerate(first.run)
+
+
+def _entries_for(makings: list[Making], given: list[str]) -> list[str]:
+    """The given jobs, and one more for each copy that none of them makes."""
+    entries = list(given)
+    for making in makings:
+        if set(entries).isdisjoint(making.recipe.entries):
+            entries += making.recipe.entries[:1]
+    return entries
+
+
+def _in_turn(entries: list[str]) -> str:
+    return ", then ".join(f"`{entry}`" for entry in entries)
 
 
 def _what_goes(mismatch: Mismatch) -> str:
