@@ -188,6 +188,6 @@ def test_the_action_asks_for_all_only_in_a_public_repository(
     go.proxy.take_shared_package(operator, OTHER)
     (tmp_path / "event").write_text(json.dumps({"repository": {"private": is_private}}))
     event = {"GITHUB_EVENT_NAME": "schedule", "GITHUB_EVENT_PATH": str(tmp_path / "event")}
-    env = ENVIRONMENT | go.env | event | variables
+    env = ENVIRONMENT | go.env | event | variables | {"RUNNER_TEMP": str(tmp_path)}
     done = subprocess.run([sys.executable, "-m", "crddoc.action"], cwd=operator.root, env=env)
     assert (done.returncode, go.asked) == ((1, [[OTHER]]) if is_fetched else (0, []))

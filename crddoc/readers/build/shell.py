@@ -14,7 +14,8 @@ from typing import NamedTuple
 from tree_sitter import Language, Node, Parser
 
 from crddoc import limits
-from crddoc.readers.build.commands import BuildLine, Command, Words, split_arguments
+from crddoc.readers.build.builtins import BUILTINS
+from crddoc.readers.build.commands import BuildLine, Command, Words
 from crddoc.readers.build.conditions import holds, matches
 from crddoc.readers.build.shell_variables import BREAK, Environment, ShellVariables
 from crddoc.readers.build.text import (
@@ -73,9 +74,9 @@ class Shell:
         self.start = BuildLine("", 1)  # of the text that is being walked
         self.input = ""
         self.output = ""
+        self.earlier_directories: list[str] = []
         self._follow = follow
         self._functions: dict[str, _Function] = {}
-        self._earlier_directories: list[str] = []
 
     # Starting
 
@@ -110,8 +111,8 @@ class Shell:
         command = Command(words, self.directory, origin, self.input, self.output)
         if words[0] in self._functions:
             self._call(words[0], words[1:])
-        elif words[0] in _BUILTINS:
-            _BUILTINS[words[0]](self, command)
+        elif words[0] in BUILTINS:
+            BUILTINS[words[0]](self, command)
         elif not self._follow(command, self):
             self.trace.add(command)
 
@@ -373,37 +374,6 @@ class Shell:
         text = self.trace.text_of(self.input)
         return text.split() if is_known(text) else [UNKNOWN]
 
-    # Built-in commands
-
-    def _change_directory(self, command: Command) -> None:
-        """`cd` and `pushd`. With no directory, as in `cd -` and `popd`, it goes back."""
-        words = [word for word in command.arguments if not word.startswith("-")]
-        if words:
-            self._earlier_directories = [*self._earlier_directories, self.directory]
-            self.directory = command.path(words[0])
-        elif self._earlier_directories:
-            *self._earlier_directories, self.directory = self._earlier_directories
-
-    def _continue(self, command: Command) -> None:
-        self.trace.may_skip = True
-
-    def _shift(self, command: Command) -> None:
-        if arguments := self.variables.arguments:
-            self.variables.arguments = arguments[2 if command.arguments == ("2",) else 1 :]
-
-    def _mapfile(self, command: Command) -> None:
-        self.assign(command.words[-1], BREAK.join(self.input_lines()))
-
-    def _read(self, command: Command) -> None:
-        """`read -a` parts a line into an array. What any other `read` gives is not known."""
-        arguments = split_arguments(command.arguments, "-a -d -n -p -t -u")
-        line = self.trace.text_of(self.input).partition("\n")[0]
-        separators = re.escape(self.lookup("IFS") or " \t")
-        for name in arguments.values("-a"):
-            self.assign(name, BREAK.join(re.findall(f"[^{separators}]+", line)))
-        for name in arguments.operands:
-            self.assign(name, UNKNOWN)
-
 
 _STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
     "program": Shell._block,
@@ -424,13 +394,4 @@ _STATEMENTS: dict[str, Callable[[Shell, Node], None]] = {
     "case_statement": Shell._case,
     "for_statement": Shell._for,
     "while_statement": Shell._while,
-}
-_BUILTINS: dict[str, Callable[[Shell, Command], None]] = {
-    **dict.fromkeys(["cd", "pushd", "popd"], Shell._change_directory),
-    **dict.fromkeys([":", "set", "true", "exit", "return", "trap"], lambda shell, command: None),
-    **dict.fromkeys(["mapfile", "readarray"], Shell._mapfile),
-    "eval": lambda shell, command: shell.run(" ".join(command.arguments), command.origin),
-    "continue": Shell._continue,
-    "read": Shell._read,
-    "shift": Shell._shift,
 }
