@@ -61,6 +61,14 @@ def test_a_truncated_crd(operator, length):
     fails_but_checks_the_rest(operator, SPRINKLERS, 1, "is it cut short?")
 
 
+def test_the_generators_nameless_crd_is_not_cut_short(operator):
+    header = operator.read(SPRINKLERS).partition("  name:")[0]
+    spec = {"group": "", "names": {"kind": "", "plural": ""}, "scope": "", "versions": None}
+    operator.write(f"{BASES}/_.yaml", (header + yaml.safe_dump({"spec": spec})).encode())
+    report = drift(operator)
+    assert report["findings"] == report["skipped"] == []
+
+
 @pytest.mark.parametrize("path", [SPRINKLER_TYPES, SPRINKLERS])
 def test_bytes_that_are_not_utf8(operator, path):
     line = operator.line(path, "in metres")

@@ -57,9 +57,15 @@ def _add_document(found: CrdFile, document: Document) -> None:
         except ReadError as error:
             if declares_crd(document):
                 found.broken.append(Broken(error, source))
-    elif GENERATOR_ANNOTATION.encode() in source and "/bases/" in document.file:
+    elif _is_owed_a_schema(document):
         cause = "a generated CRD has no schema; is it cut short?"
         found.broken.append(Broken(ReadError(document.file, document.first_line, cause), source))
+
+
+def _is_owed_a_schema(document: Document) -> bool:
+    """The generator writes a CRD whole, or else with no versions, as in the nameless `_.yaml`."""
+    is_generated = GENERATOR_ANNOTATION.encode() in document.source and "/bases/" in document.file
+    return is_generated and b"versions: null" not in document.source
 
 
 def mentions_crd(document: Document) -> bool:
