@@ -18,13 +18,13 @@ def kinds_declared_in(packages: Sequence[Package]) -> Iterator[GoKind]:
             kinds = [kind for kind in roots(package) if not is_skipped(kind)]
         except ReadError:
             continue  # reported if a CRD depends on the file
-        parts = set() if all(map(_is_marked, kinds)) else _field_types(package)
+        unmarked = {kind.decl.name for kind in kinds if not _is_marked(kind)}
+        parts = unmarked & _held_without_a_list(package) if unmarked else set()
         for kind in kinds:
             name = kind.decl.name
             site = kind_site(kind)
-            yield GoKind(
-                package.group, name, package.directory, site, _is_marked(kind), name in parts
-            )
+            is_marked = name not in unmarked
+            yield GoKind(package.group, name, package.directory, site, is_marked, name in parts)
 
 
 def _is_marked(kind: Declared) -> bool:
@@ -32,12 +32,9 @@ def _is_marked(kind: Declared) -> bool:
     return any(text.startswith(_KIND_MARKERS) and "=false" not in text for text in texts)
 
 
-def _field_types(package: Package) -> set[str]:
-    """The types that other types hold, leaving out a kind in its own list."""
-    names = set()
-    for declared in types_of(package):
-        for field in declared.decl.type.fields:
-            held = (field.type.element or field.type).name
-            if declared.decl.name != held + "List":
-                names.add(held)
-    return names
+def _held_without_a_list(package: Package) -> set[str]:
+    """The types that other types hold, and that no client could list."""
+    types = {declared.decl.name: declared.decl.type for declared in types_of(package)}
+    fields = (field for one in types.values() for field in one.fields)
+    held = {(field.type.element or field.type).name for field in fields}
+    return {name for name in held if f"{name}List" not in types}

@@ -216,4 +216,4 @@ class GoKind(NamedTuple):
     directory: str
     site: Site
     is_marked: bool  # a marker says that it is served
-    is_field_type: bool  # it may be no more than a part of another kind
+    is_a_part: bool  # it has no such marker and no list, and another type holds it

@@ -1,6 +1,7 @@
 """Kinds that come, go or move, and the sets that should hold their CRDs."""
 
 import random
+import re
 import shutil
 
 import pytest
@@ -192,6 +193,35 @@ def test_a_set_that_lacks_one_crd_is_an_error(operator, ship):
     assert found(operator) == found(operator, "--since=HEAD") == [MISSING]
     ship(operator, [GREENHOUSES, SPRINKLERS, HOSES])
     assert found(operator) == []
+
+
+def generate_hoses_as_a_part(operator):
+    generate_hoses(operator)
+    hose = "api/v1/hose_types.go"
+    text = re.sub(r"// \+.*\n", "", operator.read(hose))
+    operator.write(hose, f"{text}\ntype Reel struct {{\n\tHoses []Hose\n}}\n".encode())
+    operator.edit(HOSES, "scope: Cluster", "scope: Namespaced")
+
+
+@pytest.mark.parametrize("ship", SETS)
+def test_a_set_need_not_have_the_crd_of_a_mere_part_of_another_type(operator, ship):
+    with_build(operator)
+    generate_hoses_as_a_part(operator)
+    ship(operator, [GREENHOUSES, SPRINKLERS])
+    assert found(operator) == []
+    operator.write("api/v1/list.go", "package v1\n\ntype HoseList struct {\n\tItems []Hose\n}\n")
+    assert found(operator) == [MISSING]
+
+
+def test_the_crd_of_a_part_is_missed_where_the_base_had_it_or_the_build_puts_it(operator):
+    with_build(operator)
+    generate_hoses_as_a_part(operator)
+    as_kustomization(operator, [GREENHOUSES, SPRINKLERS, HOSES])
+    operator.commit()
+    as_kustomization(operator, [GREENHOUSES, SPRINKLERS])
+    assert found(operator, "--since=HEAD") == [MISSING]
+    (operator.root / HOSES).unlink()
+    assert found(operator) == [MISSING]
 
 
 def test_one_crd_alone_is_a_set_only_if_the_base_had_the_other(operator):

@@ -79,7 +79,7 @@ class Absences:
         lacking = {
             key: kind
             for key, kind in self._served.by_key.items()
-            if key.module in modules and key not in held and not self._has_uncompared(crd_set, kind)
+            if key.module in modules and key not in held and self._is_missed(crd_set, kind)
         }
         is_aside = self._inventory.is_aside(crd_set.members[0].crd)
         for key, kind in lacking.items():
@@ -89,6 +89,14 @@ class Absences:
                 continue
             elif level := self._level_by_company(kind, crd_set, lacking.values()):
                 yield key, level
+
+    def _is_missed(self, crd_set: CrdSet, kind: ServedKind) -> bool:
+        """The generator makes a CRD even for a mere part of another kind, which few sets want."""
+        if self._has_uncompared(crd_set, kind):
+            return False
+        if all(version.is_a_part for version in kind.versions):
+            return self._is_sent_by_build(kind, crd_set) or self._was_in(crd_set, kind)
+        return True
 
     def _has_uncompared(self, crd_set: CrdSet, kind: ServedKind) -> bool:
         """Whether the set has a copy of the kind that is left out, or could not be read."""

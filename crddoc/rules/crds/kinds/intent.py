@@ -77,11 +77,10 @@ class Intent:
         return self._project.go.module_directory(directory), api_root(directory) or directory
 
     def _stands_among_served(self, kind: GoKind, neighbours: list[LiveCopy]) -> bool:
-        if self._is_passed_over(kind, neighbours):
+        if kind.is_a_part or self._is_passed_over(kind, neighbours):
             return False
         in_package = _in_package(kind, neighbours)
-        # controller-gen itself needs no marker, but a struct may be just a part of another kind.
-        needs_marker = kind.is_field_type or not _any_names_the_generator(in_package)
+        needs_marker = not _any_names_the_generator(in_package)  # controller-gen itself needs none
         if needs_marker and not kind.is_marked:
             return False
         if in_package or self._takes_an_orphans_place(kind):
