@@ -118,7 +118,9 @@ def _pattern(text: str, pattern: str, node: Schema) -> str:
 
 
 def _format(text: str, name: str, node: Schema) -> str:
-    return f"is {quote(text)}, which is no {name}" if format_rejects(name, text) else ""
+    if format_rejects(name, text):
+        return f"is {quote(text)}, but must have the format {name}"
+    return ""
 
 
 def _fewest(unit: str) -> Callable[[Any, int, Schema], str]:
