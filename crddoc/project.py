@@ -69,9 +69,15 @@ class Project:
 
     def with_tree(self, tree: Tree) -> "Project":
         """The same project with other files in it."""
-        shared = self.root, self.scope, self.config
         return Project(
-            tree, *shared, needles=self.needles, modules=self.modules, progress=self.progress
+            tree,
+            self.root,
+            self.scope,
+            self.config,
+            needles=self.needles,
+            modules=self.modules,
+            changes=self.changes,
+            progress=self.progress,
         )
 
     def since(self, changes: "Changes") -> "Project":

@@ -15,6 +15,7 @@ from crddoc.render.style import printable
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", metavar="PATH", help="the directory to fix (default: this project)")
+    add("--since", metavar="REV", help="repair only what `check --since REV` reports")
     add("--diff", action="store_true", help="print a patch for `git apply`, and write nothing")
     add("--prune", action="store_true", help="also delete generated CRDs whose Go is gone")
     add("--exit-code", action="store_true", help="also exit 1 if any file needed fixing")
@@ -25,7 +26,9 @@ def run(arguments: Namespace) -> int:
     modules = module_cache(arguments)
     # All is written before anything is said, so that `| head` cannot stop the work half way.
     with progress_bar() as progress:
-        project = open_project(arguments.path, modules=modules, progress=progress)
+        project = open_project(
+            arguments.path, since=arguments.since, modules=modules, progress=progress
+        )
         fixed = fix(project, prune=arguments.prune, dry_run=arguments.diff)
     lines = summary_lines(fixed, dry_run=arguments.diff)
     if arguments.diff:

@@ -27,7 +27,7 @@ def fix(project: Project, prune: bool, dry_run: bool) -> Fixed:
         from crddoc.fix.conflicts import through_conflicts
 
         fixed = through_conflicts(project, suspects, fixed, lambda side: _two_rounds(side, prune))
-    if work and _may_follow_a_rewording(fixed):
+    if work and not project.changes and _may_follow_a_rewording(fixed):
         from crddoc.fix.uncommitted import with_left_behind
 
         fixed = with_left_behind(project, work, fixed)

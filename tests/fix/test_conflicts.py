@@ -39,12 +39,14 @@ def merge(repo, first, second, style="merge"):
     return repo.git("diff", "--name-only", "--diff-filter=U").split()
 
 
-@pytest.mark.parametrize("style", ["merge", "diff3"])
-def test_conflicts_in_every_sort_of_copy_are_regenerated(built, style):
+@pytest.mark.parametrize(
+    ("style", "options"), [("merge", []), ("diff3", []), ("merge", ["--since=main"])]
+)
+def test_conflicts_in_every_sort_of_copy_are_regenerated(built, style, options):
     lay_copies(built)
     conflicted = merge(built, ours, theirs, style)
     assert len(conflicted) == 10
-    said = run_fix(built)
+    said = run_fix(built, *options)
     assert f"fixed {GREENHOUSES}: 1 field, the merge conflict" in said
     assert "dropped" not in said
     assert "fan:" in built.read(GREENHOUSES) and "flap:" in built.read(GREENHOUSES)

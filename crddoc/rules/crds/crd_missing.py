@@ -16,7 +16,7 @@ from crddoc.rules.crds.kinds.sets import Kustomizations
 from crddoc.rules.crds.kinds.successions import Successions
 from crddoc.rules.crds.model import GoKind
 from crddoc.rules.crds.recipes.model import GeneratorRun
-from crddoc.rules.crds.reporting.advice import how_to_regenerate
+from crddoc.rules.crds.reporting.advice import fix_for_whole_kinds, how_to_regenerate
 from crddoc.rules.crds.reporting.causes import Cause
 from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.crds.reporting.settings_advice import Setting, say_so
@@ -37,7 +37,7 @@ def check(
     yield from _absent_from_sets(project, served, absences, outputs, additions)
     for kind in served.by_key.values():
         if edits := tuple(successions.edits(kind)):
-            yield _not_in_predecessors_place(kind, edits)
+            yield _not_in_predecessors_place(project, kind, edits)
         for path, run in outputs.emptied_output(kind).items():
             finding = _without_original(kind, path, run, additions)
             yield finding._replace(level="error" if kustomizations.lists(path) else "warning")
@@ -77,7 +77,7 @@ def _missing(
     places = [_place(kind, absence) for absence in absences]
     sets = [absence.crd_set for absence in absences]
     edits = additions.edits(kind, dict(zip(places, sets, strict=True)))
-    or_fix = ", or run `crddoc fix`" if edits else ""
+    or_fix = f", or run {fix_for_whole_kinds(project)}" if edits else ""
     if kind.copies:
         message = f"the CRD of {kind.name} is missing from {listed(one.label for one in sets)}"
         advice = f"Add it beside the others{or_fix}. Until then it is not installed with them."
@@ -102,7 +102,9 @@ def _if_meant(project: Project, kind: ServedKind, outputs: Outputs) -> str:
     return " If it is to have none, put `//crddoc:ignore crd-missing REASON` above the type."
 
 
-def _not_in_predecessors_place(kind: ServedKind, edits: tuple[Edit, ...]) -> Finding:
+def _not_in_predecessors_place(
+    project: Project, kind: ServedKind, edits: tuple[Edit, ...]
+) -> Finding:
     site = kind.site
     return Finding(
         site.file,
@@ -110,7 +112,7 @@ def _not_in_predecessors_place(kind: ServedKind, edits: tuple[Edit, ...]) -> Fin
         f"the CRD of {kind.name} is missing where the one that it replaces is installed from",
         identity=(kind.group, kind.name, "successor"),
         related=tuple(edit.place for edit in edits if edit.place),
-        advice="Add it beside the old one, or run `crddoc fix`.",
+        advice=f"Add it beside the old one, or run {fix_for_whole_kinds(project)}.",
         edits=edits,
     )
 

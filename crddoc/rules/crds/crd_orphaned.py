@@ -7,6 +7,7 @@ from crddoc.findings import Finding, Outcome
 from crddoc.project import Project
 from crddoc.rules.crds.kinds.orphans import Orphan, Orphans
 from crddoc.rules.crds.kinds.sets import Kustomizations
+from crddoc.rules.crds.reporting.advice import fix_for_whole_kinds
 from crddoc.rules.crds.reporting.causes import Cause, excerpt_of
 from crddoc.rules.crds.reporting.report import DriftReport
 from crddoc.rules.crds.reporting.settings_advice import Setting, say_so
@@ -45,8 +46,9 @@ def _finding(
         for document, keys in kustomizations.entries_for(copy):
             edits.append(RemoveValue(document, keys, place))
     unchecked = Setting("crd", {"name": crd.name, "check": False})
+    or_fix = f", or run {fix_for_whole_kinds(project, '--prune')}" if orphan.is_certain else ""
     advice = (
-        "Regenerating does not delete it. Delete it, or run `crddoc fix --prune`; objects in "
+        f"Regenerating does not delete it. Delete it{or_fix}; objects in "
         "clusters need a migration of their own. "
     ) + say_so(project, "it is a third party's", unchecked)
     return Finding(

@@ -135,6 +135,8 @@ def test_a_crd_of_a_group_with_no_go_may_be_a_third_partys(operator, group, rele
     text = operator.read(SPRINKLERS).replace("garden.example.com", group)
     operator.write(f"{BASES}/{group}_sprinklers.yaml", text.replace("v0.21.0", release).encode())
     assert found(operator) == findings
+    for finding in drift(operator)["findings"]:  # `fix` deletes nothing on a guess
+        assert ("--prune" in finding["advice"]) == (finding["level"] == "error")
     operator.write("crddoc.toml", f'[[crd]]\nname = "*.{group}"\ncheck = false\n')
     assert found(operator) == []
 

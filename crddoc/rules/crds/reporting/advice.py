@@ -17,6 +17,12 @@ class Stale(NamedTuple):
     mismatch: Mismatch
 
 
+def fix_for_whole_kinds(project: Project, *options: str) -> str:
+    """The command, quoted. It needs the base too, which may be all that shows a kind to be due."""
+    since = ["--since", project.changes.base[:12]] if project.changes else []
+    return f"`{' '.join(['crddoc fix', *options, *since])}`"
+
+
 def how_to_regenerate(run: GeneratorRun | None) -> str:
     if run and run.origin.entry:
         return f"Regenerate the CRDs with `{run.origin.entry}`"
